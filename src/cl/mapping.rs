@@ -1,0 +1,227 @@
+//! Memory objects mapped into the host's address space.
+
+use super::extent::span;
+use super::queue::{Command, Slot};
+use super::sys::*;
+use super::{Error, Event, Mem, Order, Queue, Result, Submitted, Triple};
+use std::cell::Cell;
+use std::mem::MaybeUninit;
+use std::ptr::null_mut;
+use std::rc::Rc;
+
+/// Memory that a device shares with the host. It is only ever copied: a kernel may write it at any time.
+pub trait HostAccess {
+    fn size(&self) -> usize;
+
+    /// Checks that the range may be used so, and calls `visit` for each of its unbroken runs, in order.
+    fn runs(&self, offset: usize, length: usize, writing: bool, visit: &mut dyn FnMut(*mut u8, usize)) -> Result<()>;
+
+    /// The length of a read at `offset`.
+    fn read_length(&self, offset: usize, size: Option<usize>) -> Result<usize> {
+        span(["offset", "size"], offset, size, self.size())
+    }
+
+    /// On success all of `out` has been written.
+    fn read(&self, offset: usize, mut out: &mut [MaybeUninit<u8>]) -> Result<()> {
+        let length = self.read_length(offset, Some(out.len()))?;
+        self.runs(offset, length, false, &mut |start, length| {
+            let part = out.split_off_mut(..length).expect("the runs add up to the range");
+            // SAFETY: the run is mapped, and `part` is as long.
+            unsafe { start.copy_to_nonoverlapping(part.as_mut_ptr().cast(), length) };
+        })
+    }
+
+    fn write(&self, offset: usize, mut data: &[u8]) -> Result<()> {
+        let length = span(["offset", "data"], offset, Some(data.len()), self.size())?;
+        self.runs(offset, length, true, &mut |start, length| {
+            let part = data.split_off(..length).expect("the runs add up to the range");
+            // SAFETY: the run is mapped for writing, and `part` is as long.
+            unsafe { start.copy_from_nonoverlapping(part.as_ptr(), length) };
+        })
+    }
+}
+
+/// The flags to give the driver. An invalidated region could show someone else's bytes, so it is mapped as it is.
+pub(super) fn check_map_flags(flags: u64) -> Result<u64> {
+    match flags {
+        CL_MAP_WRITE_INVALIDATE_REGION => Ok(CL_MAP_WRITE),
+        _ if flags != 0 && flags & !(CL_MAP_READ | CL_MAP_WRITE) == 0 => Ok(flags),
+        _ => {
+            let allowed = "CL_MAP_READ, CL_MAP_WRITE, both, or CL_MAP_WRITE_INVALIDATE_REGION";
+            Err(Error::value("flags", format!("must be {allowed}, {flags:#x} given")))
+        }
+    }
+}
+
+pub(super) fn check_writable(flags: u64, writing: bool) -> Result<()> {
+    if writing && flags & CL_MAP_WRITE == 0 {
+        return Err(Error::failed("write", CL_INVALID_OPERATION, "the memory is mapped for reading only"));
+    }
+    Ok(())
+}
+
+/// What the driver answers, which for a held command is known only later.
+#[derive(Clone, Copy)]
+struct Placement {
+    start: *mut u8,
+    row_pitch: usize,
+    slice_pitch: usize,
+}
+
+/// Offsets count the mapped bytes alone: the driver's padding between an image's rows is skipped.
+pub struct Mapping {
+    queue: Rc<Queue>,
+    mem: Rc<Mem>,
+    placement: Rc<Cell<Placement>>,
+    pub ready: Rc<Event>,
+    /// Bytes in a row, rows in a slice, and slices.
+    pub extent: Triple,
+    flags: u64,
+    mapped: Cell<bool>,
+}
+
+impl Queue {
+    pub fn map_buffer(
+        self: &Rc<Self>,
+        mem: Rc<Mem>,
+        flags: u64,
+        offset: usize,
+        size: Option<usize>,
+        order: Order,
+    ) -> Result<Mapping> {
+        mem.check_buffer("buffer")?;
+        let flags = check_map_flags(flags)?;
+        let size @ 1.. = span(["offset", "size"], offset, size, mem.size)? else {
+            return Err(Error::value("size", "must be greater than 0"));
+        };
+        let command = ("clEnqueueMapBuffer", CL_COMMAND_MAP_BUFFER);
+        self.map(command, mem, flags, [size, 1, 1], order, move |s, mem| {
+            // SAFETY: the range is checked.
+            let start = unsafe {
+                create!(clEnqueueMapBuffer(
+                    s.queue,
+                    mem.raw(),
+                    s.blocking,
+                    flags,
+                    offset,
+                    size,
+                    s.wait_count,
+                    s.wait_list,
+                    s.event
+                ))
+            }?;
+            Ok(Placement { start: start.cast(), row_pitch: 0, slice_pitch: 0 })
+        })
+    }
+
+    pub fn map_image(
+        self: &Rc<Self>,
+        mem: Rc<Mem>,
+        flags: u64,
+        origin: Triple,
+        region: Triple,
+        order: Order,
+    ) -> Result<Mapping> {
+        let shape = mem.image_shape("image")?;
+        let flags = check_map_flags(flags)?;
+        shape.check_region("origin", origin, region)?;
+        let extent = [region[0] * shape.pixel_size, region[1], region[2]];
+        self.map(("clEnqueueMapImage", CL_COMMAND_MAP_IMAGE), mem, flags, extent, order, move |s, mem| {
+            let (mut row, mut slice) = (0, 0);
+            let (origin, region) = (origin.as_ptr(), region.as_ptr());
+            // SAFETY: the region is checked.
+            let start = unsafe {
+                create!(clEnqueueMapImage(
+                    s.queue,
+                    mem.raw(),
+                    s.blocking,
+                    flags,
+                    origin,
+                    region,
+                    &mut row,
+                    &mut slice,
+                    s.wait_count,
+                    s.wait_list,
+                    s.event
+                ))
+            }?;
+            let row_pitch = if shape.kind == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice != 0 { slice } else { row };
+            Ok(Placement { start: start.cast(), row_pitch, slice_pitch: slice })
+        })
+    }
+
+    fn map(
+        self: &Rc<Self>,
+        command: Command,
+        mem: Rc<Mem>,
+        flags: u64,
+        extent: Triple,
+        order: Order,
+        map: impl Fn(&Slot, &Mem) -> Result<Placement> + 'static,
+    ) -> Result<Mapping> {
+        self.check_owns_all(command.0, &[&mem])?;
+        let placement = Rc::new(Cell::new(Placement { start: null_mut(), row_pitch: 0, slice_pitch: 0 }));
+        let (answer, target) = (placement.clone(), mem.clone());
+        let enqueue = move |slot: &Slot| map(slot, &target).map(|placed| answer.set(placed));
+        let ready = self.submit(command, Order { wants_event: true, ..order }, enqueue)?;
+        let ready = ready.ok_or_else(|| Error::failed(command.0, CL_MAP_FAILURE, ""))?;
+        Ok(Mapping { queue: self.clone(), mem, placement, ready, extent, flags, mapped: Cell::new(true) })
+    }
+
+    pub fn unmap(self: &Rc<Self>, mem: &Rc<Mem>, mapping: &Mapping, order: Order) -> Submitted {
+        let command = ("clEnqueueUnmapMemObject", CL_COMMAND_UNMAP_MEM_OBJECT);
+        if !Rc::ptr_eq(mem, &mapping.mem) {
+            return Err(Error::value("mapped", "must be a mapping of that memory object"));
+        }
+        self.check_owns_all(command.0, &[mem])?;
+        mapping.check_mapped(command.0)?;
+        let wait_for = [order.wait_for, std::slice::from_ref(&mapping.ready)].concat();
+        let (mem, placement) = (mem.clone(), mapping.placement.clone());
+        // SAFETY: it waits for the map, so the pointer is the driver's; the flag lets it happen once.
+        let event = self.submit(command, Order { wait_for: &wait_for, ..order }, move |slot| unsafe {
+            enqueue!(slot, clEnqueueUnmapMemObject(mem.raw(), placement.get().start.cast()))
+        })?;
+        mapping.mapped.set(false);
+        Ok(event)
+    }
+}
+
+impl Mapping {
+    fn check_mapped(&self, call: &'static str) -> Result<()> {
+        if self.mapped.get() {
+            Ok(())
+        } else {
+            Err(Error::failed(call, CL_INVALID_OPERATION, "the memory is not mapped"))
+        }
+    }
+}
+
+impl HostAccess for Mapping {
+    fn size(&self) -> usize {
+        self.extent.iter().product()
+    }
+
+    fn runs(&self, offset: usize, length: usize, writing: bool, visit: &mut dyn FnMut(*mut u8, usize)) -> Result<()> {
+        self.check_mapped(if writing { "write" } else { "read" })?;
+        check_writable(self.flags, writing)?;
+        self.ready.wait()?;
+        let (Placement { start, row_pitch, slice_pitch }, [width, height, _]) = (self.placement.get(), self.extent);
+        let mut position = offset;
+        while position < offset + length {
+            let (row, column) = (position / width, position % width);
+            let run = (width - column).min(offset + length - position);
+            visit(start.wrapping_add(row / height * slice_pitch + row % height * row_pitch + column), run);
+            position += run;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        if self.mapped.get() {
+            // This fails only where the map did, or the device is lost.
+            let _ = self.queue.unmap(&self.mem, self, Order::default());
+        }
+    }
+}
