@@ -1,0 +1,32 @@
+//! OpenCL for PHP. Imports run one way: `php`, `runtime`, `cl`, `types`.
+
+mod cl;
+mod php;
+mod runtime;
+mod types;
+
+use php::bridge::module::Module;
+
+static MODULE: Module = Module {
+    name: "opencl",
+    version: env!("CARGO_PKG_VERSION"),
+    functions: php::FUNCTIONS,
+    settings: php::settings::ALL.as_slice(),
+    start: php::register,
+    end_request: runtime::end_request,
+    stop: runtime::stop,
+};
+
+/// Left out of test builds, which have no PHP to link against.
+#[cfg_attr(not(test), unsafe(no_mangle))]
+#[cfg_attr(test, expect(dead_code))]
+extern "C" fn get_module() -> *mut ext_php_rs::zend::ModuleEntry {
+    MODULE.entry()
+}
+
+/// The same cases in every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases: 1000, rng_seed: RngSeed::Fixed(2012), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,188 @@
+//! Reading and making PHP arrays.
+
+use super::engine::*;
+use super::value::{counted, type_info};
+use super::{IntoValue, PhpType, Result, Val, Value};
+use crate::types::{Invalid, excerpt};
+use std::fmt;
+use std::marker::PhantomData;
+
+const PACKED: u32 = 1 << 2;
+/// Before PHP 8.2 a list's slots are whole buckets.
+pub(super) const LIST_STRIDE: usize = if cfg!(php82) { size_of::<zval>() } else { size_of::<Bucket>() };
+
+#[derive(Clone, Copy, Default)]
+pub struct Array<'a>(pub(super) Option<&'a HashTable>);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Key<'a> {
+    Int(i64),
+    Text(&'a [u8]),
+}
+
+impl fmt::Display for Key<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Int(index) => write!(f, "[{index}]"),
+            Self::Text(name) => write!(f, "[{}]", excerpt(name)),
+        }
+    }
+}
+
+pub(super) fn slots_of(table: &HashTable) -> *mut zval {
+    // SAFETY: all views of the table's storage are the same pointer.
+    #[cfg(php82)]
+    return unsafe { table.__bindgen_anon_1.arPacked };
+    #[cfg(not(php82))]
+    return table.arData.cast();
+}
+
+/// Walks the table's storage directly, which is several times as fast as the engine's iterator.
+pub struct Values<'a> {
+    next: *const zval,
+    stride: usize,
+    left: usize,
+    array: PhantomData<Val<'a>>,
+}
+
+impl Values<'_> {
+    #[inline(always)]
+    fn next_slot(&mut self) -> Option<*const zval> {
+        self.left = self.left.checked_sub(1)?;
+        loop {
+            let slot = self.next;
+            self.next = slot.wrapping_byte_add(self.stride);
+            // SAFETY: an element is left, so the walk is still inside the table. Removed ones leave holes.
+            if type_info(unsafe { &*slot }) != IS_UNDEF {
+                return Some(slot);
+            }
+        }
+    }
+}
+
+impl<'a> Iterator for Values<'a> {
+    type Item = Val<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Val<'a>> {
+        // SAFETY: the array keeps its elements.
+        self.next_slot().map(|slot| unsafe { Val::new(slot) })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl ExactSizeIterator for Values<'_> {}
+
+impl<'a> Array<'a> {
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.map_or(0, |table| table.nNumOfElements as usize)
+    }
+
+    #[inline]
+    fn is_packed(self) -> bool {
+        // SAFETY: every bit pattern is a set of flags.
+        self.0.is_some_and(|table| unsafe { table.u.flags } & PACKED != 0)
+    }
+
+    #[inline]
+    pub fn values(self) -> Values<'a> {
+        let stride = if self.is_packed() { LIST_STRIDE } else { size_of::<Bucket>() };
+        Values {
+            next: self.0.map_or(std::ptr::null(), |table| slots_of(table)),
+            stride,
+            left: self.len(),
+            array: PhantomData,
+        }
+    }
+
+    #[inline]
+    pub fn entries(self) -> impl Iterator<Item = (Key<'a>, Val<'a>)> {
+        let mut values = self.values();
+        let first = values.next;
+        std::iter::from_fn(move || {
+            let slot = values.next_slot()?;
+            // SAFETY: the slots of a table that is not packed are buckets, and the array keeps keys and values.
+            unsafe {
+                let bucket = slot.cast::<Bucket>();
+                let key = match self.is_packed() {
+                    true => Key::Int(((slot.addr() - first.addr()) / LIST_STRIDE) as i64),
+                    false if (*bucket).key.is_null() => Key::Int((*bucket).h as i64),
+                    false => Key::Text(super::string::bytes_of((*bucket).key)),
+                };
+                Some((key, Val::new(slot)))
+            }
+        })
+    }
+
+    pub fn is_list(self) -> bool {
+        self.entries().zip(0..).all(|((key, _), index)| key == Key::Int(index))
+    }
+
+    pub fn get(self, name: &str) -> Option<Val<'a>> {
+        // SAFETY: a lookup only reads, and gives null or an element.
+        unsafe { zend_hash_str_find(self.0?, name.as_ptr().cast(), name.len()).as_ref().map(|found| Val::new(found)) }
+    }
+
+    /// Converts each element, and names the key of one that is wrong.
+    pub fn convert<T, C: FromIterator<T>>(
+        self,
+        argument: &'static str,
+        mut convert: impl FnMut(Key<'a>, Val<'a>) -> Result<T>,
+    ) -> Result<C> {
+        let blame = |key: Key, invalid: Invalid| invalid.within(key).of(argument);
+        self.entries().map(|(key, value)| convert(key, value).map_err(|f| f.map_invalid(|i| blame(key, i)))).collect()
+    }
+}
+
+impl Value {
+    fn new_array(capacity: usize) -> Result<(Self, *mut HashTable)> {
+        // SAFETY: the new array is ours.
+        let table = guard(|| unsafe { _zend_new_array(capacity as u32) })?;
+        Ok((Self(counted(IS_ARRAY_EX, table)), table))
+    }
+
+    pub fn list<T: IntoValue>(items: impl IntoIterator<Item = T>) -> Result<Self> {
+        let items = items.into_iter();
+        let (list, table) = Self::new_array(items.size_hint().0)?;
+        for item in items {
+            let mut item = item.into_value()?.into_raw();
+            // SAFETY: the array takes the item over.
+            guard(|| unsafe { zend_hash_next_index_insert(table, &mut *item) })?;
+        }
+        Ok(list)
+    }
+
+    /// No key may look like an integer.
+    pub fn map<T: IntoValue>(entries: impl IntoIterator<Item = (impl AsRef<str>, T)>) -> Result<Self> {
+        let (map, table) = Self::new_array(0)?;
+        for (key, item) in entries {
+            let (key, mut item) = (key.as_ref(), item.into_value()?.into_raw());
+            // SAFETY: the array copies the key and takes the item over.
+            guard(|| unsafe { zend_hash_str_update(table, key.as_ptr().cast(), key.len(), &mut *item) })?;
+        }
+        Ok(map)
+    }
+}
+
+impl<T: IntoValue> IntoValue for Vec<T> {
+    const TYPE: PhpType = PhpType::ARRAY;
+
+    fn into_value(self) -> Result<Value> {
+        Value::list(self)
+    }
+}
+
+/// A `Value` that is known to be an array.
+pub struct ArrayValue(pub Value);
+
+impl IntoValue for ArrayValue {
+    const TYPE: PhpType = PhpType::ARRAY;
+
+    fn into_value(self) -> Result<Value> {
+        Ok(self.0)
+    }
+}

@@ -1,0 +1,173 @@
+//! The engine's functions that ext-php-rs does not bind, and the guard against its `longjmp`.
+
+use super::{Failure, Result};
+pub use ext_php_rs::ffi::*;
+use std::cell::Cell;
+use std::ffi::{CString, c_char, c_int, c_void};
+
+unsafe extern "C" {
+    pub static spl_ce_RuntimeException: *mut zend_class_entry;
+
+    pub fn zend_parse_arg_bool_slow(arg: *mut zval, dest: *mut bool, number: u32) -> bool;
+    pub fn zend_parse_arg_long_slow(arg: *mut zval, dest: *mut i64, number: u32) -> bool;
+    pub fn zend_parse_arg_str_slow(arg: *mut zval, dest: *mut *mut zend_string, number: u32) -> bool;
+    pub fn zend_parse_arg_str_or_long_slow(
+        arg: *mut zval,
+        text: *mut *mut zend_string,
+        int: *mut i64,
+        number: u32,
+    ) -> bool;
+    #[cfg_attr(not(php83), link_name = "zend_zval_type_name")]
+    pub fn zend_zval_value_name(value: *const zval) -> *const c_char;
+    pub fn zend_try_assign_typed_ref_zval(reference: *mut zend_reference, value: *mut zval) -> c_int;
+    pub fn zend_hash_real_init_packed(table: *mut HashTable);
+    pub fn zend_memory_usage(real: bool) -> usize;
+    pub fn zend_mm_get_heap() -> *mut c_void;
+    pub fn zend_mm_gc(heap: *mut c_void) -> usize;
+
+    pub fn zend_register_list_destructors_ex(
+        destructor: Option<unsafe extern "C" fn(*mut zend_resource)>,
+        persistent_destructor: Option<unsafe extern "C" fn(*mut zend_resource)>,
+        name: *const c_char,
+        module: c_int,
+    ) -> c_int;
+    pub fn zend_register_resource(pointer: *mut c_void, kind: c_int) -> *mut zend_resource;
+    pub fn zend_rsrc_list_get_rsrc_type(resource: *mut zend_resource) -> *const c_char;
+    pub fn zend_list_close(resource: *mut zend_resource);
+
+    pub fn zend_declare_typed_property(
+        class: *mut zend_class_entry,
+        name: *mut zend_string,
+        default: *mut zval,
+        flags: c_int,
+        doc_comment: *mut zend_string,
+        ty: zend_type,
+    ) -> *mut c_void;
+    pub fn zend_update_property(
+        scope: *mut zend_class_entry,
+        object: *mut zend_object,
+        name: *const c_char,
+        length: usize,
+        value: *mut zval,
+    );
+    pub fn zend_get_gc_buffer_create() -> *mut GcBuffer;
+    pub fn zend_get_gc_buffer_grow(buffer: *mut GcBuffer);
+
+    pub fn php_check_open_basedir_ex(path: *const c_char, warn: c_int) -> c_int;
+    pub fn expand_filepath(path: *const c_char, resolved: *mut c_char) -> *mut c_char;
+    pub fn zend_ini_string(name: *const c_char, length: usize, original: c_int) -> *const c_char;
+    pub fn zend_unregister_ini_entries(module: c_int);
+    pub fn display_ini_entries(module: *mut zend_module_entry);
+}
+
+#[repr(C)]
+pub struct GcBuffer {
+    pub cursor: *mut zval,
+    pub end: *mut zval,
+    pub start: *mut zval,
+}
+
+thread_local! {
+    static BAILING_OUT: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs engine code that may allocate or call a script. A fatal error there jumps over Rust's destructors, so it is
+/// caught here, unwinds as an error, and is resumed by `resume_bailout`. `work` must itself own nothing to drop.
+pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T> {
+    unsafe extern "C" fn run<T, F: FnOnce() -> T>(state: *const c_void) -> *const c_void {
+        // SAFETY: `guard` passes its own state, which outlives this call.
+        let (work, result) = unsafe { &mut *state.cast_mut().cast::<(Option<F>, Option<T>)>() };
+        *result = work.take().map(|work| work());
+        std::ptr::null()
+    }
+    fn runner<T, F: FnOnce() -> T>(_: &Option<F>) -> unsafe extern "C" fn(*const c_void) -> *const c_void {
+        run::<T, F>
+    }
+    let mut state = (Some(work), None::<T>);
+    let mut unused = std::ptr::null_mut();
+    // SAFETY: the callback matches the state.
+    unsafe { ext_php_rs_zend_try_catch(runner(&state.0), (&raw mut state).cast(), &mut unused) };
+    state.1.ok_or_else(|| {
+        BAILING_OUT.set(true);
+        Failure::Raised
+    })
+}
+
+/// `guard`, for code that may also throw.
+pub fn guard_script<T>(work: impl FnOnce() -> T) -> Result<T> {
+    guard(work).and_then(|result| if has_raised() { Err(Failure::Raised) } else { Ok(result) })
+}
+
+/// Whether an exception or a fatal error is on its way.
+pub fn has_raised() -> bool {
+    // SAFETY: the globals exist throughout a request.
+    BAILING_OUT.get() || unsafe { !(*ext_php_rs_executor_globals()).exception.is_null() }
+}
+
+/// Goes on with a fatal error that `guard` caught.
+///
+/// # Safety
+/// No Rust frame between here and the engine owns anything.
+#[inline]
+pub unsafe fn resume_bailout() {
+    if take_bailout() {
+        // SAFETY: the caller's promise.
+        unsafe { ext_php_rs_zend_bailout() }
+    }
+}
+
+#[inline]
+pub fn take_bailout() -> bool {
+    BAILING_OUT.replace(false)
+}
+
+/// Runs a hook that has no way to report a panic. The panic's message has gone to stderr by then.
+pub fn contain(work: impl FnOnce()) {
+    let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+}
+
+/// Refuses a result that cannot fit: past the limit PHP would end the request, and far past it the process.
+pub fn check_headroom(bytes: usize) -> Result<()> {
+    const CHUNK: usize = 2 << 20;
+    if bytes < CHUNK / 16 {
+        return Ok(());
+    }
+    // SAFETY: these only read the request's heap and settings, or release its cached chunks.
+    let (limit, room) = unsafe {
+        let physical = (libc::sysconf(libc::_SC_PHYS_PAGES) * libc::sysconf(libc::_SC_PAGESIZE)) as usize;
+        let limit = usize::try_from((*ext_php_rs_process_globals()).memory_limit).unwrap_or(physical).min(physical);
+        let room = || limit.saturating_sub(zend_memory_usage(true));
+        if bytes.saturating_add(CHUNK) > room() {
+            zend_mm_gc(zend_mm_get_heap());
+        }
+        (limit, room())
+    };
+    // Less than a chunk may fit the chunks that are already counted.
+    if bytes > room.max(CHUNK) {
+        let message = format!("the result needs {bytes} bytes, and only {room} of memory_limit's {limit} are free");
+        return Err(Failure::TooLarge(message));
+    }
+    Ok(())
+}
+
+pub fn c_text(text: &str) -> CString {
+    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
+}
+
+/// A C string for the engine to keep.
+pub fn leak_text(text: &str) -> *const c_char {
+    c_text(text).into_raw()
+}
+
+/// # Safety
+/// Only while the module starts.
+pub unsafe fn permanent_string(text: &str) -> *mut zend_string {
+    // SAFETY: the engine sets this pointer before any module starts.
+    unsafe { zend_string_init_interned.expect("PHP has started")(text.as_ptr().cast(), text.len(), true) }
+}
+
+pub const GC_NOT_COLLECTABLE: u32 = 1 << 4;
+pub const ZEND_DO_FCALL: u8 = 60;
+pub const ZEND_DO_ICALL: u8 = 129;
+pub const ZEND_DO_FCALL_BY_NAME: u8 = 131;
+pub const ZEND_ACC_READONLY: u32 = 1 << 7;

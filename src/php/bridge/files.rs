@@ -1,0 +1,45 @@
+//! Local files, under PHP's rules for paths.
+
+use super::engine::*;
+use crate::runtime::Files;
+use std::ffi::{CStr, CString, OsStr};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+pub struct LocalFiles;
+
+impl LocalFiles {
+    /// The absolute path, by the request's working directory, if `open_basedir` allows it.
+    pub fn resolve(path: &Path) -> io::Result<PathBuf> {
+        let given = CString::new(path.as_os_str().as_bytes())?;
+        let mut absolute = [0_u8; libc::PATH_MAX as usize];
+        let out = absolute.as_mut_ptr().cast();
+        // SAFETY: a C string, and room for the longest path.
+        let check = || unsafe {
+            (!expand_filepath(given.as_ptr(), out).is_null()).then(|| php_check_open_basedir_ex(out, 0) == 0)
+        };
+        match guard(check).ok().flatten().zip(CStr::from_bytes_until_nul(&absolute).ok()) {
+            Some((true, absolute)) => Ok(OsStr::from_bytes(absolute.to_bytes()).into()),
+            Some(_) => Err(io::Error::new(io::ErrorKind::PermissionDenied, "open_basedir restriction in effect")),
+            None => Err(io::ErrorKind::InvalidFilename.into()),
+        }
+    }
+}
+
+impl Files for LocalFiles {
+    fn read(&self, path: &Path, limit: usize) -> io::Result<(PathBuf, Vec<u8>)> {
+        let real = fs::canonicalize(Self::resolve(path)?)?;
+        if !real.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        let mut bytes = Vec::new();
+        File::open(&real)?.take(limit as u64).read_to_end(&mut bytes)?;
+        Ok((real, bytes))
+    }
+
+    fn are_restricted(&self) -> bool {
+        !super::module::setting(c"open_basedir").is_empty()
+    }
+}

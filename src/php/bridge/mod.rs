@@ -1,0 +1,32 @@
+//! Everything that touches the Zend engine unsafely. The rest of `php` is safe code on top of this.
+
+#[macro_use]
+mod function;
+
+mod argument;
+mod array;
+mod callbacks;
+mod class;
+mod engine;
+mod failure;
+mod files;
+pub mod gd;
+pub mod module;
+mod object;
+mod resource;
+mod string;
+mod unpack;
+mod value;
+
+pub use argument::{Arg, FromArg, Out, unsigned};
+pub use array::{Array, ArrayValue, Key};
+pub use callbacks::{Callback, Watched};
+pub use class::{ClassSlot, Interface, Startup};
+pub use failure::{Failure, OnFailure, Result, last_error};
+pub use files::LocalFiles;
+pub use function::{Call, Callable, Param, PhpType, invoke, result_is_used};
+pub use object::{Blank, Class, Handlers, Instance, New};
+pub use resource::Resource;
+pub use string::{Str, UnfilledStr};
+pub use unpack::{check_list_fits, unpack};
+pub use value::{IntoValue, Val, Value};

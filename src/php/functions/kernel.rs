@@ -1,0 +1,93 @@
+//! Kernels, and their launch.
+
+use crate::cl::{Argument, Device, Info, Kernel, Program, Queue, Range, Role, Svm, sys::*};
+use crate::php::bridge::{Instance, Out, Val};
+use crate::php::convert::{Sizes, StatedType, WaitList, created, enqueue, range};
+use crate::php::kernel_arguments;
+use crate::types::{Input, Invalid};
+use std::rc::Rc;
+
+const RANGE_NAMES: [&str; 3] = ["global_size", "local_size", "global_offset"];
+
+callables! {
+    FUNCTIONS, Warn;
+
+    fn cl_create_kernel(program: Rc<Program>, name: &[u8], errcode: Out = null) -> Rc<Kernel> {
+        created(errcode, Kernel::new(&program, name))
+    }
+
+    fn cl_create_kernels_in_program(program: Rc<Program>, errcode: Out = null) -> Vec<Rc<Kernel>> {
+        created(errcode, Kernel::all(&program))
+    }
+
+    fn cl_clone_kernel(kernel: Rc<Kernel>, errcode: Out = null) -> Rc<Kernel> {
+        created(errcode, kernel.duplicate())
+    }
+
+    fn cl_get_kernel_info(kernel: Rc<Kernel>, name: Option<i64> = null) -> Info {
+        Ok(kernel.info(name)?)
+    }
+
+    fn cl_get_kernel_arg_info(kernel: Rc<Kernel>, index: usize, name: Option<i64> = null) -> Info {
+        Ok(kernel.argument_info(index, name)?)
+    }
+
+    fn cl_get_kernel_work_group_info(
+        kernel: Rc<Kernel>, device: Option<Rc<Device>> = null, name: Option<i64> = null,
+    ) -> Info {
+        Ok(kernel.work_group_info(device.as_ref(), name)?)
+    }
+
+    fn cl_get_kernel_sub_group_info(
+        kernel: Rc<Kernel>, device: Option<Rc<Device>> = null, name: Option<i64> = null, input: Option<Sizes> = null,
+    ) -> Info {
+        Ok(kernel.sub_group_info(device.as_ref(), name, &input.map(|sizes| sizes.0).unwrap_or_default())?)
+    }
+
+    fn cl_set_kernel_arg(kernel: Rc<Kernel>, index: usize, value: Val, r#type: Option<StatedType> = null) -> bool {
+        let parameter = kernel.parameter(index)?;
+        let stated = r#type.map(|stated| parameter.role_stated(stated.0, value.int().is_some())).transpose()?;
+        let role = stated.as_ref().unwrap_or(&parameter.role);
+        kernel_arguments::set(&kernel, index, role, value, "pass it as $type").map(|()| true)
+    }
+
+    fn cl_set_kernel_arg_svm_pointer(
+        kernel: Rc<Kernel>, index: usize, svm_pointer: Instance<Svm>, offset: usize = 0,
+    ) -> bool {
+        let parameter = kernel.parameter(index)?;
+        let role = parameter.role_stated(Role::Pointer(None), false).unwrap_or_else(|_| parameter.role.clone());
+        let outcome = kernel.set(index, &role, Argument::shared(&svm_pointer, offset)?);
+        let blame = |error| kernel_arguments::blame(error, &kernel, index).map_invalid(|i| i.of("svm_pointer"));
+        outcome.map(|()| true).map_err(|error| blame(error.into()))
+    }
+
+    fn cl_set_kernel_exec_info(kernel: Rc<Kernel>, name: i64, value: Val) -> bool {
+        let wrong = |expected| value.not_a(expected).map_invalid(|invalid| invalid.of("value"));
+        match u32::try_from(name) {
+            Ok(CL_KERNEL_EXEC_INFO_SVM_PTRS) => {
+                kernel.set_indirect(&super::svm::list("value", value.array().ok_or_else(|| wrong("array"))?)?)?;
+            }
+            Ok(CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM) => {
+                kernel.set_uses_system_memory(value.number().ok_or_else(|| wrong("bool"))?.as_f64() != 0.0)?;
+            }
+            _ => {
+                let message = format!("must be a CL_KERNEL_EXEC_INFO_* constant, {name} given");
+                return Err(Invalid::value("name", message).into());
+            }
+        }
+        Ok(true)
+    }
+
+    fn cl_enqueue_nd_range_kernel(
+        command_queue: Rc<Queue>, kernel: Rc<Kernel>, global_size: Sizes, local_size: Option<Sizes> = null,
+        global_offset: Option<Sizes> = null, wait_for: WaitList = null, event: Out = null,
+    ) -> bool {
+        let range = range(RANGE_NAMES, global_size, local_size, global_offset)?;
+        enqueue(false, wait_for, event, |order| command_queue.launch(&kernel, &range, order))
+    }
+
+    fn cl_enqueue_task(command_queue: Rc<Queue>, kernel: Rc<Kernel>, wait_for: WaitList = null, event: Out = null) -> bool {
+        let range = Range::new(RANGE_NAMES, &[1], Some(&[1]), None)?;
+        enqueue(false, wait_for, event, |order| command_queue.launch(&kernel, &range, order))
+    }
+}

@@ -1,0 +1,40 @@
+//! The original's `CL_C_TYPE_*` constants, whose values are their places in this list.
+
+use super::bridge::Startup;
+use crate::cl::{Role, sys::*};
+use crate::types::{Invalid, Scalar, Type};
+
+const NAMES: [&str; 71] = names! {
+    BOOL CHAR UCHAR SHORT USHORT INT UINT LONG ULONG FLOAT HALF DOUBLE SIZE PTRDIFF INTPTR UINTPTR VOID
+    CHAR2 CHAR4 CHAR8 CHAR16 UCHAR2 UCHAR4 UCHAR8 UCHAR16 SHORT2 SHORT4 SHORT8 SHORT16 USHORT2 USHORT4 USHORT8 USHORT16
+    INT2 INT4 INT8 INT16 UINT2 UINT4 UINT8 UINT16 LONG2 LONG4 LONG8 LONG16 ULONG2 ULONG4 ULONG8 ULONG16
+    FLOAT2 FLOAT4 FLOAT8 FLOAT16 UFLOAT2 UFLOAT4 UFLOAT8 UFLOAT16 HALF2 HALF4 HALF8 HALF16
+    DOUBLE2 DOUBLE4 DOUBLE8 DOUBLE16 IMAGE2D IMAGE3D SAMPLER EVENT MEM_PTR NULL_PTR
+};
+
+macro_rules! names {
+    ($($name:ident)*) => { [$(stringify!($name)),*] };
+}
+use names;
+
+pub fn register(startup: &Startup) {
+    NAMES.iter().zip(0..).for_each(|(name, value)| startup.constant(&format!("CL_C_TYPE_{name}"), value));
+}
+
+/// What a parameter of this type takes.
+pub fn role_of(constant: i64) -> Result<Role, Invalid> {
+    let name = usize::try_from(constant).ok().and_then(|index| NAMES.get(index));
+    let name =
+        *name.ok_or_else(|| Invalid::value("type", format!("must be a CL_C_TYPE_* constant, {constant} given")))?;
+    Ok(match name {
+        "SIZE" | "UINTPTR" => Role::Value(Type::scalar(Scalar::ULong)),
+        "PTRDIFF" | "INTPTR" => Role::Value(Type::scalar(Scalar::Long)),
+        "IMAGE2D" => Role::Image(CL_MEM_OBJECT_IMAGE2D),
+        "IMAGE3D" => Role::Image(CL_MEM_OBJECT_IMAGE3D),
+        "SAMPLER" => Role::Sampler,
+        "MEM_PTR" | "NULL_PTR" => Role::Pointer(None),
+        _ => Role::Value(Type::builtin(&name.to_ascii_lowercase()).ok_or_else(|| {
+            Invalid::value("type", format!("must be a type that has values, CL_C_TYPE_{name} given"))
+        })?),
+    })
+}

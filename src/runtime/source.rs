@@ -1,0 +1,282 @@
+//! A program's whole source: its definitions, its text, and the files that it includes.
+//!
+//! Includes are inlined here and not left to the driver. So the text alone tells whether a cached program is still
+//! right, every file is read under the caller's rules, and paths need no quoting. `#line` keeps the user's numbering.
+
+use crate::cl::{Error, Result, without_bom};
+use crate::types::{Invalid, Number, check_identifier, excerpt};
+use std::ffi::OsStr;
+use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+const MAX_LENGTH: usize = 16 << 20;
+const MAX_DEPTH: usize = 64;
+const MAX_INCLUDES: usize = 10_000;
+
+pub struct Source {
+    pub text: Vec<u8>,
+    /// False where the compiler will read something more: a computed include, or the clock.
+    pub self_contained: bool,
+}
+
+pub trait Files {
+    /// A regular file's real path and up to `limit` of its bytes.
+    fn read(&self, path: &Path, limit: usize) -> io::Result<(PathBuf, Vec<u8>)>;
+    /// Whether some files are off limits, so that the compiler must open none by itself.
+    fn are_restricted(&self) -> bool;
+}
+
+/// One `#define` line.
+pub struct Definition(String);
+
+impl Definition {
+    pub fn text(name: &[u8], value: &[u8]) -> std::result::Result<Self, Invalid> {
+        let name = check_identifier("", name).map_err(|invalid| invalid.within("key"))?;
+        let spills = |text: &&str| {
+            text.contains(['\n', '\r', '\0'])
+                || text.contains("/*")
+                || text.contains("??/")
+                || text.trim_end().ends_with('\\')
+        };
+        let value = std::str::from_utf8(value).ok().filter(|text| !spills(text)).ok_or_else(|| {
+            Invalid::value(
+                "",
+                format!("must be one line of text, with no \"/*\" or closing backslash, {} given", excerpt(value)),
+            )
+        })?;
+        Ok(Self(format!("#define {name} {value}\n")))
+    }
+
+    pub fn number(name: &[u8], number: Number) -> std::result::Result<Self, Invalid> {
+        let value = match number {
+            Number::Bool(truth) => u8::from(truth).to_string(),
+            Number::Int(i64::MIN) => "LONG_MIN".into(),
+            Number::Float(float) if float.is_nan() => "NAN".into(),
+            _ => number.to_string().replace("inf", "INFINITY"),
+        };
+        Self::text(name, if value.starts_with('-') { format!("({value})") } else { value }.as_bytes())
+    }
+}
+
+struct Assembly<'a> {
+    source: Source,
+    files: &'a dyn Files,
+    folders: &'a [PathBuf],
+    argument: &'static str,
+    open: Vec<PathBuf>,
+    includes: usize,
+}
+
+impl Source {
+    pub fn of_text(text: &[u8], definitions: &[Definition], folders: &[PathBuf], files: &dyn Files) -> Result<Self> {
+        Self::assemble("source", None, text, definitions, folders, files)
+    }
+
+    pub fn of_file(path: &Path, definitions: &[Definition], folders: &[PathBuf], files: &dyn Files) -> Result<Self> {
+        let (real, text) = files.read(path, MAX_LENGTH + 1).map_err(|error| {
+            Error::failed("open", crate::cl::sys::CL_INVALID_VALUE, format!("{}: {error}", path.display()))
+        })?;
+        Self::assemble("path", Some(real), &text, definitions, folders, files)
+    }
+
+    fn assemble(
+        argument: &'static str,
+        path: Option<PathBuf>,
+        text: &[u8],
+        definitions: &[Definition],
+        folders: &[PathBuf],
+        files: &dyn Files,
+    ) -> Result<Self> {
+        let start = definitions.iter().flat_map(|definition| definition.0.bytes()).collect();
+        let source = Self { text: start, self_contained: true };
+        let mut assembly = Assembly { source, files, folders, argument, open: Vec::new(), includes: 0 };
+        assembly.add(path, text)?;
+        let mut source = assembly.source;
+        let text = String::from_utf8_lossy(&source.text);
+        source.self_contained &= !["__TIME", "__DATE__", "__has_include"].iter().any(|name| text.contains(name));
+        Ok(source)
+    }
+}
+
+impl Assembly<'_> {
+    fn add(&mut self, path: Option<PathBuf>, text: &[u8]) -> Result<()> {
+        if self.source.text.len() + text.len() > MAX_LENGTH
+            || self.open.len() > MAX_DEPTH
+            || self.includes > MAX_INCLUDES
+        {
+            let limits = format!("{MAX_LENGTH} bytes, {MAX_INCLUDES} includes and {MAX_DEPTH} levels of them");
+            return Err(Error::value(self.argument, format!("must stay within {limits}")));
+        }
+        let name = path.as_ref().map_or("source".into(), |path| quotable(path.as_os_str().as_bytes()));
+        if text.contains(&0) {
+            return Err(Error::value(self.argument, format!("must not contain any null bytes, but {name} does")));
+        }
+        self.open.extend(path.clone());
+        let mut lines = Lines { rest: without_bom(text), number: 1 };
+        let (start, mut once) = (self.source.text.len(), false);
+        self.emit(format_args!("#line 1 \"{name}\"\n"));
+        while let Some((written, code)) = lines.next() {
+            let directive = code.trim_ascii().strip_prefix(b"#").or(code.trim_ascii().strip_prefix(b"%:"));
+            let directive = directive.unwrap_or_default().trim_ascii();
+            let (word, rest) =
+                directive.split_at(directive.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
+            let renumber = match (word, rest.trim_ascii()) {
+                (b"include", [b'"', file @ .., b'"']) => self.include(file, path.as_deref().and_then(Path::parent))?,
+                (b"include", [b'<', file @ .., b'>']) => self.include(file, None)?,
+                (b"include" | b"import" | b"embed", _) if self.files.are_restricted() => {
+                    self.emit(format_args!("#error \"under open_basedir an include must name its file plainly\""));
+                    true
+                }
+                (b"pragma", b"once") if path.is_some() => {
+                    once = true;
+                    true
+                }
+                _ => {
+                    self.source.self_contained &= !matches!(word, b"include" | b"import" | b"embed");
+                    self.source.text.extend(written);
+                    // A `#line` in a skipped branch is skipped with it.
+                    self.includes > 0 && matches!(word, b"else" | b"elif" | b"endif")
+                }
+            };
+            if renumber {
+                self.emit(format_args!("\n#line {} \"{name}\"\n", lines.number));
+            }
+        }
+        if let Some(path) = path.and_then(|_| self.open.pop()).filter(|_| once) {
+            let guard: String = path.as_os_str().as_bytes().iter().map(|byte| format!("{byte:02x}")).collect();
+            self.source.text.splice(start..start, format!("#ifndef ONCE_{guard}\n#define ONCE_{guard}\n").bytes());
+            self.emit(format_args!("\n#endif\n"));
+        }
+        Ok(())
+    }
+
+    /// A file that cannot be had becomes an `#error`, since the include may sit in a branch that is skipped.
+    fn include(&mut self, file: &[u8], beside: Option<&Path>) -> Result<bool> {
+        self.includes += 1;
+        let relative = Path::new(OsStr::from_bytes(file));
+        let folders = beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
+        let candidates = folders.chain(relative.is_absolute().then_some(Path::new("")));
+        let mut reads = candidates.map(|folder| self.files.read(&folder.join(relative), MAX_LENGTH + 1));
+        match reads.find(|read| !read.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound)) {
+            // A file that includes itself relies on its guard to add nothing.
+            Some(Ok((path, _))) if self.open.contains(&path) => {}
+            Some(Ok((path, text))) => self.add(Some(path), &text)?,
+            Some(Err(error)) => self.emit(format_args!("#error \"{}: {error}\"", quotable(file))),
+            None => self.emit(format_args!("#error \"{}: file not found\"", quotable(file))),
+        }
+        Ok(true)
+    }
+
+    fn emit(&mut self, text: std::fmt::Arguments) {
+        self.source.text.write_fmt(text).expect("a vector takes any write");
+    }
+}
+
+/// The text with nothing that would end or escape a C string.
+fn quotable(text: &[u8]) -> String {
+    String::from_utf8_lossy(text).replace(|c: char| c.is_control() || "\"\\?".contains(c), "_")
+}
+
+/// The preprocessor's lines: one runs on through a backslash at its end, and through a comment.
+struct Lines<'a> {
+    rest: &'a [u8],
+    /// The number of the next line.
+    number: usize,
+}
+
+impl<'a> Lines<'a> {
+    /// A line as written, and without its comments and continuations.
+    fn next(&mut self) -> Option<(&'a [u8], Vec<u8>)> {
+        #[derive(PartialEq)]
+        enum Within {
+            Code,
+            Quote(u8),
+            LineComment,
+            BlockComment,
+        }
+        let (mut code, mut within, mut end) = (Vec::new(), Within::Code, 0);
+        while end < self.rest.len() {
+            let (length, is_code) = match (&within, &self.rest[end..]) {
+                (_, [b'\\', b'\n', ..]) => (2, false),
+                (_, [b'\\', b'\r', b'\n', ..]) => (3, false),
+                (Within::BlockComment, [b'*', b'/', ..]) => {
+                    within = Within::Code;
+                    (2, false)
+                }
+                (Within::BlockComment, _) => (1, false),
+                (_, [b'\n', ..]) => {
+                    end += 1;
+                    break;
+                }
+                (Within::LineComment, _) => (1, false),
+                (Within::Quote(_), [b'\\', _, ..]) => (2, true),
+                (Within::Code, [b'/', second @ (b'*' | b'/'), ..]) => {
+                    within = if *second == b'*' { Within::BlockComment } else { Within::LineComment };
+                    code.push(b' ');
+                    (2, false)
+                }
+                (_, [quote @ (b'"' | b'\''), ..]) if within == Within::Code || within == Within::Quote(*quote) => {
+                    within = if within == Within::Code { Within::Quote(*quote) } else { Within::Code };
+                    (1, true)
+                }
+                _ => (1, true),
+            };
+            code.extend(&self.rest[end..][..if is_code { length } else { 0 }]);
+            end += length;
+        }
+        let written = self.rest.split_off(..end).filter(|written| !written.is_empty())?;
+        self.number += written.iter().filter(|byte| **byte == b'\n').count();
+        Some((written, code))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl<const N: usize> Files for [(&str, &str); N] {
+        fn read(&self, path: &Path, _: usize) -> io::Result<(PathBuf, Vec<u8>)> {
+            let found = self.iter().find(|(name, _)| Path::new(name) == path).ok_or(io::ErrorKind::NotFound)?;
+            Ok((path.into(), found.1.into()))
+        }
+
+        fn are_restricted(&self) -> bool {
+            false
+        }
+    }
+
+    fn assembled(main: &str) -> (String, bool) {
+        let files = [("/k/main.cl", main), ("/k/a.h", "\u{feff}A\r\n#include \"a.h\"")];
+        let source = Source::of_file(Path::new("/k/main.cl"), &[], &[], &files).unwrap();
+        (String::from_utf8(source.text).unwrap(), source.self_contained)
+    }
+
+    #[test]
+    fn an_include_is_inlined_once_and_numbering_resumes() {
+        let (text, self_contained) = assembled("x\n # /* c\n */ inc\\\nlude \"a.h\" // why\ny\n");
+        assert!(self_contained && !text.contains("lude") && text.matches("A\r\n").count() == 1, "{text}");
+        assert!(text.ends_with("#line 5 \"/k/main.cl\"\ny\n"), "{text}");
+    }
+
+    #[test]
+    fn comments_and_strings_hide_and_open_nothing() {
+        assert!(!assembled("/*\n#include \"a.h\"\n*/").0.contains('A'));
+        assert!(assembled("s = \"/*\";\n#include \"a.h\"\n").0.contains('A'));
+    }
+
+    #[test]
+    fn what_the_compiler_reads_by_itself_is_noticed() {
+        for main in ["#include NAME\n", "#include_next \"a.h\"\n", "char *t = __TIME__;"] {
+            assert!(!assembled(main).1, "{main}");
+        }
+    }
+
+    #[test]
+    fn a_definition_stays_on_its_line() {
+        for value in ["1\n#error", "1 /*", "1 \\", "1 \\ ", "1\r2"] {
+            assert!(Definition::text(b"A", value.as_bytes()).is_err(), "{value:?}");
+        }
+        assert_eq!(Definition::number(b"A", Number::Float(-1e300)).unwrap().0, "#define A (-1e300)\n");
+    }
+}

@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# What each ./dev command needs, and its installation on Debian and Ubuntu.
+
+export PHP=${PHP:-php} PHP_CONFIG=${PHP_CONFIG:-php-config}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+has() { command -v "$1" >/dev/null; }
+
+install_packages() {
+  local package missing=()
+  has dpkg-query || {
+    echo "dev: this is not Debian or Ubuntu; make sure that you have the equivalent of: $*" >&2
+    return
+  }
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "dev: installing ${missing[*]}" >&2
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+need_build_tools() {
+  has cargo || {
+    echo "dev: Rust 1.88 or newer is needed, and cargo is not on PATH; see https://rustup.rs" >&2
+    exit 1
+  }
+  local packages=(build-essential clang libclang-dev)
+  has "$PHP" || packages+=(php-cli)
+  has "$PHP_CONFIG" || packages+=(php-dev)
+  install_packages "${packages[@]}"
+  PHP=$(command -v "$PHP") PHP_CONFIG=$(command -v "$PHP_CONFIG")
+  # bindgen takes the newest libclang, which fails on the headers of an older clang.
+  local matching
+  matching=$(dirname "$(readlink -f "$(command -v clang)")")/../lib
+  if [[ -z ${LIBCLANG_PATH:-} && -e $matching/libclang.so ]]; then
+    LIBCLANG_PATH=$(readlink -f "$matching")
+    export LIBCLANG_PATH
+  fi
+}
+
+# PoCL runs on any CPU, so it is the device for a machine that has no driver yet.
+need_device() {
+  compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || install_packages pocl-opencl-icd
+  install_packages ocl-icd-libopencl1
+}
+
+need_test_tools() {
+  install_packages php-cli php-dev php-gd php-fpm php-codesniffer shellcheck clinfo opencl-c-headers \
+    ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd
+}
+
+need_bench_tools() {
+  need_device
+  install_packages php-cli php-dev php-gd php-fpm ocl-icd-opencl-dev
+}

@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# The body of `./dev test`: test.sh LIBRARY [PHPT...]
+#
+# DRIVERS names the drivers to run php-tests/ on: pocl, rusticl, or system for what the environment selects.
+set -uo pipefail
+
+export OPENCL_TEST_EXTENSION=$1
+shift
+cd "$(dirname "$0")/.." || exit 1
+passed=0 failed=0 skipped=0
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+
+check() {
+  echo "== $*"
+  if "$@"; then ((++passed)); else ((++failed)); fi
+}
+
+# Adds up the numbers that a pattern finds in the log.
+count() {
+  grep -aoP "$1" "$log" | awk '{ total += $1 } END { print total + 0 }'
+}
+
+# Counts a suite's tests. A suite that fails without naming a test, or runs none, is one failure.
+suite() {
+  local passes=$1 failures=$2 skips=$3 status
+  shift 3
+  "$@" 2>&1 | tee "$log"
+  status=$?
+  passes=$(count "$passes") failures=$(count "$failures") skips=$(count "$skips")
+  ((failures == 0 && (status != 0 || passes == 0))) && failures=1
+  ((passed += passes, failed += failures, skipped += skips))
+}
+
+php_tests() {
+  local driver=$1 selection=()
+  shift
+  case $driver in
+    pocl) selection=(OCL_ICD_VENDORS=pocl.icd) ;;
+    rusticl) selection=(OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe) ;;
+  esac
+  echo "== php-tests on $driver"
+  local runner
+  runner=$(find "$("$PHP_CONFIG" --extension-dir)/build" "$("$PHP_CONFIG" --prefix)/lib/php/build" \
+    -name run-tests.php 2>/dev/null | head -n 1)
+  suite '^Tests passed\s*:\s*\K\d+' '^Tests (failed|borked|leaked|warned)\s*:\s*\K\d+' '^Tests skipped\s*:\s*\K\d+' \
+    env "${selection[@]}" NO_INTERACTION=1 TEST_PHP_EXECUTABLE="$PHP" \
+    "$PHP" "$runner" -q --no-color --show-diff -g FAIL,BORK,LEAK,WARN,SKIP -j"$(nproc)" --set-timeout 240 "$@"
+}
+
+if (($# == 0)); then
+  check cargo fmt --check
+  check cargo clippy --release --locked --all-targets --quiet -- -D warnings
+  mapfile -t scripts < <(git ls-files dev .ci/run "*.sh")
+  check shellcheck -x "${scripts[@]}"
+  check phpcs -q
+  suite '\d+(?= passed;)' '\d+(?= failed;)' '\d+(?= ignored;)' cargo test --release --locked --quiet
+fi
+for driver in ${DRIVERS:-pocl rusticl}; do
+  php_tests "$driver" "${@:-php-tests}"
+done
+
+echo "$passed passed, $failed failed$( ((skipped)) && echo ", $skipped skipped")"
+((failed == 0))
