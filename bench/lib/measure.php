@@ -1,0 +1,77 @@
+<?php
+
+// Timing, and the rows of the table. All times are in seconds.
+
+declare(strict_types=1);
+
+/** How long $work takes. Its result goes to $check, and is freed, after the clock has stopped. */
+function timed(callable $work, ?callable $check = null): float
+{
+    $start = hrtime(true);
+    $result = $work();
+    $seconds = (hrtime(true) - $start) / 1e9;
+    verify($check === null || $check($result), 'a result is wrong');
+    return $seconds;
+}
+
+function verify(bool $holds, string $otherwise): void
+{
+    if (!$holds) {
+        throw new RuntimeException($otherwise);
+    }
+}
+
+/**
+ * Each contender's median. They take turns in a rotating order, so that noise falls on all alike.
+ *
+ * @param array<string, callable(): float> $contenders each does the work once and returns its time
+ * @return array<string, float>
+ */
+function medians(array $contenders, int $repeats, int $warmUps = 1): array
+{
+    $names = array_keys($contenders);
+    $times = array_fill_keys($names, []);
+    for ($round = -$warmUps; $round < $repeats; $round++) {
+        foreach ($names as $name) {
+            $times[$name][] = $contenders[$name]();
+        }
+        $names[] = array_shift($names);
+    }
+    return array_map(function (array $all) use ($warmUps): float {
+        $counted = array_slice($all, $warmUps);
+        sort($counted);
+        return $counted[intdiv(count($counted), 2)];
+    }, $times);
+}
+
+function show_time(float $seconds): string
+{
+    [$value, $unit] = abs($seconds) < 1e-4 ? [$seconds * 1e6, 'µs'] : [$seconds * 1e3, 'ms'];
+    return sprintf('%.*f %s', abs($value) < 10 ? 2 : (abs($value) < 100 ? 1 : 0), $value, $unit);
+}
+
+function row(string $work, string $ours, string $peer, string $result, string $target, bool $met): void
+{
+    echo '| ', implode(' | ', [$work, $ours, $peer, $result, $target, $met ? 'yes' : 'NO']), " |\n";
+}
+
+/** A row whose target is at most $most times the peer's time. */
+function row_time_ratio(string $work, float $ours, string $peer, float $theirs, float $most): void
+{
+    $result = sprintf('%.2f × the time', $ours / $theirs);
+    row($work, show_time($ours), "$peer " . show_time($theirs), $result, "at most $most ×", $ours <= $most * $theirs);
+}
+
+/** A row whose target is at least $least times the peer's speed. */
+function row_speedup(string $work, float $ours, string $peer, float $theirs, float $least): void
+{
+    $result = sprintf('%.2f × as fast', $theirs / $ours);
+    row($work, show_time($ours), "$peer " . show_time($theirs), $result, "$least ×", $theirs >= $least * $ours);
+}
+
+/** A row whose target is at most $most seconds more than the peer's time. */
+function row_time_added(string $work, float $ours, string $peer, float $theirs, float $most): void
+{
+    [$result, $target] = [show_time($ours - $theirs) . ' more', 'at most ' . show_time($most)];
+    row($work, show_time($ours), "$peer " . show_time($theirs), $result, $target, $ours - $theirs <= $most);
+}
