@@ -92,6 +92,12 @@ impl Device {
         self.kind & CL_DEVICE_TYPE_CPU != 0
     }
 
+    /// Whether this is a PoCL from before 7, whose faults some commands go around.
+    pub(super) fn is_early_pocl(&self) -> bool {
+        let major = || self.text(CL_DRIVER_VERSION).split('.').next()?.parse::<u32>().ok();
+        self.platform.is_pocl() && major().is_none_or(|major| major < 7)
+    }
+
     pub fn kind_name(&self) -> &'static str {
         ["gpu", "gpu", "accelerator", "cpu", "custom"][self.rank()]
     }
@@ -110,6 +116,8 @@ impl Device {
         let since = |version, id| if self.version >= version { self.number(id) } else { 0 };
         let svm = |bit| since((2, 0), CL_DEVICE_SVM_CAPABILITIES) & bit != 0;
         let (present, name) = match feature {
+            // PoCL claims them, and aborts at the first transfer.
+            Feature::Images if self.partition.is_some() && self.platform.is_pocl() => (false, "images on a sub-device"),
             Feature::Images => (self.number(CL_DEVICE_IMAGE_SUPPORT) != 0, "images"),
             Feature::Pipes => (since((2, 0), CL_DEVICE_MAX_PIPE_ARGS) != 0, "pipes"),
             Feature::SubDevices => (since((1, 2), CL_DEVICE_PARTITION_MAX_SUB_DEVICES) > 1, "sub-devices"),

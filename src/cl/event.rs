@@ -119,6 +119,7 @@ impl Event {
     pub fn wait_all(events: &[Rc<Self>]) -> Result<()> {
         const CALL: &str = "clWaitForEvents";
         process::refuse_after_fork(CALL)?;
+        held::fail_abandoned();
         if events.iter().any(|event| event.is_pending()) {
             return Err(Error::stalled(CALL));
         }

@@ -228,7 +228,13 @@ impl Mem {
             return Err(Error::value("data", format!("must be {size} bytes long, {} given", data.len())));
         }
         let backing = Backing::Own(context.reserve(CALL, size)?);
-        Self::with_contents(CALL, flags, size, data, |flags, start| make(&raw_desc, flags, start, backing))
+        // rusticl pads rows in the host's memory too, and overruns it. No script can tell a copy from the original.
+        let withheld_flags = flags & CL_MEM_USE_HOST_PTR;
+        Self::with_contents(CALL, flags & !withheld_flags, size, data, |flags, start| {
+            let mut image = make(&raw_desc, flags, start, backing)?;
+            image.withheld_flags = withheld_flags;
+            Ok(image)
+        })
     }
 
     pub(super) fn image_shape(&self, argument: &'static str) -> Result<ImageShape> {

@@ -1,12 +1,22 @@
 //! Commands that fill and copy images on the device.
 
 use super::extent::span;
+use super::image::ImageShape;
+use super::queue::Command;
 use super::sys::*;
-use super::{Error, Mem, Order, Queue, Result, Submitted, Triple};
+use super::{Error, ImageDescription, Mem, Order, Queue, Result, Submitted, Triple};
+use std::ptr::{null, null_mut};
 use std::rc::Rc;
 
-/// Checks a copy between an image and a buffer. `names` are those of the image, origin, buffer and offset.
-fn check_pair(names: [&'static str; 4], image: &Mem, at: [Triple; 2], buffer: &Rc<Mem>, offset: usize) -> Result<()> {
+/// Checks a copy between an image and a buffer, and gives its size.
+/// `names` are those of the image, origin, buffer and offset.
+fn check_pair(
+    names: [&'static str; 4],
+    image: &Mem,
+    at: [Triple; 2],
+    buffer: &Rc<Mem>,
+    offset: usize,
+) -> Result<usize> {
     let [origin, region] = at;
     let shape = image.image_shape(names[0])?;
     shape.check_region(names[1], origin, region)?;
@@ -14,10 +24,61 @@ fn check_pair(names: [&'static str; 4], image: &Mem, at: [Triple; 2], buffer: &R
     if image.parent.as_ref().is_some_and(|viewed| Rc::ptr_eq(viewed, buffer)) {
         return Err(Error::value(names[2], "must not be the buffer that the image views"));
     }
-    span([names[3], "region"], offset, Some(shape.bytes_in(region)), buffer.size).map(drop)
+    span([names[3], "region"], offset, Some(shape.bytes_in(region)), buffer.size)
+}
+
+/// One side of a copy, as the driver gets it.
+enum Side {
+    Pixels(Rc<Mem>, Triple),
+    Bytes(Rc<Mem>, usize),
 }
 
 impl Queue {
+    fn buffer_side(&self, buffer: Rc<Mem>, offset: usize) -> Side {
+        let (buffer, start) = self.copy_target(buffer);
+        Side::Bytes(buffer, start + offset)
+    }
+
+    fn image_side(&self, image: Rc<Mem>, origin: Triple) -> Result<Side> {
+        let shape = image.image_shape("image")?;
+        Ok(match &image.parent {
+            // PoCL 3.1 crashes in a fill or a copy of such an image, so the command goes to its buffer.
+            Some(buffer) if shape.kind == CL_MEM_OBJECT_IMAGE1D_BUFFER && self.device.is_early_pocl() => {
+                self.buffer_side(buffer.clone(), origin[0] * shape.pixel_size)
+            }
+            _ => Side::Pixels(image, origin),
+        })
+    }
+
+    /// The caller has checked `region`, which holds `size` bytes, on both sides.
+    fn copy_pixels(
+        self: &Rc<Self>,
+        command: Command,
+        sides: [Side; 2],
+        region: Triple,
+        size: usize,
+        order: Order,
+    ) -> Submitted {
+        // SAFETY: both sides are checked.
+        self.submit(command, order, move |slot| unsafe {
+            let region = region.as_ptr();
+            match &sides {
+                [Side::Pixels(src, from), Side::Pixels(dst, to)] => {
+                    enqueue!(slot, clEnqueueCopyImage(src.raw(), dst.raw(), from.as_ptr(), to.as_ptr(), region))
+                }
+                [Side::Pixels(src, from), Side::Bytes(dst, to)] => {
+                    enqueue!(slot, clEnqueueCopyImageToBuffer(src.raw(), dst.raw(), from.as_ptr(), region, *to))
+                }
+                [Side::Bytes(src, from), Side::Pixels(dst, to)] => {
+                    enqueue!(slot, clEnqueueCopyBufferToImage(src.raw(), dst.raw(), *from, to.as_ptr(), region))
+                }
+                [Side::Bytes(src, from), Side::Bytes(dst, to)] => {
+                    enqueue!(slot, clEnqueueCopyBuffer(src.raw(), dst.raw(), *from, *to, size))
+                }
+            }
+        })
+    }
+
     /// `color` is packed as the image's `channel_type()`.
     pub fn fill_image(
         self: &Rc<Self>,
@@ -28,14 +89,39 @@ impl Queue {
         order: Order,
     ) -> Submitted {
         let command = ("clEnqueueFillImage", CL_COMMAND_FILL_IMAGE);
-        image.image_shape("image")?.check_region("origin", origin, region)?;
+        let shape = image.image_shape("image")?;
+        shape.check_region("origin", origin, region)?;
         self.check_owns_all(command.0, &[&image])?;
         // Drivers load the colour as one aligned vector.
         let color: u128 = bytemuck::cast(color);
+        if let Side::Bytes(buffer, offset) = self.image_side(image.clone(), origin)? {
+            let (pixel, size) = (self.pixel_of(color, &shape)?, shape.bytes_in(region));
+            // SAFETY: the region is checked, and starts and ends at whole pixels.
+            return self.submit(command, order, move |slot| unsafe {
+                enqueue!(
+                    slot,
+                    clEnqueueFillBuffer(buffer.raw(), (&raw const pixel).cast(), shape.pixel_size, offset, size)
+                )
+            });
+        }
         // SAFETY: the region is checked, and a colour is 16 bytes.
         self.submit(command, order, move |slot| unsafe {
             enqueue!(slot, clEnqueueFillImage(image.raw(), (&raw const color).cast(), origin.as_ptr(), region.as_ptr()))
         })
+    }
+
+    /// A colour's bytes in an image's format, as the driver converts it.
+    fn pixel_of(&self, color: u128, shape: &ImageShape) -> Result<u128> {
+        let desc = ImageDescription { kind: CL_MEM_OBJECT_IMAGE1D.into(), width: 1, ..Default::default() };
+        let (image, mut pixel) = (Mem::image(&self.context, 0, shape.format, &desc, None)?, 0_u128);
+        let (origin, region): (Triple, Triple) = ([0; 3], [1; 3]);
+        let (image, origin, region, out) = (image.raw(), origin.as_ptr(), region.as_ptr(), (&raw mut pixel).cast());
+        // SAFETY: the image's one pixel has at most 16 bytes, and the read blocks.
+        self.context.keep_house(|queue| unsafe {
+            call!(clEnqueueFillImage(queue, image, (&raw const color).cast(), origin, region, 0, null(), null_mut()))?;
+            call!(clEnqueueReadImage(queue, image, CL_TRUE, origin, region, 0, 0, out, 0, null(), null_mut()))
+        })?;
+        Ok(pixel)
     }
 
     pub fn copy_image(
@@ -57,10 +143,8 @@ impl Queue {
         if Rc::ptr_eq(&src, &dst) && (0..3).all(|axis| from[axis].abs_diff(to[axis]) < region[axis]) {
             return Err(Error::failed(command.0, CL_MEM_COPY_OVERLAP, ""));
         }
-        // SAFETY: the region is checked in both images.
-        self.submit(command, order, move |slot| unsafe {
-            enqueue!(slot, clEnqueueCopyImage(src.raw(), dst.raw(), from.as_ptr(), to.as_ptr(), region.as_ptr()))
-        })
+        let sides = [self.image_side(src, from)?, self.image_side(dst, to)?];
+        self.copy_pixels(command, sides, region, shapes[0].bytes_in(region), order)
     }
 
     /// `at` is the origin and region in the image.
@@ -73,15 +157,10 @@ impl Queue {
         order: Order,
     ) -> Submitted {
         let command = ("clEnqueueCopyImageToBuffer", CL_COMMAND_COPY_IMAGE_TO_BUFFER);
-        check_pair(["src_image", "src_origin", "dst_buffer", "dst_offset"], &image, at, &buffer, offset)?;
+        let size = check_pair(["src_image", "src_origin", "dst_buffer", "dst_offset"], &image, at, &buffer, offset)?;
         self.check_owns_all(command.0, &[&image, &buffer])?;
-        // SAFETY: both sides are checked.
-        self.submit(command, order, move |slot| unsafe {
-            enqueue!(
-                slot,
-                clEnqueueCopyImageToBuffer(image.raw(), buffer.raw(), at[0].as_ptr(), at[1].as_ptr(), offset)
-            )
-        })
+        let sides = [self.image_side(image, at[0])?, self.buffer_side(buffer, offset)];
+        self.copy_pixels(command, sides, at[1], size, order)
     }
 
     pub fn copy_buffer_to_image(
@@ -93,14 +172,9 @@ impl Queue {
         order: Order,
     ) -> Submitted {
         let command = ("clEnqueueCopyBufferToImage", CL_COMMAND_COPY_BUFFER_TO_IMAGE);
-        check_pair(["dst_image", "dst_origin", "src_buffer", "src_offset"], &image, at, &buffer, offset)?;
+        let size = check_pair(["dst_image", "dst_origin", "src_buffer", "src_offset"], &image, at, &buffer, offset)?;
         self.check_owns_all(command.0, &[&image, &buffer])?;
-        // SAFETY: both sides are checked.
-        self.submit(command, order, move |slot| unsafe {
-            enqueue!(
-                slot,
-                clEnqueueCopyBufferToImage(buffer.raw(), image.raw(), offset, at[0].as_ptr(), at[1].as_ptr())
-            )
-        })
+        let sides = [self.buffer_side(buffer, offset), self.image_side(image, at[0])?];
+        self.copy_pixels(command, sides, at[1], size, order)
     }
 }

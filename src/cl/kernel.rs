@@ -209,7 +209,14 @@ impl Kernel {
         let (fits, owner) = match (role, argument) {
             (Role::Value(ty), Argument::Bytes(bytes)) => (ty.size() == bytes.len(), None),
             (Role::Pointer(_), Argument::Null) => (true, None),
-            (Role::Pointer(_), Argument::Shared(pointer)) => (true, Some(&pointer.0.context)),
+            (Role::Pointer(pointee), Argument::Shared(SharedPointer(memory, offset))) => {
+                if let Some(ty) = pointee.as_ref().filter(|ty| !offset.is_multiple_of(ty.alignment())) {
+                    let message =
+                        format!("must have an offset that is a multiple of {}, {offset} given", ty.alignment());
+                    return Err(Error::value("value", message));
+                }
+                (true, Some(&memory.context))
+            }
             (Role::Sampler, Argument::Sampler(sampler)) => (true, Some(&sampler.context)),
             (Role::Queue, Argument::Queue(queue)) => (queue.is_on_device(), Some(&queue.context)),
             (Role::Local, Argument::Local(size)) => {

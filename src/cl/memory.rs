@@ -21,8 +21,12 @@ pub struct Mem {
     pub(super) shape: Shape,
     /// The buffer that a sub-buffer or an image is a view of.
     pub(super) parent: Option<Rc<Mem>>,
+    /// Where a sub-buffer starts in its parent.
+    pub(super) origin: usize,
     /// Flags that we added to the caller's, and hide again.
     added_flags: u64,
+    /// Flags of the caller's that the driver did not get.
+    pub(super) withheld_flags: u64,
     _reservation: Option<Reservation>,
     _live: Live,
 }
@@ -108,7 +112,18 @@ impl Mem {
         // SAFETY: the caller hands over the reference.
         let owned = unsafe { Owned::new(Kind::Mem, raw) };
         let added_flags = parent.as_ref().map_or(0, |parent| parent.added_flags);
-        Self { owned, context: context.clone(), size, shape, parent, added_flags, _reservation, _live: Live::new() }
+        Self {
+            owned,
+            context: context.clone(),
+            size,
+            shape,
+            parent,
+            origin: 0,
+            withheld_flags: 0,
+            added_flags,
+            _reservation,
+            _live: Live::new(),
+        }
     }
 
     /// Makes an object that starts as the `size` bytes of `data`, or as zeros. `create` gets flags and a host pointer.
@@ -203,7 +218,10 @@ impl Mem {
         unsafe {
             let kind = CL_BUFFER_CREATE_TYPE_REGION;
             let raw = create!(clCreateSubBuffer(self.raw(), flags, kind, (&raw const region).cast()))?;
-            Ok(Rc::new(Self::adopt(&self.context, raw, size, Shape::Buffer, Backing::View(self.clone()))))
+            Ok(Rc::new(Self {
+                origin,
+                ..Self::adopt(&self.context, raw, size, Shape::Buffer, Backing::View(self.clone()))
+            }))
         }
     }
 
@@ -256,7 +274,9 @@ impl Mem {
         tables::MEM.answer(name, self.raw(), ask, |id| match id {
             CL_MEM_CONTEXT => Some(Info::Context(self.context.clone())),
             CL_MEM_ASSOCIATED_MEMOBJECT => self.parent_info(),
-            CL_MEM_FLAGS => Some(Info::Int((super::info::number(ask, id).ok()? & !self.added_flags) as i64)),
+            CL_MEM_FLAGS => {
+                Some(Info::Int((super::info::number(ask, id).ok()? & !self.added_flags | self.withheld_flags) as i64))
+            }
             _ => None,
         })
     }

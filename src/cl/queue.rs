@@ -216,6 +216,9 @@ impl Queue {
         let (call, kind) = command;
         process::refuse_after_fork(call)?;
         self.check_on_host(call)?;
+        if order.blocking {
+            held::fail_abandoned();
+        }
         for event in order.wait_for {
             self.context.check_owns(call, &event.context, "event")?;
             event.check_not_failed(call)?;
@@ -298,6 +301,7 @@ impl Queue {
 
     /// Frees what ended commands still hold, on every queue.
     pub fn reap_all() {
+        held::fail_abandoned();
         live_queues().iter().for_each(|queue| queue.reap(false));
     }
 
@@ -325,6 +329,7 @@ impl Queue {
 
     pub fn finish(&self) -> Result<()> {
         const CALL: &str = "clFinish";
+        held::fail_abandoned();
         if self.held.get() > 0 {
             return Err(Error::stalled(CALL));
         }

@@ -53,7 +53,9 @@ struct Mapped {
 impl Svm {
     pub fn new(context: &Rc<Context>, flags: u64, size: usize, alignment: usize) -> Result<Self> {
         const CALL: &str = "clSVMAlloc";
-        if alignment != 0 && (!alignment.is_power_of_two() || alignment > 128) {
+        /// That of the widest type. It meets any smaller wish, and a kernel's vector loads may fault with less.
+        const ALIGNMENT: u32 = 128;
+        if alignment != 0 && (!alignment.is_power_of_two() || alignment > ALIGNMENT as usize) {
             return Err(Error::value("alignment", format!("must be 0 or a power of two up to 128, {alignment} given")));
         }
         super::memory::check_flags(CALL, flags, CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS)?;
@@ -68,7 +70,7 @@ impl Svm {
         let flags = if flags & KERNEL_ACCESS == 0 { flags | CL_MEM_READ_WRITE } else { flags };
         let _reservation = context.reserve(CALL, size)?;
         // SAFETY: the devices have this kind of memory.
-        let start = unsafe { driver::table(CALL)?.clSVMAlloc(context.raw(), flags, size, alignment as u32) };
+        let start = unsafe { driver::table(CALL)?.clSVMAlloc(context.raw(), flags, size, ALIGNMENT) };
         let start = start.filter(|start| !start.is_null()).ok_or_else(|| {
             Error::failed(CALL, CL_MEM_OBJECT_ALLOCATION_FAILURE, format!("{size} bytes with flags {flags:#x}"))
         })?;

@@ -250,10 +250,13 @@ impl Queue {
     ) -> Submitted {
         let command = ("clEnqueueCopyBufferRect", CL_COMMAND_COPY_BUFFER_RECT);
         let [src, dst] = self.check_buffer_pair(command.0, mems)?;
-        let from = Rect::new(["src_origin", "src_row_pitch", "src_slice_pitch"], origins[0], region, pitches[0])?;
-        let to = Rect::new(["dst_origin", "dst_row_pitch", "dst_slice_pitch"], origins[1], region, pitches[1])?;
+        let mut from = Rect::new(["src_origin", "src_row_pitch", "src_slice_pitch"], origins[0], region, pitches[0])?;
+        let mut to = Rect::new(["dst_origin", "dst_row_pitch", "dst_slice_pitch"], origins[1], region, pitches[1])?;
         from.check_within(src.size)?;
         to.check_within(dst.size)?;
+        let [(src, src_start), (dst, dst_start)] = [src, dst].map(|buffer| self.copy_target(buffer));
+        from.origin[0] += src_start;
+        to.origin[0] += dst_start;
         // SAFETY: both rectangles are checked.
         self.submit(command, order, move |slot| unsafe {
             let (a, b, region) = (from.origin.as_ptr(), to.origin.as_ptr(), region.as_ptr());
@@ -262,6 +265,14 @@ impl Queue {
                 clEnqueueCopyBufferRect(src.raw(), dst.raw(), a, b, region, from.row, from.slice, to.row, to.slice)
             )
         })
+    }
+
+    /// The buffer to name in a copy of rows, and where `buffer` starts in it. PoCL 3.1 crashes on a sub-buffer there.
+    pub(super) fn copy_target(&self, buffer: Rc<Mem>) -> (Rc<Mem>, usize) {
+        match &buffer.parent {
+            Some(parent) if self.device.is_early_pocl() => (parent.clone(), buffer.origin),
+            _ => (buffer, 0),
+        }
     }
 
     fn check_buffer_pair(&self, call: &'static str, mems: [Rc<Mem>; 2]) -> Result<[Rc<Mem>; 2]> {
