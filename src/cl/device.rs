@@ -92,10 +92,18 @@ impl Device {
         self.kind & CL_DEVICE_TYPE_CPU != 0
     }
 
-    /// Whether this is a PoCL from before 7, whose faults some commands go around.
-    pub(super) fn is_early_pocl(&self) -> bool {
-        let major = || self.text(CL_DRIVER_VERSION).split('.').next()?.parse::<u32>().ok();
-        self.platform.is_pocl() && major().is_none_or(|major| major < 7)
+    fn driver_is_before(&self, release: u32) -> bool {
+        let major = self.text(CL_DRIVER_VERSION).split('.').next().and_then(|major| major.parse::<u32>().ok());
+        major.is_none_or(|major| major < release)
+    }
+
+    /// Whether copies and fills go astray on a sub-buffer or an image of a buffer, as on PoCL 3.1 and rusticl 22.3.
+    pub(super) fn trips_on_views(&self) -> bool {
+        self.platform.is_pocl() && self.driver_is_before(7) || self.is_early_rusticl()
+    }
+
+    pub(super) fn is_early_rusticl(&self) -> bool {
+        self.platform.name == "rusticl" && self.driver_is_before(25)
     }
 
     pub fn kind_name(&self) -> &'static str {

@@ -42,8 +42,7 @@ impl Queue {
     fn image_side(&self, image: Rc<Mem>, origin: Triple) -> Result<Side> {
         let shape = image.image_shape("image")?;
         Ok(match &image.parent {
-            // PoCL 3.1 crashes in a fill or a copy of such an image, so the command goes to its buffer.
-            Some(buffer) if shape.kind == CL_MEM_OBJECT_IMAGE1D_BUFFER && self.device.is_early_pocl() => {
+            Some(buffer) if shape.kind == CL_MEM_OBJECT_IMAGE1D_BUFFER && self.device.trips_on_views() => {
                 self.buffer_side(buffer.clone(), origin[0] * shape.pixel_size)
             }
             _ => Side::Pixels(image, origin),
@@ -142,6 +141,11 @@ impl Queue {
         }
         if Rc::ptr_eq(&src, &dst) && (0..3).all(|axis| from[axis].abs_diff(to[axis]) < region[axis]) {
             return Err(Error::failed(command.0, CL_MEM_COPY_OVERLAP, ""));
+        }
+        let layered = shapes.map(|shape| shape.kind == CL_MEM_OBJECT_IMAGE1D_ARRAY);
+        // It takes the rows of the one for layers of the other, and writes past the image.
+        if layered[0] != layered[1] && self.device.is_early_rusticl() {
+            return Err(self.device.lacks(command.0, "copies between a 1D image array and another type of image"));
         }
         let sides = [self.image_side(src, from)?, self.image_side(dst, to)?];
         self.copy_pixels(command, sides, region, shapes[0].bytes_in(region), order)

@@ -194,7 +194,9 @@ impl Kernel {
     /// `role` is the parameter's own, or comes from its `role_stated` or `role_with`.
     #[inline]
     pub fn set(&self, index: usize, role: &Role, argument: Argument) -> Result<()> {
-        self.check(role, &argument)?;
+        self.check(role, &argument).map_err(|error| {
+            error.amend(|failure| failure.detail = format!("{}: {}", self.describe(index), failure.detail))
+        })?;
         let slot = &mut self.bindings.borrow_mut().arguments[index];
         if !slot.as_ref().is_some_and(|current| current.is(&argument)) {
             self.send(index, &argument)

@@ -105,7 +105,9 @@ impl Kernel {
                 }
                 Some(Argument::Local(size)) => local_memory += size.next_multiple_of(LOCAL_ALIGNMENT),
                 // A weak reference is someone waiting to hear that the memory is gone.
-                Some(Argument::Memory(mem)) => keep |= mem.parent.is_some() || Rc::weak_count(mem) > 0,
+                Some(Argument::Memory(mem)) => {
+                    keep |= mem.parent.is_some() || mem.in_host_block || Rc::weak_count(mem) > 0
+                }
                 Some(Argument::Bytes(_) | Argument::Null) => {}
                 Some(_) => keep = true,
             }

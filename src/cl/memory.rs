@@ -23,6 +23,8 @@ pub struct Mem {
     pub(super) parent: Option<Rc<Mem>>,
     /// Where a sub-buffer starts in its parent.
     pub(super) origin: usize,
+    /// Whether it lives in a `HostBlock`, which rusticl frees without waiting for a kernel that uses it.
+    pub(super) in_host_block: bool,
     /// Flags that we added to the caller's, and hide again.
     added_flags: u64,
     /// Flags of the caller's that the driver did not get.
@@ -119,6 +121,7 @@ impl Mem {
             shape,
             parent,
             origin: 0,
+            in_host_block: false,
             withheld_flags: 0,
             added_flags,
             _reservation,
@@ -142,7 +145,7 @@ impl Mem {
             .as_ref()
             .map_or_else(|| data.unwrap_or_default()[..size].as_ptr().cast_mut().cast(), |b| b.0.as_ptr());
         let mut mem = create(flags | added_flags, start)?;
-        mem.added_flags = added_flags;
+        (mem.added_flags, mem.in_host_block) = (added_flags, shared);
         block.filter(|_| shared).map_or(Ok(()), |block| block.give_to(&mem.owned))?;
         Ok(Rc::new(mem))
     }

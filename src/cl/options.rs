@@ -80,6 +80,11 @@ impl Options {
         }
     }
 
+    /// Every option but the include folders, one an item.
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
     pub(super) fn has(&self, word: &str) -> bool {
         self.words.iter().any(|known| known == word)
     }

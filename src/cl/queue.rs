@@ -299,10 +299,16 @@ impl Queue {
         }
     }
 
-    /// Frees what ended commands still hold, on every queue.
+    /// Frees what ended commands still hold, on every queue, and starts the rest.
     pub fn reap_all() {
         held::fail_abandoned();
-        live_queues().iter().for_each(|queue| queue.reap(false));
+        for queue in live_queues() {
+            queue.reap(false);
+            if !queue.in_flight.borrow().is_empty() {
+                // SAFETY: a live host queue. Some drivers start nothing unflushed, and its script may have let go of it.
+                let _ = unsafe { call!(clFlush(queue.raw())) };
+            }
+        }
     }
 
     pub(super) fn note_failure(&self, kind: u32, status: i32) {
@@ -345,6 +351,13 @@ impl Queue {
         if finished.is_err() && process::refuse_after_fork("").is_ok() {
             self.lost.set(true);
             ANY_LOST.set(true);
+        }
+        // rusticl's clFinish does not wait for commands that were flushed before it.
+        for command in self.in_flight.borrow().iter().rev().filter(|_| finished.is_ok()) {
+            if event::status_of(command.event.raw()) > CL_COMPLETE {
+                // A failure is noted when the command is reaped.
+                let _ = event::wait_raw(command.event.raw());
+            }
         }
         self.reap(true);
         finished

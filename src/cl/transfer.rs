@@ -267,10 +267,10 @@ impl Queue {
         })
     }
 
-    /// The buffer to name in a copy of rows, and where `buffer` starts in it. PoCL 3.1 crashes on a sub-buffer there.
+    /// The buffer to name in a copy of rows, and where `buffer` starts in it.
     pub(super) fn copy_target(&self, buffer: Rc<Mem>) -> (Rc<Mem>, usize) {
         match &buffer.parent {
-            Some(parent) if self.device.is_early_pocl() => (parent.clone(), buffer.origin),
+            Some(parent) if self.device.trips_on_views() => (parent.clone(), buffer.origin),
             _ => (buffer, 0),
         }
     }
