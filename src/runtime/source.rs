@@ -5,6 +5,8 @@
 
 use crate::cl::{Error, Result, without_bom};
 use crate::types::{Invalid, Number, check_identifier, excerpt};
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
@@ -12,7 +14,10 @@ use std::path::{Path, PathBuf};
 
 const MAX_LENGTH: usize = 16 << 20;
 const MAX_DEPTH: usize = 64;
-const MAX_INCLUDES: usize = 10_000;
+const MAX_INCLUDES: usize = 100_000;
+/// Only the first copy of a guarded file that is not in a skipped branch counts. Without a bound, headers that
+/// include each other would double the source with each one.
+const MAX_GUARDED_COPIES: usize = 16;
 
 pub struct Source {
     pub text: Vec<u8>,
@@ -66,6 +71,8 @@ struct Assembly<'a> {
     argument: &'static str,
     open: Vec<PathBuf>,
     includes: usize,
+    /// Each guarded file's macro, and how many copies of the file are in the source.
+    guarded: HashMap<PathBuf, (String, usize)>,
 }
 
 impl Source {
@@ -90,7 +97,8 @@ impl Source {
     ) -> Result<Self> {
         let start = definitions.iter().flat_map(|definition| definition.0.bytes()).collect();
         let source = Self { text: start, self_contained: true };
-        let mut assembly = Assembly { source, files, folders, argument, open: Vec::new(), includes: 0 };
+        let (open, guarded) = Default::default();
+        let mut assembly = Assembly { source, files, folders, argument, open, includes: 0, guarded };
         assembly.add(path, text)?;
         let mut source = assembly.source;
         let text = String::from_utf8_lossy(&source.text);
@@ -110,18 +118,21 @@ impl Assembly<'_> {
         }
         let name = path.as_ref().map_or("source".into(), |path| quotable(path.as_os_str().as_bytes()));
         if text.contains(&0) {
-            return Err(Error::value(self.argument, format!("must not contain any null bytes, but {name} does")));
+            let culprit = path.map(|_| format!(", but {name} does; if it is UTF-16, save it as UTF-8"));
+            let message = format!("must not contain any null bytes{}", culprit.unwrap_or_default());
+            return Err(Error::value(self.argument, message));
         }
         self.open.extend(path.clone());
-        let mut lines = Lines { rest: without_bom(text), number: 1 };
-        let (start, mut once) = (self.source.text.len(), false);
+        let text = without_lone_returns(without_bom(text));
+        let mut lines = Lines { rest: &text, number: 1 };
+        let (start, mut once, mut guard) = (self.source.text.len(), false, Guard::Unseen);
         self.emit(format_args!("#line 1 \"{name}\"\n"));
         while let Some((written, code)) = lines.next() {
-            let directive = code.trim_ascii().strip_prefix(b"#").or(code.trim_ascii().strip_prefix(b"%:"));
-            let directive = directive.unwrap_or_default().trim_ascii();
-            let (word, rest) =
-                directive.split_at(directive.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
-            let renumber = match (word, rest.trim_ascii()) {
+            let (word, rest) = directive(&code);
+            if !code.trim_ascii().is_empty() {
+                guard = guard.after(word, rest);
+            }
+            let renumber = match (word, rest) {
                 (b"include", [b'"', file @ .., b'"']) => self.include(file, path.as_deref().and_then(Path::parent))?,
                 (b"include", [b'<', file @ .., b'>']) => self.include(file, None)?,
                 (b"include" | b"import" | b"embed", _) if self.files.are_restricted() => {
@@ -143,12 +154,23 @@ impl Assembly<'_> {
                 self.emit(format_args!("\n#line {} \"{name}\"\n", lines.number));
             }
         }
-        if let Some(path) = path.and_then(|_| self.open.pop()).filter(|_| once) {
-            let guard: String = path.as_os_str().as_bytes().iter().map(|byte| format!("{byte:02x}")).collect();
-            self.source.text.splice(start..start, format!("#ifndef ONCE_{guard}\n#define ONCE_{guard}\n").bytes());
-            self.emit(format_args!("\n#endif\n"));
-        }
+        let Some(path) = path.and_then(|_| self.open.pop()) else { return Ok(()) };
+        let guard = match guard {
+            _ if once => self.guard_from(start, &path),
+            Guard::Closed(name) => name,
+            _ => return Ok(()),
+        };
+        self.guarded.entry(path).or_insert((guard, 0)).1 += 1;
         Ok(())
+    }
+
+    /// Does the work of `#pragma once` for the text from `start` on, and gives the guard's macro.
+    fn guard_from(&mut self, start: usize, path: &Path) -> String {
+        let digits: String = path.as_os_str().as_bytes().iter().map(|byte| format!("{byte:02x}")).collect();
+        let name = format!("ONCE_{digits}");
+        self.source.text.splice(start..start, format!("#ifndef {name}\n#define {name}\n").bytes());
+        self.emit(format_args!("\n#endif\n"));
+        name
     }
 
     /// A file that cannot be had becomes an `#error`, since the include may sit in a branch that is skipped.
@@ -161,7 +183,14 @@ impl Assembly<'_> {
         match reads.find(|read| !read.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound)) {
             // A file that includes itself relies on its guard to add nothing.
             Some(Ok((path, _))) if self.open.contains(&path) => {}
-            Some(Ok((path, text))) => self.add(Some(path), &text)?,
+            Some(Ok((path, text))) => match self.guarded.get(&path).cloned() {
+                Some((guard, MAX_GUARDED_COPIES..)) => self.emit(format_args!(
+                    "#ifndef {guard}\n#error \"{}: first needed after {MAX_GUARDED_COPIES} includes that were \
+                    skipped; include it earlier\"\n#endif",
+                    quotable(file)
+                )),
+                _ => self.add(Some(path), &text)?,
+            },
             Some(Err(error)) => self.emit(format_args!("#error \"{}: {error}\"", quotable(file))),
             None => self.emit(format_args!("#error \"{}: file not found\"", quotable(file))),
         }
@@ -171,6 +200,49 @@ impl Assembly<'_> {
     fn emit(&mut self, text: std::fmt::Arguments) {
         self.source.text.write_fmt(text).expect("a vector takes any write");
     }
+}
+
+/// A line's directive and what follows it; both are empty for other code.
+fn directive(code: &[u8]) -> (&[u8], &[u8]) {
+    let text = [&b"#"[..], b"%:", b"??="].into_iter().find_map(|mark| code.trim_ascii().strip_prefix(mark));
+    let text = text.unwrap_or_default().trim_ascii();
+    let (word, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
+    (word, rest.trim_ascii())
+}
+
+/// Follows a file's lines, to tell whether all of it lies within `#ifndef NAME`, `#define NAME` and `#endif`.
+enum Guard {
+    Unseen,
+    Tested(String),
+    /// With the number of conditionals that are open inside it.
+    Open(String, usize),
+    Closed(String),
+    Absent,
+}
+
+impl Guard {
+    fn after(self, word: &[u8], rest: &[u8]) -> Self {
+        let first = || String::from_utf8_lossy(rest.split(u8::is_ascii_whitespace).next().unwrap_or_default());
+        match (self, word) {
+            (Self::Unseen, b"ifndef") => Self::Tested(first().into()),
+            (Self::Tested(name), b"define") if first() == name => Self::Open(name, 0),
+            (Self::Open(name, depth), b"if" | b"ifdef" | b"ifndef") => Self::Open(name, depth + 1),
+            (Self::Open(name, 0), b"endif") => Self::Closed(name),
+            (Self::Open(name, depth), b"endif") => Self::Open(name, depth - 1),
+            (Self::Open(_, 0), b"else" | b"elif") => Self::Absent,
+            (open @ Self::Open(..), _) => open,
+            _ => Self::Absent,
+        }
+    }
+}
+
+/// A carriage return ends a line by itself too.
+fn without_lone_returns(text: &[u8]) -> Cow<'_, [u8]> {
+    let is_lone = |index: usize| text[index] == b'\r' && text.get(index + 1) != Some(&b'\n');
+    if !text.contains(&b'\r') {
+        return text.into();
+    }
+    (0..text.len()).map(|index| if is_lone(index) { b'\n' } else { text[index] }).collect()
 }
 
 /// The text with nothing that would end or escape a C string.

@@ -61,8 +61,11 @@ impl Image {
         };
         let size @ [width, height] = [side(0, "width")?, side(1, "height")?];
         if source.is_some() && !suits_gd(format) {
-            let message = "must be CL_UNORM_INT8 or CL_UNSIGNED_INT8, with CL_RGBA, for a GdImage";
-            return Err(Invalid::value("channelType", message).into());
+            let (name, allowed, given) = match format.order {
+                CL_RGBA => ("channelType", "CL_UNORM_INT8 or CL_UNSIGNED_INT8", format.data_type),
+                other => ("channelOrder", "CL_RGBA", other),
+            };
+            return Err(Invalid::value(name, format!("must be {allowed} for a GdImage, {given:#x} given")).into());
         }
         let pixels = source.map(|image| image.to_rgba()).transpose()?;
         let bytes = pixels.as_ref().map(|pixels| pixels.as_flattened()).or(data.and_then(|data| data.0.bytes()));
