@@ -1,0 +1,56 @@
+<?php
+
+namespace OpenCL;
+
+/** Elements of one type in device memory, from `Context::buffer()`. */
+final class Buffer implements \Countable
+{
+    /** The type of an element. */
+    public readonly Type $type;
+
+    /** The number of elements. */
+    public readonly int $length;
+
+    /** The number of elements. */
+    public function count(): int
+    {
+    }
+
+    /**
+     * Waits for earlier work, and reads the values. A vector is a list, and a struct an array keyed by field.
+     *
+     * @return list<mixed>
+     * @throws Exception
+     */
+    public function toArray(): array
+    {
+    }
+
+    /**
+     * Waits for earlier work, and reads the bytes.
+     *
+     * @throws Exception
+     */
+    public function toBytes(): string
+    {
+    }
+
+    /**
+     * Overwrites elements, starting with the one at `$offset`.
+     *
+     * @param array<mixed>|string $data Values, or their bytes.
+     * @throws Exception
+     */
+    public function write(array|string $data, int $offset = 0): void
+    {
+    }
+
+    /**
+     * Sets every element to one value.
+     *
+     * @throws Exception
+     */
+    public function fill(mixed $value): void
+    {
+    }
+}

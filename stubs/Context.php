@@ -1,0 +1,100 @@
+<?php
+
+namespace OpenCL;
+
+/** A device with its queue. The `cl_*` functions take it as a context or as a queue. */
+final class Context
+{
+    /** Where its work runs. */
+    public readonly Device $device;
+
+    /** Whether its events have a duration. */
+    public readonly bool $profiling;
+
+    /**
+     * A new context, on the default context's device unless another is given.
+     *
+     * @throws Exception
+     */
+    public function __construct(?Device $device = null, bool $profiling = false)
+    {
+    }
+
+    /**
+     * The context that outlives the request, with its built programs. It is on the best device, or on the first whose
+     * name or kind matches the INI setting `opencl.device` or else the variable `OPENCL_DEVICE`.
+     *
+     * @throws Exception if there is no such device.
+     */
+    public static function default(): Context
+    {
+    }
+
+    /**
+     * Its `cl_command_queue`.
+     *
+     * @return resource
+     */
+    public function queue()
+    {
+    }
+
+    /**
+     * Waits for all its work.
+     *
+     * @throws Exception if a command failed.
+     */
+    public function finish(): void
+    {
+    }
+
+    /**
+     * Builds OpenCL C source, or finds it already built.
+     *
+     * @param list<string> $options Compiler arguments, one an item: `['-I', $dir]`.
+     * @param array<string, string|int|float|bool> $defines Macros, by name.
+     * @param array<string, Type|string> $types What the source's aliases stand for: `['real' => 'float']`.
+     * @throws BuildException if the source does not build.
+     * @throws Exception
+     */
+    public function build(string $source, array $options = [], array $defines = [], array $types = []): Program
+    {
+    }
+
+    /**
+     * As `build()`, for a file.
+     *
+     * @param list<string> $options
+     * @param array<string, string|int|float|bool> $defines
+     * @param array<string, Type|string> $types
+     * @throws BuildException if the source does not build.
+     * @throws Exception
+     */
+    public function buildFile(string $path, array $options = [], array $defines = [], array $types = []): Program
+    {
+    }
+
+    /**
+     * A new buffer.
+     *
+     * @param array<mixed>|string|int $data Values, their bytes, or a count of zeros.
+     * @throws Exception
+     */
+    public function buffer(array|string|int $data, Type|string $type = 'float'): Buffer
+    {
+    }
+
+    /**
+     * A new 2D image, from a `GdImage`, from bytes, or of zeros. The last two need a width and a height.
+     *
+     * @throws Exception
+     */
+    public function image(
+        \GdImage|string|null $data = null,
+        ?int $width = null,
+        ?int $height = null,
+        int $channelOrder = \CL_RGBA,
+        int $channelType = \CL_UNORM_INT8,
+    ): Image {
+    }
+}
