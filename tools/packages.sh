@@ -33,14 +33,25 @@ need_build_tools() {
   has "$PHP" || packages+=(php-cli)
   has "$PHP_CONFIG" || packages+=(php-dev)
   install_packages "${packages[@]}"
-  PHP=$(command -v "$PHP") PHP_CONFIG=$(command -v "$PHP_CONFIG")
-  # bindgen takes the newest libclang, which fails on the headers of an older clang.
-  local matching
-  matching=$(dirname "$(readlink -f "$(command -v clang)")")/../lib
-  if [[ -z ${LIBCLANG_PATH:-} && -e $matching/libclang.so ]]; then
-    LIBCLANG_PATH=$(readlink -f "$matching")
-    export LIBCLANG_PATH
+  if ! has "$PHP" || ! has "$PHP_CONFIG"; then
+    echo "dev: $PHP or $PHP_CONFIG is not there; PHP and PHP_CONFIG choose them" >&2
+    exit 1
   fi
+  PHP=$(command -v "$PHP") PHP_CONFIG=$(command -v "$PHP_CONFIG")
+}
+
+# The name that Debian's packages of the chosen PHP start with, such as php8.2. It fails for a PHP from elsewhere.
+debian_php() {
+  local owner
+  owner=$(dpkg-query -S "$(readlink -f "$(command -v "$PHP")")" 2>/dev/null) && echo "${owner%%-cli:*}"
+}
+
+# Modules and servers for the chosen PHP, if it is Debian's.
+need_php_packages() {
+  local php
+  need_build_tools
+  php=$(debian_php) || return 0
+  install_packages "${@/#/$php-}"
 }
 
 # PoCL runs on any CPU, so it is the device for a machine that has no driver yet.
@@ -50,11 +61,16 @@ need_device() {
 }
 
 need_test_tools() {
-  install_packages php-cli php-dev php-gd php-fpm php-codesniffer shellcheck clinfo opencl-c-headers \
-    ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd
+  need_php_packages gd fpm
+  install_packages clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd
+}
+
+need_linters() {
+  install_packages php-codesniffer shellcheck
 }
 
 need_bench_tools() {
+  need_php_packages gd fpm
   need_device
-  install_packages php-cli php-dev php-gd php-fpm ocl-icd-opencl-dev
+  install_packages ocl-icd-opencl-dev
 }

@@ -2,6 +2,7 @@
 # The body of `./dev test`: test.sh LIBRARY [PHPT...]
 #
 # DRIVERS names the drivers to run php-tests/ on: pocl, rusticl, or system for what the environment selects.
+# EXCLUDE is a regular expression for the paths of tests to leave out.
 set -uo pipefail
 
 export OPENCL_TEST_EXTENSION=$1
@@ -39,25 +40,32 @@ php_tests() {
     pocl) selection=(OCL_ICD_VENDORS=pocl.icd) ;;
     rusticl) selection=(OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe) ;;
   esac
-  echo "== php-tests on $driver"
+  echo "== php-tests on $driver, PHP $("$PHP_CONFIG" --version)"
   local runner
   runner=$(find "$("$PHP_CONFIG" --extension-dir)/build" "$("$PHP_CONFIG" --prefix)/lib/php/build" \
     -name run-tests.php 2>/dev/null | head -n 1)
   suite '^Tests passed\s*:\s*\K\d+' '^Tests (failed|borked|leaked|warned)\s*:\s*\K\d+' '^Tests skipped\s*:\s*\K\d+' \
     env "${selection[@]}" NO_INTERACTION=1 TEST_PHP_EXECUTABLE="$PHP" \
     "$PHP" "$runner" -q --no-color --show-diff -g FAIL,BORK,LEAK,WARN,SKIP -j"$(nproc)" --set-timeout 240 "$@"
+  # A debug build of PHP reports leaks on stderr, which not every test captures.
+  ((failed += $(grep -ac 'memory leaks detected' "$log")))
 }
 
 if (($# == 0)); then
   check cargo fmt --check
   check cargo clippy --release --locked --all-targets --quiet -- -D warnings
-  mapfile -t scripts < <(git ls-files dev .ci/run "*.sh")
+  mapfile -t scripts < <(git ls-files dev .ci/run "*.sh" "packaging/debian/post*")
   check shellcheck -x "${scripts[@]}"
-  check phpcs -q
+  check env -u PHP_INI_SCAN_DIR phpcs -q
   suite '\d+(?= passed;)' '\d+(?= failed;)' '\d+(?= ignored;)' cargo test --release --locked --quiet
 fi
+mapfile -t tests < <(find "${@:-php-tests}" -name '*.phpt' | grep -Ev "${EXCLUDE:-^$}" | sort)
+if ((${#tests[@]} == 0)) || ! ls -d "${@:-php-tests}" >/dev/null; then
+  echo "No such tests: $*" >&2
+  exit 2
+fi
 for driver in ${DRIVERS:-pocl rusticl}; do
-  php_tests "$driver" "${@:-php-tests}"
+  php_tests "$driver" "${tests[@]}"
 done
 
 echo "$passed passed, $failed failed$( ((skipped)) && echo ", $skipped skipped")"
