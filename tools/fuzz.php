@@ -8,7 +8,9 @@ foreach (glob(__DIR__ . '/fuzz/*.php') as $file) {
     require $file;
 }
 
-const DEFAULTS = ['seed' => 1, 'calls' => 20000, 'round' => 10000, 'costly' => 30, 'launches' => 400, 'patience' => 120];
+const DEFAULTS = [
+    'seed' => 1, 'calls' => 20000, 'round' => 10000, 'costly' => 30, 'launches' => 400, 'patience' => 120, 'trace' => 0,
+];
 const USAGE = <<<'TEXT'
     Usage: ./dev run tools/fuzz.php [--OPTION=N...] [--trace]
 
@@ -24,7 +26,7 @@ const USAGE = <<<'TEXT'
 
     TEXT;
 
-$options = DEFAULTS + ['trace' => 0];
+$options = DEFAULTS;
 foreach (array_slice($argv, 1) as $argument) {
     if (!preg_match('/^--(\w+)(?:=(\d+))?$/', $argument, $match) || !isset($options[$match[1]])) {
         fwrite(STDERR, USAGE);

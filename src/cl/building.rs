@@ -87,6 +87,10 @@ impl Program {
         if let Some(word) = ["-create-library", "-enable-link-options"].into_iter().find(|word| options.has(word)) {
             return Err(Error::failed(call, CL_INVALID_BUILD_OPTIONS, format!("{word} is an option for linking")));
         }
+        // It compiles this version without offering it, and aborts at a variable of program scope.
+        if let Some(device) = devices.iter().find(|device| options.has("-cl-std=CL2.0") && device.is_early_rusticl()) {
+            return Err(device.lacks(call, "OpenCL C 2.0").amend(|failure| failure.code = CL_INVALID_BUILD_OPTIONS));
+        }
         let (text, _open_folders) = options.render(call, ARGUMENT_INFO)?;
         let mut state = self.state.borrow_mut();
         if state.status != CL_BUILD_NONE {

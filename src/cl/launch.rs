@@ -131,7 +131,7 @@ impl Kernel {
         };
         // PoCL links a kernel anew for each shape of launch, in a child process that it must be able to wait for.
         let may_link = self.last_range.replace(Some(*range)) != Some(*range) && device.is_cpu();
-        if may_link && !slot.event.is_null() && device.platform.is_pocl() && process::ignores_children() {
+        if may_link && !slot.event.is_null() && device.platform.is_pocl() && process::may_lose_children() {
             process::shielded(|| {
                 // SAFETY: a successful enqueue has written the event. Its failure is found when it is reaped.
                 enqueue().map(|()| drop(event::wait_raw(unsafe { *slot.event })))

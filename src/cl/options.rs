@@ -86,7 +86,7 @@ impl Options {
     }
 
     pub(super) fn has(&self, word: &str) -> bool {
-        self.words.iter().any(|known| known == word)
+        self.words().iter().any(|known| known == word)
     }
 
     /// The driver's option string. It is good while the returned folders stay open.

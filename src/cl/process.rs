@@ -23,6 +23,26 @@ pub fn refuse_after_fork(call: &'static str) -> Result<()> {
     Ok(())
 }
 
+/// Lets a forked child end without the drivers' exit handlers, which would wait for threads that it does not have.
+pub(super) fn skip_exit_handlers_after_fork() {
+    #[cfg(target_env = "gnu")]
+    if FORKED.load(Relaxed) {
+        unsafe extern "C" {
+            fn on_exit(handler: extern "C" fn(i32, *mut libc::c_void), argument: *mut libc::c_void) -> i32;
+        }
+        extern "C" fn leave(status: i32, _: *mut libc::c_void) {
+            // SAFETY: null flushes every stream, which is all that exit() would still owe the script.
+            unsafe {
+                libc::fflush(ptr::null_mut());
+                libc::_exit(status)
+            }
+        }
+        static REGISTERED: std::sync::Once = std::sync::Once::new();
+        // SAFETY: this library is never unloaded. Handlers run last first, so this one goes before the drivers'.
+        REGISTERED.call_once(|| _ = unsafe { on_exit(leave, ptr::null_mut()) });
+    }
+}
+
 /// Runs once, just before the first driver is opened.
 pub(super) fn prepare() {
     static PREPARED: OnceCell<()> = OnceCell::new();
@@ -117,7 +137,12 @@ pub(super) fn shielded<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-pub(super) fn ignores_children() -> bool {
+/// Whether a child's status could be lost: SIGCHLD is ignored, or has a handler that may reap any child.
+pub(super) fn may_lose_children() -> bool {
+    action_of(libc::SIGCHLD).sa_sigaction != libc::SIG_DFL
+}
+
+fn ignores_children() -> bool {
     action_of(libc::SIGCHLD).sa_sigaction == libc::SIG_IGN
 }
 

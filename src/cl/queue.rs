@@ -92,6 +92,7 @@ fn live_queues() -> Vec<Rc<Queue>> {
 
 /// Cancels what waits for user events and finishes the rest, so that no command outlives its request.
 pub fn drain_all() {
+    process::skip_exit_handlers_after_fork();
     held::cancel_all();
     for queue in live_queues() {
         // There is no caller left to tell; a lost device is remembered by the queue.

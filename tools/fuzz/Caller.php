@@ -94,9 +94,12 @@ final class Caller
         $this->attempts[$name] = ($this->attempts[$name] ?? 0) + 1;
         $this->warning = '';
         echo $this->trace ? $name . '(' . substr(show($arguments), 1, -1) . ')' : '';
+        if (array_key_exists('event', $arguments) && str_starts_with($name, 'cl_enqueue')) {
+            $arguments['event'] = &$event;
+        }
         try {
-            $object = $arguments['this'] ?? null;
-            $result = ($object ? [$object, explode('::', $name)[1]] : $name)(...array_diff_key($arguments, ['this' => 0]));
+            $callable = str_contains($name, '::') ? [$arguments['this'], explode('::', $name)[1]] : $name;
+            $result = $callable(...array_diff_key($arguments, ['this' => 0]));
             echo $this->trace ? ' = ' . show($result) . " $this->warning\n" : '';
             if ($result !== false) {
                 $this->successes[$name] = ($this->successes[$name] ?? 0) + 1;
@@ -173,7 +176,7 @@ final class Caller
                 default => [],
             };
             if (in_array($parameter, ['event', 'errcode'], true) && chance(50)) {
-                $arguments[$parameter] = &$out;
+                $arguments[$parameter] = null;
             }
         }
         return $arguments;

@@ -68,7 +68,7 @@ final class Pool
     public function take(string $kind, ?callable $suits = null): mixed
     {
         $all = [...$this->handles[$this->current][$kind] ?? [], ...$this->lasting[$this->current][$kind] ?? []];
-        $all = array_values(array_filter($all, fn (mixed $one): bool => self::isOpen($one) && (!$suits || $suits($one))));
+        $all = array_values(array_filter(array_filter($all, self::isOpen(...)), $suits));
         return $all ? one_of($all) : throw new NothingFits();
     }
 

@@ -36,7 +36,9 @@ function context_recipes(Pool $pool): array
             chance(70) ? $queueFlags() : [CL_QUEUE_PROPERTIES => $queueFlags()],
         ]],
         'cl_get_command_queue_info' => [3, fn () => [$pool->queue(), query('CL_QUEUE_')]],
-        'cl_set_default_device_command_queue' => [1, fn () => [$pool->take('context'), $pool->device(), $pool->queue()]],
+        'cl_set_default_device_command_queue' => [1, fn () => [
+            $pool->take('context'), $pool->device(), $pool->queue(),
+        ]],
         'cl_release' => [25, fn () => [$pool->remove()]],
         'cl_last_error' => [1, fn () => []],
         'cl_error_name' => [1, fn () => [-mt_rand(0, 80)]],

@@ -4,11 +4,11 @@
 
 namespace OpenCL\Fuzz;
 
-/** Every byte that the fuzzer or its kernels write is one of these, so any other in a read is someone else's. */
+// Every byte that the fuzzer or its kernels write is one of these, so any other in a read is someone else's.
 const OWN_BYTES = "\0Z";
 
 const SMALL_BOUNDARIES = [-1, 0, 1, 2, 3, 7, 8, 16, 127, 128, 129, 255, 256, 4095, 4096, 65535, 65536];
-/** A driver may accept these as a size, and then take seconds. */
+// A driver may accept these as a size, and then take seconds.
 const SLOW_BOUNDARIES = [1 << 24, (1 << 31) - 1, 1 << 31, (1 << 32) - 1];
 const HUGE_BOUNDARIES = [1 << 40, (1 << 40) + 1, 1 << 61, 1 << 62, PHP_INT_MAX - 127, PHP_INT_MAX, PHP_INT_MIN];
 

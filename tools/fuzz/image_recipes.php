@@ -8,6 +8,7 @@ namespace OpenCL\Fuzz;
 function image_recipes(Pool $pool): array
 {
     $image = fn (): mixed => $pool->take('image');
+    $offset = fn (): int => 16 * mt_rand(0, 2);
     return [
         'cl_create_image' => [20, fn () => new_image($pool)],
         'Context::image' => [3, fn () => [$pool->take('context', 'is_object'), null, mt_rand(1, 16), mt_rand(1, 16)]],
@@ -28,15 +29,17 @@ function image_recipes(Pool $pool): array
         ]],
         'cl_enqueue_copy_image' => [10, function () use ($pool, $image): array {
             $format = cl_get_image_info($source = $image(), CL_IMAGE_FORMAT);
-            $target = $pool->take('image', fn (mixed $one): bool => cl_get_image_info($one, CL_IMAGE_FORMAT) === $format);
+            $isAlike = fn (mixed $one): bool => cl_get_image_info($one, CL_IMAGE_FORMAT) === $format;
+            $target = $pool->take('image', $isAlike);
             [$origin, $region] = block_of(array_map('min', extent_of($source), extent_of($target)));
-            return [$pool->queue(), $source, $target, $origin, [0, 0, 0], $region];
+            $place = fn (int $length, int $used): int => mt_rand(0, $length - $used);
+            return [$pool->queue(), $source, $target, $origin, array_map($place, extent_of($target), $region), $region];
         }],
         'cl_enqueue_copy_image_to_buffer' => [8, fn () => [
-            $pool->queue(), $source = $image(), $pool->take('buffer'), ...block_of(extent_of($source)), 16 * mt_rand(0, 2),
+            $pool->queue(), $source = $image(), $pool->take('buffer'), ...block_of(extent_of($source)), $offset(),
         ]],
         'cl_enqueue_copy_buffer_to_image' => [8, fn () => [
-            $pool->queue(), $pool->take('buffer'), $target = $image(), 16 * mt_rand(0, 2), ...block_of(extent_of($target)),
+            $pool->queue(), $pool->take('buffer'), $target = $image(), $offset(), ...block_of(extent_of($target)),
         ]],
         'cl_enqueue_map_image' => [10, fn () => [
             $pool->queue(), $source = $image(), map_flags(), ...block_of(extent_of($source)),

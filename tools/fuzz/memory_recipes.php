@@ -115,13 +115,13 @@ function buffer_recipes(Pool $pool): array
 function svm_recipes(Pool $pool): array
 {
     $svm = fn (): object => $pool->take('svm');
-    $grain = fn (): int => one_of([0, 0, CL_MEM_SVM_FINE_GRAIN_BUFFER, CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS]);
+    $grain = fn (): int => chance(50) ? 0 : CL_MEM_SVM_FINE_GRAIN_BUFFER | one_of([0, CL_MEM_SVM_ATOMICS]);
     return [
         'cl_svm_alloc' => [10, fn () => [$pool->take('context'), $grain(), some_size(), one_of([0, 0, 1, 16, 128])]],
         'cl_svm_free' => [2, fn () => [$pool->take('context'), $svm()]],
         'cl_enqueue_svm_free' => [2, fn () => [$pool->queue(), [$svm(), $svm()]]],
         'cl_enqueue_svm_map' => [8, fn () => [$pool->queue(), $one = $svm(), map_flags(), ...part_of($one->size)]],
-        'cl_enqueue_svm_unmap' => [6, fn () => [$pool->queue(), $svm()]],
+        'cl_enqueue_svm_unmap' => [4, fn () => [$pool->queue(), $svm()]],
         'cl_enqueue_svm_memcpy' => [6, fn () => [$pool->queue(), ...copy_between($svm(), $svm())]],
         'cl_enqueue_svm_mem_fill' => [6, fn () => [$pool->queue(), $one = $svm(), ...fill_of($one)]],
         'cl_enqueue_svm_migrate_mem' => [3, fn () => [$pool->queue(), [$svm(), $svm()], mt_rand(0, 3)]],

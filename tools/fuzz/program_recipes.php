@@ -6,7 +6,7 @@ namespace OpenCL\Fuzz;
 
 use OpenCL\Type;
 
-/** Harmless with any arguments that the extension accepts: a buffer has at least one byte, and a pointer may be null. */
+// Harmless with any arguments that the extension accepts: a buffer has at least one byte, and a pointer may be null.
 const KERNELS = <<<'CL'
     typedef float real;
     struct pair { int a; float4 b; };
@@ -33,11 +33,11 @@ const SOURCES = [
 ];
 
 const OPTIONS = [
-    null, null, null, '', '-D N=1 -w', '-cl-std=CL1.2 -cl-fast-relaxed-math', '-cl-opt-disable', '-I "/no such/folder"',
+    '', '-D N=1 -w', '-cl-std=CL1.2 -cl-fast-relaxed-math', '-cl-std=CL2.0', '-cl-opt-disable', '-I "/no such/folder"',
     '-cl-std=CL9.9', '-cl-no-such-option', '-create-library', '-D',
 ];
 
-/** SPIR-V for `kernel void idle(void) {}`, with an unused 32-bit specialization constant 1. */
+// SPIR-V for `kernel void idle(void) {}`, with an unused 32-bit specialization constant 1.
 const IDLE_SPIRV = [
     0x07230203, 0x10000, 0, 7, 0, 0x20011, 4, 0x20011, 6, 0x3000e, 2, 2, 0x5000f, 6, 3, 0x656c6469, 0, 0x40047, 5, 1, 1,
     0x20013, 1, 0x40015, 6, 32, 0, 0x40032, 6, 5, 7, 0x30021, 2, 1, 0x50036, 1, 3, 0, 2, 0x200f8, 4, 0x100fd, 0x10038,
@@ -50,21 +50,28 @@ function program_recipes(Pool $pool): array
     $kinds = ['program', 'program', 'compiled program', 'built program'];
     $program = fn (): mixed => $pool->takeOrNull(one_of($kinds)) ?? $pool->take('program');
     $devices = fn (): ?array => chance(60) ? null : [$pool->device()];
-    $compiled = fn (): mixed => $pool->take('compiled program');
+    $options = fn (): ?string => chance(50) ? null : one_of(OPTIONS);
+    $compiled = function () use ($pool, $context): mixed {
+        $fresh = cl_create_program_with_source($context(), one_of(SOURCES));
+        return $pool->takeOrNull('compiled program') ?? (cl_compile_program($fresh) ? $fresh : throw new NothingFits());
+    };
     return [
-        'cl_create_program_with_source' => [4, fn () => [$context(), chance(80) ? one_of(SOURCES) : [SOURCES[2], SOURCES[3]]]],
+        'cl_create_program_with_source' => [4, fn () => [$context(), one_of([...SOURCES, [SOURCES[2], SOURCES[3]]])]],
         'cl_create_program_with_binary' => ['costly', fn () => [
             $context(), null, cl_get_program_info($pool->take(one_of(array_slice($kinds, 2))), CL_PROGRAM_BINARIES),
         ]],
         'cl_create_program_with_il' => ['costly', fn () => [$context(), pack('V*', ...IDLE_SPIRV)]],
         // Only names that no driver has: a built-in kernel is not harmless with any arguments.
-        'cl_create_program_with_built_in_kernels' => [1, fn () => [$context(), $devices(), one_of(['none', ';', 'a;b'])]],
-        'cl_build_program' => ['costly', fn () => [$program(), $devices(), one_of(OPTIONS)]],
+        'cl_create_program_with_built_in_kernels' => [1, fn () => [$context(), $devices(), one_of(['none', 'a;b'])]],
+        'cl_build_program' => ['costly', fn () => [$program(), $devices(), $options()]],
         'cl_compile_program' => ['costly', fn () => [
-            $program(), $devices(), one_of(OPTIONS), chance(70) ? [] : ['header.h' => $pool->take('program')],
+            $program(), $devices(), $options(), chance(70) ? [] : ['header.h' => $pool->take('program')],
         ]],
         'cl_link_program' => ['costly', fn () => [
-            $context(), chance(60) ? [$compiled()] : [$compiled(), $program()], $devices(), one_of([null, '-create-library']),
+            $context(),
+            chance(60) ? [$compiled()] : [$compiled(), $program()],
+            $devices(),
+            one_of([null, '-create-library']),
         ]],
         'cl_get_program_info' => [3, fn () => [$program(), query('CL_PROGRAM_')]],
         'cl_get_program_build_info' => [3, fn () => [$program(), $devices()[0] ?? null, query('CL_PROGRAM_')]],
@@ -90,7 +97,9 @@ function kernel_recipes(Pool $pool): array
         'cl_get_kernel_arg_info' => [3, fn () => [$one = $kernel(), $index($one), query('CL_KERNEL_ARG_')]],
         'cl_get_kernel_work_group_info' => [3, fn () => [$kernel(), $pool->device(), query('CL_KERNEL_')]],
         'cl_get_kernel_sub_group_info' => [2, fn () => [$kernel(), $pool->device(), query('CL_KERNEL_'), [2]]],
-        'cl_set_kernel_arg' => [70, fn () => [$one = $kernel(), $at = $index($one), ...argument_for($pool, $one, $at)]],
+        'cl_set_kernel_arg' => [110, fn () => [
+            $one = $kernel(), $at = $index($one), ...argument_for($pool, $one, $at),
+        ]],
         'cl_set_kernel_arg_svm_pointer' => [6, fn () => [
             $one = $kernel(), $index($one), $svm = $pool->take('svm'), part_of($svm->size)[0],
         ]],

@@ -4,10 +4,10 @@
 
 namespace OpenCL\Fuzz;
 
-/** Spoiling these would step outside the promise (foreign binaries), or write other bytes than the fuzzer's own. */
-const NEVER_SPOILED = ['allow_raw', 'il', 'color', 'event', 'errcode'];
+// Spoiled, these would load foreign binaries, write other bytes than the fuzzer's own, or make a cycle of resources.
+const NEVER_SPOILED = ['allow_raw', 'il', 'color', 'errcode', 'user_data', 'userdata'];
 
-/** Where a large number is valid and would only make the run slow. */
+// Where a large number is valid and would only make the run slow.
 const SIZED_BY_THE_CALLER = [
     'cl_create_buffer', 'cl_create_image', 'cl_create_pipe', 'cl_svm_alloc', 'cl_enqueue_nd_range_kernel',
     'Context::buffer', 'Context::image', 'Kernel::run',
@@ -16,9 +16,10 @@ const SIZED_BY_THE_CALLER = [
 function spoil(mixed $good, Pool $pool, string $function, string $parameter): mixed
 {
     $again = fn (mixed $item): mixed => spoil($item, $pool, $function, $parameter);
+    $ofOtherTypes = [null, true, 1.5, NAN, 'Z', [], [[]], new \stdClass()];
     return match (true) {
         is_string($good), $parameter === 'data' && !is_int($good) => spoil_text((string) $good, $pool),
-        chance(8) => one_of([null, true, 1.5, NAN, 'Z', [], [[]], new \stdClass(), $pool->stranger()]),
+        chance(8) && $parameter !== 'data' => one_of([...$ofOtherTypes, $pool->stranger()]),
         is_array($good) && $good !== [] => spoil_array($good, $again),
         is_bool($good) => !$good,
         is_float($good) => one_of([INF, -0.0, 1e308, 5e-324]),

@@ -4,7 +4,7 @@
 
 namespace OpenCL\Fuzz;
 
-/** Names the file in which the worker keeps its round's seed and its present call. */
+// Names the file in which the worker keeps its round's seed and its present call.
 const PROGRESS_VARIABLE = 'OPENCL_FUZZ_PROGRESS';
 
 /** @param array<string, int> $options */
@@ -26,7 +26,8 @@ function supervise(string $script, array $options): int
         echo "No crash, hang, panic, leak or stray byte.\n";
         return 0;
     }
-    $replay = as_arguments(['seed' => (int) $seed ?: $options['seed'], 'calls' => $options['round']] + $options);
+    $replay = ['seed' => (int) $seed ?: $options['seed'], 'calls' => $options['round'], 'trace' => 0];
+    $replay = as_arguments($replay + $options);
     echo "FAILED: $problem, at $call\nReplay: ./dev run tools/fuzz.php ", implode(' ', $replay), " --trace\n";
     return 1;
 }
