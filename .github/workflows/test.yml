@@ -1,0 +1,44 @@
+name: Test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  # As a new user runs it: the linters, the Rust tests and php-tests/, on the distribution's PHP.
+  all:
+    runs-on: ubuntu-24.04
+    container: rust:1.95-bookworm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: rustup component add clippy rustfmt
+      - run: ./dev test
+
+  versions:
+    name: PHP ${{ matrix.php }} ${{ matrix.threads }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        php: ['8.1', '8.2', '8.3', '8.4', '8.5']
+        threads: [nts, zts]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: shivammathur/setup-php@v2
+        with:
+          php-version: ${{ matrix.php }}
+          extensions: ffi, gd, pcntl, posix
+          coverage: none
+        env:
+          phpts: ${{ matrix.threads }}
+      - run: ./dev test php-tests
+        env:
+          DRIVERS: pocl
+          EXCLUDE: ^php-tests/worker/fpm/
