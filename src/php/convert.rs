@@ -76,7 +76,7 @@ impl<T: Handle> FromArg<'_> for Vec<Rc<T>> {
 pub struct Devices(pub Vec<Rc<cl::Device>>);
 
 impl FromArg<'_> for Devices {
-    const TYPE: PhpType = PhpType::UNDECLARED;
+    const TYPE: PhpType = PhpType::UNDECLARED.or(PhpType::ARRAY);
 
     fn from_arg(arg: Arg) -> Result<Self> {
         if arg.val().array().is_some() { Vec::from_arg(arg) } else { Rc::from_arg(arg).map(|one| vec![one]) }.map(Self)

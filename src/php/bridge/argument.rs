@@ -55,6 +55,12 @@ impl<'a> Arg<'a> {
 pub trait FromArg<'a>: Sized {
     const TYPE: PhpType;
     fn from_arg(arg: Arg<'a>) -> Result<Self>;
+
+    /// For a parameter that may also be null, where PHP words the error differently.
+    #[inline]
+    fn from_nullable_arg(arg: Arg<'a>) -> Result<Self> {
+        Self::from_arg(arg)
+    }
 }
 
 macro_rules! from_args {
@@ -101,7 +107,7 @@ impl<'a, T: FromArg<'a>> FromArg<'a> for Option<T> {
 
     #[inline]
     fn from_arg(arg: Arg<'a>) -> Result<Self> {
-        if arg.val().is_null() { Ok(None) } else { T::from_arg(arg).map(Some) }
+        if arg.val().is_null() { Ok(None) } else { T::from_nullable_arg(arg).map(Some) }
     }
 }
 
@@ -153,7 +159,9 @@ impl Out<'_> {
                 drop(Value((&raw mut (*reference).val).cast::<Bare>().replace(value.into_raw())));
                 return guard_script(|| ());
             }
-            guard_script(|| _ = zend_try_assign_typed_ref_zval(reference, value.as_val().raw()))
+            // The engine takes the value over, and frees it if the type refuses it.
+            let mut value = value.into_raw();
+            guard_script(|| _ = zend_try_assign_typed_ref_zval(reference, &mut *value))
         }
     }
 }

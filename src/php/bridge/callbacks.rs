@@ -18,6 +18,16 @@ impl<'a> FromArg<'a> for Callback {
     const TYPE: PhpType = PhpType::CALLABLE;
 
     fn from_arg(arg: Arg<'a>) -> Result<Self> {
+        Self::parse(arg, "a valid callback")
+    }
+
+    fn from_nullable_arg(arg: Arg<'a>) -> Result<Self> {
+        Self::parse(arg, "a valid callback or null")
+    }
+}
+
+impl Callback {
+    fn parse(arg: Arg, expected: &str) -> Result<Self> {
         let (callable, mut error) = (arg.val().raw(), null_mut());
         // SAFETY: a live value; the engine leaves null or a C string for us in `error`.
         if guard_script(|| unsafe { zend_is_callable_ex(callable, null_mut(), 0, null_mut(), null_mut(), &mut error) })?
@@ -29,7 +39,7 @@ impl<'a> FromArg<'a> for Callback {
         }
         // SAFETY: the string is ours, and is freed after its last use.
         let message = unsafe {
-            let message = format!("must be a valid callback, {}", CStr::from_ptr(error).to_string_lossy());
+            let message = format!("must be {expected}, {}", CStr::from_ptr(error).to_string_lossy());
             ext_php_rs::alloc::efree(error.cast());
             message
         };
@@ -134,7 +144,7 @@ fn collect() -> Result<()> {
 
 /// Runs every callback that is due, and tells whether there was one. After an exception the rest stay due.
 pub(super) fn run_due() -> Result<bool> {
-    /// A callback that waits runs further callbacks inside itself. Past this they are left to the outer loop.
+    /// A callback that waits runs further callbacks inside itself. Past this they are left to a later wait.
     const MAX_DEPTH: usize = 16;
     if DEPTH.get() >= MAX_DEPTH || has_raised() {
         return Ok(false);

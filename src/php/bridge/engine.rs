@@ -151,7 +151,7 @@ pub fn check_headroom(bytes: usize) -> Result<()> {
 }
 
 pub fn c_text(text: &str) -> CString {
-    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
+    CString::new(text).or_else(|_| CString::new(text.replace('\0', "\\0"))).unwrap_or_default()
 }
 
 /// A C string for the engine to keep.

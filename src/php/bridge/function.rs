@@ -75,8 +75,8 @@ pub struct PhpType {
 }
 
 impl PhpType {
-    /// No declared type. Resources have none.
-    pub const UNDECLARED: Self = Self::of(0);
+    /// A resource. PHP cannot declare one, so this and any union with it have no type in arginfo.
+    pub const UNDECLARED: Self = Self::of(1 << IS_RESOURCE);
     pub const REFERENCE: Self = Self::of(1 << _ZEND_SEND_MODE_SHIFT);
     pub const MIXED: Self = Self::of(MAY_BE_ANY);
     pub const VOID: Self = Self::of(1 << IS_VOID);
@@ -97,11 +97,7 @@ impl PhpType {
         Self { mask: 0, class }
     }
 
-    /// The union. What has no declared type keeps none.
     pub const fn or(self, other: Self) -> Self {
-        if self.mask == 0 && self.class.is_empty() {
-            return self;
-        }
         Self { mask: self.mask | other.mask, class: if self.class.is_empty() { other.class } else { self.class } }
     }
 
@@ -111,6 +107,9 @@ impl PhpType {
         #[cfg(not(php83))]
         use _ZEND_TYPE_NAME_BIT as NAMED;
         match self.class {
+            _ if self.mask & Self::UNDECLARED.mask != 0 && self != Self::MIXED => {
+                zend_type { ptr: null_mut(), type_mask: 0 }
+            }
             "" => zend_type { ptr: null_mut(), type_mask: self.mask },
             class => zend_type { ptr: leak_text(class).cast_mut().cast(), type_mask: self.mask | NAMED },
         }
@@ -120,6 +119,7 @@ impl PhpType {
 impl fmt::Display for PhpType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let named = [
+            (Self::UNDECLARED, "resource"),
             (Self::ARRAY, "array"),
             (Self::STRING, "string"),
             (Self::INT, "int"),
@@ -130,7 +130,7 @@ impl fmt::Display for PhpType {
             named.iter().filter(|(ty, _)| self.mask & ty.mask != 0).map(|(_, name)| *name).collect();
         names.splice(..0, Some(self.class).filter(|class| !class.is_empty()));
         match (&names[..], self.mask & Self::NULL.mask != 0) {
-            ([], _) => f.write_str("resource"),
+            (["resource"], true) => f.write_str("resource or null"),
             ([only], true) => write!(f, "?{only}"),
             (_, nullable) => write!(f, "{}{}", names.join("|"), if nullable { "|null" } else { "" }),
         }
@@ -139,7 +139,7 @@ impl fmt::Display for PhpType {
 
 /// The engine's table for these callables. It is made once and never freed.
 pub(super) fn entries<'a>(callables: impl Iterator<Item = &'a Callable>, in_class: bool) -> *const zend_function_entry {
-    let bare = |name: &str| leak_text(name.trim_start_matches("r#"));
+    let bare = |name: &str| leak_text(name.strip_prefix("r#").unwrap_or(name));
     let entry = |callable: &Callable| {
         let required = callable.params.iter().filter(|param| param.default.is_empty()).count();
         let returns = match callable.on_failure {

@@ -1,0 +1,52 @@
+--TEST--
+Platform and device values agree with clinfo --raw
+--SKIPIF--
+<?php
+require __DIR__ . '/functions.inc';
+trim((string) shell_exec('command -v clinfo')) or exit('skip clinfo is not installed');
+?>
+--FILE--
+<?php
+require __DIR__ . '/functions.inc';
+
+/** Whether clinfo's text stands for the value. */
+function agrees(string $text, mixed $value): bool
+{
+    if (is_string($value)) {
+        return $text === trim($value);
+    }
+    if (isset($value[0]['name'])) {
+        $pairs = array_map(fn ($pair) => sprintf('%s:%s', $pair['name'], $pair['version'] ? '0x' . dechex($pair['version']) : 0), $value);
+        $packed = array_map(fn ($pair) => $pair['major'] << 22 | $pair['minor'] << 12 | $pair['patch'], $value);
+        return $text === implode(' ', $pairs) && $packed === array_column($value, 'version');
+    }
+    $number = fn ($word) => defined($word) ? constant($word) : intval($word, 0);
+    $numbers = array_map($number, preg_split('/[ |]+/', $text, flags: PREG_SPLIT_NO_EMPTY));
+    return is_array($value) ? array_filter($numbers) === array_filter($value) : array_sum($numbers) === $value;
+}
+
+$device = test_device();
+$platform = cl_get_device_info($device, CL_DEVICE_PLATFORM);
+$place = array_search($platform, cl_get_platform_ids(), true)
+    . ':' . array_search($device, cl_get_device_ids($platform, CL_DEVICE_TYPE_ALL), true);
+preg_match_all('/^(?:\[.*?\])? +(CL_(PLATFORM|DEVICE|DRIVER)_\w+) +(.*)$/m', shell_exec("clinfo --raw -d $place"), $rows, PREG_SET_ORDER);
+
+// These follow the machine's load.
+$changing = '/_(CLOCK_FREQUENCY|GLOBAL_MEM_SIZE|MAX_MEM_ALLOC_SIZE|IMAGE_MAX_BUFFER_SIZE)$/';
+$compared = $different = [];
+foreach ($rows as [, $name, $kind, $text]) {
+    if (defined($name) && !preg_match($changing, $name)) {
+        $value = $compared[$name] = $kind === 'PLATFORM'
+            ? cl_get_platform_info($platform, constant($name))
+            : cl_get_device_info($device, constant($name));
+        // clinfo shows this bit for single precision only.
+        $value = preg_match('/(DOUBLE|HALF)_FP/', $name) ? $value & ~CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT : $value;
+        agrees(trim($text), $value) or $different[$name] = [$text, $value];
+    }
+}
+check('most were compared', count($compared) > 85, true);
+check('different', $different, []);
+?>
+--EXPECT--
+most were compared: ok
+different: ok
