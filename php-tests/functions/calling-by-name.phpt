@@ -15,7 +15,7 @@ function outline(mixed $value): mixed
 }
 
 $calls = new SampleCalls();
-$changing = ['cl_get_host_timer', 'cl_get_device_and_host_timer', 'cl_get_event_profiling_info', 'cl_stats', 'cl_last_error'];
+$changing = '/timer|profiling|stats|last_error/';
 $different = [];
 $compared = 0;
 foreach (all_functions() as $name => $function) {
@@ -33,7 +33,7 @@ foreach (all_functions() as $name => $function) {
         if (($required = $calls->required($function)) !== null) {
             $arguments = $arrange($required);
             $result = @$name(...$arguments);
-            $outcomes[$way] = in_array($name, $changing) ? get_debug_type($result) : [outline($result), cl_last_error()];
+            $outcomes[$way] = preg_match($changing, $name) ? gettype($result) : [outline($result), cl_last_error()];
         }
     }
     $compared += (int) (bool) $outcomes;

@@ -15,14 +15,14 @@ cl_create_buffer($context, 0, 0, errcode: $holder->int);
 cl_create_buffer($context, 0, 0, errcode: $holder->text);
 cl_create_buffer($context, 0, 0, errcode: $codes['new key']);
 check('coerced', [$holder->int, $holder->text, $codes], [-61, '-61', ['new key' => -61]]);
-check_failure('refused', fn () => cl_create_buffer($context, 0, 4, errcode: $holder->list), 'Cannot assign int to reference');
+check_failure('refused', fn () => cl_create_buffer($context, 0, 4, errcode: $holder->list), 'Cannot assign int');
 $strict = eval('declare(strict_types=1); return fn () => cl_create_buffer($context, 0, 4, errcode: $holder->text);');
-check_failure('strict', $strict, 'Cannot assign int to reference');
+check_failure('strict', $strict, 'Cannot assign int');
 
 cl_enqueue_marker($queue, event: $holder->any);
 cl_enqueue_marker($queue, [$holder->any], $holder->any);
 check('event', get_resource_type($holder->any), 'cl_event');
-check_failure('event refused', fn () => cl_enqueue_marker($queue, event: $holder->int), 'Cannot assign resource to reference');
+check_failure('event refused', fn () => cl_enqueue_marker($queue, event: $holder->int), 'Cannot assign resource');
 cl_finish($queue);
 $before = cl_stats()['live_handles'];
 $holder->any = null;

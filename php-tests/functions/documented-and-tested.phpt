@@ -12,7 +12,8 @@ $spell = function (ReflectionParameter $parameter): string {
         $parameter->isDefaultValueConstant() => $parameter->getDefaultValueConstantName(),
         default => json_encode($parameter->getDefaultValue()),
     };
-    return ($parameter->isPassedByReference() ? '&' : '') . "\$$parameter->name" . (isset($default) ? " = $default" : '');
+    $sigil = $parameter->isPassedByReference() ? '&$' : '$';
+    return $sigil . $parameter->name . (isset($default) ? " = $default" : '');
 };
 $undocumented = $untested = [];
 foreach (all_functions() as $name => $function) {

@@ -18,7 +18,8 @@ foreach (array_combine($defines[1], $defines[2]) as $name => $expression) {
 check('the header was read', count($header) > 400, true);
 check('missing or different', array_diff_assoc($header, get_defined_constants(true)['opencl']), []);
 
-$errors = array_filter($header, fn ($value, $name) => $value < 0 && !preg_match('/^CL_BUILD_(NONE|ERROR|IN_)/', $name), ARRAY_FILTER_USE_BOTH);
+$errors = array_filter($header, fn ($value) => $value < 0);
+unset($errors['CL_BUILD_NONE'], $errors['CL_BUILD_ERROR'], $errors['CL_BUILD_IN_PROGRESS']);
 check('error names', array_map(fn ($code) => 'CL_' . cl_error_name($code), array_values($errors)), array_keys($errors));
 ?>
 --EXPECT--

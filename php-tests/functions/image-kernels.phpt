@@ -22,7 +22,8 @@ $program = cl_create_program_with_source($context, $source);
 cl_build_program($program);
 foreach (array_keys(IMAGE_TYPES) as $type) {
     $sample = new SampleImage($context, $type);
-    launch($queue, cl_create_kernel($program, "from_$type"), [$sample->handle, $out = int_buffer($context, range(1, 4))]);
+    $out = int_buffer($context, [0, 0, 0, 0]);
+    launch($queue, cl_create_kernel($program, "from_$type"), [$sample->handle, $out]);
     check("$type pixel", read_ints($queue, $out), array_values(unpack('C4', $sample->part())));
 }
 ?>

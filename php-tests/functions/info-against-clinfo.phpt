@@ -16,20 +16,27 @@ function agrees(string $text, mixed $value): bool
         return $text === trim($value);
     }
     if (isset($value[0]['name'])) {
-        $pairs = array_map(fn ($pair) => sprintf('%s:%s', $pair['name'], $pair['version'] ? '0x' . dechex($pair['version']) : 0), $value);
+        $hex = fn ($number) => $number ? '0x' . dechex($number) : '0';
+        $pairs = array_map(fn ($pair) => $pair['name'] . ':' . $hex($pair['version']), $value);
         $packed = array_map(fn ($pair) => $pair['major'] << 22 | $pair['minor'] << 12 | $pair['patch'], $value);
         return $text === implode(' ', $pairs) && $packed === array_column($value, 'version');
     }
     $number = fn ($word) => defined($word) ? constant($word) : intval($word, 0);
     $numbers = array_map($number, preg_split('/[ |]+/', $text, flags: PREG_SPLIT_NO_EMPTY));
-    return is_array($value) ? array_filter($numbers) === array_filter($value) : array_sum($numbers) === $value;
+    if (!is_array($value)) {
+        return array_sum($numbers) === $value;
+    }
+    // A list may hold an extension's constant, which has no name here.
+    $known = array_filter($numbers);
+    return $known === array_intersect_key($value, $known) && count(array_filter($value)) <= count($numbers);
 }
 
 $device = test_device();
 $platform = cl_get_device_info($device, CL_DEVICE_PLATFORM);
 $place = array_search($platform, cl_get_platform_ids(), true)
     . ':' . array_search($device, cl_get_device_ids($platform, CL_DEVICE_TYPE_ALL), true);
-preg_match_all('/^(?:\[.*?\])? +(CL_(PLATFORM|DEVICE|DRIVER)_\w+) +(.*)$/m', shell_exec("clinfo --raw -d $place"), $rows, PREG_SET_ORDER);
+$listing = shell_exec("clinfo --raw -d $place");
+preg_match_all('/^(?:\[.*?\])? +(CL_(PLATFORM|DEVICE|DRIVER)_\w+) +(.*)$/m', $listing, $rows, PREG_SET_ORDER);
 
 // These follow the machine's load.
 $changing = '/_(CLOCK_FREQUENCY|GLOBAL_MEM_SIZE|MAX_MEM_ALLOC_SIZE|IMAGE_MAX_BUFFER_SIZE)$/';

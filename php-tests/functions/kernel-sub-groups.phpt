@@ -16,10 +16,11 @@ $source = 'kernel void f(global int *out) { out[0] = get_max_sub_group_size(); o
 $kernel = build_kernel($context, $source, 'f', '-cl-std=CL3.0');
 launch($queue, $kernel, [$out = int_buffer($context, [0, 0])], 64, 64);
 $info = cl_get_kernel_sub_group_info($kernel, input: [64]);
-check('size, count', [$info['max_sub_group_size_for_ndrange'], $info['sub_group_count_for_ndrange']], read_ints($queue, $out));
+[$size, $count] = read_ints($queue, $out);
+check_has('size, count', $info, ['max_sub_group_size_for_ndrange' => $size, 'sub_group_count_for_ndrange' => $count]);
 
 $local = cl_get_kernel_sub_group_info($kernel, $device, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, 1);
-check('size for a count', cl_get_kernel_sub_group_info($kernel, null, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, $local), 1);
+check('size for a count', cl_get_kernel_sub_group_info($kernel, input: $local)['sub_group_count_for_ndrange'], 1);
 check('with no input', cl_get_kernel_sub_group_info($kernel, name: CL_KERNEL_MAX_NUM_SUB_GROUPS) > 0, true);
 ?>
 --EXPECT--

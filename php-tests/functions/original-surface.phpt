@@ -19,7 +19,8 @@ foreach (words(ORIGINAL_CONSTANTS) as $word) {
     [$name, $value] = explode('=', $word) + [1 => end($constants) + 1];
     $constants["CL_$name"] = (int) $value;
 }
-check('350 constants', [count($constants), array_diff_assoc($constants, get_defined_constants(true)['opencl'])], [350, []]);
+$different = array_diff_assoc($constants, get_defined_constants(true)['opencl']);
+check('350 constants', [count($constants), $different], [350, []]);
 
 $device = cl_get_device_info(test_device());
 $keys = fn ($info, $original) => array_slice(array_keys($info), 0, 1 + count(words($original)));

@@ -2,7 +2,7 @@
 
 // What rsky/php-opencl exposes to PHP, which its users' scripts depend on.
 
-/** Each function's parameters: "?" marks an optional one, and "&" one by reference. */
+// Each function's parameters: "?" marks an optional one, and "&" one by reference.
 const ORIGINAL_FUNCTIONS = [
     'cl_get_platform_ids' => '',
     'cl_get_platform_info' => 'platform ?name',

@@ -29,7 +29,8 @@ check('run', run_add($queue, cl_create_kernel($linked, 'add')), [131, 132]);
 
 $library = cl_link_program($context, [$helper], options: '-create-library');
 check('library', $typeOf($library), CL_PROGRAM_BINARY_TYPE_LIBRARY);
-check('run with it', run_add($queue, cl_create_kernel(cl_link_program($context, [$main, $library]), 'add')), [131, 132]);
+$linked = cl_link_program($context, [$main, $library]);
+check('run with it', run_add($queue, cl_create_kernel($linked, 'add')), [131, 132]);
 check_failure('no such header', fn () => cl_compile_program($from('#include "absent.h"')), 'absent.h');
 ?>
 --EXPECT--

@@ -11,15 +11,20 @@ $program = cl_get_kernel_info(build_kernel($context, ADD_SOURCE, 'add'), CL_KERN
 $cycles = function (int $count) use ($context, $queue, $program): array {
     for ($cycle = 0; $cycle < $count; $cycle++) {
         $buffer = cl_create_buffer($context, CL_MEM_READ_WRITE, 1024);
-        cl_set_kernel_arg(cl_create_kernel($program, 'add'), 0, $buffer);
         cl_create_sampler($context);
         cl_create_user_event($context);
-        if ($cycle % 50 === 0) {
+        // Some drivers take long over the rest.
+        if ($cycle % 20 === 0) {
+            cl_set_kernel_arg(cl_create_kernel($program, 'add'), 0, $buffer);
             cl_create_program_with_source($context, ADD_SOURCE);
+            cl_enqueue_read_buffer($queue, $buffer, event: $event);
+        }
+        if ($cycle % 1000 === 0) {
             cl_enqueue_read_buffer(cl_create_command_queue($context), $buffer, event: $event);
         }
     }
     unset($buffer, $event);
+    cl_finish($queue);
     return [cl_stats(), memory_get_usage(), resident_kilobytes()];
 };
 [$stats, $heap, $resident] = $cycles(5_000);

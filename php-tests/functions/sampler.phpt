@@ -19,7 +19,8 @@ check_has('info', cl_get_sampler_info(cl_create_sampler($context, false, CL_ADDR
     'filter_mode' => CL_FILTER_LINEAR,
 ]);
 
-$kernel = build_kernel($context, 'kernel void pick(read_only image2d_t in, sampler_t how, float x, write_only image2d_t out)
+$kernel = build_kernel($context, '
+    kernel void pick(read_only image2d_t in, sampler_t how, float x, write_only image2d_t out)
     { write_imagef(out, (int2)(0, 0), read_imagef(in, how, (float2)(x, 0.5f))); }', 'pick');
 $row = ['image_type' => CL_MEM_OBJECT_IMAGE2D, 'image_width' => 2, 'image_height' => 1];
 $in = cl_create_image($context, CL_MEM_READ_ONLY, [CL_RGBA, CL_FLOAT], $row, pack('f*', 2, 0, 0, 0, 4, 0, 0, 0));

@@ -34,7 +34,8 @@ $items = cl_create_buffer($context, CL_MEM_READ_WRITE, 2 * $item->size, cl_pack(
 cl_set_kernel_arg($kernel, 0, $items);
 cl_set_kernel_arg($kernel, 1, ['count' => 1000, 'by' => [10, 20, 30]], $step);
 cl_enqueue_task($queue, $kernel);
-check('items', cl_unpack($item, cl_enqueue_read_buffer($queue, $items)), [$first, $make(-4000, [11.0, 22.0, 33.0], 1.5)]);
+$second = $make(-4000, [11.0, 22.0, 33.0], 1.5);
+check('items', cl_unpack($item, cl_enqueue_read_buffer($queue, $items)), [$first, $second]);
 ?>
 --EXPECT--
 items: ok
