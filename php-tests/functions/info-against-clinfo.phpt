@@ -12,6 +12,9 @@ require __DIR__ . '/functions.inc';
 /** Whether clinfo's text stands for the value. */
 function agrees(string $text, mixed $value): bool
 {
+    if ($value === null) {
+        return str_contains($text, ' : error ');
+    }
     if (is_string($value)) {
         return $text === trim($value);
     }
@@ -47,7 +50,9 @@ foreach ($rows as [, $name, $kind, $text]) {
             ? cl_get_platform_info($platform, constant($name))
             : cl_get_device_info($device, constant($name));
         // clinfo shows this bit for single precision only.
-        $value = preg_match('/(DOUBLE|HALF)_FP/', $name) ? $value & ~CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT : $value;
+        if ($value && preg_match('/(DOUBLE|HALF)_FP/', $name)) {
+            $value &= ~CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+        }
         agrees(trim($text), $value) or $different[$name] = [$text, $value];
     }
 }
