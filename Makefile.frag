@@ -5,5 +5,4 @@ OPENCL_SOURCES = $(shell find $(top_srcdir)/src $(top_srcdir)/Cargo.* $(top_srcd
 $(phplibdir)/opencl.so: $(OPENCL_SOURCES) Makefile
 	. $(top_srcdir)/tools/libclang.sh && PHP="$(PHP_EXECUTABLE)" PHP_CONFIG="$(OPENCL_PHP_CONFIG)" \
 		$(CARGO) build --release --locked --manifest-path $(top_srcdir)/Cargo.toml --target-dir $(CARGO_TARGET_DIR)
-	$(mkinstalldirs) $(phplibdir)
 	cp $(CARGO_TARGET_DIR)/release/libopencl.so $@

@@ -12,6 +12,7 @@ if test "$PHP_OPENCL" != "no"; then
   dnl ext-php-rs takes only a full path.
   OPENCL_PHP_CONFIG=$(command -v "$PHP_CONFIG")
   PHP_MODULES="$PHP_MODULES \$(phplibdir)/opencl.so"
+  PHP_ADD_BUILD_DIR([modules])
   PHP_SUBST([CARGO])
   PHP_SUBST([OPENCL_PHP_CONFIG])
   PHP_ADD_MAKEFILE_FRAGMENT([$abs_srcdir/Makefile.frag], [$abs_srcdir], [$abs_builddir])
