@@ -11,13 +11,14 @@ const MOST_GROWTH_MEGABYTES = 2;
 $requests = (int) ($argv[1] ?? 20_000);
 $ledger = Worker\soak($requests);
 
-echo "| worker | requests | resident MB after a quarter | half | three quarters | at the end |\n";
+echo "| worker | requests | mean resident MB: first quarter | second | third | last |\n";
 echo "| --- | --- | --- | --- | --- | --- |\n";
 foreach ($ledger->kilobytes as $pid => $kilobytes) {
-    $megabytesAt = fn (int $quarter): float => $kilobytes[intdiv((count($kilobytes) - 1) * $quarter, 4)] / 1024;
-    printf("| $pid | %d | %.1f | %.1f | %.1f | %.1f |\n", count($kilobytes), ...array_map($megabytesAt, [1, 2, 3, 4]));
-    if ($megabytesAt(4) - $megabytesAt(2) > MOST_GROWTH_MEGABYTES) {
-        $ledger->problems[] = "worker $pid grew in the second half";
+    $quarters = array_chunk($kilobytes, (int) ceil(count($kilobytes) / 4));
+    $means = array_map(fn (array $quarter): float => round(array_sum($quarter) / count($quarter) / 1024, 1), $quarters);
+    echo '| ', implode(' | ', [$pid, count($kilobytes), ...$means]), " |\n";
+    if (count($means) === 4 && $means[3] - $means[1] > MOST_GROWTH_MEGABYTES) {
+        $ledger->problems[] = "worker $pid grew from the second quarter to the last";
     }
 }
 foreach (array_slice($ledger->problems, 0, 10) as $problem) {
