@@ -37,6 +37,7 @@ $again = function () use (&$again, &$depth, $onEnd, $queue) {
 $again();
 // Past a depth of 16, a callback is left for a later wait.
 array_map(fn () => cl_finish($queue), range(1, 2000));
+$again = null;
 check('waits inside itself', $depth, 2000);
 
 cl_enqueue_marker($queue, null, $own);

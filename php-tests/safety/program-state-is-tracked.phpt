@@ -22,6 +22,7 @@ foreach (['unbuilt' => $unbuilt, 'broken' => $broken, 'compiled' => $compiled] a
 foreach (['unbuilt' => $unbuilt, 'broken' => $broken, 'built' => $built] as $label => $program) {
     outcome("link with $label", fn () => cl_link_program($context, [$compiled, $program]), 'program 1');
 }
+outcome('link with itself', fn () => cl_link_program($context, [$compiled, $compiled]), 'twice');
 outcome('link in another context', fn () => cl_link_program(setup()[0], [$compiled]));
 outcome('build of a linked program', fn () => cl_build_program(cl_link_program($context, [$compiled])));
 
@@ -40,6 +41,7 @@ kernel of compiled: INVALID_PROGRAM_EXECUTABLE
 link with unbuilt: INVALID_OPERATION
 link with broken: INVALID_OPERATION
 link with built: INVALID_OPERATION
+link with itself: ValueError
 link in another context: INVALID_CONTEXT
 build of a linked program: INVALID_OPERATION
 rebuild with a live kernel: INVALID_OPERATION

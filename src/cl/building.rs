@@ -13,7 +13,7 @@ use std::ffi::{CString, c_char};
 use std::ptr::{null, null_mut};
 use std::rc::Rc;
 
-/// Without it no argument could be checked. It is an option for compiling: Intel refuses it at a link.
+/// Without it no argument could be checked. Intel refuses it at a link, and PoCL needs it there too.
 const ARGUMENT_INFO: &str = "-cl-kernel-arg-info";
 
 impl State {
@@ -132,12 +132,17 @@ impl Program {
         }
         for (index, input) in inputs.iter().enumerate() {
             context.check_owns(CALL, &input.context, "program")?;
+            // rusticl locks each input, and so would wait for itself.
+            if inputs[..index].iter().any(|earlier| Rc::ptr_eq(earlier, input)) {
+                return Err(Error::value("programs", "must not hold the same program twice"));
+            }
             if !input.is_linkable_for(&devices) {
                 let detail = format!("program {index} is not a compiled object or a library for those devices");
                 return Err(Error::failed(CALL, CL_INVALID_OPERATION, detail));
             }
         }
-        let (text, _open_folders) = options.render(CALL, "")?;
+        let (text, _open_folders) =
+            options.render(CALL, if devices[0].platform.is_pocl() { ARGUMENT_INFO } else { "" })?;
         let (device_raws, raws) = (Device::raws(&devices), inputs.iter().map(|input| input.raw()).collect::<Vec<_>>());
         let mut code = 0;
         // SAFETY: live handles with their counts, and a C string.

@@ -39,14 +39,18 @@ impl Queue {
         Side::Bytes(buffer, start + offset)
     }
 
-    fn image_side(&self, image: Rc<Mem>, origin: Triple) -> Result<Side> {
-        let shape = image.image_shape("image")?;
-        Ok(match &image.parent {
-            Some(buffer) if shape.kind == CL_MEM_OBJECT_IMAGE1D_BUFFER && self.device.trips_on_views() => {
-                self.buffer_side(buffer.clone(), origin[0] * shape.pixel_size)
-            }
-            _ => Side::Pixels(image, origin),
-        })
+    fn image_side(&self, image: Rc<Mem>, origin: Triple) -> Side {
+        match self.buffer_behind(&image, origin) {
+            Some((buffer, offset)) => self.buffer_side(buffer, offset),
+            None => Side::Pixels(image, origin),
+        }
+    }
+
+    /// Where a 1D image's pixel lies in its buffer, if the driver cannot be trusted to find it.
+    pub(super) fn buffer_behind(&self, image: &Mem, origin: Triple) -> Option<(Rc<Mem>, usize)> {
+        let (buffer, shape) = (image.parent.as_ref()?, image.image_shape("image").ok()?);
+        let detour = shape.kind == CL_MEM_OBJECT_IMAGE1D_BUFFER && self.device.trips_on_views();
+        detour.then(|| (buffer.clone(), origin[0] * shape.pixel_size))
     }
 
     /// The caller has checked `region`, which holds `size` bytes, on both sides.
@@ -93,7 +97,7 @@ impl Queue {
         self.check_owns_all(command.0, &[&image])?;
         // Drivers load the colour as one aligned vector.
         let color: u128 = bytemuck::cast(color);
-        if let Side::Bytes(buffer, offset) = self.image_side(image.clone(), origin)? {
+        if let Side::Bytes(buffer, offset) = self.image_side(image.clone(), origin) {
             let (pixel, size) = (self.pixel_of(color, &shape)?, shape.bytes_in(region));
             // SAFETY: the region is checked, and starts and ends at whole pixels.
             return self.submit(command, order, move |slot| unsafe {
@@ -147,7 +151,7 @@ impl Queue {
         if layered[0] != layered[1] && self.device.is_early_rusticl() {
             return Err(self.device.lacks(command.0, "copies between a 1D image array and another type of image"));
         }
-        let sides = [self.image_side(src, from)?, self.image_side(dst, to)?];
+        let sides = [self.image_side(src, from), self.image_side(dst, to)];
         self.copy_pixels(command, sides, region, shapes[0].bytes_in(region), order)
     }
 
@@ -163,7 +167,7 @@ impl Queue {
         let command = ("clEnqueueCopyImageToBuffer", CL_COMMAND_COPY_IMAGE_TO_BUFFER);
         let size = check_pair(["src_image", "src_origin", "dst_buffer", "dst_offset"], &image, at, &buffer, offset)?;
         self.check_owns_all(command.0, &[&image, &buffer])?;
-        let sides = [self.image_side(image, at[0])?, self.buffer_side(buffer, offset)];
+        let sides = [self.image_side(image, at[0]), self.buffer_side(buffer, offset)];
         self.copy_pixels(command, sides, at[1], size, order)
     }
 
@@ -178,7 +182,7 @@ impl Queue {
         let command = ("clEnqueueCopyBufferToImage", CL_COMMAND_COPY_BUFFER_TO_IMAGE);
         let size = check_pair(["dst_image", "dst_origin", "src_buffer", "src_offset"], &image, at, &buffer, offset)?;
         self.check_owns_all(command.0, &[&image, &buffer])?;
-        let sides = [self.buffer_side(buffer, offset), self.image_side(image, at[0])?];
+        let sides = [self.buffer_side(buffer, offset), self.image_side(image, at[0])];
         self.copy_pixels(command, sides, at[1], size, order)
     }
 }

@@ -64,6 +64,8 @@ pub(super) fn check_writable(flags: u64, writing: bool) -> Result<()> {
 #[derive(Clone, Copy)]
 struct Placement {
     start: *mut u8,
+    /// Bytes after `start` that come before the part that was asked for.
+    skipped: usize,
     row_pitch: usize,
     slice_pitch: usize,
 }
@@ -72,6 +74,8 @@ struct Placement {
 pub struct Mapping {
     queue: Rc<Queue>,
     mem: Rc<Mem>,
+    /// What the driver mapped: `mem`, or the buffer behind it.
+    target: Rc<Mem>,
     placement: Rc<Cell<Placement>>,
     pub ready: Rc<Event>,
     /// Bytes in a row, rows in a slice, and slices.
@@ -110,7 +114,7 @@ impl Queue {
                     s.event
                 ))
             }?;
-            Ok(Placement { start: start.cast(), row_pitch: 0, slice_pitch: 0 })
+            Ok(Placement { start: start.cast(), skipped: 0, row_pitch: 0, slice_pitch: 0 })
         })
     }
 
@@ -118,14 +122,24 @@ impl Queue {
         self: &Rc<Self>,
         mem: Rc<Mem>,
         flags: u64,
-        origin: Triple,
-        region: Triple,
+        mut origin: Triple,
+        mut region: Triple,
         order: Order,
     ) -> Result<Mapping> {
         let shape = mem.image_shape("image")?;
         let flags = check_map_flags(flags)?;
         shape.check_region("origin", origin, region)?;
         let extent = [region[0] * shape.pixel_size, region[1], region[2]];
+        if let Some((buffer, offset)) = self.buffer_behind(&mem, origin) {
+            let mut mapping = self.map_buffer(buffer, flags, offset, Some(extent[0]), order)?;
+            mapping.mem = mem;
+            return Ok(mapping);
+        }
+        // rusticl maps a 1D array from its first layer, whichever was asked for.
+        let from_first = shape.kind == CL_MEM_OBJECT_IMAGE1D_ARRAY && self.device.is_early_rusticl();
+        let early_layers = if from_first { origin[1] } else { 0 };
+        origin[1] -= early_layers;
+        region[1] += early_layers;
         self.map(("clEnqueueMapImage", CL_COMMAND_MAP_IMAGE), mem, flags, extent, order, move |s, mem| {
             let (mut row, mut slice) = (0, 0);
             let (origin, region) = (origin.as_ptr(), region.as_ptr());
@@ -146,7 +160,7 @@ impl Queue {
                 ))
             }?;
             let row_pitch = if shape.kind == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice != 0 { slice } else { row };
-            Ok(Placement { start: start.cast(), row_pitch, slice_pitch: slice })
+            Ok(Placement { start: start.cast(), skipped: early_layers * row_pitch, row_pitch, slice_pitch: slice })
         })
     }
 
@@ -160,12 +174,21 @@ impl Queue {
         map: impl Fn(&Slot, &Mem) -> Result<Placement> + 'static,
     ) -> Result<Mapping> {
         self.check_owns_all(command.0, &[&mem])?;
-        let placement = Rc::new(Cell::new(Placement { start: null_mut(), row_pitch: 0, slice_pitch: 0 }));
+        let placement = Rc::new(Cell::new(Placement { start: null_mut(), skipped: 0, row_pitch: 0, slice_pitch: 0 }));
         let (answer, target) = (placement.clone(), mem.clone());
         let enqueue = move |slot: &Slot| map(slot, &target).map(|placed| answer.set(placed));
         let ready = self.submit(command, Order { wants_event: true, ..order }, enqueue)?;
         let ready = ready.ok_or_else(|| Error::failed(command.0, CL_MAP_FAILURE, ""))?;
-        Ok(Mapping { queue: self.clone(), mem, placement, ready, extent, flags, mapped: Cell::new(true) })
+        Ok(Mapping {
+            queue: self.clone(),
+            target: mem.clone(),
+            mem,
+            placement,
+            ready,
+            extent,
+            flags,
+            mapped: Cell::new(true),
+        })
     }
 
     pub fn unmap(self: &Rc<Self>, mem: &Rc<Mem>, mapping: &Mapping, order: Order) -> Submitted {
@@ -176,7 +199,7 @@ impl Queue {
         self.check_owns_all(command.0, &[mem])?;
         mapping.check_mapped(command.0)?;
         let wait_for = [order.wait_for, std::slice::from_ref(&mapping.ready)].concat();
-        let (mem, placement) = (mem.clone(), mapping.placement.clone());
+        let (mem, placement) = (mapping.target.clone(), mapping.placement.clone());
         // SAFETY: it waits for the map, so the pointer is the driver's; the flag lets it happen once.
         let event = self.submit(command, Order { wait_for: &wait_for, ..order }, move |slot| unsafe {
             enqueue!(slot, clEnqueueUnmapMemObject(mem.raw(), placement.get().start.cast()))
@@ -205,7 +228,8 @@ impl HostAccess for Mapping {
         self.check_mapped(if writing { "write" } else { "read" })?;
         check_writable(self.flags, writing)?;
         self.ready.wait()?;
-        let (Placement { start, row_pitch, slice_pitch }, [width, height, _]) = (self.placement.get(), self.extent);
+        let Placement { start, skipped, row_pitch, slice_pitch } = self.placement.get();
+        let (start, [width, height, _]) = (start.wrapping_add(skipped), self.extent);
         let mut position = offset;
         while position < offset + length {
             let (row, column) = (position / width, position % width);

@@ -182,7 +182,10 @@ impl Program {
         let names = CString::new(wanted.join(&b';')).expect("the names are the driver's");
         let program = Self::load(context, devices, Origin::BuiltIn(names))?;
         // The specification needs no build here, but PoCL does.
-        program.build(None, Options::default())?;
+        program.build(None, Options::default()).map_err(|error| {
+            let detail = format!("the driver lists these built-in kernels but cannot build them\n{}", program.log());
+            error.amend(|failure| (failure.detail, failure.build_log) = (detail, None))
+        })?;
         Ok(program)
     }
 

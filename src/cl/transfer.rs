@@ -186,11 +186,22 @@ impl Queue {
         self.write(window, Rc::new(Borrowed(data.as_ptr().cast_mut(), data.len())), Order::BLOCKING).map(drop)
     }
 
-    fn transfer(self: &Rc<Self>, window: Window, writing: bool, host: Rc<dyn HostMemory>, order: Order) -> Submitted {
+    fn transfer(
+        self: &Rc<Self>,
+        mut window: Window,
+        writing: bool,
+        host: Rc<dyn HostMemory>,
+        order: Order,
+    ) -> Submitted {
         let command = window.command(writing);
         self.check_owns_all(command.0, &[&window.mem])?;
         if window.host_size == 0 {
             return self.no_op(command, order);
+        }
+        if let Part::Image { origin, tight_size, .. } = window.part
+            && let Some((mem, offset)) = self.buffer_behind(&window.mem, origin)
+        {
+            window = Window { mem, part: Part::Linear { offset }, host_size: tight_size };
         }
         // SAFETY: `read` and `write` checked the size, and the closure keeps the memory.
         self.submit(command, order, move |slot| unsafe { window.enqueue(slot, writing, host.start()) })

@@ -29,7 +29,7 @@ final class Caller
     {
         set_error_handler(function (int $level, string $message, string $file, int $line): void {
             $this->warning = $message;
-            if ($level !== E_DEPRECATED && !str_starts_with($message, 'cl_')) {
+            if ($level !== E_DEPRECATED && !preg_match('/^cl_|^unexpected NAN value/', $message)) {
                 fail("$message in $file:$line");
             }
         });

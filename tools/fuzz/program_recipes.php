@@ -65,7 +65,10 @@ function program_recipes(Pool $pool): array
         'cl_create_program_with_built_in_kernels' => [1, fn () => [$context(), $devices(), one_of(['none', 'a;b'])]],
         'cl_build_program' => ['costly', fn () => [$program(), $devices(), $options()]],
         'cl_compile_program' => ['costly', fn () => [
-            $program(), $devices(), $options(), chance(70) ? [] : ['header.h' => $pool->take('program')],
+            $program(),
+            $devices(),
+            $options(),
+            chance(70) ? [] : ['header.h' => $pool->take('program'), 'other.h' => $program()],
         ]],
         'cl_link_program' => ['costly', fn () => [
             $context(),
