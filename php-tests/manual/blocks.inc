@@ -28,15 +28,21 @@ function remove_tree(string $path): void
 /** Runs a block in an empty folder. Gives its output if it threw, warned or exited with an error, or else null. */
 function block_failure(string $code, int $line = 1): ?string
 {
-    [$home, $scratch] = [getcwd(), sys_get_temp_dir() . '/opencl-manual-' . bin2hex(random_bytes(8))];
+    $scratch = sys_get_temp_dir() . '/opencl-manual-' . bin2hex(random_bytes(8));
     mkdir($scratch, 0700);
-    chdir($scratch);
+    // The child changes folder itself, since a thread-safe PHP does not pass its own on.
+    file_put_contents("$scratch/enter.php", '<?php chdir(__DIR__);');
     // Padded, so that a message has the page's line number.
-    file_put_contents('block.php', '<?php ' . str_repeat("\n", $line - 1) . $code);
-    $settings = ['-derror_reporting=-1', '-dzend.assertions=1', '-dlog_errors=1', "-derror_log=$scratch/errors"];
-    [$status, $output] = run_php([...$settings, 'block.php']);
-    $failed = $status !== 0 || file_exists('errors');
-    chdir($home);
+    file_put_contents("$scratch/block.php", '<?php ' . str_repeat("\n", $line - 1) . $code);
+    [$status, $output] = run_php([
+        '-derror_reporting=-1',
+        '-dzend.assertions=1',
+        '-dlog_errors=1',
+        "-derror_log=$scratch/errors",
+        "-dauto_prepend_file=$scratch/enter.php",
+        "$scratch/block.php",
+    ]);
+    $failed = $status !== 0 || file_exists("$scratch/errors");
     remove_tree($scratch);
     return $failed ? "exit status $status\n$output" : null;
 }

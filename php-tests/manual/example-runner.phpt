@@ -7,7 +7,7 @@ require __DIR__ . '/blocks.inc';
 $page = "```php\none();\n```\n\n```text\nnot(PHP)\n```\n- item\n  ```php\n  two();\n  ```\n";
 check('blocks', php_blocks($page), [2 => "one();\n", 10 => "two();\n"]);
 
-check('sound', block_failure('mkdir("a"); touch("a/b"); echo cl_error_name(0);'), null);
+check('sound', block_failure('mkdir("a"); touch("a/b"); assert(is_file(__DIR__ . "/a/b")); echo cl_error_name(0);'), null);
 foreach (['echo $unset;', 'throw new Exception();', 'exit(3);', 'assert(1 === 2);', 'echo'] as $code) {
     check($code, is_string(block_failure($code)), true);
 }
