@@ -59,7 +59,7 @@ if (($# == 0)); then
   check env -u PHP_INI_SCAN_DIR phpcs -q
   suite '\d+(?= passed;)' '\d+(?= failed;)' '\d+(?= ignored;)' cargo test --release --locked --quiet
 fi
-mapfile -t tests < <(find "${@:-php-tests}" -name '*.phpt' | grep -Ev "${EXCLUDE:-^$}" | sort)
+mapfile -t tests < <(find "${@:-php-tests}" -name '*.phpt' | grep -Pv "${EXCLUDE:-^$}" | sort)
 if ((${#tests[@]} == 0)) || ! ls -d "${@:-php-tests}" >/dev/null; then
   echo "No such tests: $*" >&2
   exit 2
