@@ -3,7 +3,7 @@
 use super::sys::{CL_INVALID_OPERATION, CL_OUT_OF_HOST_MEMORY};
 use super::{Error, Result};
 use once_cell::sync::OnceCell;
-use std::ffi::CString;
+use std::ffi::{CStr, CString, OsStr};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
@@ -52,6 +52,12 @@ pub(super) fn prepare() {
     PREPARED.get_or_init(|| {
         // SAFETY: the handler only stores to an atomic, and this library is never unloaded.
         unsafe { libc::pthread_atfork(None, None, Some(mark_child)) };
+        // The `oclgrind` command preloads its own OpenCL. A driver that the loader opened beside it would crash.
+        if env::var_os("OPENCL_DYLIB_PATH").is_none()
+            && let Some(library) = preloaded_library()
+        {
+            set_variable("OPENCL_DYLIB_PATH", &library);
+        }
         // PoCL runs a linker and writes a cache, and php-fpm gives its workers no PATH and no writable home.
         if env::var_os("PATH").is_none_or(|path| path.is_empty()) {
             set_variable("PATH", Path::new("/usr/local/bin:/usr/bin:/bin"));
@@ -63,6 +69,16 @@ pub(super) fn prepare() {
             set_variable("POCL_CACHE_DIR", &folder);
         }
     });
+}
+
+/// The library whose entry points a C program would call here, if the process has one already.
+fn preloaded_library() -> Option<PathBuf> {
+    // SAFETY: dladdr() fails for null, and on success leaves null or a C string in `dli_fname`.
+    unsafe {
+        let (entry, mut place) = (libc::dlsym(libc::RTLD_DEFAULT, c"clGetPlatformIDs".as_ptr()), mem::zeroed());
+        let found = libc::dladdr(entry, &mut place) != 0 && !place.dli_fname.is_null();
+        found.then(|| OsStr::from_bytes(CStr::from_ptr(place.dli_fname).to_bytes()).into())
+    }
 }
 
 fn set_variable(name: &str, value: &Path) {
