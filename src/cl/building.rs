@@ -7,14 +7,11 @@ use super::options::is_plain;
 use super::program::{Origin, State};
 use super::stats::PROGRAMS_BUILT;
 use super::sys::*;
-use super::{Context, Device, Error, Options, Program, Result, process};
+use super::{Context, Device, Error, Options, Program, Result, parameterless, process};
 use crate::types::excerpt;
 use std::ffi::{CString, c_char};
 use std::ptr::{null, null_mut};
 use std::rc::Rc;
-
-/// Without it no argument could be checked. Intel refuses it at a link, and PoCL needs it there too.
-const ARGUMENT_INFO: &str = "-cl-kernel-arg-info";
 
 impl State {
     fn conclude(&mut self, outcome: Result<()>, binary_type: u32) -> Result<()> {
@@ -23,13 +20,18 @@ impl State {
             return Err(error.amend(|failure| failure.build_log = Some(self.log())));
         }
         (self.status, self.binary_type) = (CL_BUILD_SUCCESS, binary_type);
-        PROGRAMS_BUILT.add(1);
+        PROGRAMS_BUILT.add(usize::from(!self.options.is_internal));
         Ok(())
     }
 }
 
 impl Program {
-    pub fn build(&self, devices: Option<Vec<Rc<Device>>>, options: Options) -> Result<()> {
+    pub fn build(self: &Rc<Self>, devices: Option<Vec<Rc<Device>>>, options: Options) -> Result<()> {
+        self.build_once(devices.clone(), options.clone())
+            .or_else(|error| parameterless::build(self, devices, options, error))
+    }
+
+    pub(super) fn build_once(&self, devices: Option<Vec<Rc<Device>>>, options: Options) -> Result<()> {
         const CALL: &str = "clBuildProgram";
         let binary_type = self.state.borrow().binary_type;
         if matches!(self.origin, Origin::Binaries { .. }) && binary_type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE {
@@ -52,15 +54,16 @@ impl Program {
         if !matches!(self.origin, Origin::Source(_) | Origin::Il(_)) {
             return Err(Error::failed(CALL, CL_INVALID_OPERATION, "only source and SPIR-V can be compiled"));
         }
-        let mut names = Vec::new();
+        let mut texts = Vec::new();
         for (name, header) in headers {
-            names.push(check_header_name(name)?);
+            let name = check_header_name(name)?;
             self.context.check_owns(CALL, &header.context, "header")?;
-            if !matches!(header.origin, Origin::Source(_)) || std::ptr::eq(self, &**header) {
-                return Err(Error::value("headers", "must hold other programs, made from source"));
+            match &header.origin {
+                Origin::Source(source) if !std::ptr::eq(self, &**header) => texts.push((name, source.clone())),
+                _ => return Err(Error::value("headers", "must hold other programs, made from source")),
             }
         }
-        let names: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
+        let names: Vec<_> = texts.iter().map(|(name, _)| name.as_ptr()).collect();
         let raws: Vec<_> = headers.iter().map(|(_, header)| header.raw()).collect();
         let count = raws.len() as u32;
         let (raws, names) = if count == 0 { (null(), null()) } else { (raws.as_ptr(), names.as_ptr()) };
@@ -70,7 +73,9 @@ impl Program {
             unsafe {
                 call!(clCompileProgram(program, device_count, devices, options, count, raws, names, None, null_mut()))
             }
-        })
+        })?;
+        self.state.borrow_mut().headers = texts;
+        Ok(())
     }
 
     fn translate(
@@ -91,7 +96,7 @@ impl Program {
         if let Some(device) = devices.iter().find(|device| options.has("-cl-std=CL2.0") && device.is_early_rusticl()) {
             return Err(device.lacks(call, "OpenCL C 2.0").amend(|failure| failure.code = CL_INVALID_BUILD_OPTIONS));
         }
-        let (text, _open_folders) = options.render(call, ARGUMENT_INFO)?;
+        let (text, _open_folders) = options.render(call, true)?;
         let mut state = self.state.borrow_mut();
         if state.status != CL_BUILD_NONE {
             // Drivers trip over what an earlier build left, so each build gets a new program. The same
@@ -124,6 +129,16 @@ impl Program {
         options: Options,
         inputs: &[Rc<Self>],
     ) -> Result<Rc<Self>> {
+        Self::link_once(context, devices.clone(), options.clone(), inputs)
+            .or_else(|error| parameterless::link(context, devices, options, inputs, error))
+    }
+
+    pub(super) fn link_once(
+        context: &Rc<Context>,
+        devices: Option<Vec<Rc<Device>>>,
+        options: Options,
+        inputs: &[Rc<Self>],
+    ) -> Result<Rc<Self>> {
         const CALL: &str = "clLinkProgram";
         let devices = context.choose(CALL, devices)?;
         context.require(CALL, Feature::Linker)?;
@@ -141,8 +156,8 @@ impl Program {
                 return Err(Error::failed(CALL, CL_INVALID_OPERATION, detail));
             }
         }
-        let (text, _open_folders) =
-            options.render(CALL, if devices[0].platform.is_pocl() { ARGUMENT_INFO } else { "" })?;
+        // PoCL needs to be asked for argument info here too, and Intel refuses that.
+        let (text, _open_folders) = options.render(CALL, devices[0].platform.is_pocl())?;
         let (device_raws, raws) = (Device::raws(&devices), inputs.iter().map(|input| input.raw()).collect::<Vec<_>>());
         let mut code = 0;
         // SAFETY: live handles with their counts, and a C string.

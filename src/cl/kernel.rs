@@ -128,9 +128,9 @@ impl Kernel {
         })?;
         let (raw, name) = (owned.raw(), text.to_string_lossy().into_owned());
         let count = info::number(ask!(clGetKernelInfo(raw)), CL_KERNEL_NUM_ARGS)? as u32;
-        let stored = program.stored_signatures().and_then(|signatures| signatures.get(&name));
+        let stored = program.state.borrow().signatures.get(&name).cloned();
         let parameters = match stored.filter(|stored| stored.len() == count as usize) {
-            Some(stored) => stored.clone(),
+            Some(stored) => stored,
             None => (0..count).map(|index| Parameter::ask(raw, index).unwrap_or_else(Parameter::unknown)).collect(),
         };
         let limits = |device: &Rc<Device>| {

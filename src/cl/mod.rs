@@ -21,6 +21,7 @@ mod launch;
 mod mapping;
 mod memory;
 mod options;
+mod parameterless;
 mod platform;
 pub mod process;
 mod program;

@@ -18,12 +18,19 @@ const MAX_LENGTH: usize = 32 << 10;
 const MAX_OPTION_LENGTH: usize = 1000;
 const MAX_OPTIONS: usize = 250;
 
+/// Without it no argument could be checked.
+const ARGUMENT_INFO: &str = "-cl-kernel-arg-info";
+
 #[derive(Clone, Default)]
 pub struct Options {
     /// As the caller wrote them.
     pub given: Vec<u8>,
-    words: Vec<String>,
+    pub(super) words: Vec<String>,
     pub include_folders: Vec<PathBuf>,
+    /// Leaves out `ARGUMENT_INFO`, even if the caller gave it.
+    pub(super) without_argument_info: bool,
+    /// For a build of our own, which the statistics do not count.
+    pub(super) is_internal: bool,
 }
 
 fn refuse(problem: impl AsRef<str>) -> Error {
@@ -90,7 +97,7 @@ impl Options {
     }
 
     /// The driver's option string. It is good while the returned folders stay open.
-    pub(super) fn render(&self, call: &'static str, added: &str) -> Result<(CString, Vec<File>)> {
+    pub(super) fn render(&self, call: &'static str, with_argument_info: bool) -> Result<(CString, Vec<File>)> {
         let mut words = self.words.clone();
         let mut open_folders = Vec::new();
         for folder in &self.include_folders {
@@ -104,7 +111,11 @@ impl Options {
                 open_folders.push(open);
             }
         }
-        words.extend((!added.is_empty() && !self.has(added)).then(|| added.to_owned()));
+        if self.without_argument_info {
+            words.retain(|word| word != ARGUMENT_INFO);
+        } else if with_argument_info && !self.has(ARGUMENT_INFO) {
+            words.push(ARGUMENT_INFO.into());
+        }
         let text = CString::new(words.join(" ")).map_err(|_| Error::failed(call, CL_INVALID_BUILD_OPTIONS, ""))?;
         Ok((text, open_folders))
     }
@@ -156,7 +167,7 @@ mod tests {
     use proptest::prelude::*;
 
     fn rendered(text: &str) -> Result<String> {
-        Ok(Options::parse(text.as_bytes())?.render("", "")?.0.into_string().unwrap())
+        Ok(Options::parse(text.as_bytes())?.render("", false)?.0.into_string().unwrap())
     }
 
     #[test]

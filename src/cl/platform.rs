@@ -79,6 +79,10 @@ impl Platform {
         self.name == "Portable Computing Language"
     }
 
+    pub(super) fn is_nvidia(&self) -> bool {
+        self.name == "NVIDIA CUDA"
+    }
+
     pub fn info(&self, name: Option<i64>) -> Result<Info> {
         tables::PLATFORM.answer(name, self.raw, ask!(clGetPlatformInfo(self.raw)), |_| None)
     }

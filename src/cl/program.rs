@@ -44,11 +44,23 @@ pub(super) struct State {
     /// The devices of the last build.
     pub devices: Vec<Rc<Device>>,
     pub options: Options,
+    /// The name and source of each header that it was compiled with.
+    pub headers: Vec<(CString, CString)>,
+    /// For kernels whose parameters the driver may not know.
+    pub signatures: Signatures,
 }
 
 impl State {
     pub fn unbuilt(owned: Owned, binary_type: u32) -> Self {
-        Self { owned, status: CL_BUILD_NONE, binary_type, devices: Vec::new(), options: Options::default() }
+        Self {
+            owned,
+            status: CL_BUILD_NONE,
+            binary_type,
+            devices: Vec::new(),
+            options: Options::default(),
+            headers: Vec::new(),
+            signatures: Signatures::new(),
+        }
     }
 }
 
@@ -90,7 +102,9 @@ impl Origin {
             }
             _ => CL_PROGRAM_BINARY_TYPE_NONE,
         };
-        Ok(State::unbuilt(owned, binary_type))
+        let signatures =
+            if let Self::Binaries { signatures, .. } = self { signatures.clone() } else { Signatures::new() };
+        Ok(State { signatures, ..State::unbuilt(owned, binary_type) })
     }
 }
 
@@ -216,14 +230,6 @@ impl Program {
         info::number(ask, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE).is_ok_and(|size| size > 0)
     }
 
-    /// The signatures that came with a binary.
-    pub(super) fn stored_signatures(&self) -> Option<&Signatures> {
-        match &self.origin {
-            Origin::Binaries { signatures, .. } => Some(signatures),
-            _ => None,
-        }
-    }
-
     /// One for each of the program's devices; empty where there is none yet.
     fn binaries(self: &Rc<Self>) -> Result<Vec<Vec<u8>>> {
         let state = self.state.borrow();
@@ -234,7 +240,7 @@ impl Program {
             _ => process::shielded(|| self.driver_binaries(&state))?,
         };
         let kernels = if self.is_executable() { Kernel::all(self)? } else { Vec::new() };
-        let mut signatures = self.stored_signatures().cloned().unwrap_or_default();
+        let mut signatures = state.signatures.clone();
         signatures.extend(kernels.iter().map(|kernel| (kernel.name.clone(), kernel.parameters.clone())));
         let signatures = signature::encode(&signatures);
         for (device, binary) in self.devices.iter().zip(&mut binaries).filter(|(_, binary)| !binary.is_empty()) {
