@@ -97,4 +97,20 @@ final class Context
         int $channelType = \CL_UNORM_INT8,
     ): Image {
     }
+
+    /**
+     * The array kept under this key, or else what `$make` returns, which is then kept as long as the context lives.
+     * `opencl.persistent_memory` caps the total, and the least recently used goes first.
+     *
+     * @param callable(): NDArray $make
+     * @throws Exception
+     */
+    public function remember(string $key, callable $make): NDArray
+    {
+    }
+
+    /** Drops a remembered array, and tells whether there was one. */
+    public function forget(string $key): bool
+    {
+    }
 }

@@ -244,6 +244,13 @@ impl Kernel {
         owner.map_or(Ok(()), |owner| self.program.context.check_owns("clSetKernelArg", owner, "argument"))
     }
 
+    /// Lets go of the memory among the arguments, which are then unset.
+    pub fn release_memory(&self) {
+        for slot in &mut self.bindings.borrow_mut().arguments {
+            slot.take_if(|argument| matches!(argument, Argument::Memory(_)));
+        }
+    }
+
     #[inline]
     fn send(&self, index: usize, argument: &Argument) -> Result<()> {
         let handle: Raw;

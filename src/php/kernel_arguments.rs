@@ -1,10 +1,10 @@
 //! PHP values to kernel arguments, by the kernel's own signature.
 
 use super::bridge::{Failure, Result, Val};
-use super::classes::Buffer;
+use super::classes::{Buffer, NDArray};
 use super::convert::Handle;
-use crate::cl::{Argument, Kernel, Mem, Queue, Role, Sampler, Svm};
-use crate::types::{Input, Invalid, Type, pack_one};
+use crate::cl::{Argument, Kernel, Mem, Parameter, Queue, Role, Sampler, Svm};
+use crate::types::{Input, Invalid, Scalar, Type, pack_one};
 use smallvec::smallvec;
 
 /// No device takes a value this large, so it is refused before it is packed.
@@ -13,7 +13,13 @@ const MAX_VALUE_SIZE: usize = 64 << 10;
 /// `advice` says how the caller can state a type that the driver does not give.
 #[inline]
 pub fn set(kernel: &Kernel, index: usize, role: &Role, value: Val, advice: &str) -> Result<()> {
-    let outcome = convert(role, value, advice).and_then(|argument| Ok(kernel.set(index, role, argument)?));
+    let argument = match (role, value.payload::<NDArray>()) {
+        (Role::Pointer(pointee), Some(array)) => {
+            array.and_then(|a| lend(&a, pointee.as_ref(), &kernel.parameters[index]))
+        }
+        _ => convert(role, value, advice),
+    };
+    let outcome = argument.and_then(|argument| Ok(kernel.set(index, role, argument)?));
     outcome.map_err(|failure| blame(failure, kernel, index))
 }
 
@@ -61,6 +67,17 @@ fn pointer(pointee: Option<&Type>, value: Val) -> Option<Result<Argument>> {
         return Some(svm.and_then(|svm| Ok(Argument::shared(&svm, 0)?)));
     }
     if value.is_null() { Some(Ok(Argument::Null)) } else { Some(Mem::of(value)?.map(Argument::Memory)) }
+}
+
+fn lend(array: &NDArray, pointee: Option<&Type>, parameter: &Parameter) -> Result<Argument> {
+    if !parameter.is_const() {
+        let message = "must be a buffer, since the kernel may write to it; use toBuffer(), or make the pointer const";
+        return Err(Invalid { argument: "", wrong_type: true, message: message.into() }.into());
+    }
+    // A kernel cannot take a pointer to bool, so those come as bytes.
+    let as_bytes = array.dtype == Scalar::Bool && pointee.is_some_and(|ty| ty.is_made_of(&Type::scalar(Scalar::UChar)));
+    check_element(&Type::scalar(array.dtype), pointee.filter(|_| !as_bytes))?;
+    Ok(Argument::Memory(array.lend()?))
 }
 
 #[inline]

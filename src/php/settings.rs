@@ -1,18 +1,81 @@
 //! INI settings.
 
-use super::bridge::module::setting;
+use super::bridge::module::{Setting, define_setting, setting};
+use crate::array::{Style, force_style};
 use ext_php_rs::flags::IniEntryPermission;
 use ext_php_rs::zend::{IniEntryDef, IniEntryDefs};
 use std::ffi::CStr;
 use std::os::unix::ffi::OsStringExt;
 
-const DEVICE: &CStr = c"opencl.device";
+pub static ALL: IniEntryDefs<4> = IniEntryDefs::new([
+    define_setting::<Device>(c"", IniEntryPermission::All),
+    define_setting::<PersistentMemory>(c"2G", IniEntryPermission::All),
+    define_setting::<ArrayKernels>(c"auto", IniEntryPermission::System),
+    IniEntryDef::end(),
+]);
 
-pub static ALL: IniEntryDefs<2> =
-    IniEntryDefs::new([IniEntryDef::new(DEVICE, c"", IniEntryPermission::All), IniEntryDef::end()]);
+struct Device;
+
+impl Setting for Device {
+    const NAME: &'static CStr = c"opencl.device";
+
+    fn accept(_: &[u8]) -> bool {
+        true
+    }
+}
 
 /// The name or kind of the device to use by default; empty for the best.
 pub fn wanted_device() -> Vec<u8> {
     let from_variable = || std::env::var_os("OPENCL_DEVICE").unwrap_or_default().into_vec();
-    Some(setting(DEVICE)).filter(|wanted| !wanted.is_empty()).unwrap_or_else(from_variable)
+    Some(setting(Device::NAME)).filter(|wanted| !wanted.is_empty()).unwrap_or_else(from_variable)
+}
+
+struct PersistentMemory;
+
+impl Setting for PersistentMemory {
+    const NAME: &'static CStr = c"opencl.persistent_memory";
+
+    fn accept(value: &[u8]) -> bool {
+        parse_size(value).is_some()
+    }
+}
+
+/// The most bytes of arrays that a context remembers.
+pub fn persistent_memory() -> usize {
+    parse_size(&setting(PersistentMemory::NAME)).unwrap_or(0)
+}
+
+/// Bytes as `memory_limit` writes them: `512M`, or -1 for no limit.
+fn parse_size(text: &[u8]) -> Option<usize> {
+    let text = std::str::from_utf8(text).ok()?.trim().to_ascii_lowercase();
+    let unit =
+        [("k", 10), ("m", 20), ("g", 30)].into_iter().find_map(|(unit, bits)| Some((text.strip_suffix(unit)?, bits)));
+    let (digits, bits) = unit.unwrap_or((&text, 0));
+    if text == "-1" { Some(usize::MAX) } else { digits.parse::<usize>().ok()?.checked_mul(1 << bits) }
+}
+
+/// Runs the other kind of device's kernels, which is how a machine without a GPU tests them.
+struct ArrayKernels;
+
+impl Setting for ArrayKernels {
+    const NAME: &'static CStr = c"opencl.array_kernels";
+
+    fn accept(value: &[u8]) -> bool {
+        match value {
+            b"gpu" => force_style(Style::Gpu),
+            b"cpu" => force_style(Style::Cpu),
+            other => return other == b"auto",
+        }
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn sizes_parse_as_memory_limit_does() {
+        let sizes =
+            ["0", "2G", " 3k", "-1", "", "1.5G", "-2", "99999999999G"].map(|text| super::parse_size(text.as_bytes()));
+        assert_eq!(sizes, [Some(0), Some(2 << 30), Some(3072), Some(usize::MAX), None, None, None, None]);
+    }
 }

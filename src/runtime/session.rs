@@ -2,6 +2,7 @@
 
 use super::Source;
 use super::lru::Lru;
+use super::workspace::Workspace;
 use crate::cl::{self, Context, Device, Error, Options, Program, Queue, Result, sys::*};
 use crate::types::excerpt;
 use std::cell::RefCell;
@@ -12,10 +13,11 @@ const PROGRAM_CACHE_WEIGHT: usize = 16 << 20;
 const MIN_PROGRAM_WEIGHT: usize = PROGRAM_CACHE_WEIGHT / 128;
 
 /// A program's whole source, and its options.
-type ProgramKey = (Vec<u8>, Vec<u8>);
+type ProgramKey = (Vec<u8>, Vec<String>);
 
 pub struct Session {
-    programs: RefCell<Lru<ProgramKey, Rc<Program>>>,
+    programs: RefCell<Lru<ProgramKey, (Rc<Program>, String)>>,
+    pub(super) workspace: Workspace,
     pub queue: Rc<Queue>,
 }
 
@@ -49,7 +51,7 @@ impl Session {
     pub fn new(device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
         let context = Context::new(vec![device], None, None, false)?;
         let queue = Queue::new(&context, None, if profiling { CL_QUEUE_PROFILING_ENABLE } else { 0 }, &[])?;
-        Ok(Rc::new(Self { programs: RefCell::default(), queue }))
+        Ok(Rc::new(Self { programs: RefCell::default(), workspace: Workspace::default(), queue }))
     }
 
     /// The session that this worker keeps for `device`.
@@ -78,21 +80,25 @@ impl Session {
         &self.queue.device
     }
 
-    /// The built program, from the cache where all that went into it is the same.
-    pub fn build(&self, source: Source, options: Options) -> Result<Rc<Program>> {
+    /// The built program and its log, from the cache where all that went into it is the same.
+    pub fn build(&self, source: Source, options: Options) -> Result<(Rc<Program>, String)> {
         cl::process::refuse_after_fork("clBuildProgram")?;
-        let key = (source.text, options.given.clone());
-        if let Some(program) = self.programs.borrow_mut().get(&key) {
-            return Ok(program);
+        let key = (source.text, options.words().to_vec());
+        if let Some(built) = self.programs.borrow_mut().get(&key) {
+            return Ok(built);
         }
         let program = Program::from_source(self.context(), &[&key.0]).map_err(|e| e.map_invalid(|i| i.of("source")))?;
-        program.build(None, options)?;
+        let relocate = |log: &str| super::log::relocate(log, &key.0);
+        program
+            .build(None, options)
+            .map_err(|error| error.amend(|f| f.build_log = f.build_log.as_deref().map(relocate)))?;
+        let log = relocate(&program.log());
         program.freeze();
         if source.self_contained && !program.has_global_variables() {
             let weight = key.0.len().max(MIN_PROGRAM_WEIGHT);
-            self.programs.borrow_mut().insert(key, program.clone(), weight, PROGRAM_CACHE_WEIGHT);
+            self.programs.borrow_mut().insert(key, (program.clone(), log.clone()), weight, PROGRAM_CACHE_WEIGHT);
         }
-        Ok(program)
+        Ok((program, log))
     }
 }
 
@@ -102,6 +108,7 @@ fn drop_lost() {
 
 /// Leaves nothing of the request running, and nothing broken for the next.
 pub fn end_request() {
+    DEFAULTS.with_borrow(|all| all.iter().for_each(|session| session.workspace.trim()));
     cl::drain_all();
     drop_lost();
 }

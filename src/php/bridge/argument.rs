@@ -76,6 +76,17 @@ macro_rules! from_args {
     )*};
 }
 
+/// An int or a float.
+#[derive(Clone, Copy)]
+pub struct Real(pub Number);
+
+/// For a default in a declaration.
+impl From<i64> for Real {
+    fn from(int: i64) -> Self {
+        Self(Number::Int(int))
+    }
+}
+
 from_args! {
     Val<'a>: MIXED, |arg| Ok(arg.val());
     Array<'a>: ARRAY, |arg| arg.val().array().ok_or(Failure::Mismatch);
@@ -87,6 +98,17 @@ from_args! {
         Some(Number::Bool(truth)) => Ok(truth),
         _ => arg.coerce(false, zend_parse_arg_bool_slow),
     };
+    f64: FLOAT, |arg| match arg.val().number() {
+        Some(Number::Float(float)) => Ok(float),
+        _ => arg.coerce(0.0, zend_parse_arg_double_slow),
+    };
+    Real: NUMBER, |arg| {
+        if !matches!(arg.val().number(), Some(Number::Int(_) | Number::Float(_))) {
+            arg.coerce(null_mut(), zend_parse_arg_number_slow)?;
+        }
+        arg.val().number().map(Real).ok_or(Failure::Mismatch)
+    };
+    Number: NUMBER_OR_BOOL, |arg| arg.val().number().map_or_else(|| Real::from_arg(arg).map(|real| real.0), Ok);
     &'a [u8]: STRING, |arg| {
         if arg.val().bytes().is_none() {
             arg.coerce(null_mut(), zend_parse_arg_str_slow)?;

@@ -23,6 +23,10 @@ impl ClassSlot {
         self.entry.load(Relaxed)
     }
 
+    pub(super) fn set_entry(&self, entry: *mut zend_class_entry) {
+        self.entry.store(entry, Relaxed);
+    }
+
     pub(super) fn handlers(&self) -> *mut zend_object_handlers {
         self.handlers.load(Relaxed)
     }
@@ -31,6 +35,9 @@ impl ClassSlot {
 #[derive(Clone, Copy)]
 pub enum Interface {
     Countable,
+    ArrayAccess,
+    Iterator,
+    IteratorAggregate,
 }
 
 /// Proof that the module is starting, which is the only time to register anything.
@@ -83,8 +90,8 @@ impl Startup {
         let exception = self.declare("OpenCL\\Exception", &[], unsafe { spl_ce_RuntimeException });
         let build_exception = self.declare("OpenCL\\BuildException", &[], exception);
         self.property(build_exception, "log", PhpType::STRING);
-        EXCEPTION.entry.store(exception, Relaxed);
-        BUILD_EXCEPTION.entry.store(build_exception, Relaxed);
+        EXCEPTION.set_entry(exception);
+        BUILD_EXCEPTION.set_entry(build_exception);
     }
 
     /// A final class with read-only properties.
@@ -100,11 +107,14 @@ impl Startup {
             for interface in interfaces {
                 let interface = match interface {
                     Interface::Countable => zend_ce_countable,
+                    Interface::ArrayAccess => zend_ce_arrayaccess,
+                    Interface::Iterator => zend_ce_iterator,
+                    Interface::IteratorAggregate => zend_ce_aggregate,
                 };
                 zend_do_implement_interface(class, interface);
             }
         }
-        T::slot().entry.store(class, Relaxed);
+        T::slot().set_entry(class);
         T::slot().handlers.store(Box::leak(Box::new(object::handlers::<T>())), Relaxed);
     }
 }

@@ -10,6 +10,8 @@ unsafe extern "C" {
 
     pub fn zend_parse_arg_bool_slow(arg: *mut zval, dest: *mut bool, number: u32) -> bool;
     pub fn zend_parse_arg_long_slow(arg: *mut zval, dest: *mut i64, number: u32) -> bool;
+    pub fn zend_parse_arg_double_slow(arg: *mut zval, dest: *mut f64, number: u32) -> bool;
+    pub fn zend_parse_arg_number_slow(arg: *mut zval, dest: *mut *mut zval, number: u32) -> bool;
     pub fn zend_parse_arg_str_slow(arg: *mut zval, dest: *mut *mut zend_string, number: u32) -> bool;
     pub fn zend_parse_arg_str_or_long_slow(
         arg: *mut zval,
@@ -50,6 +52,13 @@ unsafe extern "C" {
         length: usize,
         value: *mut zval,
     );
+    pub fn zend_std_read_dimension(
+        object: *mut zend_object,
+        offset: *mut zval,
+        intent: c_int,
+        out: *mut zval,
+    ) -> *mut zval;
+    pub fn zend_clear_exception();
     pub fn zend_get_gc_buffer_create() -> *mut GcBuffer;
     pub fn zend_get_gc_buffer_grow(buffer: *mut GcBuffer);
 
@@ -166,6 +175,7 @@ pub unsafe fn permanent_string(text: &str) -> *mut zend_string {
     unsafe { zend_string_init_interned.expect("PHP has started")(text.as_ptr().cast(), text.len(), true) }
 }
 
+pub const EH_THROW: u32 = 1;
 pub const GC_NOT_COLLECTABLE: u32 = 1 << 4;
 pub const ZEND_DO_FCALL: u8 = 60;
 pub const ZEND_DO_ICALL: u8 = 129;

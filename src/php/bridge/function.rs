@@ -87,7 +87,8 @@ impl PhpType {
     pub const STRING: Self = Self::of(1 << IS_STRING);
     pub const ARRAY: Self = Self::of(1 << IS_ARRAY);
     pub const CALLABLE: Self = Self::of(1 << IS_CALLABLE);
-    pub const NUMBER_OR_BOOL: Self = Self::INT.or(Self::FLOAT).or(Self::BOOL);
+    pub const NUMBER: Self = Self::INT.or(Self::FLOAT);
+    pub const NUMBER_OR_BOOL: Self = Self::NUMBER.or(Self::BOOL);
 
     const fn of(mask: u32) -> Self {
         Self { mask, class: "" }

@@ -4,9 +4,10 @@ use super::engine::*;
 use super::failure::LAST_ERROR;
 use super::{Callable, Startup, callbacks, function, resource};
 use ext_php_rs::builders::ModuleBuilder;
+use ext_php_rs::flags::IniEntryPermission;
 use ext_php_rs::zend::{IniEntryDef, ModuleEntry, StaticModuleEntry};
 use once_cell::sync::OnceCell;
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
 
 pub struct Module {
     pub name: &'static str,
@@ -91,6 +92,28 @@ unsafe extern "C" fn describe(entry: *mut ModuleEntry) {
         php_info_print_table_end();
         display_ini_entries(entry);
     }
+}
+
+pub trait Setting {
+    const NAME: &'static CStr;
+    /// Hears of each new value, and tells whether it is valid.
+    fn accept(value: &[u8]) -> bool;
+}
+
+pub const fn define_setting<T: Setting>(default: &'static CStr, permission: IniEntryPermission) -> IniEntryDef {
+    unsafe extern "C" fn modify<T: Setting>(
+        _: *mut zend_ini_entry,
+        value: *mut zend_string,
+        _: *mut c_void,
+        _: *mut c_void,
+        _: *mut c_void,
+        _: i32,
+    ) -> i32 {
+        // SAFETY: the engine passes null or a live string.
+        let value = if value.is_null() { &[] } else { unsafe { super::string::bytes_of(value) } };
+        if T::accept(value) { 0 } else { -1 }
+    }
+    IniEntryDef { on_modify: Some(modify::<T>), ..IniEntryDef::new(T::NAME, default, permission) }
 }
 
 /// An INI setting's present value.

@@ -354,3 +354,20 @@ impl<T: Class> IntoValue for Option<New<T>> {
         self.map_or_else(New::<T>::placeholder, New::into_value)
     }
 }
+
+/// An object of that class, returned as it came.
+pub struct Same<T>(Value, PhantomData<T>);
+
+impl<T> Same<T> {
+    pub fn new(object: Val) -> Self {
+        Self(object.to_value(), PhantomData)
+    }
+}
+
+impl<T: Class> IntoValue for Same<T> {
+    const TYPE: PhpType = PhpType::class(T::NAME);
+
+    fn into_value(self) -> Result<Value> {
+        Ok(self.0)
+    }
+}

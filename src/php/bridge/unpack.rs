@@ -54,10 +54,17 @@ impl Output for Zvals {
     }
 }
 
-/// About the heap that an array of `length` slots takes. The allocator's bins waste up to a quarter of a small one.
+/// About the heap that an array of `length` slots takes: a bin, a share of a chunk's pages, or pages of its own.
 fn table_bytes(length: usize, stride: usize) -> usize {
+    const PAGE: usize = 4096;
+    const CHUNK_PAGES: usize = 511;
     let slots = length.max(8).checked_next_power_of_two().unwrap_or(usize::MAX).saturating_mul(stride);
-    slots.saturating_add(if slots < 1 << 20 { slots / 4 } else { 0 }).saturating_add(size_of::<HashTable>())
+    let storage = match slots / PAGE + 1 {
+        1 => slots + slots / 4,
+        pages @ ..=CHUNK_PAGES => (CHUNK_PAGES + 1) * PAGE / (CHUNK_PAGES / pages),
+        pages => pages.saturating_mul(PAGE),
+    };
+    storage.saturating_add(size_of::<HashTable>())
 }
 
 fn list_bytes(element: &Type, length: usize) -> usize {

@@ -1,5 +1,6 @@
 //! `OpenCL\Context`.
 
+use super::NDArray;
 use super::buffer::{Buffer, Contents};
 use super::image::{Image, Pixels};
 use super::program::{Program, Recipe};
@@ -46,6 +47,25 @@ pub fn check_path(path: &[u8]) -> Result<&Path> {
     }
 }
 
+fn remember(session: &Rc<Session>, key: &[u8], make: Callback) -> Result<Rc<NDArray>> {
+    const MAX_LENGTH: usize = 1024;
+    if key.len() > MAX_LENGTH {
+        return Err(
+            Invalid::value("key", format!("must be at most {MAX_LENGTH} bytes long, {} given", key.len())).into()
+        );
+    }
+    if let Some(array) = NDArray::recall(session, key) {
+        return Ok(array);
+    }
+    let returned = |invalid: Invalid| invalid.within("returns a value that").of("make");
+    let array = make.0.call(&[])?.as_val().expect_object::<NDArray>().map_err(|f| f.map_invalid(returned))?;
+    if !Rc::ptr_eq(&array.session, session) {
+        return Err(Invalid::value("make", "must return an array of this context").into());
+    }
+    array.remember(key, settings::persistent_memory())?;
+    Ok(array)
+}
+
 callables! {
     METHODS, Throw;
 
@@ -88,5 +108,13 @@ callables! {
     ) -> New<Image> {
         let [order, data_type] = [channelOrder, channelType].map(|constant| u32::try_from(constant).unwrap_or(0));
         Image::new(this, data, [width, height], ImageFormat { order, data_type }).map(New::of)
+    }
+
+    fn remember[this: Rc<Session>](key: &[u8], make: Callback) -> New<NDArray> {
+        remember(&this, key, make).map(New)
+    }
+
+    fn forget[this: Rc<Session>](key: &[u8]) -> bool {
+        Ok(this.forget(key))
     }
 }

@@ -22,11 +22,13 @@ mod event;
 mod host_memory;
 mod image;
 mod kernel;
+mod ndarray;
 mod program;
 
 pub use buffer::Buffer;
 pub use image::Image;
 pub use kernel::Kernel;
+pub use ndarray::NDArray;
 pub use program::Program;
 
 pub fn register(startup: &super::bridge::Startup) {
@@ -39,4 +41,5 @@ pub fn register(startup: &super::bridge::Startup) {
     buffer::register(startup);
     image::register(startup);
     event::register(startup);
+    ndarray::register(startup);
 }

@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 pub struct Program {
     pub program: Rc<cl::Program>,
+    log: String,
     session: Rc<Session>,
     aliases: HashMap<Vec<u8>, Role>,
 }
@@ -46,7 +47,8 @@ impl Recipe {
     }
 
     pub fn build(self, session: Rc<Session>, source: Source) -> Result<New<Program>> {
-        Ok(New::of(Program { program: session.build(source, self.options)?, session, aliases: self.aliases }))
+        let (program, log) = session.build(source, self.options)?;
+        Ok(New::of(Program { program, log, session, aliases: self.aliases }))
     }
 }
 
@@ -54,7 +56,7 @@ impl Class for Program {
     class!("Program", made by "OpenCL\\Context::build()");
 
     fn properties(&self) -> Result<Vec<Value>> {
-        Ok(vec![self.program.kernel_names().into_value()?, self.program.log().into_value()?])
+        Ok(vec![self.program.kernel_names().into_value()?, self.log.as_str().into_value()?])
     }
 
     fn customize(handlers: &mut Handlers) {

@@ -1,0 +1,19 @@
+// The first bins are counted within the group, where many hits on one bin cost less.
+#define NEAR_BINS 2048
+
+KERNEL bincount(global uint *counts, global const TYPE *values, INDEX size, INDEX per_group, INDEX bins) {
+    local uint near[NEAR_BINS];
+    int item = get_local_id(0), near_bins = min(bins, (INDEX)NEAR_BINS);
+    INDEX begin = (INDEX)get_group_id(0) * per_group, end = min(begin + per_group, size);
+    for (int bin = item; bin < near_bins; bin += GROUP) near[bin] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (INDEX at = begin + item; at < end; at += GROUP) {
+        INDEX bin = values[at];
+        if (bin >= near_bins) atomic_inc(counts + bin);
+        else if (GPU) atomic_inc(near + bin);
+        else near[bin]++;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int bin = item; bin < near_bins; bin += GROUP)
+        if (near[bin]) atomic_add(counts + bin, near[bin]);
+}

@@ -1,0 +1,133 @@
+//! Getting values out of an array: whole, by index, or row by row.
+
+use super::arguments::{ArrayLike, index_of};
+use super::{Made, NDArray, files, lists};
+use crate::array::Index;
+use crate::php::bridge::*;
+use crate::php::classes::Buffer;
+use crate::php::classes::buffer::read_string;
+use crate::types::{Input, Invalid, Number, Type};
+use std::cell::Cell;
+use std::rc::Rc;
+
+/// `toArray()`'s result.
+struct Nested(Value);
+
+impl IntoValue for Nested {
+    const TYPE: PhpType = PhpType::ARRAY.or(PhpType::NUMBER_OR_BOOL);
+
+    fn into_value(self) -> Result<Value> {
+        Ok(self.0)
+    }
+}
+
+pub struct Rows {
+    array: Rc<NDArray>,
+    position: Cell<usize>,
+}
+
+impl Class for Rows {
+    class!("NDArrayIterator", made by "foreach");
+}
+
+fn length(array: &NDArray) -> Result<usize> {
+    let message = "an array with no axes has no rows; use item()".into();
+    Ok(*array.shape.first().ok_or(Invalid { argument: "", wrong_type: true, message })?)
+}
+
+fn select(array: &Rc<NDArray>, offset: Val) -> Result<Rc<NDArray>> {
+    match index_of(offset) {
+        Some(index) => Ok(array.index(&index?)?),
+        None if offset.number().is_none() && ArrayLike::accepts(offset) => {
+            Ok(array.take(&ArrayLike(offset).array(array, "offset")?, Some(0))?)
+        }
+        None => Err(offset.not_a("OpenCL\\NDArray|array|string|int").map_invalid(|invalid| invalid.of("offset"))),
+    }
+}
+
+callables! {
+    METHODS, Throw;
+
+    fn toArray[this: Rc<NDArray>]() -> Nested {
+        lists::to(&this).map(Nested)
+    }
+
+    fn toBytes[this: Rc<NDArray>]() -> Str {
+        let bytes = read_string(&this.session.queue, this.window(0, this.byte_size())?);
+        bytes.map_err(|failure| failure.advising("save() streams an array of any size"))
+    }
+
+    fn toBuffer[this: Rc<NDArray>]() -> New<Buffer> {
+        let (mem, ty) = (this.to_buffer()?, Type::scalar(this.dtype));
+        Ok(New::of(Buffer { mem, ty, count: this.size(), session: this.session.clone() }))
+    }
+
+    fn item[this: Rc<NDArray>]() -> Number {
+        Ok(this.item()?)
+    }
+
+    fn save[this: Rc<NDArray>](path: &[u8]) -> () {
+        files::save(&this, path)
+    }
+
+    fn eval[this: Val]() -> Same<NDArray> {
+        this.expect_object::<NDArray>()?.evaluate()?;
+        Ok(Same::new(this))
+    }
+
+    fn count[this: Rc<NDArray>]() -> usize {
+        length(&this)
+    }
+
+    fn getIterator[this: Rc<NDArray>]() -> New<Rows> {
+        length(&this).map(|_| New::of(Rows { array: this, position: Cell::new(0) }))
+    }
+
+    fn offsetGet[this: Rc<NDArray>](offset: Val) -> Made {
+        select(&this, offset).map(New)
+    }
+
+    fn offsetExists[this: Rc<NDArray>](offset: Val) -> bool {
+        Ok(index_of(offset).is_some_and(|index| index.is_ok_and(|index| index.fits(&this.shape))))
+    }
+
+    fn offsetSet[_this: Val](offset: Val, value: Val) -> () {
+        let _ = (offset, value);
+        Err(Failure::Misuse(NDArray::NO_WRITING.into()))
+    }
+
+    fn offsetUnset[_this: Val](offset: Val) -> () {
+        let _ = offset;
+        Err(Failure::Misuse(NDArray::NO_WRITING.into()))
+    }
+
+    fn __toString[this: Rc<NDArray>]() -> String {
+        Ok(this.to_text()?)
+    }
+}
+
+callables! {
+    ITERATOR_METHODS, Throw;
+
+    fn current[this: Rc<Rows>]() -> Made {
+        Ok(New(this.array.index(&Index::at(this.position.get() as i64))?))
+    }
+
+    fn key[this: Rc<Rows>]() -> usize {
+        Ok(this.position.get())
+    }
+
+    fn next[this: Rc<Rows>]() -> () {
+        this.position.update(|position| position + 1);
+        Ok(())
+    }
+
+    fn rewind[this: Rc<Rows>]() -> () {
+        this.position.set(0);
+        Ok(())
+    }
+
+    fn valid[this: Rc<Rows>]() -> bool {
+        Ok(this.position.get() < this.array.shape[0])
+    }
+}

@@ -1,0 +1,82 @@
+//! Device memory for arrays, used again and again: on a GPU a fresh buffer costs more than filling it.
+//!
+//! A session has one in-order queue, so memory can be handed out while earlier commands still use it.
+
+use crate::cl::Mem;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
+
+#[derive(Default)]
+pub(super) struct Pool {
+    /// Free buffers by their size.
+    bins: RefCell<BTreeMap<usize, Vec<Rc<Mem>>>>,
+    held: Cell<usize>,
+}
+
+/// A buffer that goes back to its pool when dropped.
+pub struct Storage {
+    pub mem: Rc<Mem>,
+    pool: RefCell<Weak<Pool>>,
+}
+
+impl Storage {
+    pub const SMALLEST: usize = 512;
+
+    /// For memory that something else will hold too. Tells whether it was still the pool's.
+    pub fn leave_pool(&self) -> bool {
+        self.pool.take().strong_count() > 0
+    }
+}
+
+impl Drop for Storage {
+    fn drop(&mut self) {
+        if let Some(pool) = self.pool.get_mut().upgrade() {
+            pool.held.update(|held| held + self.mem.size);
+            pool.bins.borrow_mut().entry(self.mem.size).or_default().push(self.mem.clone());
+        }
+    }
+}
+
+impl Pool {
+    /// Eight sizes to each doubling, so at most an eighth is wasted.
+    pub fn bin_size(bytes: usize) -> usize {
+        bytes.max(1).next_multiple_of((1 << bytes.max(8).ilog2() >> 3).max(Storage::SMALLEST))
+    }
+
+    pub fn take(&self, size: usize) -> Option<Rc<Mem>> {
+        let mem = self.bins.borrow_mut().get_mut(&size)?.pop()?;
+        self.held.update(|held| held - size);
+        Some(mem)
+    }
+
+    pub fn lend(self: &Rc<Self>, mem: Rc<Mem>) -> Rc<Storage> {
+        Rc::new(Storage { mem, pool: RefCell::new(Rc::downgrade(self)) })
+    }
+
+    pub fn held(&self) -> usize {
+        self.held.get()
+    }
+
+    pub fn empty(&self) {
+        self.held.set(0);
+        self.bins.take();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_bin_fits_and_wastes_little(bytes in (0..50u32, any::<u64>()).prop_map(|(bits, n)| (n % (1 << bits)) as usize)) {
+            let size = Pool::bin_size(bytes);
+            prop_assert!(size >= bytes.max(1) && size <= bytes + bytes / 8 + Storage::SMALLEST);
+            prop_assert_eq!(Pool::bin_size(size), size);
+        }
+    }
+}
