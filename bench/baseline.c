@@ -96,6 +96,21 @@ static double transfer(size_t size) {
     return seconds;
 }
 
+// A write from pageable memory. Every call has the same size.
+static double upload(size_t size) {
+    static cl_mem buffer;
+    static char *data;
+    if (!buffer) {
+        REQUIRE(buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, NULL));
+        REQUIRE(data = malloc(size));
+        for (size_t i = 0; i < size; i++) data[i] = i % 251;
+    }
+    double start = now();
+    OK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, size, data, 0, NULL, NULL));
+    OK(clFinish(queue));
+    return now() - start;
+}
+
 int main(int argc, char **argv) {
     REQUIRE(argc == 2);
     cl_device_id device = find_device(argv[1]);
@@ -105,7 +120,8 @@ int main(int argc, char **argv) {
     char work[16];
     size_t amount;
     while (scanf("%15s %zu", work, &amount) == 2) {
-        printf("%.9f\n", strcmp(work, "launch") == 0 ? launch(amount) : transfer(amount));
+        double (*run)(size_t) = strcmp(work, "launch") == 0 ? launch : strcmp(work, "upload") == 0 ? upload : transfer;
+        printf("%.9f\n", run(amount));
         fflush(stdout);
     }
     return 0;

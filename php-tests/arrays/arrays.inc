@@ -1,0 +1,114 @@
+<?php
+
+// What the array tests share.
+
+use OpenCL\Context;
+use OpenCL\DType;
+use OpenCL\NDArray;
+use OpenCL\Type;
+
+require_once __DIR__ . '/../common.inc';
+
+/** A Python that has NumPy 2. */
+function python(): string
+{
+    return getenv('OPENCL_TEST_PYTHON') ?: 'python3';
+}
+
+/** Runs Python with NumPy imported, and gives its output. */
+function numpy(string $code, string ...$arguments): string
+{
+    $command = [python(), '-c', "import sys, numpy as np\n$code", ...$arguments];
+    $process = proc_open($command, [1 => ['pipe', 'w']], $pipes);
+    $output = stream_get_contents($pipes[1]);
+    return proc_close($process) === 0 ? $output : throw new RuntimeException('Python failed');
+}
+
+function has_float64(): bool
+{
+    return Context::default()->device->supports('cl_khr_fp64');
+}
+
+/** How much a counter of cl_stats() grows during the call. */
+function growth(string $counter, callable $work): int
+{
+    $before = cl_stats()[$counter];
+    $work();
+    return cl_stats()[$counter] - $before;
+}
+
+/** A new folder, with a space in its name, that is removed when the test ends. */
+function scratch_folder(): string
+{
+    mkdir($folder = sys_get_temp_dir() . '/opencl arrays ' . bin2hex(random_bytes(6)));
+    register_shutdown_function(function () use ($folder) {
+        array_map(fn ($name) => unlink("$folder/$name"), array_diff(scandir($folder), ['.', '..']));
+        rmdir($folder);
+    });
+    return $folder;
+}
+
+/** @param list<NDArray> $results */
+function decode_argument(mixed $argument, array $results): mixed
+{
+    return match (is_array($argument) ? array_key_first($argument) ?? 0 : null) {
+        'step' => $results[$argument['step']],
+        'dtype' => constant(DType::class . "::$argument[dtype]"),
+        'float' => unpack('e', base64_decode($argument['float']))[1],
+        'bytes' => base64_decode($argument['bytes']),
+        0 => array_map(fn ($item) => decode_argument($item, $results), $argument),
+        null => $argument,
+    };
+}
+
+/** Runs one of oracle.py's programs. Null if the result is NumPy's. */
+function difference_from_numpy(array $program): ?string
+{
+    $results = [];
+    foreach ($program['steps'] as [$subject, $method, $arguments]) {
+        [$method, $part] = explode(':', "$method:");
+        $callable = [decode_argument($subject, $results) ?? NDArray::class, $method];
+        $result = $callable(...decode_argument($arguments, $results));
+        $results[] = $part === '' ? $result : $result[$part];
+    }
+    $result = decode_argument($program['result'], $results);
+    if ([$result->dtype->name, $result->shape] !== [$program['dtype'], $program['shape']]) {
+        return json_encode([$result->dtype->name, $result->shape, 'not', $program['dtype'], $program['shape']]);
+    }
+    $type = Type::of([
+        'Bool' => 'uchar', 'Int8' => 'char', 'Int16' => 'short', 'Int32' => 'int', 'Int64' => 'long',
+        'UInt8' => 'uchar', 'UInt16' => 'ushort', 'UInt32' => 'uint', 'UInt64' => 'ulong',
+        'Float16' => 'half', 'Float32' => 'float', 'Float64' => 'double',
+    ][$program['dtype']]);
+    $actual = cl_unpack($type, $result->toBytes());
+    $tolerance = cl_unpack(CL_C_TYPE_DOUBLE, decode_argument($program['tolerance'], []));
+    // A device may flush the smallest floats to zero, and an inexact half may be one step away.
+    $floor = $program['dtype'] === 'Float16' && array_sum($tolerance) > 0 ? 2 ** -24 : 2 ** -126;
+    foreach (cl_unpack($type, decode_argument($program['bytes'], [])) as $i => $wanted) {
+        $agrees = $actual[$i] === $wanted || is_float($wanted)
+            && (is_nan($wanted) ? is_nan($actual[$i]) : abs($actual[$i] - $wanted) <= $tolerance[$i] + $floor);
+        if (!$agrees) {
+            return "element $i is " . var_export($actual[$i], true) . ', not ' . var_export($wanted, true);
+        }
+    }
+    return null;
+}
+
+/** Runs `$count` random programs from `$seed` on, and prints each that differs from NumPy. */
+function compare_with_numpy(int $seed, int $count): bool
+{
+    $command = [python(), __DIR__ . '/oracle.py', "$seed", "$count", has_float64() ? '' : 'no-float64'];
+    $oracle = proc_open($command, [1 => ['pipe', 'w']], $pipes);
+    for ($agreed = 0; $program = json_decode((string) fgets($pipes[1]), true);) {
+        try {
+            $difference = difference_from_numpy($program);
+        } catch (Throwable $error) {
+            $difference = $error->getMessage();
+        }
+        $shown = preg_replace('/\{"bytes":".*?"\},|[":]/', '', json_encode($program['steps']));
+        $difference === null ? $agreed++ : print "seed $program[seed]: $difference\n    $shown\n";
+    }
+    proc_close($oracle);
+    echo "$agreed of $count programs agree with NumPy\n";
+    return $agreed === $count;
+}

@@ -1,0 +1,17 @@
+--TEST--
+Float64 works, or the error names what the device lacks
+--FILE--
+<?php
+use OpenCL\{Context, DType, NDArray};
+require __DIR__ . '/arrays.inc';
+try {
+    $worked = (NDArray::from([0.1], DType::Float64) + [0.2])->toArray() === [0.1 + 0.2];
+    check("as the device allows", [$worked, has_float64()], [true, true]);
+} catch (OpenCL\Exception $error) {
+    check("as the device allows", [str_contains($error->getMessage(), "cl_khr_fp64"), has_float64()], [true, false]);
+}
+check("no float64 unasked", [(NDArray::from([1]) / 2)->dtype, NDArray::from([1])->mean()->dtype], [DType::Float32, DType::Float32]);
+?>
+--EXPECT--
+as the device allows: ok
+no float64 unasked: ok

@@ -1,0 +1,12 @@
+--TEST--
+Every CPU-shaped kernel is right across its tiles
+--INI--
+opencl.array_kernels=cpu
+--FILE--
+<?php
+use OpenCL\{Context, DType, NDArray};
+require __DIR__ . '/every_kernel.inc';
+check_every_kernel();
+?>
+--EXPECT--
+21 of 21 right

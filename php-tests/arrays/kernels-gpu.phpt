@@ -1,0 +1,12 @@
+--TEST--
+Every GPU-shaped kernel is right across its tiles
+--INI--
+opencl.array_kernels=gpu
+--FILE--
+<?php
+use OpenCL\{Context, DType, NDArray};
+require __DIR__ . '/every_kernel.inc';
+check_every_kernel();
+?>
+--EXPECT--
+21 of 21 right

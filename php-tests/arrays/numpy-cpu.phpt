@@ -1,0 +1,12 @@
+--TEST--
+Random programs agree with NumPy 2, in CPU-shaped kernels
+--INI--
+opencl.array_kernels=cpu
+--FILE--
+<?php
+use OpenCL\{Context, DType, NDArray};
+require __DIR__ . '/arrays.inc';
+compare_with_numpy(0, 25);
+?>
+--EXPECT--
+25 of 25 programs agree with NumPy

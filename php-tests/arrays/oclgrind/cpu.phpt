@@ -1,0 +1,9 @@
+--TEST--
+Every CPU-shaped kernel is clean under Oclgrind, with race detection
+--FILE--
+<?php
+require __DIR__ . '/../every_kernel.inc';
+check_under_oclgrind('cpu');
+?>
+--EXPECT--
+Oclgrind Simulator: 21 of 21 right

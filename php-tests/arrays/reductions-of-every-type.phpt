@@ -1,0 +1,20 @@
+--TEST--
+min and max start from the right end of every type
+--FILE--
+<?php
+use OpenCL\{Context, DType, NDArray};
+require __DIR__ . '/arrays.inc';
+$wrong = [];
+foreach (DType::cases() as $dtype) {
+    if ($dtype !== DType::Float64 || has_float64()) {
+        $ends = $dtype === DType::Bool ? [1, 1] : [5, 7];
+        $negative = $dtype->name[0] === "I" || $dtype->name[0] === "F";
+        $least = NDArray::from($ends, $dtype)->min()->item();
+        $most = NDArray::from($negative ? [-7, -5] : [0, 0], $dtype)->max()->item();
+        $wrong[$dtype->name] = $least != $ends[0] || $most != ($negative ? -5 : 0);
+    }
+}
+check("wrong types", array_keys(array_filter($wrong)), []);
+?>
+--EXPECT--
+wrong types: ok
