@@ -2,13 +2,13 @@
 
 use super::extent::span;
 use super::image::ImageShape;
-use super::queue::Command;
+use super::queue::{Command, Slot};
 use super::sys::*;
 use super::{Error, ImageDescription, Mem, Order, Queue, Result, Submitted, Triple};
 use std::ptr::{null, null_mut};
 use std::rc::Rc;
 
-/// Checks a copy between an image and a buffer, and gives its size.
+/// Checks a copy between an image and a buffer, and gives the image's shape.
 /// `names` are those of the image, origin, buffer and offset.
 fn check_pair(
     names: [&'static str; 4],
@@ -16,7 +16,7 @@ fn check_pair(
     at: [Triple; 2],
     buffer: &Rc<Mem>,
     offset: usize,
-) -> Result<usize> {
+) -> Result<ImageShape> {
     let [origin, region] = at;
     let shape = image.image_shape(names[0])?;
     shape.check_region(names[1], origin, region)?;
@@ -24,13 +24,59 @@ fn check_pair(
     if image.parent.as_ref().is_some_and(|viewed| Rc::ptr_eq(viewed, buffer)) {
         return Err(Error::value(names[2], "must not be the buffer that the image views"));
     }
-    span([names[3], "region"], offset, Some(shape.bytes_in(region)), buffer.size)
+    span([names[3], "region"], offset, Some(shape.bytes_in(region)), buffer.size).map(|_| shape)
 }
 
 /// One side of a copy, as the driver gets it.
+#[derive(Clone)]
 enum Side {
     Pixels(Rc<Mem>, Triple),
     Bytes(Rc<Mem>, usize),
+}
+
+impl Side {
+    fn is_layered_line(&self) -> bool {
+        let is_array = |image: &Mem| image.image_shape("").is_ok_and(|shape| shape.kind == CL_MEM_OBJECT_IMAGE1D_ARRAY);
+        matches!(self, Self::Pixels(image, _) if is_array(image))
+    }
+
+    fn down(mut self, rows: usize) -> Self {
+        if let Self::Pixels(_, origin) = &mut self {
+            origin[1] += rows;
+        }
+        self
+    }
+}
+
+/// One call to the driver: a source, a destination, and the pixels to copy.
+struct Step {
+    sides: [Side; 2],
+    region: Triple,
+}
+
+impl Step {
+    /// # Safety
+    /// The region lies inside both sides, and `shape` has their format.
+    unsafe fn enqueue(&self, slot: &Slot, shape: &ImageShape) -> Result<()> {
+        let region = self.region.as_ptr();
+        // SAFETY: the caller's promise.
+        unsafe {
+            match &self.sides {
+                [Side::Pixels(src, from), Side::Pixels(dst, to)] => {
+                    enqueue!(slot, clEnqueueCopyImage(src.raw(), dst.raw(), from.as_ptr(), to.as_ptr(), region))
+                }
+                [Side::Pixels(src, from), Side::Bytes(dst, to)] => {
+                    enqueue!(slot, clEnqueueCopyImageToBuffer(src.raw(), dst.raw(), from.as_ptr(), region, *to))
+                }
+                [Side::Bytes(src, from), Side::Pixels(dst, to)] => {
+                    enqueue!(slot, clEnqueueCopyBufferToImage(src.raw(), dst.raw(), *from, to.as_ptr(), region))
+                }
+                [Side::Bytes(src, from), Side::Bytes(dst, to)] => {
+                    enqueue!(slot, clEnqueueCopyBuffer(src.raw(), dst.raw(), *from, *to, shape.bytes_in(self.region)))
+                }
+            }
+        }
+    }
 }
 
 impl Queue {
@@ -53,33 +99,44 @@ impl Queue {
         detour.then(|| (buffer.clone(), origin[0] * shape.pixel_size))
     }
 
-    /// The caller has checked `region`, which holds `size` bytes, on both sides.
+    /// The caller has checked `region` on both sides. `shape` is that of an image among them.
     fn copy_pixels(
         self: &Rc<Self>,
         command: Command,
         sides: [Side; 2],
         region: Triple,
-        size: usize,
+        shape: ImageShape,
         order: Order,
     ) -> Submitted {
-        // SAFETY: both sides are checked.
-        self.submit(command, order, move |slot| unsafe {
-            let region = region.as_ptr();
-            match &sides {
-                [Side::Pixels(src, from), Side::Pixels(dst, to)] => {
-                    enqueue!(slot, clEnqueueCopyImage(src.raw(), dst.raw(), from.as_ptr(), to.as_ptr(), region))
-                }
-                [Side::Pixels(src, from), Side::Bytes(dst, to)] => {
-                    enqueue!(slot, clEnqueueCopyImageToBuffer(src.raw(), dst.raw(), from.as_ptr(), region, *to))
-                }
-                [Side::Bytes(src, from), Side::Pixels(dst, to)] => {
-                    enqueue!(slot, clEnqueueCopyBufferToImage(src.raw(), dst.raw(), *from, to.as_ptr(), region))
-                }
-                [Side::Bytes(src, from), Side::Bytes(dst, to)] => {
-                    enqueue!(slot, clEnqueueCopyBuffer(src.raw(), dst.raw(), *from, *to, size))
-                }
+        let layered = sides.each_ref().map(Side::is_layered_line);
+        let steps = match layered[0] != layered[1] {
+            // It takes the rows of the one for layers of the other, and writes past the image.
+            true if self.device.is_early_rusticl() && sides.iter().all(|side| matches!(side, Side::Pixels(..))) => {
+                return Err(self.device.lacks(command.0, "copies between a 1D image array and another type of image"));
             }
-        })
+            true if self.device.platform.is_nvidia() => self.steps_by_layer(sides, region, shape)?,
+            _ => vec![Step { sides, region }],
+        };
+        // SAFETY: each step lies inside the checked region, or inside an image made to its size.
+        self.submit(command, order, move |slot| slot.chain(&steps, |slot, step| unsafe { step.enqueue(slot, &shape) }))
+    }
+
+    /// NVIDIA copies a 1D array to or from anything else only a layer at a time, and only with an image.
+    fn steps_by_layer(&self, sides: [Side; 2], region: Triple, shape: ImageShape) -> Result<Vec<Step>> {
+        let [width, height, _] = region;
+        let desc = ImageDescription { kind: CL_MEM_OBJECT_IMAGE2D.into(), width, height, ..Default::default() };
+        let between = Side::Pixels(Mem::image(&self.context, 0, shape.format, &desc, None)?, [0; 3]);
+        let [src, dst] = sides;
+        let mut steps = Vec::new();
+        for sides in [[src, between.clone()], [between, dst]] {
+            if sides.iter().any(Side::is_layered_line) {
+                let layer = |row| Step { sides: sides.clone().map(|side| side.down(row)), region: [width, 1, 1] };
+                steps.extend((0..height).map(layer));
+            } else {
+                steps.push(Step { sides, region });
+            }
+        }
+        Ok(steps)
     }
 
     /// `color` is packed as the image's `channel_type()`.
@@ -146,13 +203,8 @@ impl Queue {
         if Rc::ptr_eq(&src, &dst) && (0..3).all(|axis| from[axis].abs_diff(to[axis]) < region[axis]) {
             return Err(Error::failed(command.0, CL_MEM_COPY_OVERLAP, ""));
         }
-        let layered = shapes.map(|shape| shape.kind == CL_MEM_OBJECT_IMAGE1D_ARRAY);
-        // It takes the rows of the one for layers of the other, and writes past the image.
-        if layered[0] != layered[1] && self.device.is_early_rusticl() {
-            return Err(self.device.lacks(command.0, "copies between a 1D image array and another type of image"));
-        }
         let sides = [self.image_side(src, from), self.image_side(dst, to)];
-        self.copy_pixels(command, sides, region, shapes[0].bytes_in(region), order)
+        self.copy_pixels(command, sides, region, shapes[0], order)
     }
 
     /// `at` is the origin and region in the image.
@@ -165,10 +217,10 @@ impl Queue {
         order: Order,
     ) -> Submitted {
         let command = ("clEnqueueCopyImageToBuffer", CL_COMMAND_COPY_IMAGE_TO_BUFFER);
-        let size = check_pair(["src_image", "src_origin", "dst_buffer", "dst_offset"], &image, at, &buffer, offset)?;
+        let shape = check_pair(["src_image", "src_origin", "dst_buffer", "dst_offset"], &image, at, &buffer, offset)?;
         self.check_owns_all(command.0, &[&image, &buffer])?;
         let sides = [self.image_side(image, at[0]), self.buffer_side(buffer, offset)];
-        self.copy_pixels(command, sides, at[1], size, order)
+        self.copy_pixels(command, sides, at[1], shape, order)
     }
 
     pub fn copy_buffer_to_image(
@@ -180,9 +232,9 @@ impl Queue {
         order: Order,
     ) -> Submitted {
         let command = ("clEnqueueCopyBufferToImage", CL_COMMAND_COPY_BUFFER_TO_IMAGE);
-        let size = check_pair(["dst_image", "dst_origin", "src_buffer", "src_offset"], &image, at, &buffer, offset)?;
+        let shape = check_pair(["dst_image", "dst_origin", "src_buffer", "src_offset"], &image, at, &buffer, offset)?;
         self.check_owns_all(command.0, &[&image, &buffer])?;
         let sides = [self.buffer_side(buffer, offset), self.image_side(image, at[0])];
-        self.copy_pixels(command, sides, at[1], size, order)
+        self.copy_pixels(command, sides, at[1], shape, order)
     }
 }

@@ -53,6 +53,22 @@ pub(super) struct Slot {
     pub event: *mut Raw,
 }
 
+impl Slot {
+    /// Enqueues steps as one command: each waits for the one before it, and the last has the command's event.
+    pub fn chain<T>(&self, steps: &[T], enqueue: impl Fn(&Self, &T) -> Result<()>) -> Result<()> {
+        let mut earlier = None::<Owned>;
+        for (index, step) in steps.iter().enumerate() {
+            let (before, mut made) = (earlier.as_ref().map(Owned::raw), null_mut());
+            let (wait_count, wait_list) = before.as_ref().map_or((self.wait_count, self.wait_list), |raw| (1, raw));
+            let event = if index + 1 == steps.len() { self.event } else { &raw mut made };
+            enqueue(&Self { wait_count, wait_list, event, ..*self }, step)?;
+            // SAFETY: a successful enqueue leaves us one reference to its event.
+            earlier = (!made.is_null()).then(|| unsafe { Owned::new(Kind::Event, made) });
+        }
+        Ok(())
+    }
+}
+
 /// Enqueues one command. It is kept until that command ends, and with it all the memory that it captured.
 pub(super) type Enqueue = Box<dyn Fn(&Slot) -> Result<()>>;
 

@@ -302,6 +302,10 @@ impl Queue {
         if mems.is_empty() {
             return Err(Error::value("mem_objects", "must not be empty"));
         }
+        // NVIDIA crashes, then or later, if a migrated buffer has or gets a sub-buffer. It moves memory on use anyway.
+        if self.device.platform.is_nvidia() {
+            return self.no_op(command, order);
+        }
         // SAFETY: live objects of this queue's context.
         self.submit(command, order, move |slot| unsafe {
             let raws: Vec<_> = mems.iter().map(|mem| mem.raw()).collect();
