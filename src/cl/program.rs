@@ -218,8 +218,11 @@ impl Program {
     }
 
     pub fn kernel_names(&self) -> Vec<String> {
-        let names =
-            self.is_executable().then(|| info::text(ask!(clGetProgramInfo(self.raw())), CL_PROGRAM_KERNEL_NAMES));
+        let ask: info::Ask = ask!(clGetProgramInfo(self.raw()));
+        // NVIDIA crashes when asked for the names of no kernels.
+        let has_kernels =
+            self.is_executable() && info::number(ask, CL_PROGRAM_NUM_KERNELS).is_ok_and(|count| count > 0);
+        let names = has_kernels.then(|| info::text(ask, CL_PROGRAM_KERNEL_NAMES));
         let names = names.and_then(Result::ok).unwrap_or_default();
         names.split(';').filter(|name| !name.is_empty()).map(str::to_owned).collect()
     }
@@ -281,6 +284,9 @@ impl Program {
             (CL_PROGRAM_SOURCE | CL_PROGRAM_IL, _) => Some(Info::Text(Vec::new())),
             (CL_PROGRAM_BINARY_SIZES, _) => Some(Info::numbers(binaries.as_ref()?.iter().map(|b| b.len() as i64))),
             (CL_PROGRAM_BINARIES, _) => Some(Info::List(binaries.as_ref()?.iter().cloned().map(Info::Text).collect())),
+            (CL_PROGRAM_KERNEL_NAMES, _) if self.is_executable() => {
+                Some(Info::Text(self.kernel_names().join(";").into()))
+            }
             (CL_PROGRAM_REFERENCE_COUNT, _) => None,
             _ => (!self.is_executable()).then_some(Info::Null),
         })
