@@ -122,7 +122,11 @@ impl Array {
             Unary::Negative if own == Bool => Err(unsupported("negation", own, "; use logicalNot()")),
             Unary::Negative if is_float(own) => Self::apply(Op::Prefix("-"), own, &[self]),
             Unary::Negative => zero()?.step(Op::Arithmetic("-"), self),
-            Unary::Absolute if is_float(own) || is_signed(own) => Self::apply(Op::Absolute, own, &[self]),
+            Unary::Absolute if is_float(own) => Self::apply(Op::Math("fabs"), own, &[self]),
+            // Spelled so that no compiler sees abs(): NVIDIA's lets that of the least short outgrow its type.
+            Unary::Absolute if is_signed(own) => {
+                self.compare("<", &zero()?)?.select(&self.unary(Unary::Negative)?, self)
+            }
             Unary::Sign if own == Bool => Err(unsupported("sign()", own, "")),
             Unary::Sign => {
                 let side = |sign| self.compare(sign, &zero()?)?.astype(own);

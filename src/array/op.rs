@@ -19,7 +19,6 @@ pub(super) enum Op {
     Compare(&'static str),
     /// The operand that is `<` or `>` the other, or is NaN.
     Extreme(&'static str),
-    Absolute,
     /// One of OpenCL C's functions.
     Math(&'static str),
     /// The first operand is a bool.
@@ -62,11 +61,6 @@ impl Op {
             Self::Compare(sign) => format!("convert_{own}({a} {sign} {b}) & ({own})1"),
             Self::Extreme(sign) if is_float(to) => format!("{a} {sign} {b} || {a} != {a} ? {a} : {b}"),
             Self::Extreme(sign) => format!("{a} {sign} {b} ? {a} : {b}"),
-            Self::Absolute if is_float(to) => format!("fabs({a})"),
-            Self::Absolute => {
-                let bits = ty(dtype::unsigned(to.size()));
-                format!("{a} < ({own})0 ? as_{own}(({bits})(({bits})0 - as_{bits}({a}))) : {a}")
-            }
             Self::Math(name) => format!("{name}({all})"),
             Self::Select => {
                 let mask = ty(dtype::signed(dtype::computed_as(to).size()));
