@@ -9,10 +9,11 @@ use super::image::ImageShape;
 use super::info::tables;
 use super::stats::Live;
 use super::sys::*;
-use super::{Context, Error, Info, Result, process};
+use super::{Context, Error, Info, Queue, Result, process};
+use std::cell::RefCell;
 use std::ffi::c_void;
 use std::ptr::{NonNull, null, null_mut};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 pub struct Mem {
     owned: Owned,
@@ -23,6 +24,8 @@ pub struct Mem {
     pub(super) parent: Option<Rc<Mem>>,
     /// Where a sub-buffer starts in its parent.
     pub(super) origin: usize,
+    /// Its sub-buffers and the flags that they were made with, where they must be kept apart.
+    parts: RefCell<Vec<(Weak<Mem>, u64)>>,
     /// Whether it lives in a `HostBlock`, which rusticl frees without waiting for a kernel that uses it.
     pub(super) in_host_block: bool,
     /// Flags that we added to the caller's, and hide again.
@@ -121,6 +124,7 @@ impl Mem {
             shape,
             parent,
             origin: 0,
+            parts: RefCell::default(),
             in_host_block: false,
             withheld_flags: 0,
             added_flags,
@@ -217,15 +221,44 @@ impl Mem {
             return Err(Error::failed(CALL, CL_MISALIGNED_SUB_BUFFER_OFFSET, detail));
         }
         let region = cl_buffer_region { origin, size };
-        // SAFETY: the region lies inside this buffer.
-        unsafe {
+        let keeps_apart = self.context.devices[0].platform.is_nvidia();
+        let twin = if keeps_apart { self.twin_of(CALL, region, flags)? } else { None };
+        // SAFETY: the region lies inside this buffer, and either way the reference is a new one.
+        let part = unsafe {
             let kind = CL_BUFFER_CREATE_TYPE_REGION;
-            let raw = create!(clCreateSubBuffer(self.raw(), flags, kind, (&raw const region).cast()))?;
-            Ok(Rc::new(Self {
+            let raw = match twin {
+                Some(twin) => call!(clRetainMemObject(twin.raw())).map(|()| twin.raw()),
+                None => create!(clCreateSubBuffer(self.raw(), flags, kind, (&raw const region).cast())),
+            }?;
+            Rc::new(Self {
                 origin,
                 ..Self::adopt(&self.context, raw, size, Shape::Buffer, Backing::View(self.clone()))
-            }))
+            })
+        };
+        self.parts.borrow_mut().extend(keeps_apart.then(|| (Rc::downgrade(&part), flags)));
+        Ok(part)
+    }
+
+    /// NVIDIA crashes on releasing a sub-buffer after another that overlaps it was written. So a new one must overlap
+    /// none that is alive, unless it is the same in all, and can share that one's handle.
+    fn twin_of(&self, call: &'static str, region: cl_buffer_region, flags: u64) -> Result<Option<Rc<Self>>> {
+        let overlapping = || {
+            let mut parts = self.parts.borrow_mut();
+            parts.retain(|(part, _)| part.strong_count() > 0);
+            let mut alive = parts.iter().filter_map(|(part, flags)| Some((part.upgrade()?, *flags)));
+            alive.find(|(part, _)| part.origin < region.origin + region.size && region.origin < part.origin + part.size)
+        };
+        match overlapping() {
+            None => return Ok(None),
+            Some((part, own)) if (part.origin, part.size, own) == (region.origin, region.size, flags) => {
+                return Ok(Some(part));
+            }
+            Some(_) => {}
         }
+        // Commands in flight may be all that keeps the other alive.
+        Queue::settle_all(&self.context);
+        let feature = "sub-buffers that overlap; release the other first, and replace it where a kernel has it";
+        overlapping().map_or(Ok(None), |_| Err(self.context.devices[0].lacks(call, feature)))
     }
 
     pub fn pipe(context: &Rc<Context>, flags: u64, packet_size: usize, max_packets: usize) -> Result<Rc<Self>> {

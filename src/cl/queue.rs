@@ -328,6 +328,12 @@ impl Queue {
         }
     }
 
+    /// Waits for every command that the driver has in a context. Failures stay for the next wait to report.
+    pub(super) fn settle_all(context: &Rc<Context>) {
+        let queues = live_queues().into_iter().filter(|queue| Rc::ptr_eq(&queue.context, context));
+        queues.for_each(|queue| drop(queue.wait_until_idle()));
+    }
+
     pub(super) fn note_failure(&self, kind: u32, status: i32) {
         self.failure.update(|first| first.or(Some((kind, status))));
     }
