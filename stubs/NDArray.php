@@ -242,7 +242,7 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \St
     {
     }
 
-    /** Whether an int or a string is a valid index. */
+    /** Whether the index is valid. */
     public function offsetExists(mixed $offset): bool
     {
     }

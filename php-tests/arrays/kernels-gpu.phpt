@@ -1,5 +1,7 @@
 --TEST--
 Every GPU-shaped kernel is right across its tiles
+--SKIPIF--
+<?php require __DIR__ . '/arrays.inc'; skip_unless_groups_of_256(); ?>
 --INI--
 opencl.array_kernels=gpu
 --FILE--

@@ -18,18 +18,26 @@ check("after a full disk", $state(), [[1, 2, 3], ["kept.npy"], 0640]);
 class Flaky
 {
     public static int $room = 1000;
+    public static bool $flushes = true;
     public $context;
     private $file;
 
     public function stream_open($url, $mode) { return (bool) ($this->file = fopen(substr($url, 8), $mode)); }
     public function stream_write($bytes) { return strlen($bytes) <= self::$room ? fwrite($this->file, $bytes) : throw new LogicException("no room"); }
-    public function stream_flush() { return true; }
+    public function stream_flush() { return self::$flushes; }
     public function url_stat($url) { return @stat(substr($url, 8)); }
     public function rename($from, $to) { return rename(substr($from, 8), substr($to, 8)); }
     public function unlink($url) { return unlink(substr($url, 8)); }
 }
 stream_wrapper_register("flaky", Flaky::class);
 show_failure(fn () => NDArray::zeros([5000])->save("flaky://$path"));
+Flaky::$flushes = false;
+try {
+    NDArray::zeros([5])->save("flaky://$path");
+} catch (OpenCL\Exception $error) {
+    echo strrchr($error->getMessage(), ":"), "\n";
+}
+Flaky::$flushes = true;
 check("after a wrapper fails", $state(), [[1, 2, 3], ["kept.npy"], 0640]);
 NDArray::from([4])->save($path);
 check("replaced, with its mode", $state(), [[4], ["kept.npy"], 0640]);
@@ -40,6 +48,7 @@ check("replaced through the wrapper", array_slice($state(), 0, 2), [[5], ["kept.
 : File too large (os error 27)
 after a full disk: ok
 LogicException: no room
+: fflush() failed
 after a wrapper fails: ok
 replaced, with its mode: ok
 replaced through the wrapper: ok

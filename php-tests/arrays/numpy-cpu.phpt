@@ -2,6 +2,8 @@
 Random programs agree with NumPy 2, in CPU-shaped kernels
 --INI--
 opencl.array_kernels=cpu
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

@@ -1,5 +1,7 @@
 --TEST--
 Random programs agree with NumPy 2, in GPU-shaped kernels
+--SKIPIF--
+<?php require __DIR__ . '/arrays.inc'; skip_unless_groups_of_256(); ?>
 --INI--
 opencl.array_kernels=gpu
 --FILE--

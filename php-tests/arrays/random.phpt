@@ -1,5 +1,7 @@
 --TEST--
 Random numbers follow their distributions, and a seed gives the same on every device
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

@@ -76,7 +76,8 @@ impl Array {
         let custom = Custom { expression, parameters, result: dtype.unwrap_or(common) };
         session.check_supports(custom.result)?;
         // Built by itself first, so that a mistake is this call's error and not that of some later one.
-        let trial = format!("{FP64}{}kernel void trial(global int *out) {{ *out = 0; }}", custom.define("map"));
+        let trial =
+            format!("{FP64}{}kernel void trial(global int *out) {{ *out = 0; }}", custom.define("trial_expression"));
         session.own_kernel(trial.as_bytes(), "trial", || trial.clone())?;
         let result = custom.result;
         Self::apply(Op::Custom(Rc::new(custom)), result, &arrays.iter().collect::<Vec<_>>())

@@ -73,6 +73,11 @@ pub fn promote(a: Scalar, b: Scalar) -> Scalar {
     }
 }
 
+/// Floats go first: Int8 and UInt8 each fit Float16, though their common type does not.
+pub fn promote_all(dtypes: impl Iterator<Item = Scalar> + Clone) -> Scalar {
+    dtypes.clone().filter(|dtype| is_float(*dtype)).chain(dtypes).fold(Bool, promote)
+}
+
 /// The type that a script's number has by itself.
 pub fn of_number(number: Number) -> Scalar {
     match number {

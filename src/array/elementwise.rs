@@ -62,7 +62,7 @@ impl Operand {
 
     /// The type that all can be brought to.
     pub(super) fn common_type(operands: &[&Self]) -> Scalar {
-        let of_arrays = operands.iter().filter_map(|o| o.array()).map(|array| array.dtype).fold(Bool, dtype::promote);
+        let of_arrays = dtype::promote_all(operands.iter().filter_map(|o| o.array()).map(|array| array.dtype));
         operands.iter().fold(of_arrays, |common, operand| match operand {
             Self::Number(number) => dtype::promote_weak(common, *number),
             Self::Array(_) => common,
@@ -227,6 +227,19 @@ fn power(session: &Rc<Session>, base: &Operand, exponent: &Operand, dtype: Scala
 }
 
 fn compare(session: &Rc<Session>, sign: &'static str, operands: [&Operand; 2], common: Scalar) -> Result<Rc<Array>> {
+    // As Float32 a large integer would lose digits, so the float is brought to a whole number instead.
+    if let [Operand::Array(array), &Operand::Number(Number::Float(bound))] = operands
+        && is_integer(array.dtype)
+        && bound.abs() < i64::MAX as f64
+    {
+        let (sign, whole) = match sign {
+            _ if bound.fract() == 0.0 => (sign, bound),
+            "==" | "!=" => return Array::constant(session, Bool, &array.shape, Number::Bool(sign == "!=")),
+            "<" | "<=" => ("<=", bound.floor()),
+            _ => (">", bound.floor()),
+        };
+        return compare(session, sign, [operands[0], &Operand::Number(Number::Int(whole as i64))], array.dtype);
+    }
     let types = operands.map(|operand| operand.compared_as(common));
     let both = |dtype| operands[0].typed(session, dtype)?.compare(sign, &operands[1].typed(session, dtype)?);
     let Some(side) = types.iter().position(|dtype| is_signed(*dtype)).filter(|_| types.contains(&ULong)) else {

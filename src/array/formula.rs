@@ -41,6 +41,7 @@ pub(super) struct Formula {
     pub has_target: bool,
     pub style: Style,
     pub width: usize,
+    trusts_vectors: bool,
     /// Whether an index needs 64 bits.
     pub wide: bool,
 }
@@ -71,6 +72,8 @@ impl Formula {
             has_target: target.is_some(),
             style: Style::of(&array.session),
             width: 1,
+            // rusticl 22.3 miscompiles `?:` between vectors of 64-bit lanes.
+            trusts_vectors: !array.session.device().is_early_rusticl(),
             wide: false,
         };
         formula.add(array, &mut SmallVec::new());
@@ -158,6 +161,7 @@ impl Formula {
             *dtype != Scalar::Half && !matches!(step, Step::Apply(op, _) if !op.takes_vectors())
         };
         let vectors = allow_vectors
+            && self.trusts_vectors
             && self.steps.iter().all(takes_vectors)
             && (self.style == Style::Cpu || self.leaves.iter().all(is_aligned))
             && self.target().is_none_or(|target| target.spacing() == Spacing::Adjacent);

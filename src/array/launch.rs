@@ -29,8 +29,8 @@ pub fn force_style(style: Style) {
 impl Style {
     pub(super) fn of(session: &Session) -> Self {
         let device = session.device();
-        let fits_groups = device.max_work_item_sizes[0] >= GROUP && device.local_memory >= 32 << 10;
-        FORCED_STYLE.get().copied().unwrap_or(if fits_groups && !device.is_cpu() { Self::Gpu } else { Self::Cpu })
+        let suits = || !device.is_cpu() && device.local_memory >= 32 << 10 && session.largest_group() >= GROUP;
+        FORCED_STYLE.get().copied().unwrap_or_else(|| if suits() { Self::Gpu } else { Self::Cpu })
     }
 
     pub(super) fn pick<T>(self, gpu: T, cpu: T) -> T {

@@ -10,8 +10,10 @@ use smallvec::{SmallVec, smallvec};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// Bounds one kernel's size, and with it compile time and the memory that a pending expression keeps.
+/// Bounds one kernel's size, and with it compile time.
 const MAX_STEPS: usize = 64;
+/// Past this many leaves an expression is likely a running total, which must not keep every input in memory.
+const FEW_LEAVES: usize = 8;
 /// OpenCL promises a kernel 1,024 bytes of arguments.
 const MAX_ARGUMENT_BYTES: usize = 900;
 
@@ -46,8 +48,23 @@ pub(super) enum Source {
 pub(super) struct Expression {
     pub op: Op,
     pub operands: SmallVec<[Rc<Array>; 3]>,
-    /// Upper bounds on the steps and the leaves of the kernel that would compute it.
-    cost: [usize; 2],
+    cost: Cost,
+}
+
+/// Upper bounds for the kernel that would compute an array, and for the memory that waits on it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    steps: usize,
+    leaves: usize,
+    bytes: usize,
+}
+
+impl std::ops::Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { steps: self.steps + other.steps, leaves: self.leaves + other.leaves, bytes: self.bytes + other.bytes }
+    }
 }
 
 impl Array {
@@ -94,11 +111,14 @@ impl Array {
             }
         }
         let cost = loop {
-            let [steps, leaves] = operands.iter().map(|o| o.cost()).fold([1, 0], |a, b| [a[0] + b[0], a[1] + b[1]]);
-            let fits = steps <= MAX_STEPS && (leaves + 2) * (shape.len() + 2) * 8 <= MAX_ARGUMENT_BYTES;
+            let cost =
+                operands.iter().fold(Cost { steps: 1, leaves: 0, bytes: 0 }, |sum, operand| sum + operand.cost());
+            let fits = cost.steps <= MAX_STEPS
+                && (cost.leaves + 2) * (shape.len() + 2) * 8 <= MAX_ARGUMENT_BYTES
+                && (cost.leaves <= FEW_LEAVES || cost.bytes <= first.session.device().global_memory / 8);
             match operands.iter().filter(|operand| !fits && operand.is_pending()).max_by_key(|operand| operand.cost()) {
                 Some(largest) => largest.evaluate()?,
-                None => break [steps, leaves],
+                None => break cost,
             }
         };
         let expression = Expression { op, operands: operands.iter().copied().cloned().collect(), cost };
@@ -112,8 +132,14 @@ impl Array {
         Err(Error::value("", "the arrays belong to different contexts; copy one over with toBytes() and fromBytes()"))
     }
 
-    fn cost(&self) -> [usize; 2] {
-        if let State::Pending(expression) = &*self.state.borrow() { expression.cost } else { [1, 1] }
+    fn cost(&self) -> Cost {
+        match &*self.state.borrow() {
+            State::Pending(expression) => expression.cost,
+            State::View(View { source: Source::Memory(storage), .. }) => {
+                Cost { steps: 1, leaves: 1, bytes: storage.mem.size }
+            }
+            State::View(_) => Cost { steps: 1, leaves: 1, bytes: 0 },
+        }
     }
 
     fn is_pending(&self) -> bool {
@@ -142,6 +168,15 @@ impl Array {
             return Ok(view.clone());
         }
         Ok(View::dense(self.dense()?, &self.shape))
+    }
+
+    /// For an array of three axes: its memory, with the offset and the strides as a kernel takes them.
+    pub(super) fn in_memory(&self) -> Result<(Rc<Storage>, [usize; 4])> {
+        self.evaluate()?;
+        let View { source: Source::Memory(storage), offset, strides } = self.view()? else {
+            unreachable!("it was evaluated")
+        };
+        Ok((storage, [offset, strides[0], strides[1], strides[2]].map(|step| step as usize)))
     }
 
     /// The memory and the offset in it, if the values already lie there in C order.

@@ -4,7 +4,6 @@ use super::node::{Array, View};
 use super::shape::{self, Shape, describe};
 use super::{Index, Operand, dtype, ops};
 use crate::cl::{Error, Result};
-use crate::types::Scalar;
 use std::rc::Rc;
 
 impl Array {
@@ -141,7 +140,7 @@ impl Array {
             shape[axis] += array.shape[axis];
             shape::check("", &shape)?;
         }
-        let dtype = arrays.iter().map(|array| array.dtype).fold(Scalar::Bool, dtype::promote);
+        let dtype = dtype::promote_all(arrays.iter().map(|array| array.dtype));
         let (joined, storage) = Self::allocate(&first.session, dtype, &shape)?;
         let (whole, mut start) = (View::dense(storage, &shape), 0);
         for array in arrays {

@@ -102,7 +102,7 @@ impl Device {
         self.platform.is_pocl() && self.driver_is_before(7) || self.is_early_rusticl()
     }
 
-    pub(super) fn is_early_rusticl(&self) -> bool {
+    pub fn is_early_rusticl(&self) -> bool {
         self.platform.name == "rusticl" && self.driver_is_before(25)
     }
 

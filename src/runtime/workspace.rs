@@ -3,8 +3,9 @@
 use super::Session;
 use super::lru::Lru;
 use super::pool::{Pool, Storage};
-use crate::cl::{Kernel, Mem, Options, Order, Program, Range, Result, Staging, Window, sys::*};
+use crate::cl::{Info, Kernel, Mem, Options, Order, Program, Range, Result, Staging, Window, sys::*};
 use crate::types::Scalar;
+use once_cell::unsync::OnceCell;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -21,6 +22,7 @@ pub(super) struct Workspace {
     remembered: RefCell<Lru<Vec<u8>, Remembered>>,
     staging: RefCell<Option<Staging>>,
     unawaited: Cell<usize>,
+    largest_group: OnceCell<usize>,
 }
 
 #[derive(Clone)]
@@ -86,6 +88,18 @@ impl Session {
         let kernel = Kernel::new(&program, name.as_bytes())?;
         self.workspace.kernels.borrow_mut().insert(key.into(), kernel.clone(), 1, MAX_KERNELS);
         Ok(kernel)
+    }
+
+    /// The work-items that a small kernel may have in a group, which can be far fewer than the device claims.
+    pub fn largest_group(&self) -> usize {
+        *self.workspace.largest_group.get_or_init(|| {
+            let probe =
+                self.own_kernel(b"probe", "probe", || "kernel void probe(global int *out) { *out = 0; }".into());
+            match probe.and_then(|kernel| kernel.work_group_info(None, Some(CL_KERNEL_WORK_GROUP_SIZE.into()))) {
+                Ok(Info::Int(size)) => size as usize,
+                _ => 1,
+            }
+        })
     }
 
     /// `bind` sets the arguments. A GPU's driver may find room for a buffer only at its first use, so it may run twice.

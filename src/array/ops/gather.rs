@@ -3,7 +3,6 @@
 use super::Reduction;
 use crate::array::elementwise::unsupported;
 use crate::array::launch::{Arguments, Style};
-use crate::array::node::{Source, View};
 use crate::array::{Array, Shape, dtype, shape};
 use crate::cl::{Error, Result};
 use crate::types::{Number, Scalar};
@@ -23,6 +22,8 @@ impl Array {
         let (before, length, after) = (&array.shape[..axis], array.shape[axis], &array.shape[axis + 1..]);
         let shape: Shape = [before, &indices.shape, after].concat().into();
         shape::check("", &shape)?;
+        // The positions that are checked must be the very ones that are used.
+        indices.evaluate()?;
         indices.check_positions(length, axis)?;
         let source = array.reshaped(&[before.iter().product(), length, after.iter().product()])?;
         source.gather(&*indices.astype(Scalar::Long)?, indices.size(), false)?.reshaped(&shape)
@@ -55,10 +56,7 @@ impl Array {
         if picked.size() == 0 {
             return Ok(picked);
         }
-        self.evaluate()?;
-        let View { source: Source::Memory(from), offset, strides } = self.view()? else {
-            unreachable!("it was evaluated")
-        };
+        let (from, layout) = self.in_memory()?;
         let positions = positions.dense()?;
         let per_item = Style::of(&self.session).pick(1, 4096).max(picked.size().div_ceil(1 << 31));
         let defines = [("TYPE", dtype::unsigned(self.dtype.size()).name())];
@@ -67,7 +65,7 @@ impl Array {
             .memory(&from)
             .memory(&positions)
             .indexes([picked.size(), per_item, self.shape[1], count, self.shape[2], usize::from(own_rows) * count])
-            .indexes([offset, strides[0], strides[1], strides[2]].map(|step| step as usize))
+            .indexes(layout)
             .run_template(
                 &self.session,
                 "gather",

@@ -2,7 +2,6 @@
 //! and reads memory in order whatever the strides were.
 
 use crate::array::launch::{Arguments, GROUP, Style};
-use crate::array::node::{Source, View};
 use crate::array::op::Op;
 use crate::array::shape::{self, Shape, describe};
 use crate::array::{Array, Index, dtype};
@@ -38,11 +37,17 @@ impl Array {
             (self.shape.len() > 1).then_some(rows).into_iter().chain((other.shape.len() > 1).then_some(columns)),
         );
         shape::check("", &shape)?;
+        shape::check("", &[batch.iter().product(), rows, columns, depth])
+            .map_err(|_| refuse("it takes too many steps"))?;
         let dtype = dtype::promote(a.dtype, b.dtype);
         let working = if dtype::is_float(dtype) { dtype::computed_as(dtype) } else { dtype };
         let b = b.swapped(b.shape.len() - 2, b.shape.len() - 1)?;
         // Padding would be most of the work for a thin or tiny product, and memory sets its pace anyway.
         let is_thin = rows.min(columns) < 4 || rows * columns < 256 || depth == 0 || batch.contains(&0);
+        if !is_thin && !dtype::is_float(dtype) {
+            // With both in rows along the shared axis, the sums need next to no scratch memory.
+            a.dense().and(b.dense())?;
+        }
         let product = if is_thin || !dtype::is_float(dtype) {
             let (a, b) = (a.with_axis(a.shape.len() - 1)?, b.with_axis(b.shape.len() - 2)?);
             a.astype(working)?.step(Op::Arithmetic("*"), &b.astype(working)?)?.sum_last()?
@@ -67,6 +72,7 @@ impl Array {
         let (style, session) = (Style::of(&self.session), &self.session);
         let (batch, rows, columns, depth) =
             (self.shape[0].max(other.shape[0]), self.shape[1], other.shape[1], self.shape[2]);
+        self.evaluate().and(other.evaluate())?;
         if style == Style::Cpu && depth > LONGEST_CPU_LOOP {
             let half = |range: std::ops::Range<usize>| {
                 self.index(&Index::range(2, range.clone()))?.tiled_product(&*other.index(&Index::range(2, range))?)
@@ -100,10 +106,7 @@ impl Array {
 
     /// `[batch, rows, depth]` as `[batch, panel, padded depth, width]`, with zeros for padding.
     fn panels(&self, width: usize) -> Result<Rc<Storage>> {
-        self.evaluate()?;
-        let View { source: Source::Memory(from), offset, strides } = self.view()? else {
-            unreachable!("it was evaluated")
-        };
+        let (from, layout) = self.in_memory()?;
         let [batch, rows, depth] = [self.shape[0], self.shape[1], self.shape[2]];
         let (panels, steps) = (rows.div_ceil(width), depth.div_ceil(STEP));
         let size = batch * panels * steps * STEP * width;
@@ -114,7 +117,7 @@ impl Array {
             .memory(&out)
             .memory(&from)
             .indexes([batch * panels * steps, panels, steps, rows, depth])
-            .indexes([offset, strides[0], strides[1], strides[2]].map(|step| step as usize))
+            .indexes(layout)
             .run_template(&self.session, "pack", &[include_str!("matmul_pack.cl")], &defines, items)?;
         Ok(out)
     }

@@ -27,6 +27,8 @@ pub enum Reduction {
 impl Array {
     pub fn reduce(self: &Rc<Self>, reduction: Reduction, axis: Option<i64>, keepdims: bool) -> Result<Rc<Self>> {
         use Reduction::*;
+        // As in NumPy, an array without axes may be reduced along its first or last.
+        let axis = axis.filter(|axis| !self.shape.is_empty() || !matches!(axis, 0 | -1));
         let axis = axis.map(|axis| shape::axis("axis", axis, self.shape.len())).transpose()?;
         let count = axis.map_or(self.size(), |axis| self.shape[axis]);
         if count == 0 && matches!(reduction, Min | Max | ArgMin | ArgMax) {

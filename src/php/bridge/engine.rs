@@ -58,7 +58,6 @@ unsafe extern "C" {
         intent: c_int,
         out: *mut zval,
     ) -> *mut zval;
-    pub fn zend_clear_exception();
     pub fn zend_get_gc_buffer_create() -> *mut GcBuffer;
     pub fn zend_get_gc_buffer_grow(buffer: *mut GcBuffer);
 
@@ -175,7 +174,6 @@ pub unsafe fn permanent_string(text: &str) -> *mut zend_string {
     unsafe { zend_string_init_interned.expect("PHP has started")(text.as_ptr().cast(), text.len(), true) }
 }
 
-pub const EH_THROW: u32 = 1;
 pub const GC_NOT_COLLECTABLE: u32 = 1 << 4;
 pub const ZEND_DO_FCALL: u8 = 60;
 pub const ZEND_DO_ICALL: u8 = 129;

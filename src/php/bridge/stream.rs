@@ -1,38 +1,51 @@
 //! Files behind PHP's stream wrappers, through PHP's own functions.
 
 use super::engine::*;
-use super::failure::EXCEPTION;
-use super::{Failure, IntoValue, Result, Value};
+use super::value::counted;
+use super::{Failure, IntoValue, Result, Val, Value};
 use crate::types::{Input, Number};
 use std::io::{self, Read, Write};
 use std::ptr::null_mut;
 
-/// Calls a PHP function, whose warnings become an `OpenCL\Exception` with PHP's own words.
 fn call(function: &str, arguments: &[Value]) -> Result<Value> {
-    let function = function.into_value()?;
-    // SAFETY: the globals exist throughout a request. This is what zend_replace_error_handling() does.
+    function.into_value()?.call(arguments)
+}
+
+fn is_true(result: Result<Value>) -> bool {
+    result.is_ok_and(|value| value.as_val().number() == Some(Number::Bool(true)))
+}
+
+/// Runs `work` as if behind `@`.
+fn silenced<T>(work: impl FnOnce() -> T) -> T {
+    const FATAL_ERRORS: i32 = 4437;
+    // SAFETY: the globals exist throughout a request.
     unsafe {
         let globals = ext_php_rs_executor_globals();
-        let before = ((*globals).error_handling, (*globals).exception_class);
-        ((*globals).error_handling, (*globals).exception_class) = (EH_THROW as _, EXCEPTION.entry());
-        let result = function.call(arguments);
-        ((*globals).error_handling, (*globals).exception_class) = before;
-        result
+        let reporting = (*globals).error_reporting;
+        (*globals).error_reporting = reporting & FATAL_ERRORS;
+        let outcome = work();
+        (*globals).error_reporting = reporting;
+        outcome
     }
 }
 
-/// Whether the function returned true. Its exception is dropped, and one from before is kept.
+/// Whether the function returned true, with its warnings silenced. It runs even while an exception is on its way,
+/// as a `finally` block does, and one of its own takes that one's place.
 pub fn attempt(function: &str, paths: &[&[u8]]) -> bool {
-    // SAFETY: the globals exist throughout a request, and the earlier exception is put back.
-    let earlier = unsafe { std::ptr::replace(&raw mut (*ext_php_rs_executor_globals()).exception, null_mut()) };
-    let arguments: Result<Vec<_>> = paths.iter().map(|path| path.into_value()).collect();
-    let result = arguments.and_then(|arguments| call(function, &arguments));
-    // SAFETY: as above.
-    let _ = guard(|| unsafe {
-        zend_clear_exception();
-        (*ext_php_rs_executor_globals()).exception = earlier;
-    });
-    result.is_ok_and(|value| value.as_val().number() == Some(Number::Bool(true)))
+    // SAFETY: the globals exist throughout a request, and we own the earlier exception until it is put back.
+    unsafe {
+        let globals = ext_php_rs_executor_globals();
+        let earlier = (*globals).exception;
+        (*globals).exception = null_mut();
+        let arguments: Result<Vec<_>> = paths.iter().map(|path| path.into_value()).collect();
+        let succeeded = is_true(arguments.and_then(|arguments| silenced(|| call(function, &arguments))));
+        if (*globals).exception.is_null() {
+            (*globals).exception = earlier;
+        } else if !earlier.is_null() {
+            drop(Value(counted(IS_OBJECT_EX, earlier)));
+        }
+        succeeded
+    }
 }
 
 pub struct Stream(Value);
@@ -49,12 +62,21 @@ impl Stream {
 
     fn call(&self, function: &str, argument: Option<Result<Value>>) -> io::Result<Value> {
         let arguments: Result<Vec<_>> = [Ok(self.0.clone())].into_iter().chain(argument).collect();
-        let result = arguments.and_then(|arguments| function.into_value()?.call(&arguments));
+        let result = arguments.and_then(|arguments| call(function, &arguments));
         let succeeded = |value: &Value| value.as_val().number() != Some(Number::Bool(false));
         result.ok().filter(succeeded).ok_or_else(|| io::Error::other(format!("{function}() failed")))
     }
 
+    /// `fclose()` hides a failed flush, so that comes first. A script's wrapper need not have one.
     pub fn close(self) -> io::Result<()> {
+        // This warns of a wrapper without `stream_eof()`, which writing does not need.
+        let details = silenced(|| self.call("stream_get_meta_data", None))?;
+        let wrapper = details.as_val().field("wrapper_data").filter(|data| data.kind() == IS_OBJECT).map(Val::to_value);
+        let has_flush =
+            |wrapper| is_true("stream_flush".into_value().and_then(|name| call("method_exists", &[wrapper, name])));
+        if wrapper.is_none_or(has_flush) {
+            self.call("fflush", None)?;
+        }
         self.call("fclose", None).map(drop)
     }
 }

@@ -88,7 +88,8 @@ callables! {
     }
 
     fn offsetExists[this: Rc<NDArray>](offset: Val) -> bool {
-        Ok(index_of(offset).is_some_and(|index| index.is_ok_and(|index| index.fits(&this.shape))))
+        let fits = |index: Result<Index>| index.is_ok_and(|index| index.fits(&this.shape));
+        Ok(index_of(offset).map_or_else(|| select(&this, offset).is_ok(), fits))
     }
 
     fn offsetSet[_this: Val](offset: Val, value: Val) -> () {

@@ -108,7 +108,7 @@ pub fn to(array: &NDArray) -> Result<Value> {
     let Some((length, inner)) = array.shape.split_first() else { return array.item()?.into_value() };
     let advise = |failure: Failure| failure.advising("use toBytes() or save() for an array this large");
     // Up to its first empty axis an array still has lists, each holding the next level.
-    let depth = inner.iter().position(|length| *length == 0).unwrap_or(inner.len());
+    let depth = array.shape.iter().position(|length| *length == 0).map_or(inner.len(), |axis| axis.saturating_sub(1));
     let nest = |element, length: &usize| {
         Type::array(element, *length).map_err(|_| Failure::TooLarge("the lists are too long".into()))
     };

@@ -104,7 +104,9 @@ callables! {
     METHODS, Throw;
 
     fn r#where[this: Rc<NDArray>](then: ArrayLike, otherwise: ArrayLike) -> Made {
-        Ok(New(this.choose(&then.operand(&this, "then")?, &otherwise.operand(&this, "otherwise")?)?))
+        // A list takes its precision from the other branch.
+        let beside = [then.0, otherwise.0].into_iter().find_map(Val::payload).unwrap_or_else(|| Ok(this.clone()))?;
+        Ok(New(this.choose(&then.operand(&beside, "then")?, &otherwise.operand(&beside, "otherwise")?)?))
     }
 
     fn clip[this: Rc<NDArray>](min: Option<ArrayLike> = null, max: Option<ArrayLike> = null) -> Made {
