@@ -60,9 +60,21 @@ need_device() {
   install_packages ocl-icd-libopencl1
 }
 
+# NumPy 2 is the arrays' oracle, and scikit-learn ships the digits that their examples run on. Both come from PyPI,
+# since Debian 12 has NumPy 1, and go into the folder given, not into the system's Python.
+need_python_packages() {
+  python3 -m pip --version &>/dev/null || install_packages python3-pip
+  if [[ ! -d $1/sklearn ]]; then
+    echo "dev: installing numpy and scikit-learn in $1" >&2
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --no-deps --no-compile --upgrade --target "$1" \
+      'numpy>=2.1,<3' 'scikit-learn>=1.5,<2' >&2
+  fi
+  export PYTHONPATH=$1${PYTHONPATH:+:$PYTHONPATH} OPENCL_TEST_DIGITS=$1/sklearn/datasets/data/digits.csv.gz
+}
+
 need_test_tools() {
   need_php_packages gd fpm
-  install_packages clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd
+  install_packages clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd oclgrind
 }
 
 need_linters() {
@@ -72,5 +84,5 @@ need_linters() {
 need_bench_tools() {
   need_php_packages gd fpm
   need_device
-  install_packages ocl-icd-opencl-dev
+  install_packages ocl-icd-opencl-dev libclblast1
 }

@@ -8,7 +8,7 @@ set -uo pipefail
 export OPENCL_TEST_EXTENSION=$1
 shift
 cd "$(dirname "$0")/.." || exit 1
-passed=0 failed=0 skipped=0
+passed=0 failed=0 skipped=0 whole=$(($# == 0))
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 
@@ -34,24 +34,31 @@ suite() {
 }
 
 php_tests() {
-  local driver=$1 selection=()
+  local driver=$1 selection=() chosen
   shift
+  chosen=("$@")
   case $driver in
     pocl) selection=(OCL_ICD_VENDORS=pocl.icd) ;;
-    rusticl) selection=(OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe) ;;
+    rusticl)
+      selection=(OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe)
+      # Unless they are asked for: these bring a driver of their own, or take minutes at llvmpipe's pace of launches.
+      ((whole)) && mapfile -t chosen < <(printf '%s\n' "$@" | grep -Ev '/arrays/(oclgrind/|long-loop|examples)')
+      ;;
   esac
   echo "== php-tests on $driver, PHP $("$PHP_CONFIG" --version)"
-  local runner
-  runner=$(find "$("$PHP_CONFIG" --extension-dir)/build" "$("$PHP_CONFIG" --prefix)/lib/php/build" \
-    -name run-tests.php 2>/dev/null | head -n 1)
+  # The runner writes beside itself, so it runs from a copy.
+  local runner=${OPENCL_TEST_EXTENSION%/*}/run-tests.php
+  cp "$(find "$("$PHP_CONFIG" --extension-dir)/build" "$("$PHP_CONFIG" --prefix)/lib/php/build" \
+    -name run-tests.php 2>/dev/null | head -n 1)" "$runner"
   suite '^Tests passed\s*:\s*\K\d+' '^Tests (failed|borked|leaked|warned)\s*:\s*\K\d+' '^Tests skipped\s*:\s*\K\d+' \
     env "${selection[@]}" NO_INTERACTION=1 TEST_PHP_EXECUTABLE="$PHP" \
-    "$PHP" "$runner" -q --no-color --show-diff -g FAIL,BORK,LEAK,WARN,SKIP -j"$(nproc)" --set-timeout 240 "$@"
+    "$PHP" "$runner" -q --no-color --show-diff -g FAIL,BORK,LEAK,WARN,SKIP -j"$(nproc)" --set-timeout 240 \
+    --show-slow 15000 "${chosen[@]}"
   # A debug build of PHP reports leaks on stderr, which not every test captures.
   ((failed += $(grep -ac 'memory leaks detected' "$log")))
 }
 
-if (($# == 0)); then
+if ((whole)); then
   check cargo fmt --check
   check cargo clippy --release --locked --all-targets --quiet -- -D warnings
   mapfile -t scripts < <(git ls-files dev .ci/run "*.sh" "packaging/debian/post*")
