@@ -1,7 +1,7 @@
 // The C side of the benchmarks: baseline DEVICE_NAME
 //
-// It reads "launch COUNT" or "transfer BYTES" lines and answers each with the seconds taken, so that a PHP script
-// can take turns with it. A wrong result ends it.
+// It reads "launch COUNT", "transfer BYTES" or "upload BYTES" lines and answers each with the seconds taken, so that
+// a PHP script can take turns with it. A wrong result ends it.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>

@@ -174,6 +174,8 @@ pub unsafe fn permanent_string(text: &str) -> *mut zend_string {
     unsafe { zend_string_init_interned.expect("PHP has started")(text.as_ptr().cast(), text.len(), true) }
 }
 
+pub const E_FATAL_ERRORS: i32 =
+    (E_ERROR | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR | E_RECOVERABLE_ERROR | E_PARSE) as i32;
 pub const GC_NOT_COLLECTABLE: u32 = 1 << 4;
 pub const ZEND_DO_FCALL: u8 = 60;
 pub const ZEND_DO_ICALL: u8 = 129;

@@ -17,12 +17,11 @@ fn is_true(result: Result<Value>) -> bool {
 
 /// Runs `work` as if behind `@`.
 fn silenced<T>(work: impl FnOnce() -> T) -> T {
-    const FATAL_ERRORS: i32 = 4437;
     // SAFETY: the globals exist throughout a request.
     unsafe {
         let globals = ext_php_rs_executor_globals();
         let reporting = (*globals).error_reporting;
-        (*globals).error_reporting = reporting & FATAL_ERRORS;
+        (*globals).error_reporting = reporting & E_FATAL_ERRORS;
         let outcome = work();
         (*globals).error_reporting = reporting;
         outcome
