@@ -273,6 +273,9 @@ impl Queue {
             (Owned::new(Kind::Event, raw), shared.then(|| Owned::new(Kind::Event, raw)))
         };
         let waited = if order.blocking { event::wait_raw(raw) } else { Ok(()) };
+        if order.blocking && waited.is_ok() && self.flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0 {
+            self.wait_for_stragglers();
+        }
         self.track(InFlight { event: tracked, kind, _captured: Some(enqueue) });
         if order.blocking {
             self.report_failure("clWaitForEvents").and(waited)?;
@@ -375,15 +378,21 @@ impl Queue {
             self.lost.set(true);
             ANY_LOST.set(true);
         }
-        // rusticl's clFinish does not wait for commands that were flushed before it.
-        for command in self.in_flight.borrow().iter().rev().filter(|_| finished.is_ok()) {
+        if finished.is_ok() {
+            self.wait_for_stragglers();
+        }
+        self.reap(true);
+        finished
+    }
+
+    /// rusticl returns from a wait while commands that came before it still count as running.
+    fn wait_for_stragglers(&self) {
+        for command in self.in_flight.borrow().iter().rev() {
             if event::status_of(command.event.raw()) > CL_COMPLETE {
                 // A failure is noted when the command is reaped.
                 let _ = event::wait_raw(command.event.raw());
             }
         }
-        self.reap(true);
-        finished
     }
 
     /// A command that does nothing but wait: for its list, or with none for all before it.
