@@ -1,5 +1,7 @@
 --TEST--
 Every CPU-shaped kernel is right across its tiles
+--CAPTURE_STDIO--
+STDOUT
 --INI--
 opencl.array_kernels=cpu
 --FILE--

@@ -12,6 +12,7 @@ use crate::types::excerpt;
 use std::ffi::{CString, c_char};
 use std::ptr::{null, null_mut};
 use std::rc::Rc;
+use std::time::UNIX_EPOCH;
 
 impl State {
     fn conclude(&mut self, outcome: Result<()>, binary_type: u32) -> Result<()> {
@@ -96,7 +97,12 @@ impl Program {
         if let Some(device) = devices.iter().find(|device| options.has("-cl-std=CL2.0") && device.is_early_rusticl()) {
             return Err(device.lacks(call, "OpenCL C 2.0").amend(|failure| failure.code = CL_INVALID_BUILD_OPTIONS));
         }
-        let (text, _open_folders) = options.render(call, true)?;
+        let mut sent = options.clone();
+        // Mesa's disk cache knows a program by its source and options alone, and misses a change to an included file.
+        if devices.iter().any(|device| device.platform.is_rusticl()) && self.origin.may_read_files() {
+            sent.words.push(format!("-DOPENCL_BUILD_{}", UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos()));
+        }
+        let (text, _open_folders) = sent.render(call, true)?;
         let mut state = self.state.borrow_mut();
         if state.status != CL_BUILD_NONE {
             // Drivers trip over what an earlier build left, so each build gets a new program. The same

@@ -103,7 +103,7 @@ impl Device {
     }
 
     pub fn is_early_rusticl(&self) -> bool {
-        self.platform.name == "rusticl" && self.driver_is_before(25)
+        self.platform.is_rusticl() && self.driver_is_before(25)
     }
 
     pub fn kind_name(&self) -> &'static str {

@@ -117,11 +117,13 @@ impl Kernel {
         let created =
             unsafe { create!(clCreateKernel(program.raw(), text.as_ptr())).map(|k| Owned::new(Kind::Kernel, k)) };
         let owned = created.map_err(|error| match error.code() {
-            CL_INVALID_KERNEL_NAME => {
+            // rusticl takes a program with no kernel for an unbuilt one.
+            CL_INVALID_KERNEL_NAME | CL_INVALID_PROGRAM_EXECUTABLE => {
                 let names = Some(program.kernel_names().join(", ")).filter(|names| !names.is_empty());
                 let names = names.as_deref().unwrap_or("none");
                 error.amend(|failure| {
-                    failure.detail = format!("no kernel is named {}; the program has {names}", excerpt(name))
+                    failure.code = CL_INVALID_KERNEL_NAME;
+                    failure.detail = format!("no kernel is named {}; the program has {names}", excerpt(name));
                 })
             }
             _ => error,

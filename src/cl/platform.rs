@@ -75,6 +75,10 @@ impl Platform {
         Ok(discovery()?.platforms.clone())
     }
 
+    pub fn is_rusticl(&self) -> bool {
+        self.name == "rusticl"
+    }
+
     pub fn is_pocl(&self) -> bool {
         self.name == "Portable Computing Language"
     }

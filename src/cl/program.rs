@@ -65,6 +65,10 @@ impl State {
 }
 
 impl Origin {
+    pub fn may_read_files(&self) -> bool {
+        matches!(self, Self::Source(source) if source.to_string_lossy().contains("include"))
+    }
+
     /// A new, unbuilt program in the driver.
     pub fn load(&self, context: &Context, devices: &[Rc<Device>]) -> Result<State> {
         let (context, count, raws) = (context.raw(), devices.len() as u32, Device::raws(devices));
