@@ -64,7 +64,8 @@ if ((whole)); then
   mapfile -t scripts < <(git ls-files dev .ci/run "*.sh" "packaging/debian/post*")
   check shellcheck -x "${scripts[@]}"
   check env -u PHP_INI_SCAN_DIR phpcs -q
-  suite '\d+(?= passed;)' '\d+(?= failed;)' '\d+(?= ignored;)' cargo test --release --locked --quiet
+  suite '\d+(?= passed;)' '\d+(?= failed;)' '\d+(?= ignored;)' \
+    cargo test --release --locked --quiet --config=profile.release.package.opencl.opt-level=0
 fi
 mapfile -t tests < <(find "${@:-php-tests}" -name '*.phpt' | grep -Pv "${EXCLUDE:-^$}" | sort)
 if ((${#tests[@]} == 0)) || ! ls -d "${@:-php-tests}" >/dev/null; then
