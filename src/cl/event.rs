@@ -76,6 +76,14 @@ impl Event {
         Ok(())
     }
 
+    /// Fails a user event that its script has closed unset, so that nothing waits for it for good.
+    pub fn abandon(&self) {
+        if self.kind == CL_COMMAND_USER && self.is_pending() {
+            self.advance(State::Ended(CL_INVALID_EVENT));
+            held::release_ready();
+        }
+    }
+
     pub(super) fn advance(&self, state: State) {
         self.state.replace(state);
     }
