@@ -19,7 +19,8 @@ function python(): string
 function numpy(string $code, string ...$arguments): string
 {
     $command = [python(), '-c', "import sys, numpy as np\n$code", ...$arguments];
-    $process = proc_open($command, [1 => ['pipe', 'w']], $pipes);
+    // A thread-safe PHP keeps its working directory to itself.
+    $process = proc_open($command, [1 => ['pipe', 'w']], $pipes, getcwd());
     $output = stream_get_contents($pipes[1]);
     return proc_close($process) === 0 ? $output : throw new RuntimeException('Python failed');
 }

@@ -160,8 +160,9 @@ final class Fpm extends Server
 
     public static function binary(): ?string
     {
-        $path = dirname(PHP_BINARY, 2) . '/sbin/php-fpm' . PHP_MAJOR_VERSION . '.' . PHP_MINOR_VERSION;
-        return is_executable($path) ? $path : null;
+        $path = dirname(PHP_BINARY, 2) . '/sbin/php-fpm';
+        $names = [$path . PHP_MAJOR_VERSION . '.' . PHP_MINOR_VERSION, $path];
+        return current(array_filter($names, 'is_executable')) ?: null;
     }
 
     public function get(string $page, array $query = []): string
