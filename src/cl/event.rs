@@ -76,9 +76,13 @@ impl Event {
         Ok(())
     }
 
-    /// Fails a user event that its script has closed unset, so that nothing waits for it for good.
+    pub fn is_unset_user_event(&self) -> bool {
+        self.kind == CL_COMMAND_USER && self.is_pending()
+    }
+
+    /// Fails a user event that its script can no longer set, so that nothing waits for it for good.
     pub fn abandon(&self) {
-        if self.kind == CL_COMMAND_USER && self.is_pending() {
+        if self.is_unset_user_event() {
             self.advance(State::Ended(CL_INVALID_EVENT));
             held::release_ready();
         }
@@ -127,7 +131,6 @@ impl Event {
     pub fn wait_all(events: &[Rc<Self>]) -> Result<()> {
         const CALL: &str = "clWaitForEvents";
         process::refuse_after_fork(CALL)?;
-        held::fail_abandoned();
         if events.iter().any(|event| event.is_pending()) {
             return Err(Error::stalled(CALL));
         }

@@ -72,21 +72,6 @@ pub(super) fn release_ready() {
     HELD.set(still_held);
 }
 
-/// Fails the user events that only held commands still refer to: nothing can set them any more.
-pub(super) fn fail_abandoned() {
-    let mut gates: Vec<Rc<Event>> = HELD.with_borrow(|held| {
-        let events = held.iter().flat_map(|command| &command.wait_for);
-        events.filter(|event| event.kind == CL_COMMAND_USER && event.is_pending()).cloned().collect()
-    });
-    gates.sort_unstable_by_key(Rc::as_ptr);
-    // Each mention counts twice: once in its wait list, and once here.
-    let is_abandoned = |mentions: &&[Rc<Event>]| Rc::strong_count(&mentions[0]) == 2 * mentions.len();
-    let fail = |mentions: &[Rc<Event>]| mentions[0].advance(State::Ended(CL_INVALID_EVENT));
-    if gates.chunk_by(Rc::ptr_eq).filter(is_abandoned).map(fail).count() > 0 {
-        release_ready();
-    }
-}
-
 pub(super) fn cancel_all() {
     HELD.take().into_iter().for_each(|command| command.release(true));
 }

@@ -233,9 +233,6 @@ impl Queue {
         let (call, kind) = command;
         process::refuse_after_fork(call)?;
         self.check_on_host(call)?;
-        if order.blocking {
-            held::fail_abandoned();
-        }
         for event in order.wait_for {
             self.context.check_owns(call, &event.context, "event")?;
             event.check_not_failed(call)?;
@@ -321,7 +318,6 @@ impl Queue {
 
     /// Frees what ended commands still hold, on every queue, and starts the rest.
     pub fn reap_all() {
-        held::fail_abandoned();
         for queue in live_queues() {
             queue.reap(false);
             if !queue.in_flight.borrow().is_empty() {
@@ -361,7 +357,6 @@ impl Queue {
 
     pub fn finish(&self) -> Result<()> {
         const CALL: &str = "clFinish";
-        held::fail_abandoned();
         if self.held.get() > 0 {
             return Err(Error::stalled(CALL));
         }

@@ -6,7 +6,7 @@ use crate::cl::{self, Context, Event};
 use crate::types::Invalid;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ffi::CStr;
 use std::ptr::null_mut;
 use std::rc::{Rc, Weak};
@@ -107,6 +107,24 @@ impl Callback {
     }
 }
 
+/// Fails each unset user event whose resource only its own waiting callbacks still hold.
+fn fail_unreachable_events() {
+    let mut unreachable = Vec::new();
+    WAITING.with_borrow(|all| {
+        let mut watchers = BTreeMap::new();
+        for waiting in all {
+            if let Trigger::Status(event, status, given_as) = &waiting.trigger
+                && event.is_unset_user_event()
+                && event.status() > *status
+            {
+                let count = watchers.entry(Rc::as_ptr(event)).and_modify(|count| *count += 1).or_insert(1);
+                unreachable.extend((given_as.as_val().resource_holders() == Some(*count)).then(|| event.clone()));
+            }
+        }
+    });
+    unreachable.iter().for_each(|event| event.abandon());
+}
+
 /// Moves what has happened to `DUE`. No PHP value is made or dropped while a list is borrowed: either could start
 /// the cycle collector or a destructor, which come back here.
 fn collect() -> Result<()> {
@@ -150,6 +168,7 @@ pub(super) fn run_due() -> Result<bool> {
         return Ok(false);
     }
     if !WAITING.with_borrow(Vec::is_empty) {
+        fail_unreachable_events();
         cl::Queue::reap_all();
         collect()?;
     }

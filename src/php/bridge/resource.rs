@@ -4,6 +4,7 @@ use super::engine::*;
 use super::value::counted;
 use super::{Failure, IntoValue, PhpType, Result, Val, Value};
 use crate::cl;
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -47,11 +48,15 @@ resources! {
 }
 
 fn register<T: Resource>(module: i32) {
-    unsafe extern "C" fn destroy<T>(resource: *mut zend_resource) {
+    unsafe extern "C" fn destroy<T: Resource>(resource: *mut zend_resource) {
         // SAFETY: a resource of this kind holds one count on a `T`, and the engine destroys it once.
         let handle = unsafe { Rc::from_raw((*resource).ptr.cast::<T>()) };
         contain(|| {
             RESOURCES.with_borrow_mut(|resources| resources.remove(&Rc::as_ptr(&handle).addr()));
+            // A user event has no other form than its resource.
+            if let Some(event) = (&*handle as &dyn Any).downcast_ref::<cl::Event>() {
+                event.abandon();
+            }
             drop(handle);
         });
     }
@@ -89,6 +94,12 @@ impl Val<'_> {
             zend_rsrc_list_get_rsrc_type(resource).as_ref().map(|name| std::ffi::CStr::from_ptr(name).to_string_lossy())
         });
         format!("a {} resource", name.as_deref().unwrap_or("closed"))
+    }
+
+    /// How many values share this resource.
+    pub(super) fn resource_holders(self) -> Option<u32> {
+        // SAFETY: the value keeps its resource.
+        self.pointer::<zend_resource>(IS_RESOURCE).map(|resource| unsafe { (*resource).gc.refcount })
     }
 
     /// The handle, if this is an open resource of that kind.

@@ -29,7 +29,6 @@ callables! {
     }
 
     fn cl_release(handle: AnyHandle) -> () {
-        handle.0.resource::<cl::Event>().inspect(|event| event.abandon());
         handle.0.close().map_err(|failure| failure.map_invalid(|invalid| invalid.of("handle")))
     }
 
