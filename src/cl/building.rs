@@ -4,6 +4,7 @@ use super::device::Feature;
 use super::driver::{self, Raw};
 use super::handle::{Kind, Owned};
 use super::options::is_plain;
+use super::preprocessor::is_self_contained;
 use super::program::{Origin, State};
 use super::stats::PROGRAMS_BUILT;
 use super::sys::*;
@@ -99,7 +100,9 @@ impl Program {
         }
         let mut sent = options.clone();
         // Mesa's disk cache knows a program by its source and options alone, and misses a change to an included file.
-        if devices.iter().any(|device| device.platform.is_rusticl()) && self.origin.may_read_files() {
+        if devices.iter().any(|device| device.platform.is_rusticl())
+            && matches!(&self.origin, Origin::Source(source) if !is_self_contained(source.to_bytes()))
+        {
             sent.words.push(format!("-DOPENCL_BUILD_{}", UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos()));
         }
         let (text, _open_folders) = sent.render(call, true)?;

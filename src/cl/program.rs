@@ -5,6 +5,7 @@ use super::device::Feature;
 use super::driver::Raw;
 use super::handle::{Kind, Owned};
 use super::info::{self, tables};
+use super::preprocessor::without_bom;
 use super::signature::{self, Signatures};
 use super::stats::Live;
 use super::sys::*;
@@ -65,10 +66,6 @@ impl State {
 }
 
 impl Origin {
-    pub fn may_read_files(&self) -> bool {
-        matches!(self, Self::Source(source) if source.to_string_lossy().contains("include"))
-    }
-
     /// A new, unbuilt program in the driver.
     pub fn load(&self, context: &Context, devices: &[Rc<Device>]) -> Result<State> {
         let (context, count, raws) = (context.raw(), devices.len() as u32, Device::raws(devices));
@@ -334,8 +331,4 @@ impl State {
 
 fn log_of(program: Raw, device: &Device) -> String {
     info::text(ask!(clGetProgramBuildInfo(program, device.raw)), CL_PROGRAM_BUILD_LOG).unwrap_or_default()
-}
-
-pub fn without_bom(text: &[u8]) -> &[u8] {
-    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }

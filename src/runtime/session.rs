@@ -94,7 +94,7 @@ impl Session {
             .map_err(|error| error.amend(|f| f.build_log = f.build_log.as_deref().map(relocate)))?;
         let log = relocate(&program.log());
         program.freeze();
-        if source.self_contained && !program.has_global_variables() {
+        if cl::preprocessor::is_self_contained(&key.0) && !program.has_global_variables() {
             let weight = key.0.len().max(MIN_PROGRAM_WEIGHT);
             self.programs.borrow_mut().insert(key, (program.clone(), log.clone()), weight, PROGRAM_CACHE_WEIGHT);
         }

@@ -3,9 +3,9 @@
 //! Includes are inlined here and not left to the driver. So the text alone tells whether a cached program is still
 //! right, every file is read under the caller's rules, and paths need no quoting. `#line` keeps the user's numbering.
 
-use crate::cl::{Error, Result, without_bom};
+use crate::cl::preprocessor::{Lines, directive, reads_a_file, without_bom, without_lone_returns};
+use crate::cl::{Error, Result};
 use crate::types::{Invalid, Number, check_identifier, excerpt};
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io::{self, Write};
@@ -21,8 +21,6 @@ const MAX_GUARDED_COPIES: usize = 16;
 
 pub struct Source {
     pub text: Vec<u8>,
-    /// False where the compiler will read something more: a computed include, or the clock.
-    pub self_contained: bool,
 }
 
 pub trait Files {
@@ -96,14 +94,11 @@ impl Source {
         files: &dyn Files,
     ) -> Result<Self> {
         let start = definitions.iter().flat_map(|definition| definition.0.bytes()).collect();
-        let source = Self { text: start, self_contained: true };
+        let source = Self { text: start };
         let (open, guarded) = Default::default();
         let mut assembly = Assembly { source, files, folders, argument, open, includes: 0, guarded };
         assembly.add(path, text)?;
-        let mut source = assembly.source;
-        let text = String::from_utf8_lossy(&source.text);
-        source.self_contained &= !["__TIME", "__DATE__", "__has_include"].iter().any(|name| text.contains(name));
-        Ok(source)
+        Ok(assembly.source)
     }
 }
 
@@ -124,7 +119,7 @@ impl Assembly<'_> {
         }
         self.open.extend(path.clone());
         let text = without_lone_returns(without_bom(text));
-        let mut lines = Lines { rest: &text, number: 1 };
+        let mut lines = Lines::new(&text);
         let (start, mut once, mut guard) = (self.source.text.len(), false, Guard::Unseen);
         self.emit(format_args!("#line 1 \"{name}\"\n"));
         while let Some((written, code)) = lines.next() {
@@ -135,7 +130,7 @@ impl Assembly<'_> {
             let renumber = match (word, rest) {
                 (b"include", [b'"', file @ .., b'"']) => self.include(file, path.as_deref().and_then(Path::parent))?,
                 (b"include", [b'<', file @ .., b'>']) => self.include(file, None)?,
-                (b"include" | b"import" | b"embed", _) if self.files.are_restricted() => {
+                _ if reads_a_file(word) && self.files.are_restricted() => {
                     self.emit(format_args!("#error \"under open_basedir an include must name its file plainly\""));
                     true
                 }
@@ -144,7 +139,6 @@ impl Assembly<'_> {
                     true
                 }
                 _ => {
-                    self.source.self_contained &= !matches!(word, b"include" | b"import" | b"embed");
                     self.source.text.extend(written);
                     // A `#line` in a skipped branch is skipped with it.
                     self.includes > 0 && matches!(word, b"else" | b"elif" | b"endif")
@@ -202,14 +196,6 @@ impl Assembly<'_> {
     }
 }
 
-/// A line's directive and what follows it; both are empty for other code.
-fn directive(code: &[u8]) -> (&[u8], &[u8]) {
-    let text = [&b"#"[..], b"%:", b"??="].into_iter().find_map(|mark| code.trim_ascii().strip_prefix(mark));
-    let text = text.unwrap_or_default().trim_ascii();
-    let (word, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
-    (word, rest.trim_ascii())
-}
-
 /// Follows a file's lines, to tell whether all of it lies within `#ifndef NAME`, `#define NAME` and `#endif`.
 enum Guard {
     Unseen,
@@ -236,71 +222,9 @@ impl Guard {
     }
 }
 
-/// A carriage return ends a line by itself too.
-fn without_lone_returns(text: &[u8]) -> Cow<'_, [u8]> {
-    let is_lone = |index: usize| text[index] == b'\r' && text.get(index + 1) != Some(&b'\n');
-    if !text.contains(&b'\r') {
-        return text.into();
-    }
-    (0..text.len()).map(|index| if is_lone(index) { b'\n' } else { text[index] }).collect()
-}
-
 /// The text with nothing that would end or escape a C string.
 fn quotable(text: &[u8]) -> String {
     String::from_utf8_lossy(text).replace(|c: char| c.is_control() || "\"\\?".contains(c), "_")
-}
-
-/// The preprocessor's lines: one runs on through a backslash at its end, and through a comment.
-struct Lines<'a> {
-    rest: &'a [u8],
-    /// The number of the next line.
-    number: usize,
-}
-
-impl<'a> Lines<'a> {
-    /// A line as written, and without its comments and continuations.
-    fn next(&mut self) -> Option<(&'a [u8], Vec<u8>)> {
-        #[derive(PartialEq)]
-        enum Within {
-            Code,
-            Quote(u8),
-            LineComment,
-            BlockComment,
-        }
-        let (mut code, mut within, mut end) = (Vec::new(), Within::Code, 0);
-        while end < self.rest.len() {
-            let (length, is_code) = match (&within, &self.rest[end..]) {
-                (_, [b'\\', b'\n', ..]) => (2, false),
-                (_, [b'\\', b'\r', b'\n', ..]) => (3, false),
-                (Within::BlockComment, [b'*', b'/', ..]) => {
-                    within = Within::Code;
-                    (2, false)
-                }
-                (Within::BlockComment, _) => (1, false),
-                (_, [b'\n', ..]) => {
-                    end += 1;
-                    break;
-                }
-                (Within::LineComment, _) => (1, false),
-                (Within::Quote(_), [b'\\', _, ..]) => (2, true),
-                (Within::Code, [b'/', second @ (b'*' | b'/'), ..]) => {
-                    within = if *second == b'*' { Within::BlockComment } else { Within::LineComment };
-                    code.push(b' ');
-                    (2, false)
-                }
-                (_, [quote @ (b'"' | b'\''), ..]) if within == Within::Code || within == Within::Quote(*quote) => {
-                    within = if within == Within::Code { Within::Quote(*quote) } else { Within::Code };
-                    (1, true)
-                }
-                _ => (1, true),
-            };
-            code.extend(&self.rest[end..][..if is_code { length } else { 0 }]);
-            end += length;
-        }
-        let written = self.rest.split_off(..end).filter(|written| !written.is_empty())?;
-        self.number += written.iter().filter(|byte| **byte == b'\n').count();
-        Some((written, code))
-    }
 }
 
 #[cfg(test)]
@@ -318,30 +242,23 @@ mod tests {
         }
     }
 
-    fn assembled(main: &str) -> (String, bool) {
+    fn assembled(main: &str) -> String {
         let files = [("/k/main.cl", main), ("/k/a.h", "\u{feff}A\r\n#include \"a.h\"")];
         let source = Source::of_file(Path::new("/k/main.cl"), &[], &[], &files).unwrap();
-        (String::from_utf8(source.text).unwrap(), source.self_contained)
+        String::from_utf8(source.text).unwrap()
     }
 
     #[test]
     fn an_include_is_inlined_once_and_numbering_resumes() {
-        let (text, self_contained) = assembled("x\n # /* c\n */ inc\\\nlude \"a.h\" // why\ny\n");
-        assert!(self_contained && !text.contains("lude") && text.matches("A\r\n").count() == 1, "{text}");
+        let text = assembled("x\n # /* c\n */ inc\\\nlude \"a.h\" // why\ny\n");
+        assert!(!text.contains("lude") && text.matches("A\r\n").count() == 1, "{text}");
         assert!(text.ends_with("#line 5 \"/k/main.cl\"\ny\n"), "{text}");
     }
 
     #[test]
     fn comments_and_strings_hide_and_open_nothing() {
-        assert!(!assembled("/*\n#include \"a.h\"\n*/").0.contains('A'));
-        assert!(assembled("s = \"/*\";\n#include \"a.h\"\n").0.contains('A'));
-    }
-
-    #[test]
-    fn what_the_compiler_reads_by_itself_is_noticed() {
-        for main in ["#include NAME\n", "#include_next \"a.h\"\n", "char *t = __TIME__;"] {
-            assert!(!assembled(main).1, "{main}");
-        }
+        assert!(!assembled("/*\n#include \"a.h\"\n*/").contains('A'));
+        assert!(assembled("s = \"/*\";\n#include \"a.h\"\n").contains('A'));
     }
 
     #[test]
