@@ -2,6 +2,8 @@
 
 // What every test shares. Tests run on the device that OpenCL\Context::default() picks, and fail without one.
 
+const OCLGRIND_DRIVER = '/usr/lib/oclgrind/liboclgrind-rt-icd.so';
+
 /** @return resource */
 function test_device()
 {

@@ -71,7 +71,7 @@ function check_every_kernel(): void
 function check_under_oclgrind(string $style): void
 {
     $code = 'require $argv[1]; echo OpenCL\Context::default()->device->name, ": "; check_every_kernel();';
-    $simulator = ['OCL_ICD_VENDORS' => '/usr/lib/oclgrind/liboclgrind-rt-icd.so', 'OCLGRIND_DATA_RACES' => '1'];
+    $simulator = ['OCL_ICD_VENDORS' => OCLGRIND_DRIVER, 'OCLGRIND_DATA_RACES' => '1'];
     $simulator += ['OCLGRIND_UNIFORM_WRITES' => '1', 'OCLGRIND_MAX_ERRORS' => '3', 'OPENCL_DEVICE' => null];
     echo run_php(['-d', "opencl.array_kernels=$style", '-r', $code, __FILE__], $simulator)[1];
 }

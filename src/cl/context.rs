@@ -48,7 +48,10 @@ impl Mailbox {
 
     unsafe extern "C" fn deliver(text: *const c_char, private: *const c_void, length: usize, number: *mut c_void) {
         const MAX_UNREAD: usize = 256;
-        if let Some(reports) = mailboxes().get_mut(&number.addr()).filter(|r| r.len() < MAX_UNREAD && !text.is_null()) {
+        // Oclgrind passes the user data where the private data belongs.
+        let (private, number) =
+            if number.is_null() { (std::ptr::null(), private.addr()) } else { (private, number.addr()) };
+        if let Some(reports) = mailboxes().get_mut(&number).filter(|r| r.len() < MAX_UNREAD && !text.is_null()) {
             // SAFETY: the driver passes a C string, and `length` bytes or null.
             reports.push(unsafe {
                 let private = if private.is_null() { &[] } else { std::slice::from_raw_parts(private.cast(), length) };
