@@ -1,10 +1,5 @@
 --TEST--
 Every constant of Khronos's cl.h is registered with its value
---SKIPIF--
-<?php
-require __DIR__ . '/functions.inc';
-is_file('/usr/include/CL/cl.h') or exit('skip opencl-c-headers is not installed');
-?>
 --FILE--
 <?php
 require __DIR__ . '/functions.inc';

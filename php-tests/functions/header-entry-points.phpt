@@ -1,10 +1,5 @@
 --TEST--
 docs/functions.md maps every entry point of cl.h
---SKIPIF--
-<?php
-require __DIR__ . '/functions.inc';
-is_file('/usr/include/CL/cl.h') or exit('skip opencl-c-headers is not installed');
-?>
 --FILE--
 <?php
 require __DIR__ . '/functions.inc';

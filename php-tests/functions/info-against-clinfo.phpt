@@ -1,10 +1,5 @@
 --TEST--
 Platform and device values agree with clinfo --raw
---SKIPIF--
-<?php
-require __DIR__ . '/functions.inc';
-trim((string) shell_exec('command -v clinfo')) or exit('skip clinfo is not installed');
-?>
 --FILE--
 <?php
 require __DIR__ . '/functions.inc';

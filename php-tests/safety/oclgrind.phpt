@@ -1,9 +1,5 @@
 --TEST--
 The oclgrind command finds a kernel's overrun, with its line
---SKIPIF--
-<?php
-echo shell_exec('command -v oclgrind') ? '' : 'skip oclgrind is not installed';
-?>
 --FILE--
 <?php
 $script = '$gpu = OpenCL\Context::default();
