@@ -11,7 +11,7 @@ $endings = [
 foreach ($endings as $label => $ending) {
     [$status, $output] = run_script('[$context, $queue] = setup();
         $buffer = cl_create_buffer($context, 0, 1 << 16);
-        cl_set_event_callback(cl_create_user_event($context), CL_COMPLETE, fn () => print("never set"));
+        cl_set_event_callback($unset = cl_create_user_event($context), CL_COMPLETE, fn () => print("never set"));
         cl_enqueue_marker($queue, null, $event);
         cl_set_event_callback($event, CL_COMPLETE, function () use ($queue, $buffer, $event) {
             cl_enqueue_read_buffer($queue, $buffer, blocking: false);

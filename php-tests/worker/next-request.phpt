@@ -13,7 +13,7 @@ $server = new Worker\BuiltInServer([
         cl_enqueue_barrier($gpu, [$gate = cl_create_user_event($gpu)], $event);
         cl_set_event_callback($event, CL_COMPLETE, fn () => print("a stale callback"));
         cl_set_user_event_status($gate, -1);
-        cl_enqueue_barrier($gpu, [cl_create_user_event($gpu)]);
+        cl_enqueue_barrier($gpu, [$never = cl_create_user_event($gpu)]);
         @cl_create_buffer($gpu, CL_MEM_READ_WRITE, 0);
         ini_set("opencl.device", "abacus");',
     'next' => 'echo "last error: ", cl_last_error(), "\n";' . $start . '
