@@ -4,7 +4,7 @@ A driver's error report reaches the callback of its own context, with the user d
 <?php
 require __DIR__ . '/functions.inc';
 
-// Of the drivers that need no GPU, only Oclgrind sends reports.
+// What a driver reports is its own choice, and Oclgrind reports each failed call.
 $code = <<<'PHP'
     $device = cl_get_device_ids(cl_get_platform_ids()[0], CL_DEVICE_TYPE_ALL)[0];
     $print = function (string $text, string $private, string $name): void {
