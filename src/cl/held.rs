@@ -42,13 +42,19 @@ pub(super) fn obstacles(queue: &Rc<Queue>, kind: u32, wait_for: &[Rc<Event>]) ->
     (!after.is_empty() || wait_for.iter().any(|event| event.is_pending())).then_some(after)
 }
 
+/// For an unmap, the event of its map, which ends its wait list.
+fn undone_map(kind: u32, wait_for: &[Rc<Event>]) -> Option<&Rc<Event>> {
+    wait_for.last().filter(|_| matches!(kind, CL_COMMAND_UNMAP_MEM_OBJECT | CL_COMMAND_SVM_UNMAP))
+}
+
 pub(super) fn hold(
     queue: &Rc<Queue>,
     kind: u32,
     wait_for: &[Rc<Event>],
-    after: Vec<Rc<Event>>,
+    mut after: Vec<Rc<Event>>,
     enqueue: Enqueue,
 ) -> Rc<Event> {
+    after.extend(undone_map(kind, wait_for).cloned());
     let event = Event::of_command(queue, kind, State::Pending);
     queue.held.update(|count| count + 1);
     let command = Held { queue: queue.clone(), event: event.clone(), wait_for: wait_for.into(), after, enqueue };
@@ -81,9 +87,11 @@ impl Held {
         let Self { queue, event, wait_for, enqueue, .. } = self;
         queue.held.update(|count| count - 1);
         let order = Order { wait_for: &wait_for, wants_event: true, blocking: false };
-        let sent = if cancelled { Ok(None) } else { queue.send(event.kind, order, enqueue) };
+        // The script cannot unmap twice, and a driver never frees what stays mapped: a cancelled unmap still runs.
+        let runs = !cancelled || undone_map(event.kind, &wait_for).is_some_and(|map| map.status() >= 0);
+        let sent = if runs { queue.send(event.kind, order, enqueue) } else { Ok(None) };
         event.advance(match sent {
-            Ok(Some(sent)) => {
+            Ok(Some(sent)) if !cancelled => {
                 // In C the command would start now. A failed flush shows at the next wait.
                 let _ = queue.flush();
                 State::Sent(sent)
