@@ -1,5 +1,5 @@
 --TEST--
-An unmap behind a failed user event fails, yet leaves nothing mapped in the driver
+A map or an unmap that fails through a user event leaves nothing mapped in the driver
 --FILE--
 <?php
 require __DIR__ . '/safety.inc';
@@ -23,6 +23,12 @@ foreach ($endings as $label => $statuses) {
     check('maps', cl_get_mem_object_info($buffer, CL_MEM_MAP_COUNT), 0);
     check('contents', cl_enqueue_read_buffer($queue, $buffer), 'abcd');
 }
+
+cl_enqueue_marker($queue, [$gate = cl_create_user_event($context)]);
+cl_set_user_event_status($gate, -1);
+outcome('a map that reports an earlier failure', fn () => cl_enqueue_map_buffer($queue, $buffer), 'MARKER');
+cl_finish($queue);
+check('maps', cl_get_mem_object_info($buffer, CL_MEM_MAP_COUNT), 0);
 ?>
 --EXPECT--
 mapped before: EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
@@ -34,3 +40,5 @@ contents: ok
 never mapped: EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
 maps: ok
 contents: ok
+a map that reports an earlier failure: EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
+maps: ok

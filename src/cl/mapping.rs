@@ -177,8 +177,8 @@ impl Queue {
         let placement = Rc::new(Cell::new(Placement { start: null_mut(), skipped: 0, row_pitch: 0, slice_pitch: 0 }));
         let (answer, target) = (placement.clone(), mem.clone());
         let enqueue = move |slot: &Slot| map(slot, &target).map(|placed| answer.set(placed));
-        let ready = self.submit(command, Order { wants_event: true, ..order }, enqueue)?;
-        let ready = ready.ok_or_else(|| Error::failed(command.0, CL_MAP_FAILURE, ""))?;
+        let undo = (CL_COMMAND_UNMAP_MEM_OBJECT, unmapping(mem.clone(), placement.clone()));
+        let ready = self.submit_map(command, order, enqueue, undo)?;
         Ok(Mapping {
             queue: self.clone(),
             target: mem.clone(),
@@ -191,6 +191,26 @@ impl Queue {
         })
     }
 
+    /// A blocking map can fail with an earlier command's error once the driver has mapped. The script then has nothing
+    /// to unmap, so `undo`, a command's type and its enqueue, does it.
+    pub(super) fn submit_map(
+        self: &Rc<Self>,
+        command: Command,
+        order: Order,
+        map: impl Fn(&Slot) -> Result<()> + 'static,
+        undo: (u32, impl Fn(&Slot) -> Result<()> + 'static),
+    ) -> Result<Rc<Event>> {
+        let mapped = Rc::new(Cell::new(false));
+        let note = mapped.clone();
+        let enqueue = move |slot: &Slot| map(slot).map(|()| note.set(true));
+        let submitted = self.submit(command, Order { wants_event: true, ..order }, enqueue);
+        if submitted.is_err() && mapped.get() {
+            // The first error says more.
+            let _ = self.send(undo.0, Order::default(), Box::new(undo.1));
+        }
+        submitted?.ok_or_else(|| Error::failed(command.0, CL_MAP_FAILURE, ""))
+    }
+
     pub fn unmap(self: &Rc<Self>, mem: &Rc<Mem>, mapping: &Mapping, order: Order) -> Submitted {
         let command = ("clEnqueueUnmapMemObject", CL_COMMAND_UNMAP_MEM_OBJECT);
         if !Rc::ptr_eq(mem, &mapping.mem) {
@@ -199,14 +219,16 @@ impl Queue {
         self.check_owns_all(command.0, &[mem])?;
         mapping.check_mapped(command.0)?;
         let wait_for = [order.wait_for, std::slice::from_ref(&mapping.ready)].concat();
-        let (mem, placement) = (mapping.target.clone(), mapping.placement.clone());
-        // SAFETY: it waits for the map, so the pointer is the driver's; the flag lets it happen once.
-        let event = self.submit(command, Order { wait_for: &wait_for, ..order }, move |slot| unsafe {
-            enqueue!(slot, clEnqueueUnmapMemObject(mem.raw(), placement.get().start.cast()))
-        })?;
+        let enqueue = unmapping(mapping.target.clone(), mapping.placement.clone());
+        let event = self.submit(command, Order { wait_for: &wait_for, ..order }, enqueue)?;
         mapping.mapped.set(false);
         Ok(event)
     }
+}
+
+fn unmapping(mem: Rc<Mem>, placement: Rc<Cell<Placement>>) -> impl Fn(&Slot) -> Result<()> {
+    // SAFETY: it is sent once, and only after a map that the driver took, so the pointer is the driver's.
+    move |slot| unsafe { enqueue!(slot, clEnqueueUnmapMemObject(mem.raw(), placement.get().start.cast())) }
 }
 
 impl Mapping {

@@ -5,6 +5,7 @@ use super::device::Feature;
 use super::extent::span;
 use super::mapping::{check_map_flags, check_writable};
 use super::memory::KERNEL_ACCESS;
+use super::queue::Slot;
 use super::stats::Live;
 use super::sys::*;
 use super::transfer::{check_migration_flags, check_pattern};
@@ -118,6 +119,11 @@ impl HostAccess for Svm {
     }
 }
 
+fn unmapping(memory: Rc<Allocation>, offset: usize) -> impl Fn(&Slot) -> Result<()> {
+    // SAFETY: it is sent only after the map of this same pointer.
+    move |slot| unsafe { enqueue!(slot, clEnqueueSVMUnmap(memory.at(offset))) }
+}
+
 impl Queue {
     fn allocation_of(&self, call: &'static str, svm: &Svm) -> Result<Rc<Allocation>> {
         self.context.check_owns(call, &svm.allocation.context, "shared memory")?;
@@ -141,12 +147,14 @@ impl Queue {
         if svm.mapped.borrow().as_ref().is_some_and(|mapped| mapped.ready.status() >= 0) {
             return Err(Error::failed(command.0, CL_INVALID_OPERATION, "the memory is mapped already"));
         }
+        let undo = (CL_COMMAND_SVM_UNMAP, unmapping(memory.clone(), offset));
         // SAFETY: the range is checked.
-        let event = self.submit(command, Order { wants_event: true, ..order }, move |slot| unsafe {
+        let map = move |slot: &Slot| unsafe {
             enqueue!(slot, clEnqueueSVMMap(slot.blocking, flags, memory.at(offset), size))
-        })?;
-        svm.mapped.replace(event.clone().map(|ready| Mapped { range: offset..offset + size, flags, ready }));
-        Ok(event)
+        };
+        let ready = self.submit_map(command, order, map, undo)?;
+        svm.mapped.replace(Some(Mapped { range: offset..offset + size, flags, ready: ready.clone() }));
+        Ok(Some(ready))
     }
 
     pub fn svm_unmap(self: &Rc<Self>, svm: &Svm, order: Order) -> Submitted {
@@ -156,10 +164,7 @@ impl Queue {
             return Err(Error::failed(command.0, CL_INVALID_OPERATION, "the memory is not mapped"));
         };
         let wait_for = [order.wait_for, &[ready]].concat();
-        // SAFETY: it waits for the map of this same pointer.
-        let event = self.submit(command, Order { wait_for: &wait_for, ..order }, move |slot| unsafe {
-            enqueue!(slot, clEnqueueSVMUnmap(memory.at(range.start)))
-        })?;
+        let event = self.submit(command, Order { wait_for: &wait_for, ..order }, unmapping(memory, range.start))?;
         svm.mapped.take();
         Ok(event)
     }
