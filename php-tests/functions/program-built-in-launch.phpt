@@ -3,11 +3,9 @@ A built-in kernel takes its arguments and runs
 --SKIPIF--
 <?php
 require __DIR__ . '/functions.inc';
-[$context, , $device] = setup();
 // Packages of PoCL list kernels whose source they leave out. docs/compatibility.md has a way to supply it.
-if (!@cl_create_program_with_built_in_kernels($context, $device, 'pocl.add.i8')) {
-    die('skip the device has no working built-in kernel pocl.add.i8');
-}
+$builds = fn () => @cl_create_program_with_built_in_kernels(setup()[0], null, 'pocl.add.i8');
+skip_unless($builds, 'working built-in kernel pocl.add.i8');
 ?>
 --FILE--
 <?php

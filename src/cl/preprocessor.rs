@@ -5,9 +5,9 @@ use std::borrow::Cow;
 /// Whether the text alone decides what is built: the compiler will look at no file, and not at the clock.
 pub fn is_self_contained(text: &[u8]) -> bool {
     Lines::new(&without_lone_returns(text)).all(|(_, code)| {
-        let mentions = |name: &&str| String::from_utf8_lossy(&code).contains(name);
+        let line = String::from_utf8_lossy(&code);
         !reads_a_file(directive(&code).0)
-            && !["__TIME", "__DATE__", "__has_include", "__has_embed"].iter().any(mentions)
+            && !["__TIME", "__DATE__", "__has_include", "__has_embed"].iter().any(|name| line.contains(name))
     })
 }
 
