@@ -1,19 +1,26 @@
 <?php
 
 // Shows which OpenCL loader, drivers and devices PHP finds, tries each device, and says what to install.
-// It exits with 0 when the default device runs a kernel.
+// It exits with 0 when the default device runs a kernel, and its cache, if it is PoCL's, has no fault.
+//
+//     php doctor.php [--patience=SECONDS]
 
 declare(strict_types=1);
 
-use OpenCL\Context;
-use OpenCL\Device;
+require __DIR__ . '/lib/isolated.php';
+require __DIR__ . '/lib/pocl-cache.php';
+require __DIR__ . '/lib/probes.php';
 
-const NO_LOADER = -2000;
+const POCL = 'Portable Computing Language';
 
 /** For each maker: its PCI vendor id, and its driver. */
 const DRIVERS = [
     'NVIDIA' => [0x10de, "nvidia-opencl-icd on Debian; on Ubuntu, NVIDIA's driver includes it"],
-    'AMD' => [0x1002, "mesa-opencl-icd with RUSTICL_ENABLE=radeonsi, or ROCm's OpenCL runtime"],
+    'AMD' => [
+        0x1002,
+        'mesa-opencl-icd 23.1 or newer (on Debian 12, from bookworm-backports) with RUSTICL_ENABLE=radeonsi,'
+            . " or AMD's ROCm",
+    ],
     'Intel' => [0x8086, 'intel-opencl-icd'],
     'no GPU' => [null, 'pocl-opencl-icd, which runs on the CPU'],
 ];
@@ -22,13 +29,6 @@ const DRIVERS = [
 function section(string $title, array $lines): void
 {
     echo "$title\n", implode('', array_map(fn (string $line): string => "  $line\n", $lines ?: ['none']));
-}
-
-/** @return list<string> The loader's file, once a call has opened it. */
-function loader(): array
-{
-    preg_match('~/\S*/libOpenCL\S*~', (string) @file_get_contents('/proc/self/maps'), $match);
-    return [$match[0] ?? 'found'];
 }
 
 /** @return list<string> What tells the loader where the drivers are. */
@@ -46,29 +46,6 @@ function registrations(): array
     return $lines;
 }
 
-/** @param resource $platform */
-function describe_driver($platform): string
-{
-    $info = cl_get_platform_info($platform);
-    $count = count(@cl_get_device_ids($platform, CL_DEVICE_TYPE_ALL) ?: []);
-    return "$info[name], $info[version]: $count " . ($count === 1 ? 'device' : 'devices');
-}
-
-/** Why a kernel does not run on the device, or null if it does. */
-function fault(Device $device): ?string
-{
-    try {
-        $context = new Context($device);
-        $numbers = $context->buffer([1, 2, 3, 4], 'int');
-        $context->build('kernel void square(global int *x) { x[get_global_id(0)] *= x[get_global_id(0)]; }')
-            ->kernel('square')
-            ->run([$numbers], global: 4);
-        return $numbers->toArray() === [1, 4, 9, 16] ? null : 'its results are wrong';
-    } catch (OpenCL\Exception $error) {
-        return $error->getMessage();
-    }
-}
-
 function reason_for_default(): string
 {
     $wishes = ['the setting opencl.device' => ini_get('opencl.device'), 'OPENCL_DEVICE' => getenv('OPENCL_DEVICE')];
@@ -77,7 +54,16 @@ function reason_for_default(): string
             return "it is the first to match \"$wish\", from $source";
         }
     }
-    return 'it ranks first (discrete GPU, other GPU, accelerator, CPU); opencl.device or OPENCL_DEVICE picks another';
+    return 'it ranks first (discrete GPU, other GPU, accelerator, CPU, and last any with OpenCL 1.1 or older);'
+        . ' opencl.device or OPENCL_DEVICE picks another';
+}
+
+/** Whether a probe that failed passes once PoCL has a new, empty cache. Null where that cannot be tried. */
+function passes_with_empty_cache(string $probe, int ...$arguments): ?bool
+{
+    return with_temporary_folder(fn (string $folder): ?bool => can_isolate() && cache_folder_fault($folder) === null
+        ? isolated($probe, $arguments, ['POCL_CACHE_DIR' => $folder])->fault === null
+        : null);
 }
 
 /** @return list<string> */
@@ -102,36 +88,49 @@ function advice(): array
     return $lines;
 }
 
+answer_if_child();
+
 if (!extension_loaded('opencl')) {
     section('Extension', ['not loaded: run ./dev install, or add extension=opencl.so to php.ini']);
     exit(1);
 }
 section('Extension', [sprintf('opencl %s in PHP %s (%s)', phpversion('opencl'), PHP_VERSION, PHP_SAPI)]);
 
-$platforms = @cl_get_platform_ids() ?: [];
-section('Loader', cl_last_error() === NO_LOADER ? ['not found: install ocl-icd-libopencl1'] : loader());
+$survey = isolated('survey_drivers');
+$devices = $survey->value['devices'] ?? [];
+section('Loader', [$survey->value['loader'] ?? 'found']);
 section('Registered drivers', registrations());
-section('Loaded drivers', array_map(describe_driver(...), $platforms));
+section('Loaded drivers', $survey->value['drivers'] ?? ["FAILS: $survey->fault"]);
 
-$devices = Device::all();
-$faults = array_map(fault(...), $devices);
+$faults = array_map(fn (int $index): ?string => isolated('try_device', [$index])->fault, array_keys($devices));
 section('Devices', array_map(
-    fn (Device $device, ?string $fault): string
-        => "$device->name ($device->kind, $device->platformName): " . ($fault ? "FAILS: $fault" : 'runs a kernel'),
+    fn (array $device, ?string $fault): string
+        => "$device[name] ($device[kind], $device[platform]): " . ($fault ? "FAILS: $fault" : 'runs a kernel'),
     $devices,
     $faults,
 ));
 
-try {
-    $default = Context::default()->device;
-    $works = $faults[array_search($default, $devices, true)] === null;
-    section('Default device', [$default->name, 'because ' . reason_for_default()]);
-} catch (OpenCL\Exception $error) {
-    $works = false;
-    section('Default device', ["none: {$error->getMessage()}"]);
+$choice = isolated('default_device');
+$default = $choice->fault === null ? $devices[$choice->value] ?? null : null;
+$works = $default !== null && $faults[$choice->value] === null;
+section('Default device', $default ? [$default['name'], 'because ' . reason_for_default()] : ["none: $choice->fault"]);
+
+// A trial passes beside other programs' damaged entries, so the cache is checked even then.
+$cacheFaults = [];
+$cacheStopsSurvey = $survey->fault !== null && passes_with_empty_cache('survey_drivers');
+if ($cacheStopsSurvey || in_array(POCL, $survey->value['platforms'] ?? [], true)) {
+    $folder = pocl_cache_folder($survey->value['environment'] ?? getenv());
+    $cacheFaults = pocl_cache_faults($folder);
+    $failing = array_intersect(array_keys(array_filter($faults)), array_keys(array_column($devices, 'platform'), POCL));
+    $retrial = $failing && !$cacheFaults ? passes_with_empty_cache('try_device', reset($failing)) : null;
+    if (!$cacheFaults && ($retrial || $cacheStopsSurvey)) {
+        $cacheFaults = ['FAULT: it is damaged, since PoCL works with an empty one', pocl_cache_cure($folder)];
+    }
+    $verdict = 'no fault found' . ($retrial === false ? ', and the device fails with an empty cache too' : '');
+    section("PoCL's cache", [$folder ?: '""', ...($cacheFaults ?: [$verdict])]);
 }
 
-if (!$works || $default->kind !== 'gpu') {
+if ($works ? $default['kind'] !== 'gpu' : !$cacheFaults) {
     section('What to install (Debian and Ubuntu)', advice());
 }
-exit($works ? 0 : 1);
+exit($works && !($cacheFaults && $default['platform'] === POCL) ? 0 : 1);
