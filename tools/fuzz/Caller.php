@@ -25,7 +25,7 @@ final class Caller
     private array $gates = [];
 
     /** @param resource $progress */
-    public function __construct(private Pool $pool, private $progress, private bool $trace)
+    public function __construct(private Pool $pool, private $progress, private bool $trace, private ?Refusals $refusals)
     {
         set_error_handler(function (int $level, string $message, string $file, int $line): void {
             $this->warning = $message;
@@ -97,6 +97,11 @@ final class Caller
         if (array_key_exists('event', $arguments) && str_starts_with($name, 'cl_enqueue')) {
             $arguments['event'] = &$event;
         }
+        if ($this->refusals) {
+            // It would swallow the warning that says why a call is refused.
+            unset($arguments['errcode']);
+        }
+        $refusal = '';
         try {
             $callable = str_contains($name, '::') ? [$arguments['this'], explode('::', $name)[1]] : $name;
             $result = $callable(...array_diff_key($arguments, ['this' => 0]));
@@ -104,10 +109,19 @@ final class Caller
             if ($result !== false) {
                 $this->successes[$name] = ($this->successes[$name] ?? 0) + 1;
                 $this->keep($name, $arguments, $result);
+                $this->refusals?->history->note($name, $arguments, $result);
+            } elseif (str_starts_with($this->warning, "$name(): ")) {
+                $refusal = $this->warning;
             }
         } catch (\Throwable $error) {
             echo $this->trace ? " threw {$error->getMessage()}\n" : '';
             $this->judge($error);
+            if ($error instanceof \ValueError || $error instanceof \TypeError || $error instanceof \OpenCL\Exception) {
+                $refusal = $error->getMessage();
+            }
+        }
+        if ($refusal !== '') {
+            $this->refusals?->note($name, $arguments, $refusal);
         }
     }
 

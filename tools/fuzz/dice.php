@@ -33,7 +33,8 @@ function part_of(int $total, int $unit = 1): array
 {
     $units = intdiv($total, $unit);
     $first = chance(40) ? 0 : mt_rand(0, max(0, $units - 1));
-    return [$first * $unit, (chance(40) ? $units - $first : mt_rand(min(1, $units), $units - $first)) * $unit];
+    $length = chance(40) ? $units - $first : mt_rand(min(1, $units), $units - $first);
+    return [$first * $unit, chance(1) ? 0 : $length * $unit];
 }
 
 /** One of the CL_* constants with that prefix, or null for the whole table. */

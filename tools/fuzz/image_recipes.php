@@ -10,7 +10,7 @@ function image_recipes(Pool $pool): array
     $image = fn (): mixed => $pool->take('image');
     $offset = fn (): int => 16 * mt_rand(0, 2);
     return [
-        'cl_create_image' => [20, fn () => new_image($pool)],
+        'cl_create_image' => [20, fn () => chance(6) ? image_of_image($pool) : new_image($pool)],
         'Context::image' => [3, fn () => [$pool->take('context', 'is_object'), null, mt_rand(1, 16), mt_rand(1, 16)]],
         'Image::toBytes' => [2, fn () => [$pool->take('image', 'is_object')]],
         'cl_get_supported_image_formats' => [1, fn () => [$pool->take('context'), memory_flags(), image_type()]],
@@ -77,6 +77,17 @@ function new_image(Pool $pool): array
     $withData = !$formats && !isset($desc['image_row_pitch']) && $type === CL_MEM_OBJECT_IMAGE2D;
     $data = $withData ? own_bytes(4 * $desc['image_width'] * $desc['image_height']) : null;
     return [$context, memory_flags() | host_pointer_flags(), $format, $desc, $data];
+}
+
+/** @return list<mixed> another view of a 2D image's pixels, perhaps in a channel order of the same size */
+function image_of_image(Pool $pool): array
+{
+    $is2d = fn (mixed $image): bool => cl_get_mem_object_info($image, CL_MEM_TYPE) === CL_MEM_OBJECT_IMAGE2D;
+    $info = cl_get_image_info($parent = $pool->take('image', $is2d));
+    [$order, $dataType] = array_values($info['format']);
+    $desc = ['image_type' => CL_MEM_OBJECT_IMAGE2D, 'image_width' => $info['width'], 'image_height' => $info['height']];
+    $format = [$order === CL_RGBA ? one_of([CL_RGBA, CL_sRGBA]) : $order, $dataType];
+    return [$pool->take('context'), 0, $format, $desc + ['mem_object' => $parent]];
 }
 
 function has_slices(int $type): bool

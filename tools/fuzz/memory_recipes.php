@@ -27,7 +27,7 @@ function size_of(mixed $memory): int
 
 function some_size(): int
 {
-    return chance(3) ? 300_001 : one_of([mt_rand(1, 5000), 1024, 4096, 16384]);
+    return chance(4) ? one_of([0, 300_001, 300_001, 300_001]) : one_of([mt_rand(1, 5000), 1024, 4096, 16384]);
 }
 
 /** @return array{string, int, int} a pattern, an offset and a size */
@@ -77,7 +77,7 @@ function buffer_recipes(Pool $pool): array
         ]],
         'Buffer::toBytes' => [3, fn () => [$pool->take('buffer', 'is_object')]],
         'cl_create_sub_buffer' => [10, function () use ($buffer): array {
-            $origin = part_of(size_of($parent = $buffer()), 512)[0];
+            $origin = part_of(size_of($parent = $buffer()), one_of([512, 512, 512, 512, 128, 16, 1]))[0];
             return [$parent, chance(70) ? 0 : memory_flags(), $origin, mt_rand(1, size_of($parent) - $origin)];
         }],
         'cl_create_pipe' => [2, fn () => [$pool->take('context'), 0, mt_rand(1, 16), mt_rand(1, 64)]],
@@ -132,7 +132,7 @@ function svm_recipes(Pool $pool): array
 /** @return list<mixed> both, an offset in each, and a size */
 function copy_between(mixed $first, mixed $second): array
 {
-    $size = mt_rand(1, min(size_of($first), size_of($second)));
+    $size = chance(2) ? 0 : mt_rand(1, min(size_of($first), size_of($second)));
     return [$first, $second, mt_rand(0, size_of($first) - $size), mt_rand(0, size_of($second) - $size), $size];
 }
 

@@ -30,11 +30,14 @@ const SOURCES = [
     'int helper(int x); kernel void linked(int x) { helper(x); }',
     "#include \"header.h\"\nkernel void including(void) {}",
     'kernel void broken(',
+    // C programs often count the NUL in a source's length.
+    "kernel void ended(void) {}\0",
 ];
 
 const OPTIONS = [
     '', '-D N=1 -w', '-cl-std=CL1.2 -cl-fast-relaxed-math', '-cl-std=CL2.0', '-cl-opt-disable', '-I "/no such/folder"',
     '-cl-std=CL9.9', '-cl-no-such-option', '-create-library', '-D',
+    '-U NAME', '-Wall', '-cl-ext=-all', "-DC='a'", '-x spir', '-include /dev/null',
 ];
 
 // SPIR-V for `kernel void idle(void) {}`, with an unused 32-bit specialization constant 1.
@@ -109,12 +112,12 @@ function kernel_recipes(Pool $pool): array
         'cl_set_kernel_exec_info' => [3, fn () => chance(70)
             ? [$kernel(), CL_KERNEL_EXEC_INFO_SVM_PTRS, [$pool->take('svm')]]
             : [$kernel(), CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, chance(50)]],
-        'cl_enqueue_nd_range_kernel' => ['launches', fn () => [$pool->queue(), $kernel(), ...work_items()]],
+        'cl_enqueue_nd_range_kernel' => ['launches', fn () => [$pool->queue(), $kernel(), ...work_items($pool)]],
         'cl_enqueue_task' => ['launches', fn () => [$pool->queue(), $kernel()]],
         'Kernel::run' => ['launches', function () use ($pool): array {
             $kernel = $pool->take('kernel', 'is_object');
             $value = fn (int $index): mixed => argument_for($pool, $kernel, $index)[0];
-            return [$kernel, array_map($value, array_keys(array_values($kernel->parameters))), ...work_items()];
+            return [$kernel, array_map($value, array_keys(array_values($kernel->parameters))), ...work_items($pool)];
         }],
     ];
 }
@@ -139,9 +142,15 @@ function argument_for(Pool $pool, mixed $kernel, int $index): array
 }
 
 /** @return list<?list<int>> a global size, a local size and an offset */
-function work_items(): array
+function work_items(Pool $pool): array
 {
     $local = array_map(fn (): int => 1 << mt_rand(0, 1), range(1, mt_rand(1, 3)));
-    $global = array_map(fn (int $size): int => $size * mt_rand(1, 2), $local);
+    if (chance(8)) {
+        // A group as large as the device allows, which may be more than the driver recommends for the kernel.
+        $local = array_fill(0, count($local), 1);
+        $most = cl_get_device_info($pool->device(), CL_DEVICE_MAX_WORK_GROUP_SIZE);
+        $local[mt_rand(0, count($local) - 1)] = max(1, $most >> one_of([0, 0, 1, 2]));
+    }
+    $global = array_map(fn (int $size): int => chance(1) ? 0 : $size * mt_rand(1, 2), $local);
     return [$global, chance(50) ? $local : null, chance(25) ? array_map(fn (): int => mt_rand(0, 3), $local) : null];
 }

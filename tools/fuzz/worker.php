@@ -19,7 +19,8 @@ function work(array $options, string $progressFile): int
     if ($missing = array_diff(get_extension_funcs('opencl'), array_keys($recipes))) {
         fail('no recipe calls ' . implode(', ', $missing));
     }
-    $caller = new Caller($pool, fopen($progressFile, 'w'), (bool) $options['trace']);
+    $refusals = $options['replay'] ? new Refusals($options['replay'], $device->name) : null;
+    $caller = new Caller($pool, fopen($progressFile, 'w'), (bool) $options['trace'], $refusals);
     $deck = deck($recipes, $options);
     for ($seed = $options['seed']; $caller->count < $options['calls']; $seed++) {
         $before = cl_stats();
@@ -40,6 +41,9 @@ function work(array $options, string $progressFile): int
         }
     }
     report($caller, array_keys($recipes));
+    if ($refusals) {
+        file_put_contents($progressFile . SAMPLES_SUFFIX, serialize([$refusals->samples(), $refusals->skipped]));
+    }
     $caller->note(FINISHED);
     $GLOBALS['kept until the exit'] = $pool;
     return 0;
