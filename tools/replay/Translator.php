@@ -32,8 +32,8 @@ final class Translator
             $this->checkShapes();
             $values = array_map($this->expression(...), $parameters, array_keys($parameters));
             $this->addOverlappingSubBuffer();
-        } catch (\Error) {
-            // The queries refuse what is no live handle of their kind.
+        } catch (\Error | \OpenCL\Exception | \LogicException) {
+            // The queries refuse what is no live handle of their kind. An event's may run a callback that throws.
             throw new Inexpressible(Inexpressible::WRONG_TYPE);
         }
         if ($this->scene->says(Scene::FAILED_EVENT) && !$this->scene->hasFailedEvent) {
@@ -163,7 +163,7 @@ final class Translator
                 => '{' . c_text($key) . ", {$scene->program($value[$key])}}"),
             'cl_kernel' => $scene->kernel($value),
             'BoundKernel' => $scene->boundKernel($value),
-            default => throw new \LogicException("a twin has the unknown type $type"),
+            default => throw new \UnexpectedValueException("a twin has the unknown type $type"),
         };
     }
 

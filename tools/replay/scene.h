@@ -76,16 +76,23 @@ static cl_device_id new_sub_device(cl_device_id parent, Properties partition)
     return keep(DEVICE, parts[0]);
 }
 
+/* Kept here, since PoCL's answer to CL_CONTEXT_DEVICES has the parent in place of a sub-device. */
+static struct { cl_context context; cl_device_id device; } first_devices[MOST];
+static int context_count;
+
 static cl_context new_context(Devices devices)
 {
-    return keep(CONTEXT, clCreateContext(NULL, devices.count, devices.items, NULL, NULL, &error));
+    cl_context context = keep(CONTEXT, clCreateContext(NULL, devices.count, devices.items, NULL, NULL, &error));
+    first_devices[context_count].device = *(cl_device_id *)devices.items;
+    return first_devices[context_count++].context = context;
 }
 
 static cl_device_id first_device(cl_context context)
 {
-    cl_device_id all[MOST];
-    must(clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof all, all, NULL));
-    return all[0];
+    for (int index = 0; index < context_count; index++) {
+        if (first_devices[index].context == context) return first_devices[index].device;
+    }
+    verdict("not rebuilt", "no such context");
 }
 
 static cl_command_queue new_queue(cl_context context, cl_device_id device, cl_bitfield flags)
