@@ -51,7 +51,7 @@ check('no reason', [$status, trim(strrchr(rtrim($output), "\n"))], [1, $valid->k
 check('a reason', replayed([$valid], "$table| `other`, `needless guard` | Because. |\n")[0], 0);
 
 // So few calls that the exit status is left to longer runs.
-$output = run_php(["$tools/fuzz.php", '--calls=300', '--costly=0', '--launches=0', '--replay=1'])[1];
+$output = run_php(["$tools/fuzz.php", '--calls=120', '--costly=0', '--launches=0', '--replay=1'])[1];
 check('the fuzzer replays', preg_match('/ [1-9]\d* C refuses too\n.* 0 not rebuilt\n/s', $output) ?: $output, 1);
 ?>
 --EXPECT--

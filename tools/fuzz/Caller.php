@@ -101,7 +101,7 @@ final class Caller
             // It would swallow the warning that says why a call is refused.
             unset($arguments['errcode']);
         }
-        $refusal = '';
+        [$refusal, $callbacksBefore] = ['', $this->callbacksRun];
         try {
             $callable = str_contains($name, '::') ? [$arguments['this'], explode('::', $name)[1]] : $name;
             $result = $callable(...array_diff_key($arguments, ['this' => 0]));
@@ -120,7 +120,8 @@ final class Caller
                 $refusal = $error->getMessage();
             }
         }
-        if ($refusal !== '') {
+        // Where a callback ran, the failure may be of a call that it made.
+        if ($refusal !== '' && $this->callbacksRun === $callbacksBefore) {
             $this->refusals?->note($name, $arguments, $refusal);
         }
     }

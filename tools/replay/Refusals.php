@@ -32,10 +32,6 @@ final class Refusals
     /** @param array<string, mixed> $arguments */
     public function note(string $function, array $arguments, string $message): void
     {
-        // A callback's own call can fail inside this one.
-        if (preg_match('/^(cl_\w+)\(\): /', $message, $match) && $match[1] !== $function) {
-            return;
-        }
         $message = preg_replace('/^(OpenCL\\\\)?' . preg_quote($function) . '\(\): /', '', explode("\n", $message)[0]);
         $kind = "$function: {$this->blanked($message)}";
         $known = $this->kept[$kind] ?? [];

@@ -71,6 +71,9 @@ static void cl_enqueue_read_image(cl_command_queue command_queue, cl_mem image, 
     void *target = host(bytes_in(image, region, row_pitch, slice_pitch));
     accepted(clEnqueueReadImage(command_queue, image, blocking, origin, region, row_pitch, slice_pitch, target, ORDER));
     covers(image, origin, region);
+    if (bytes_in(image, region, row_pitch, slice_pitch) < bytes_in(image, region, 0, 0)) {
+        verdict("corrupts", "the pitches put pixels on top of each other");
+    }
 }
 
 static void cl_enqueue_write_image(cl_command_queue command_queue, cl_mem image, Bytes data, Origin origin,
