@@ -139,6 +139,8 @@ static cl_event new_user_event(cl_context context, cl_int status)
 {
     cl_event event = keep(status > CL_COMPLETE ? UNSET_EVENT : EVENT, clCreateUserEvent(context, &error));
     if (status <= CL_COMPLETE) must(clSetUserEventStatus(event, status));
+    /* A driver may spin while it waits for this one, and no such case has much else to do. */
+    else busy_seconds = IDLE_SECONDS + 1;
     return event;
 }
 

@@ -16,7 +16,9 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { TICKS_PER_SECOND = 10, IDLE_SECONDS = 2, BUSY_SECONDS = 15, MOST_KILOBYTES = 2 << 20 };
+enum { TICKS_PER_SECOND = 10, IDLE_SECONDS = 2, MOST_KILOBYTES = 2 << 20 };
+
+static int busy_seconds = 15;
 
 /* Where a creating call leaves its code. */
 static cl_int error;
@@ -49,7 +51,7 @@ static bool has_child(void)
 static void *watch(void *unused)
 {
     clock_t before = clock();
-    for (int tick = 0, idle = 0; tick < BUSY_SECONDS * TICKS_PER_SECOND; tick++) {
+    for (int tick = 0, idle = 0; tick < busy_seconds * TICKS_PER_SECOND; tick++) {
         usleep(1000000 / TICKS_PER_SECOND);
         clock_t now = clock();
         idle = now - before < CLOCKS_PER_SEC / 500 ? idle + 1 : 0;
