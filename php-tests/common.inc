@@ -45,6 +45,21 @@ function show_failure(callable $call): void
     echo $failed ? '' : "no failure\n";
 }
 
+/** What `show_failure()` prints, as a string. */
+function failure_of(callable $call): string
+{
+    ob_start();
+    show_failure($call);
+    return rtrim(ob_get_clean());
+}
+
+/** Prints "$label: ok" if the call's failure contains the text. */
+function check_failure(string $label, callable $call, string $text): void
+{
+    $failure = failure_of($call);
+    check($label, str_contains($failure, $text) ? $text : $failure, $text);
+}
+
 /** Prints "$label: ok", or both values. */
 function check(string $label, mixed $actual, mixed $expected): void
 {

@@ -1,7 +1,8 @@
-//! OpenCL for PHP. Imports run one way: `php`, `array`, `runtime`, `cl`, `types`.
+//! OpenCL for PHP. Imports run one way: `php`, `array`, `runtime`, `cl`, and then `os` and `types`.
 
 mod array;
 mod cl;
+mod os;
 mod php;
 mod runtime;
 mod types;
@@ -32,20 +33,5 @@ fn seeded() -> proptest::test_runner::Config {
     Config { cases: 1000, rng_seed: RngSeed::Fixed(2012), failure_persistence: None, ..Config::default() }
 }
 
-#[test]
-fn imports_run_one_way() {
-    fn sources(path: &std::path::Path) -> String {
-        match std::fs::read_dir(path) {
-            Ok(entries) => entries.map(|entry| sources(&entry.unwrap().path())).collect(),
-            Err(_) => std::fs::read_to_string(path).unwrap(),
-        }
-    }
-    let layers = ["php", "array", "runtime", "cl", "types"];
-    for (depth, layer) in layers.iter().enumerate() {
-        let text = sources(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer));
-        for above in &layers[..depth] {
-            assert!(!text.contains(&format!("crate::{above}")), "{layer} imports {above}");
-        }
-        assert_eq!([text.contains("ext_php_rs"), text.contains("opencl3::")], [*layer == "php", *layer == "cl"]);
-    }
-}
+#[cfg(test)]
+mod structure;

@@ -18,20 +18,31 @@ final class Buffer implements \Countable
 
     /**
      * Waits for earlier work, and reads the values. A vector is a list, and a struct an array keyed by field.
+     * `$offset` and `$length` count elements; without a length, all that follow are read.
      *
      * @return list<mixed>
      * @throws Exception
      */
-    public function toArray(): array
+    public function toArray(int $offset = 0, ?int $length = null): array
     {
     }
 
     /**
-     * Waits for earlier work, and reads the bytes.
+     * Waits for earlier work, and reads the bytes. `$offset` and `$length` count elements.
      *
      * @throws Exception
      */
-    public function toBytes(): string
+    public function toBytes(int $offset = 0, ?int $length = null): string
+    {
+    }
+
+    /** Some of its elements, as a buffer that shares their memory. */
+    public function slice(int $offset, ?int $length = null): Buffer
+    {
+    }
+
+    /** The same bytes as elements of another type. */
+    public function view(Type|string $type): Buffer
     {
     }
 

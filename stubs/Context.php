@@ -21,8 +21,9 @@ final class Context
     }
 
     /**
-     * The context that outlives the request, with its built programs. It is on the best device, or on the first whose
-     * name or kind matches the INI setting `opencl.device` or else the variable `OPENCL_DEVICE`.
+     * The context that outlives the request, with its built programs. It is on the best device, or on the one that
+     * the INI setting `opencl.device` or else the variable `OPENCL_DEVICE` names. `opencl.profiling` gives its events a
+     * duration.
      *
      * @throws Exception if there is no such device.
      */
@@ -52,8 +53,8 @@ final class Context
      * Builds OpenCL C source, or finds it already built.
      *
      * @param list<string> $options Compiler arguments, one an item: `['-I', $dir]`.
-     * @param array<string, string|int|float|bool> $defines Macros, by name.
-     * @param array<string, Type|string> $types What the source's aliases stand for: `['real' => 'float']`.
+     * @param array<string, string|int|float|bool> $defines Macros, by name: `['N' => 4, 'TWICE(x)' => '(2 * (x))']`.
+     * @param array<string, Type|string> $types The structs that kernels take by value: `['Point' => $point]`.
      * @throws BuildException if the source does not build.
      * @throws Exception
      */
@@ -96,6 +97,17 @@ final class Context
         int $channelOrder = \CL_RGBA,
         int $channelType = \CL_UNORM_INT8,
     ): Image {
+    }
+
+    /**
+     * Runs `$work`, waits, and gives a row for each kernel that it launched on this context, slowest first.
+     *
+     * @param callable(): mixed $work
+     * @return list<array{name: string, launches: int, seconds: float, compile_seconds: float, source: string}>
+     * @throws Exception
+     */
+    public function profile(callable $work): array
+    {
     }
 
     /**

@@ -5,16 +5,18 @@
 use OpenCL\Buffer;
 use OpenCL\Context;
 use OpenCL\Event;
+use OpenCL\SharedMemory;
 
 /**
- * Creates a buffer with `CL_MEM_*` flags. It holds `$data`, which must be `$size` bytes long, or zeros.
+ * Creates a buffer with `CL_MEM_*` flags. It holds `$data`, which must be `$size` bytes long, or zeros. With
+ * `CL_MEM_USE_HOST_PTR` it can stand over shared memory.
  *
  * @param resource|Context $context
  * @param mixed $errcode
  * @param-out int $errcode
  * @return resource|false
  */
-function cl_create_buffer($context, int $flags, int $size, ?string $data = null, &$errcode = null)
+function cl_create_buffer($context, int $flags, int $size, SharedMemory|string|null $data = null, &$errcode = null)
 {
 }
 

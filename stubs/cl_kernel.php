@@ -93,8 +93,8 @@ function cl_get_kernel_sub_group_info($kernel, $device = null, ?int $name = null
  * Sets an argument, converted and checked by the kernel's own signature.
  *
  * @param resource|Kernel $kernel
- * @param mixed $value A number, a list for a vector, a handle, null, or a `local` pointer's size in bytes.
- * @param Type|int|null $type A `CL_C_TYPE_*` or a `Type`; needed only where the driver does not resolve it.
+ * @param mixed $value A number, a list for a vector, a handle, null, a `LocalMemory`, or its size in bytes.
+ * @param Type|int|null $type A `CL_C_TYPE_*` or a `Type`; needed only for a struct, or without source.
  */
 function cl_set_kernel_arg($kernel, int $index, mixed $value, Type|int|null $type = null): bool
 {
@@ -124,9 +124,9 @@ function cl_set_kernel_exec_info($kernel, int $name, mixed $value): bool
  *
  * @param resource|Context $command_queue
  * @param resource|Kernel $kernel
- * @param list<int>|int $global_size
- * @param list<int>|int|null $local_size Null lets the driver choose.
- * @param list<int>|int|null $global_offset
+ * @param list<int|float>|int|float $global_size A float must be whole.
+ * @param list<int|float>|int|float|null $local_size Null means the kernel's required size, or the driver's.
+ * @param list<int|float>|int|float|null $global_offset
  * @param list<resource|Event>|null $wait_for
  * @param mixed $event
  * @param-out resource $event
@@ -134,9 +134,9 @@ function cl_set_kernel_exec_info($kernel, int $name, mixed $value): bool
 function cl_enqueue_nd_range_kernel(
     $command_queue,
     $kernel,
-    array|int $global_size,
-    array|int|null $local_size = null,
-    array|int|null $global_offset = null,
+    array|int|float $global_size,
+    array|int|float|null $local_size = null,
+    array|int|float|null $global_offset = null,
     ?array $wait_for = null,
     &$event = null,
 ): bool {

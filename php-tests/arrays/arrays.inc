@@ -33,8 +33,7 @@ function has_float64(): bool
 /** For --SKIPIF--. With no device the test runs, and fails. */
 function skip_unless_groups_of_256(): void
 {
-    $probe = fn () => Context::default()->build('kernel void probe(global int *out) { *out = 0; }')->kernel('probe');
-    if (OpenCL\Device::all() && cl_get_kernel_work_group_info($probe(), null, CL_KERNEL_WORK_GROUP_SIZE) < 256) {
+    if (OpenCL\Device::all() && Context::default()->device->info(CL_DEVICE_MAX_WORK_GROUP_SIZE) < 256) {
         exit('skip the device has no work-groups of 256');
     }
 }

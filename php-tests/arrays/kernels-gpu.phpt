@@ -4,6 +4,8 @@ Every GPU-shaped kernel is right across its tiles
 <?php require __DIR__ . '/arrays.inc'; skip_unless_groups_of_256(); ?>
 --INI--
 opencl.array_kernels=gpu
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

@@ -58,21 +58,6 @@ function copy_rectangle(string $source, array $from, string $target, array $to, 
     return $target;
 }
 
-/** What `show_failure()` prints, as a string. */
-function failure_of(callable $call): string
-{
-    ob_start();
-    show_failure($call);
-    return rtrim(ob_get_clean());
-}
-
-/** Prints "$label: ok" if the call's failure contains the text. */
-function check_failure(string $label, callable $call, string $text): void
-{
-    $failure = failure_of($call);
-    check($label, str_contains($failure, $text) ? $text : $failure, $text);
-}
-
 /** Prints "$label: ok" if the array has these entries, among others. */
 function check_has(string $label, array $actual, array $expected): void
 {

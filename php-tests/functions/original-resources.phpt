@@ -24,7 +24,7 @@ foreach ($handles as $kind => [$handle, $prefix]) {
     $all = $ask($handle);
     $each = ['id' => preg_match('/^0x[0-9a-f]+$/', $all['id']) ? $all['id'] : 'an address'];
     foreach (array_slice(array_keys($all), 1) as $key) {
-        $each[$key] = $ask($handle, constant(($key === 'driver_version' ? 'CL_' : $prefix) . strtoupper($key)));
+        $each[$key] = $ask($handle, constant((str_starts_with($key, 'driver_') ? 'CL_' : $prefix) . strtoupper($key)));
     }
     // A driver's own threads may change this.
     unset($all['reference_count'], $each['reference_count']);

@@ -3,6 +3,7 @@
 // What rsky/php-opencl exposes to PHP, which its users' scripts depend on.
 
 // Each function's parameters: "?" marks an optional one, and "&" one by reference.
+// The original calls two of cl_create_context()'s otherwise; see docs/compatibility.md.
 const ORIGINAL_FUNCTIONS = [
     'cl_get_platform_ids' => '',
     'cl_get_platform_info' => 'platform ?name',

@@ -29,7 +29,7 @@ show_failure(fn () => $gpu->build($source, types: ['real' => 4]));
 --EXPECT--
 moved: ok
 total: ok
-ValueError: OpenCL\Kernel::run(): Argument #1 ($args) for parameter 0 (real factor) of move() needs its type, which the driver does not resolve: name it in build()'s $types
+ValueError: OpenCL\Kernel::run(): Argument #1 ($args) for parameter 1 (Point by) of move() needs its type, which the driver does not resolve: name it in build()'s $types
 TypeError: OpenCL\Kernel::run(): Argument #1 ($args) for parameter 2 (global Point *points) of move() must hold Point values, but it holds float values
 TypeError: OpenCL\Kernel::run(): Argument #1 ($args) for parameter 3 (global real *total) of move() must hold float values, but it holds int values
 ValueError: OpenCL\Kernel::run(): Argument #1 ($args) for parameter 1 (Point by) of move() must have the field "at" of Point

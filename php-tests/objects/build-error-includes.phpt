@@ -18,7 +18,7 @@ foreach (['inside', 'after', 'skipped', 'mac', 'missing'] as $name) {
     $log = failed_log(fn () => OpenCL\Context::default()->buildFile("$folder/$name.cl", defines: ['A' => 1]));
     echo first_error_place($log), "\n";
 }
-check('the missing file is named', str_contains($log, 'absent.h: file not found'), true);
+check('the missing file is named', str_contains($log, "'absent.h' file not found"), true);
 ?>
 --EXPECT--
 bad.h:3

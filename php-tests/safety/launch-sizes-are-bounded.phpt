@@ -22,8 +22,11 @@ outcome('no dimensions', $launch([]));
 outcome('unequal dimensions', $launch([4, 4], [2]));
 outcome('no items', $launch([4, 0]));
 
-$most = cl_get_device_info($device, CL_DEVICE_LOCAL_MEM_SIZE);
-outcome('64 MB of local memory', fn () => cl_set_kernel_arg($kernel, 1, 64 << 20), "$most");
+// Some drivers run more than they report, so the limit comes from the refusal.
+preg_match('/between 1 and (\d+) bytes/', failure_of(fn () => cl_set_kernel_arg($kernel, 1, 64 << 20)), $match);
+$most = (int) $match[1];
+check('no less than the reported size', $most >= cl_get_device_info($device, CL_DEVICE_LOCAL_MEM_SIZE), true);
+outcome('64 MB of local memory', fn () => cl_set_kernel_arg($kernel, 1, 64 << 20));
 outcome('no local memory', fn () => cl_set_kernel_arg($kernel, 1, 0));
 cl_set_kernel_arg($kernel, 1, $most);
 cl_set_kernel_arg($kernel, 2, $most);
@@ -46,6 +49,7 @@ a group whose product wraps: INVALID_WORK_GROUP_SIZE
 no dimensions: ValueError
 unequal dimensions: ValueError
 no items: accepted
+no less than the reported size: ok
 64 MB of local memory: ValueError
 no local memory: ValueError
 too much local memory in all: OUT_OF_RESOURCES

@@ -5,8 +5,8 @@ No thread of a driver can take the time limit's signal, or any other of PHP's
 require __DIR__ . '/worker.inc';
 at_both_levels(<<<'PHP'
     $blocked = function (string $status): int {
-        preg_match('/SigBlk:\s*\w{8}(\w{8})/', file_get_contents($status), $match);
-        return hexdec($match[1]);
+        // A thread that has ended meanwhile takes no signal.
+        return preg_match('/SigBlk:\s*\w{8}(\w{8})/', @file_get_contents($status), $match) ? hexdec($match[1]) : -1;
     };
     $before = $blocked('/proc/self/status');
     $keep = OpenCL\Context::default();

@@ -4,7 +4,8 @@ use super::dtype::{self, is_float};
 use super::node::{Array, out_of_range};
 use super::op::Op;
 use super::shape;
-use crate::cl::{Error, Result, process};
+use crate::cl::{Error, Result};
+use crate::os;
 use crate::runtime::Session;
 use crate::types::Number;
 use crate::types::Scalar::{self, *};
@@ -92,7 +93,7 @@ impl Maker {
         result: Scalar,
     ) -> Result<Rc<Array>> {
         let counter = self.counting(shape);
-        let seed = counter.scalar(Number::Int(seed.unwrap_or_else(|| process::random_seed() as i64)))?;
+        let seed = counter.scalar(Number::Int(seed.unwrap_or_else(|| os::random_seed() as i64)))?;
         let [a, b] = parameters.map(|parameter| Array::constant(&self.session, dtype, &[], parameter));
         let drawn = Array::apply(Op::Helper(helper), dtype, &[&counter, &seed, &a?, &b?])?.astype(result)?;
         drawn.evaluate().map(|()| drawn)

@@ -72,8 +72,7 @@ impl Formula {
             has_target: target.is_some(),
             style: Style::of(&array.session),
             width: 1,
-            // rusticl 22.3 miscompiles `?:` between vectors of 64-bit lanes.
-            trusts_vectors: !array.session.device().is_early_rusticl(),
+            trusts_vectors: !array.session.device().quirks.miscompiles_vector_selects,
             wide: false,
         };
         formula.add(array, &mut SmallVec::new());

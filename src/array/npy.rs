@@ -2,7 +2,7 @@
 
 use super::node::Array;
 use super::{Maker, Shape, dtype};
-use crate::cl::{self, Window, process};
+use crate::cl::{self, Window, zeroed};
 use crate::runtime::Session;
 use crate::types::{Scalar, with_lane};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
@@ -139,7 +139,7 @@ fn write_header(dtype: Scalar, shape: &[usize]) -> io::Result<Vec<u8>> {
 pub fn save(array: &Array, mut file: impl Write) -> Result<(), Error> {
     let size = array.byte_size();
     file.write_all(&write_header(array.dtype, &array.shape)?)?;
-    let mut chunk = process::zeroed(size.min(CHUNK))?;
+    let mut chunk = zeroed(size.min(CHUNK))?;
     for start in (0..size).step_by(CHUNK) {
         let part = &mut chunk[..CHUNK.min(size - start)];
         array.session.queue.read_now(array.window(start, part.len())?, part)?;

@@ -3,8 +3,8 @@
 use super::node::Array;
 use super::shape::describe;
 use super::{Maker, dtype};
-use crate::cl::{Error, Mem, Order, Result, Window, process, sys::CL_MEM_READ_WRITE};
-use crate::runtime::{Remembered, Session, Storage};
+use crate::cl::{Error, Mem, Order, Result, Window, sys::CL_MEM_READ_WRITE, zeroed};
+use crate::runtime::{Region, Remembered, Session, Storage, reclaiming};
 use crate::types::{Lane, Number, Scalar, with_lane};
 use std::rc::Rc;
 
@@ -48,10 +48,11 @@ impl Maker {
         self.filled(shape, Some(("bytes", bytes.len())), |mem| self.session.upload(mem, bytes))
     }
 
-    /// A copy of the first `size` bytes, since a buffer can change and an array cannot.
-    pub fn of_buffer(&self, shape: &[usize], buffer: &Rc<Mem>, size: usize) -> Result<Rc<Array>> {
-        self.filled(shape, Some(("buffer", size)), |mem| {
-            self.session.queue.copy([buffer.clone(), mem.clone()], [0, 0], Some(size), Order::default()).map(drop)
+    /// A copy, since a buffer can change and an array cannot.
+    pub fn of_buffer(&self, shape: &[usize], buffer: &Region) -> Result<Rc<Array>> {
+        let Region { whole, offset, size, .. } = buffer;
+        self.filled(shape, Some(("buffer", *size)), |mem| {
+            self.session.queue.copy([whole.clone(), mem.clone()], [*offset, 0], Some(*size), Order::default()).map(drop)
         })
     }
 }
@@ -72,7 +73,7 @@ impl Array {
 
     pub fn download(&self) -> Result<Vec<u8>> {
         let window = self.window(0, self.byte_size())?;
-        let mut bytes = process::zeroed(self.byte_size())?;
+        let mut bytes = zeroed(self.byte_size())?;
         self.session.queue.read_now(window, &mut bytes).map(|()| bytes)
     }
 
@@ -96,8 +97,7 @@ impl Array {
     pub fn to_buffer(&self) -> Result<Rc<Mem>> {
         let (context, size) = (self.session.context(), self.byte_size());
         let (storage, offset) = self.located()?;
-        let mem =
-            self.session.retrying(|| Mem::buffer(context, CL_MEM_READ_WRITE, size.max(self.dtype.size()), None))?;
+        let mem = reclaiming(|| Mem::buffer(context, CL_MEM_READ_WRITE, size.max(self.dtype.size()), None))?;
         self.session.queue.copy([storage.mem.clone(), mem.clone()], [offset, 0], Some(size), Order::default())?;
         Ok(mem)
     }

@@ -5,8 +5,9 @@ use super::classes::{Buffer, Image, Kernel, Program};
 use super::type_constants;
 use crate::cl::{self, Event, Info, Order, Role, Submitted, Triple};
 use crate::runtime::Session;
-use crate::types::{Invalid, Type};
+use crate::types::{Input, Invalid, Lane, Number, Type};
 use smallvec::SmallVec;
+use std::any::Any;
 use std::rc::Rc;
 
 /// A handle that comes as its resource, or as an object that has one.
@@ -37,7 +38,7 @@ macro_rules! handles {
         impl Handle for cl::$handle {$(
             #[inline]
             fn of_object(value: Val) -> Option<Result<Rc<Self>>> {
-                None$(.or_else(|| Some(value.payload::<$class>()?.map(|$object| $part.clone()))))+
+                None$(.or_else(|| Some(value.payload::<$class>()?.and_then(|$object| Ok($part.clone())))))+
             }
         )?}
     )*};
@@ -50,7 +51,7 @@ handles! {
     Event: cl::Event => |event| event;
     Context: Session => |session| session.context();
     Queue: Session => |session| session.queue;
-    Mem: Buffer => |buffer| buffer.mem, Image => |image| image.mem;
+    Mem: Buffer => |buffer| buffer.region.mem()?, Image => |image| image.mem;
     Program: Program => |program| program.program;
     Kernel: Kernel => |kernel| kernel.kernel;
 }
@@ -115,25 +116,62 @@ pub struct Sizes(pub SmallVec<[usize; 3]>);
 impl FromArg<'_> for Sizes {
     const TYPE: PhpType = PhpType::ARRAY.or(PhpType::INT);
 
-    #[inline]
     fn from_arg(arg: Arg) -> Result<Self> {
+        Self::parse(arg, usize::from_arg, Val::expect_size)
+    }
+}
+
+impl Sizes {
+    #[inline]
+    fn parse<'a>(
+        arg: Arg<'a>,
+        one: impl Fn(Arg<'a>) -> Result<usize>,
+        each: impl Fn(Val<'a>) -> Result<usize>,
+    ) -> Result<Self> {
         Ok(Self(match arg.val().array() {
             Some(list) if list.len() > 3 => {
                 return Err(Invalid::value("", format!("must have 1 to 3 dimensions, {} given", list.len())).into());
             }
-            Some(list) => list.convert("", |_, value| value.expect_size())?,
-            None => SmallVec::from_buf_and_len([usize::from_arg(arg)?, 0, 0], 1),
+            Some(list) => list.convert("", |_, value| each(value))?,
+            None => SmallVec::from_buf_and_len([one(arg)?, 0, 0], 1),
         }))
     }
+}
+
+/// `Sizes` that may be whole floats too, as `ceil()` gives them.
+pub struct WorkSizes(SmallVec<[usize; 3]>);
+
+impl FromArg<'_> for WorkSizes {
+    const TYPE: PhpType = PhpType::ARRAY.or(PhpType::NUMBER);
+
+    #[inline]
+    fn from_arg(arg: Arg) -> Result<Self> {
+        Sizes::parse(
+            arg,
+            |arg| whole_size(Real::from_arg(arg)?.0),
+            |value| match value.number() {
+                Some(number @ (Number::Int(_) | Number::Float(_))) => whole_size(number),
+                _ => Err(value.not_a("int|float")),
+            },
+        )
+        .map(|sizes| Self(sizes.0))
+    }
+}
+
+#[inline]
+pub fn whole_size(number: Number) -> Result<usize> {
+    let whole =
+        i64::encode(number).ok_or_else(|| Invalid::value("", format!("must be a whole number, {number} given")))?;
+    Ok(unsigned(whole)?)
 }
 
 /// The work-items of a launch.
 #[inline]
 pub fn range(
     names: [&'static str; 3],
-    global: Sizes,
-    local: Option<Sizes>,
-    offset: Option<Sizes>,
+    global: WorkSizes,
+    local: Option<WorkSizes>,
+    offset: Option<WorkSizes>,
 ) -> Result<cl::Range> {
     Ok(cl::Range::new(
         names,
@@ -206,13 +244,6 @@ pub fn expect_type(value: Val) -> Result<Type> {
     }
 }
 
-/// For a default in a declaration.
-impl From<&'static str> for Type {
-    fn from(name: &'static str) -> Self {
-        Self::builtin(name).expect("a default names a built-in type")
-    }
-}
-
 /// `values`, packed into a new string. `argument` is the parameter that they came in.
 pub fn pack(ty: &Type, values: Array, argument: &'static str) -> Result<Str> {
     Str::filled(values.len().saturating_mul(ty.size()), |out| {
@@ -254,12 +285,20 @@ impl IntoValue for Info {
             Self::Text(text) => text[..].into_value(),
             Self::List(items) => Value::list(items),
             Self::Map(entries) => Value::map(entries),
-            Self::Platform(handle) => handle.into_value(),
-            Self::Device(handle) => handle.into_value(),
-            Self::Context(handle) => handle.into_value(),
-            Self::Queue(handle) => handle.into_value(),
-            Self::Mem(handle) => handle.into_value(),
-            Self::Program(handle) => handle.into_value(),
+            Self::Handle(handle) => {
+                fn of<T: Resource>(handle: &Rc<dyn Any>) -> Option<Result<Value>> {
+                    handle.clone().downcast::<T>().ok().map(Rc::into_value)
+                }
+                let kinds = [
+                    of::<cl::Platform>,
+                    of::<cl::Device>,
+                    of::<cl::Context>,
+                    of::<cl::Queue>,
+                    of::<cl::Mem>,
+                    of::<cl::Program>,
+                ];
+                kinds.iter().find_map(|of| of(&handle)).expect("a query gives one of these handles")
+            }
         }
     }
 }

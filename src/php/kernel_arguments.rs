@@ -1,23 +1,36 @@
 //! PHP values to kernel arguments, by the kernel's own signature.
 
 use super::bridge::{Failure, Result, Val};
-use super::classes::{Buffer, NDArray};
+use super::classes::{Buffer, LocalMemory, NDArray};
 use super::convert::Handle;
-use crate::cl::{Argument, Kernel, Mem, Parameter, Queue, Role, Sampler, Svm};
+use crate::cl::{Argument, Kernel, Mem, Queue, Role, Sampler, Svm};
+use crate::runtime::Relay;
 use crate::types::{Input, Invalid, Scalar, Type, pack_one};
 use smallvec::smallvec;
+use std::rc::Rc;
 
 /// No device takes a value this large, so it is refused before it is packed.
 const MAX_VALUE_SIZE: usize = 64 << 10;
 
-/// `advice` says how the caller can state a type that the driver does not give.
+/// `Kernel::run()` has a `relay` for its slices, with the queue that they are copied on; the functions have none.
 #[inline]
-pub fn set(kernel: &Kernel, index: usize, role: &Role, value: Val, advice: &str) -> Result<()> {
-    let argument = match (role, value.payload::<NDArray>()) {
-        (Role::Pointer(pointee), Some(array)) => {
-            array.and_then(|a| lend(&a, pointee.as_ref(), &kernel.parameters[index]))
+pub fn set(
+    kernel: &Kernel,
+    index: usize,
+    role: &Role,
+    value: Val,
+    relay: Option<(&mut Relay, &Rc<Queue>)>,
+) -> Result<()> {
+    let argument = match role {
+        Role::Pointer(pointee) => {
+            pointer(kernel, index, pointee.as_ref(), value, relay).unwrap_or_else(|| Err(refuse(role, value)))
         }
-        _ => convert(role, value, advice),
+        Role::Local => local(kernel, index, value).unwrap_or_else(|| Err(refuse(role, value))).map(Argument::Local),
+        Role::Unknown => {
+            let advice = if relay.is_some() { "name it in build()'s $types" } else { "pass it as $type" };
+            Err(Invalid::value("", format!("needs its type, which the driver does not resolve: {advice}")).into())
+        }
+        _ => convert(role, value).unwrap_or_else(|| Err(refuse(role, value))),
     };
     let outcome = argument.and_then(|argument| Ok(kernel.set(index, role, argument)?));
     outcome.map_err(|failure| blame(failure, kernel, index))
@@ -28,40 +41,59 @@ pub fn blame(failure: Failure, kernel: &Kernel, index: usize) -> Failure {
     failure.map_invalid(|invalid| invalid.within(format_args!("for {}", kernel.describe(index))).of("value"))
 }
 
+#[cold]
+fn refuse(role: &Role, value: Val) -> Failure {
+    role.refuse(&if value.is_resource() { value.resource_type() } else { value.type_name() }).into()
+}
+
+/// `None`, here and below, for a value of the wrong kind.
 #[inline]
-fn convert(role: &Role, value: Val, advice: &str) -> Result<Argument> {
-    let refuse =
-        || Failure::from(role.refuse(&if value.is_resource() { value.resource_type() } else { value.type_name() }));
-    match role {
+fn convert(role: &Role, value: Val) -> Option<Result<Argument>> {
+    Some(match role {
         Role::Value(ty) if ty.size() <= MAX_VALUE_SIZE => {
             let mut bytes = smallvec![0; ty.size()];
-            pack_one(ty, value, &mut bytes)?;
-            Ok(Argument::Bytes(bytes))
+            pack_one(ty, value, &mut bytes).map(|()| Argument::Bytes(bytes)).map_err(Failure::from)
         }
         Role::Value(ty) => {
             Err(Invalid::value("", format!("must be at most {MAX_VALUE_SIZE} bytes, {} given", ty.size())).into())
         }
-        Role::Pointer(pointee) => match value.resource() {
-            Some(mem) => Ok(Argument::Memory(mem)),
-            None => pointer(pointee.as_ref(), value).ok_or_else(refuse)?,
-        },
-        Role::Local => value.int().ok_or_else(refuse).and_then(|_| value.expect_size()).map(Argument::Local),
-        Role::Image(_) | Role::Pipe => Mem::of(value).ok_or_else(refuse)?.map(Argument::Memory),
-        Role::Sampler => Sampler::of(value).ok_or_else(refuse)?.map(Argument::Sampler),
-        Role::Queue => Queue::of(value).ok_or_else(refuse)?.map(Argument::Queue),
-        Role::Unknown => {
-            Err(Invalid::value("", format!("needs its type, which the driver does not resolve: {advice}")).into())
-        }
+        Role::Sampler => Sampler::of(value)?.map(Argument::Sampler),
+        Role::Queue => Queue::of(value)?.map(Argument::Queue),
+        _ => Mem::of(value)?.map(Argument::Memory),
+    })
+}
+
+/// Its size in bytes.
+fn local(kernel: &Kernel, index: usize, value: Val) -> Option<Result<usize>> {
+    match value.payload::<LocalMemory>() {
+        Some(memory) => Some(memory.and_then(|memory| Ok(memory.length.saturating_mul(kernel.pointee_size(index)?)))),
+        None => value.int().map(|_| value.expect_size()),
     }
 }
 
 #[inline]
-fn pointer(pointee: Option<&Type>, value: Val) -> Option<Result<Argument>> {
+fn pointer(
+    kernel: &Kernel,
+    index: usize,
+    pointee: Option<&Type>,
+    value: Val,
+    relay: Option<(&mut Relay, &Rc<Queue>)>,
+) -> Option<Result<Argument>> {
+    if let Some(mem) = value.resource() {
+        return Some(Ok(Argument::Memory(mem)));
+    }
     if let Some(buffer) = value.payload::<Buffer>() {
         return Some(buffer.and_then(|buffer| {
-            check_element(&buffer.ty, pointee)?;
-            Ok(Argument::Memory(buffer.mem.clone()))
+            kernel.check_elements(index, pointee, &buffer.ty)?;
+            let mem = buffer.region.start().or_else(|error| match relay {
+                Some((relay, queue)) => relay.stand_in(queue, &buffer.region, !kernel.parameters[index].is_const()),
+                None => Err(error),
+            });
+            Ok(Argument::Memory(mem?))
         }));
+    }
+    if let Some(array) = value.payload::<NDArray>() {
+        return Some(array.and_then(|array| lend(kernel, index, pointee, &array)));
     }
     if let Some(svm) = value.payload::<Svm>() {
         return Some(svm.and_then(|svm| Ok(Argument::shared(&svm, 0)?)));
@@ -69,24 +101,14 @@ fn pointer(pointee: Option<&Type>, value: Val) -> Option<Result<Argument>> {
     if value.is_null() { Some(Ok(Argument::Null)) } else { Some(Mem::of(value)?.map(Argument::Memory)) }
 }
 
-fn lend(array: &NDArray, pointee: Option<&Type>, parameter: &Parameter) -> Result<Argument> {
-    if !parameter.is_const() {
+fn lend(kernel: &Kernel, index: usize, pointee: Option<&Type>, array: &NDArray) -> Result<Argument> {
+    if !kernel.parameters[index].is_const() {
         let message = "must be a buffer, since the kernel may write to it; use toBuffer(), or make the pointer const";
         return Err(Invalid { argument: "", wrong_type: true, message: message.into() }.into());
     }
     // A kernel cannot take a pointer to bool, so those come as bytes.
-    let as_bytes = array.dtype == Scalar::Bool && pointee.is_some_and(|ty| ty.is_made_of(&Type::scalar(Scalar::UChar)));
-    check_element(&Type::scalar(array.dtype), pointee.filter(|_| !as_bytes))?;
+    let bytes = Type::scalar(Scalar::UChar);
+    let as_bytes = array.dtype == Scalar::Bool && pointee.is_some_and(|ty| ty.is_made_of(&bytes));
+    kernel.check_elements(index, pointee, &if as_bytes { bytes } else { Type::scalar(array.dtype) })?;
     Ok(Argument::Memory(array.lend()?))
-}
-
-#[inline]
-fn check_element(element: &Type, pointee: Option<&Type>) -> Result<()> {
-    match pointee {
-        Some(pointee) if !element.is_made_of(pointee) => {
-            let message = format!("must hold {pointee} values, but it holds {element} values");
-            Err(Invalid { argument: "", wrong_type: true, message }.into())
-        }
-        _ => Ok(()),
-    }
 }

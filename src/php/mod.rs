@@ -13,7 +13,7 @@ mod type_constants;
 pub use functions::ALL as FUNCTIONS;
 
 pub fn register(startup: &bridge::Startup) {
-    crate::cl::CONSTANTS.iter().for_each(|(name, value)| startup.constant(name, *value));
+    crate::cl::constants().for_each(|(name, value)| startup.constant(name, value));
     type_constants::register(startup);
     classes::register(startup);
 }

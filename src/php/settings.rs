@@ -7,9 +7,11 @@ use ext_php_rs::zend::{IniEntryDef, IniEntryDefs};
 use std::ffi::CStr;
 use std::os::unix::ffi::OsStringExt;
 
-pub static ALL: IniEntryDefs<4> = IniEntryDefs::new([
+pub static ALL: IniEntryDefs<6> = IniEntryDefs::new([
     define_setting::<Device>(c"", IniEntryPermission::All),
     define_setting::<PersistentMemory>(c"2G", IniEntryPermission::All),
+    define_setting::<MemoryLimit>(c"-1", IniEntryPermission::All),
+    define_setting::<Profiling>(c"0", IniEntryPermission::All),
     define_setting::<ArrayKernels>(c"auto", IniEntryPermission::System),
     IniEntryDef::end(),
 ]);
@@ -43,6 +45,39 @@ impl Setting for PersistentMemory {
 /// The most bytes of arrays that a context remembers.
 pub fn persistent_memory() -> usize {
     parse_size(&setting(PersistentMemory::NAME)).unwrap_or(0)
+}
+
+struct MemoryLimit;
+
+impl Setting for MemoryLimit {
+    const NAME: &'static CStr = c"opencl.memory_limit";
+
+    fn accept(value: &[u8]) -> bool {
+        parse_size(value).map(crate::cl::limit_memory).is_some()
+    }
+}
+
+struct Profiling;
+
+impl Setting for Profiling {
+    const NAME: &'static CStr = c"opencl.profiling";
+
+    fn accept(value: &[u8]) -> bool {
+        parse_switch(value).is_some()
+    }
+}
+
+/// Whether the default context has a profiling queue.
+pub fn profiling() -> bool {
+    parse_switch(&setting(Profiling::NAME)) == Some(true)
+}
+
+fn parse_switch(text: &[u8]) -> Option<bool> {
+    match &text.trim_ascii().to_ascii_lowercase()[..] {
+        b"1" | b"on" | b"yes" | b"true" => Some(true),
+        b"" | b"0" | b"off" | b"no" | b"false" => Some(false),
+        _ => None,
+    }
 }
 
 /// Bytes as `memory_limit` writes them: `512M`, or -1 for no limit.

@@ -1,13 +1,15 @@
-//! What a worker keeps from request to request.
+//! What a worker keeps from request to request: the default context, its programs and its memory. It may use `cl`.
 
-mod log;
 mod lru;
 mod pool;
+mod region;
+mod services;
 mod session;
 mod source;
 mod workspace;
 
 pub use pool::Storage;
-pub use session::{Session, choose_device, end_request, stop};
-pub use source::{Definition, Files, Source};
+pub use region::{Region, Relay};
+pub use session::{Session, end_request, reclaiming, stop};
+pub use source::{Files, Source};
 pub use workspace::Remembered;

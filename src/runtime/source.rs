@@ -1,224 +1,210 @@
-//! A program's whole source: its definitions, its text, and the files that it includes.
+//! A program's source together with the files that it includes.
 //!
-//! Includes are inlined here and not left to the driver. So the text alone tells whether a cached program is still
-//! right, every file is read under the caller's rules, and paths need no quoting. `#line` keeps the user's numbering.
+//! Each file that a plain `#include` names is read once, under the caller's rules, and the compiler gets that snapshot.
+//! So the texts alone tell whether a cached program is still right, while guards, `#pragma once`, recursion and
+//! conditions are all the compiler's own work. Where only the compiler can know a file's name, it reads them all itself.
 
-use crate::cl::preprocessor::{Lines, directive, reads_a_file, without_bom, without_lone_returns};
-use crate::cl::{Error, Result};
-use crate::types::{Invalid, Number, check_identifier, excerpt};
+use crate::cl::preprocessor::*;
+use crate::cl::{Error, Options, Result, Snapshot, sys::CL_INVALID_VALUE};
+use crate::types::excerpt;
+use anyhow::Context;
 use std::collections::HashMap;
 use std::ffi::OsStr;
-use std::io::{self, Write};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 const MAX_LENGTH: usize = 16 << 20;
-const MAX_DEPTH: usize = 64;
-const MAX_INCLUDES: usize = 100_000;
-/// Only the first copy of a guarded file that is not in a skipped branch counts. Without a bound, headers that
-/// include each other would double the source with each one.
-const MAX_GUARDED_COPIES: usize = 16;
+/// Each snapshot takes a file descriptor during the build.
+const MAX_SNAPSHOTS: usize = 512;
 
+/// All that goes into a build.
+#[derive(PartialEq, Eq, Hash)]
 pub struct Source {
     pub text: Vec<u8>,
+    pub options: Options,
+    /// Whether these two alone decide what is built.
+    pub is_self_contained: bool,
 }
 
 pub trait Files {
-    /// A regular file's real path and up to `limit` of its bytes.
-    fn read(&self, path: &Path, limit: usize) -> io::Result<(PathBuf, Vec<u8>)>;
+    /// The real path of a regular file that may be read.
+    fn locate(&self, path: &Path) -> io::Result<PathBuf>;
+    /// Up to `limit` bytes of a located file.
+    fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>>;
     /// Whether some files are off limits, so that the compiler must open none by itself.
     fn are_restricted(&self) -> bool;
 }
 
-/// One `#define` line.
-pub struct Definition(String);
-
-impl Definition {
-    pub fn text(name: &[u8], value: &[u8]) -> std::result::Result<Self, Invalid> {
-        let name = check_identifier("", name).map_err(|invalid| invalid.within("key"))?;
-        let spills = |text: &&str| {
-            text.contains(['\n', '\r', '\0'])
-                || text.contains("/*")
-                || text.contains("??/")
-                || text.trim_end().ends_with('\\')
-        };
-        let value = std::str::from_utf8(value).ok().filter(|text| !spills(text)).ok_or_else(|| {
-            Invalid::value(
-                "",
-                format!("must be one line of text, with no \"/*\" or closing backslash, {} given", excerpt(value)),
-            )
-        })?;
-        Ok(Self(format!("#define {name} {value}\n")))
-    }
-
-    pub fn number(name: &[u8], number: Number) -> std::result::Result<Self, Invalid> {
-        let value = match number {
-            Number::Bool(truth) => u8::from(truth).to_string(),
-            Number::Int(i64::MIN) => "LONG_MIN".into(),
-            Number::Float(float) if float.is_nan() => "NAN".into(),
-            _ => number.to_string().replace("inf", "INFINITY"),
-        };
-        Self::text(name, if value.starts_with('-') { format!("({value})") } else { value }.as_bytes())
-    }
-}
-
-struct Assembly<'a> {
-    source: Source,
+/// Reads the files that a source reaches, whichever branches the compiler will take.
+struct Scan<'a> {
     files: &'a dyn Files,
     folders: &'a [PathBuf],
     argument: &'static str,
-    open: Vec<PathBuf>,
-    includes: usize,
-    /// Each guarded file's macro, and how many copies of the file are in the source.
-    guarded: HashMap<PathBuf, (String, usize)>,
+    /// Each file's path as it was spelled, and its real path, in the order of their snapshots.
+    found: Vec<[PathBuf; 2]>,
+    numbers: HashMap<PathBuf, usize>,
+    length: usize,
+    needs_compiler: bool,
+    is_self_contained: bool,
 }
 
 impl Source {
-    pub fn of_text(text: &[u8], definitions: &[Definition], folders: &[PathBuf], files: &dyn Files) -> Result<Self> {
-        Self::assemble("source", None, text, definitions, folders, files)
+    pub fn of_text(text: &[u8], options: Options, files: &dyn Files) -> Result<Self> {
+        Self::scan("source", None, text, options, files)
     }
 
-    pub fn of_file(path: &Path, definitions: &[Definition], folders: &[PathBuf], files: &dyn Files) -> Result<Self> {
-        let (real, text) = files.read(path, MAX_LENGTH + 1).map_err(|error| {
-            Error::failed("open", crate::cl::sys::CL_INVALID_VALUE, format!("{}: {error}", path.display()))
-        })?;
-        Self::assemble("path", Some(real), &text, definitions, folders, files)
+    pub fn of_file(path: &Path, options: Options, files: &dyn Files) -> Result<Self> {
+        let read = || files.locate(path).and_then(|real| Ok((files.read(&real, MAX_LENGTH + 1)?, real)));
+        let (text, real) = read().with_context(|| path.display().to_string()).map_err(unreadable)?;
+        Self::scan("path", Some([path.into(), real]), &text, options, files)
     }
 
-    fn assemble(
+    fn scan(
         argument: &'static str,
-        path: Option<PathBuf>,
+        paths: Option<[PathBuf; 2]>,
         text: &[u8],
-        definitions: &[Definition],
-        folders: &[PathBuf],
+        mut options: Options,
         files: &dyn Files,
     ) -> Result<Self> {
-        let start = definitions.iter().flat_map(|definition| definition.0.bytes()).collect();
-        let source = Self { text: start };
-        let (open, guarded) = Default::default();
-        let mut assembly = Assembly { source, files, folders, argument, open, includes: 0, guarded };
-        assembly.add(path, text)?;
-        Ok(assembly.source)
-    }
-}
-
-impl Assembly<'_> {
-    fn add(&mut self, path: Option<PathBuf>, text: &[u8]) -> Result<()> {
-        if self.source.text.len() + text.len() > MAX_LENGTH
-            || self.open.len() > MAX_DEPTH
-            || self.includes > MAX_INCLUDES
-        {
-            let limits = format!("{MAX_LENGTH} bytes, {MAX_INCLUDES} includes and {MAX_DEPTH} levels of them");
-            return Err(Error::value(self.argument, format!("must stay within {limits}")));
+        if let Some(word) = options.word_that_may_read_files().filter(|_| files.are_restricted()) {
+            let message =
+                format!("must hold no option that may read a file under open_basedir, {} given", excerpt(word));
+            return Err(Error::value("options", message));
         }
-        let name = path.as_ref().map_or("source".into(), |path| quotable(path.as_os_str().as_bytes()));
-        if text.contains(&0) {
-            let culprit = path.map(|_| format!(", but {name} does; if it is UTF-16, save it as UTF-8"));
-            let message = format!("must not contain any null bytes{}", culprit.unwrap_or_default());
-            return Err(Error::value(self.argument, message));
-        }
-        self.open.extend(path.clone());
-        let text = without_lone_returns(without_bom(text));
-        let mut lines = Lines::new(&text);
-        let (start, mut once, mut guard) = (self.source.text.len(), false, Guard::Unseen);
-        self.emit(format_args!("#line 1 \"{name}\"\n"));
-        while let Some((written, code)) = lines.next() {
-            let (word, rest) = directive(&code);
-            if !code.trim_ascii().is_empty() {
-                guard = guard.after(word, rest);
-            }
-            let renumber = match (word, rest) {
-                (b"include", [b'"', file @ .., b'"']) => self.include(file, path.as_deref().and_then(Path::parent))?,
-                (b"include", [b'<', file @ .., b'>']) => self.include(file, None)?,
-                _ if reads_a_file(word) && self.files.are_restricted() => {
-                    self.emit(format_args!("#error \"under open_basedir an include must name its file plainly\""));
-                    true
-                }
-                (b"pragma", b"once") if path.is_some() => {
-                    once = true;
-                    true
-                }
-                _ => {
-                    self.source.text.extend(written);
-                    // A `#line` in a skipped branch is skipped with it.
-                    self.includes > 0 && matches!(word, b"else" | b"elif" | b"endif")
-                }
-            };
-            if renumber {
-                self.emit(format_args!("\n#line {} \"{name}\"\n", lines.number));
-            }
-        }
-        let Some(path) = path.and_then(|_| self.open.pop()) else { return Ok(()) };
-        let guard = match guard {
-            _ if once => self.guard_from(start, &path),
-            Guard::Closed(name) => name,
-            _ => return Ok(()),
+        let mut forced = std::mem::take(&mut options.forced_includes);
+        let mut scan = Scan {
+            files,
+            folders: &options.include_folders,
+            argument,
+            found: Vec::new(),
+            numbers: HashMap::new(),
+            length: 0,
+            needs_compiler: options.word_that_may_read_files().is_some() || options.look_for_a_file(),
+            is_self_contained: options.are_self_contained(),
         };
-        self.guarded.entry(path).or_insert((guard, 0)).1 += 1;
-        Ok(())
-    }
-
-    /// Does the work of `#pragma once` for the text from `start` on, and gives the guard's macro.
-    fn guard_from(&mut self, start: usize, path: &Path) -> String {
-        let digits: String = path.as_os_str().as_bytes().iter().map(|byte| format!("{byte:02x}")).collect();
-        let name = format!("ONCE_{digits}");
-        self.source.text.splice(start..start, format!("#ifndef {name}\n#define {name}\n").bytes());
-        self.emit(format_args!("\n#endif\n"));
-        name
-    }
-
-    /// A file that cannot be had becomes an `#error`, since the include may sit in a branch that is skipped.
-    fn include(&mut self, file: &[u8], beside: Option<&Path>) -> Result<bool> {
-        self.includes += 1;
-        let relative = Path::new(OsStr::from_bytes(file));
-        let folders = beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
-        let candidates = folders.chain(relative.is_absolute().then_some(Path::new("")));
-        let mut reads = candidates.map(|folder| self.files.read(&folder.join(relative), MAX_LENGTH + 1));
-        match reads.find(|read| !read.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound)) {
-            // A file that includes itself relies on its guard to add nothing.
-            Some(Ok((path, _))) if self.open.contains(&path) => {}
-            Some(Ok((path, text))) => match self.guarded.get(&path).cloned() {
-                Some((guard, MAX_GUARDED_COPIES..)) => self.emit(format_args!(
-                    "#ifndef {guard}\n#error \"{}: first needed after {MAX_GUARDED_COPIES} includes that were \
-                    skipped; include it earlier\"\n#endif",
-                    quotable(file)
-                )),
-                _ => self.add(Some(path), &text)?,
-            },
-            Some(Err(error)) => self.emit(format_args!("#error \"{}: {error}\"", quotable(file))),
-            None => self.emit(format_args!("#error \"{}: file not found\"", quotable(file))),
+        let name = paths.as_ref().map_or("source".into(), |[_, real]| quotable(real.as_os_str().as_bytes()));
+        let mut whole = Vec::new();
+        for file in &forced {
+            whole.extend(
+                scan.include("include", file, &[Path::new("")], true).unwrap_or_default().bytes().chain(*b"\n"),
+            );
         }
-        Ok(true)
-    }
-
-    fn emit(&mut self, text: std::fmt::Arguments) {
-        self.source.text.write_fmt(text).expect("a vector takes any write");
+        let main = scan.rewrite(text, paths.as_ref(), true)?;
+        let snapshots = scan.snapshots()?;
+        if scan.needs_compiler && !files.are_restricted() {
+            let text = if paths.is_some() { Vec::new() } else { [b"#line 1 \"source\"\n", bare(text)].concat() };
+            forced.extend(paths.map(|[_, real]| real));
+            options.forced_includes = forced;
+            return Ok(Self { text, options, is_self_contained: false });
+        }
+        // A file that is included as well must be one file to `#pragma once`.
+        match paths.and_then(|[_, real]| scan.numbers.get(&real)) {
+            Some(number) => whole.extend(format!("#include {}\n", Snapshot::macro_name(*number)).bytes()),
+            None => whole.extend(format!("#line 1 \"{name}\"\n").bytes().chain(main)),
+        }
+        let is_self_contained = scan.is_self_contained;
+        options.snapshots = snapshots.into();
+        Ok(Self { text: whole, options, is_self_contained })
     }
 }
 
-/// Follows a file's lines, to tell whether all of it lies within `#ifndef NAME`, `#define NAME` and `#endif`.
-enum Guard {
-    Unseen,
-    Tested(String),
-    /// With the number of conditionals that are open inside it.
-    Open(String, usize),
-    Closed(String),
-    Absent,
+fn unreadable(error: anyhow::Error) -> Error {
+    Error::failed("open", CL_INVALID_VALUE, format!("{error:#}"))
 }
 
-impl Guard {
-    fn after(self, word: &[u8], rest: &[u8]) -> Self {
-        let first = || String::from_utf8_lossy(rest.split(u8::is_ascii_whitespace).next().unwrap_or_default());
-        match (self, word) {
-            (Self::Unseen, b"ifndef") => Self::Tested(first().into()),
-            (Self::Tested(name), b"define") if first() == name => Self::Open(name, 0),
-            (Self::Open(name, depth), b"if" | b"ifdef" | b"ifndef") => Self::Open(name, depth + 1),
-            (Self::Open(name, 0), b"endif") => Self::Closed(name),
-            (Self::Open(name, depth), b"endif") => Self::Open(name, depth - 1),
-            (Self::Open(_, 0), b"else" | b"elif") => Self::Absent,
-            (open @ Self::Open(..), _) => open,
-            _ => Self::Absent,
+impl Scan<'_> {
+    /// Reads each file that has been found, and those that it includes in turn.
+    fn snapshots(&mut self) -> Result<Vec<Snapshot>> {
+        let mut snapshots = Vec::new();
+        while let Some(paths) = self.found.get(snapshots.len()).cloned() {
+            if snapshots.len() == MAX_SNAPSHOTS {
+                self.needs_compiler = true;
+                let message = format!("must include at most {MAX_SNAPSHOTS} files under open_basedir");
+                return if self.files.are_restricted() {
+                    Err(Error::value(self.argument, message))
+                } else {
+                    Ok(snapshots)
+                };
+            }
+            let name = quotable(paths[1].as_os_str().as_bytes());
+            // The include may sit in a branch that is skipped, so a fault is for the compiler to meet.
+            let text = match self.files.read(&paths[1], MAX_LENGTH + 1) {
+                Ok(text) => self.rewrite(&text, Some(&paths), false)?,
+                Err(error) => format!("#error \"{name}: {error}\"\n").into(),
+            };
+            snapshots.push(Snapshot { name, text });
         }
+        Ok(snapshots)
+    }
+
+    /// The text with each include naming a snapshot. Every line keeps its number.
+    fn rewrite(&mut self, text: &[u8], paths: Option<&[PathBuf; 2]>, is_main: bool) -> Result<Vec<u8>> {
+        self.length += text.len();
+        if self.length > MAX_LENGTH {
+            return Err(Error::value(
+                self.argument,
+                format!("must stay within {MAX_LENGTH} bytes, its includes counted"),
+            ));
+        }
+        let text = without_lone_returns(bare(text));
+        if text.contains(&0) {
+            let culprit =
+                paths.map(|[_, real]| format!(", but {} does; if it is UTF-16, save it as UTF-8", real.display()));
+            return Err(Error::value(
+                self.argument,
+                format!("must not contain any null bytes{}", culprit.unwrap_or_default()),
+            ));
+        }
+        let beside: Vec<_> = paths.into_iter().flatten().filter_map(|path| path.parent()).collect();
+        let mut rewritten = Vec::with_capacity(text.len());
+        for (written, code) in Lines::new(&text) {
+            self.needs_compiler |= looks_for_a_file(&code);
+            self.is_self_contained &= !looks_for_a_file(&code) && !reads_the_clock(&code);
+            let path = |name| Path::new(OsStr::from_bytes(name));
+            let replacement = match directive(&code) {
+                (word @ (b"include" | b"import"), [open @ b'"', name @ .., b'"'] | [open @ b'<', name @ .., b'>']) => {
+                    let beside = if *open == b'"' { &beside[..] } else { &[] };
+                    self.include(&String::from_utf8_lossy(word), path(name), beside, self.files.are_restricted())
+                }
+                (word, _) if reads_a_file(word) => {
+                    self.needs_compiler = true;
+                    Some("#error \"under open_basedir an include must name its file plainly\"".into())
+                }
+                // It would only earn a warning there.
+                (b"pragma", b"once") if is_main => Some(String::new()),
+                _ => None,
+            };
+            match replacement {
+                Some(line) => {
+                    rewritten.extend(line.as_bytes().iter().chain(written.iter().filter(|byte| **byte == b'\n')))
+                }
+                None => rewritten.extend(written),
+            }
+        }
+        Ok(rewritten)
+    }
+
+    /// The directive to put in the place of one that names a file. Unless that `must_exist`, a file that is not found
+    /// is left to the compiler, which has headers of its own.
+    fn include(&mut self, word: &str, name: &Path, beside: &[&Path], must_exist: bool) -> Option<String> {
+        // Drivers look in the working directory last.
+        let folders = beside.iter().copied().chain(self.folders.iter().map(PathBuf::as_path)).chain([Path::new("")]);
+        let is_absent = |error: &io::Error| {
+            matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory | io::ErrorKind::IsADirectory)
+        };
+        let mut located =
+            folders.map(|folder| folder.join(name)).map(|path| Ok([path.clone(), self.files.locate(&path)?]));
+        let fault = match located.find(|paths| !paths.as_ref().is_err_and(is_absent)) {
+            Some(Ok(paths)) => {
+                let number = *self.numbers.entry(paths[1].clone()).or_insert(self.found.len());
+                self.found.extend((number == self.found.len()).then_some(paths));
+                return Some(format!("#{word} {}", Snapshot::macro_name(number)));
+            }
+            Some(Err(error)) => error.to_string(),
+            None => must_exist.then_some("file not found")?.into(),
+        };
+        Some(format!("#error \"{}: {fault}\"", quotable(name.as_os_str().as_bytes())))
     }
 }
 
@@ -232,9 +218,12 @@ mod tests {
     use super::*;
 
     impl<const N: usize> Files for [(&str, &str); N] {
-        fn read(&self, path: &Path, _: usize) -> io::Result<(PathBuf, Vec<u8>)> {
-            let found = self.iter().find(|(name, _)| Path::new(name) == path).ok_or(io::ErrorKind::NotFound)?;
-            Ok((path.into(), found.1.into()))
+        fn locate(&self, path: &Path) -> io::Result<PathBuf> {
+            self.read(path, 0).map(|_| path.into())
+        }
+
+        fn read(&self, path: &Path, _: usize) -> io::Result<Vec<u8>> {
+            Ok(self.iter().find(|(name, _)| Path::new(name) == path).ok_or(io::ErrorKind::NotFound)?.1.into())
         }
 
         fn are_restricted(&self) -> bool {
@@ -242,30 +231,30 @@ mod tests {
         }
     }
 
-    fn assembled(main: &str) -> String {
+    fn scanned(main: &str) -> Source {
         let files = [("/k/main.cl", main), ("/k/a.h", "\u{feff}A\r\n#include \"a.h\"")];
-        let source = Source::of_file(Path::new("/k/main.cl"), &[], &[], &files).unwrap();
-        String::from_utf8(source.text).unwrap()
+        Source::of_file(Path::new("/k/main.cl"), Options::default(), &files).unwrap()
     }
 
     #[test]
-    fn an_include_is_inlined_once_and_numbering_resumes() {
-        let text = assembled("x\n # /* c\n */ inc\\\nlude \"a.h\" // why\ny\n");
-        assert!(!text.contains("lude") && text.matches("A\r\n").count() == 1, "{text}");
-        assert!(text.ends_with("#line 5 \"/k/main.cl\"\ny\n"), "{text}");
+    fn a_file_is_read_once_and_lines_keep_their_numbers() {
+        let source = scanned("x\n # /* c\n */ inc\\\nlude \"a.h\" // why\ny\n");
+        assert_eq!(source.text, b"#line 1 \"/k/main.cl\"\nx\n#include OPENCL_INCLUDED_FILE_0\n\n\ny\n");
+        let texts: Vec<_> = source.options.snapshots.iter().map(|file| &file.text).collect();
+        assert_eq!(texts, [b"A\r\n#include OPENCL_INCLUDED_FILE_0"]);
+        assert!(source.is_self_contained);
     }
 
     #[test]
     fn comments_and_strings_hide_and_open_nothing() {
-        assert!(!assembled("/*\n#include \"a.h\"\n*/").contains('A'));
-        assert!(assembled("s = \"/*\";\n#include \"a.h\"\n").contains('A'));
+        assert!(scanned("/*\n#include \"a.h\"\n*/").options.snapshots.is_empty());
+        assert_eq!(scanned("s = \"/*\";\n#include \"a.h\"\n").options.snapshots.len(), 1);
     }
 
     #[test]
-    fn a_definition_stays_on_its_line() {
-        for value in ["1\n#error", "1 /*", "1 \\", "1 \\ ", "1\r2"] {
-            assert!(Definition::text(b"A", value.as_bytes()).is_err(), "{value:?}");
-        }
-        assert_eq!(Definition::number(b"A", Number::Float(-1e300)).unwrap().0, "#define A (-1e300)\n");
+    fn a_computed_include_leaves_all_files_to_the_compiler() {
+        let Source { text, options, is_self_contained } = scanned("#include \"a.h\"\n#include NAME");
+        assert!(text.is_empty() && options.snapshots.is_empty() && !is_self_contained);
+        assert_eq!(options.forced_includes, [Path::new("/k/main.cl")]);
     }
 }

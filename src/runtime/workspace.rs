@@ -1,28 +1,20 @@
-//! What arrays need of a session: memory, our own kernels, and arrays that outlive the request.
+//! What a session keeps for its arrays: memory, our own kernels, and arrays that outlive the request.
 
-use super::Session;
 use super::lru::Lru;
 use super::pool::{Pool, Storage};
-use crate::cl::{Info, Kernel, Mem, Options, Order, Program, Range, Result, Staging, Window, sys::*};
+use crate::cl::{Kernel, Staging};
 use crate::types::Scalar;
 use once_cell::unsync::OnceCell;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
-
-const MAX_KERNELS: usize = 512;
-/// A driver's queue has no bound of its own, so a long loop waits after this many launches.
-const MAX_UNAWAITED: usize = 512;
-/// Each remembered array counts as at least this, which bounds their number too.
-const MIN_REMEMBERED_WEIGHT: usize = Storage::SMALLEST;
 
 #[derive(Default)]
 pub(super) struct Workspace {
-    pool: Rc<Pool>,
-    kernels: RefCell<Lru<Vec<u8>, Rc<Kernel>>>,
-    remembered: RefCell<Lru<Vec<u8>, Remembered>>,
-    staging: RefCell<Option<Staging>>,
-    unawaited: Cell<usize>,
-    largest_group: OnceCell<usize>,
+    pub pool: Rc<Pool>,
+    pub kernels: RefCell<Lru<Vec<u8>, Rc<Kernel>>>,
+    pub remembered: RefCell<Lru<Vec<u8>, Remembered>>,
+    pub staging: RefCell<Option<Staging>>,
+    pub largest_group: OnceCell<usize>,
 }
 
 #[derive(Clone)]
@@ -38,102 +30,5 @@ impl Workspace {
         self.kernels.borrow().values().for_each(|kernel| kernel.release_memory());
         self.pool.empty();
         self.staging.take();
-    }
-}
-
-impl Session {
-    pub fn check_supports(&self, scalar: Scalar) -> Result<()> {
-        if scalar == Scalar::Double && !self.device().supports(b"cl_khr_fp64") {
-            return Err(self.device().lacks("clBuildProgram", "Float64 (cl_khr_fp64)"));
-        }
-        Ok(())
-    }
-
-    /// Runs `work` once more, with the unused memory freed, if the device had no room.
-    pub fn retrying<T>(&self, work: impl Fn() -> Result<T>) -> Result<T> {
-        match work() {
-            Err(error) if matches!(error.code(), CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY) => {
-                self.queue.wait_until_idle()?;
-                self.workspace.trim();
-                work()
-            }
-            outcome => outcome,
-        }
-    }
-
-    /// Memory with arbitrary contents.
-    pub fn allocate(&self, bytes: usize) -> Result<Rc<Storage>> {
-        let (pool, device) = (&self.workspace.pool, self.device());
-        let size = Some(Pool::bin_size(bytes)).filter(|size| *size <= device.max_allocation).unwrap_or(bytes);
-        if let Some(mem) = pool.take(size) {
-            return Ok(pool.lend(mem));
-        }
-        // Sizes that are no longer asked for would pile up.
-        if pool.held() > (device.global_memory / 16).max(4 * size) {
-            self.workspace.trim();
-        }
-        self.retrying(|| Mem::unwritten(self.context(), CL_MEM_READ_WRITE, size)).map(|mem| pool.lend(mem))
-    }
-
-    /// The kernel cached under `key`, built first if need be.
-    pub fn own_kernel(&self, key: &[u8], name: &str, source: impl FnOnce() -> String) -> Result<Rc<Kernel>> {
-        if let Some(kernel) = self.workspace.kernels.borrow_mut().get(key) {
-            return Ok(kernel);
-        }
-        // No warnings, which some compilers print; and NumPy's division and square root, where the device has them.
-        let exact = self.device().number(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0;
-        let options = Options::parse(if exact { b"-w -cl-fp32-correctly-rounded-divide-sqrt" } else { b"-w" })?;
-        let program = Program::from_source(self.context(), &[source().as_bytes()])?;
-        program.build(None, options)?;
-        let kernel = Kernel::new(&program, name.as_bytes())?;
-        self.workspace.kernels.borrow_mut().insert(key.into(), kernel.clone(), 1, MAX_KERNELS);
-        Ok(kernel)
-    }
-
-    /// The work-items that a small kernel may have in a group, which can be far fewer than the device claims.
-    pub fn largest_group(&self) -> usize {
-        *self.workspace.largest_group.get_or_init(|| {
-            let probe =
-                self.own_kernel(b"probe", "probe", || "kernel void probe(global int *out) { *out = 0; }".into());
-            match probe.and_then(|kernel| kernel.work_group_info(None, Some(CL_KERNEL_WORK_GROUP_SIZE.into()))) {
-                Ok(Info::Int(size)) => size as usize,
-                _ => 1,
-            }
-        })
-    }
-
-    /// `bind` sets the arguments. A GPU's driver may find room for a buffer only at its first use, so it may run twice.
-    pub fn launch(&self, kernel: &Rc<Kernel>, range: &Range, bind: impl Fn() -> Result<()>) -> Result<()> {
-        self.retrying(|| bind().and_then(|()| self.queue.launch(kernel, range, Order::default())))?;
-        let unawaited = (self.workspace.unawaited.get() + 1) % MAX_UNAWAITED;
-        self.workspace.unawaited.set(unawaited);
-        if unawaited == 0 { self.queue.wait_until_idle() } else { Ok(()) }
-    }
-
-    /// Writes `bytes` to the start of `mem`, and returns when they may be freed.
-    pub fn upload(&self, mem: &Rc<Mem>, bytes: &[u8]) -> Result<()> {
-        self.retrying(|| {
-            if !Staging::is_worth(self.device(), bytes.len()) {
-                return self.queue.write_now(Window::linear(mem, 0, Some(bytes.len()), "bytes")?, bytes);
-            }
-            let staging = self.workspace.staging.take().map_or_else(|| Staging::new(&self.queue), Ok)?;
-            staging.upload(&self.queue, mem, bytes).map(|()| self.workspace.staging.replace(Some(staging))).map(drop)
-        })
-    }
-
-    pub fn recall(&self, key: &[u8]) -> Option<Remembered> {
-        self.workspace.remembered.borrow_mut().get(key)
-    }
-
-    pub fn remember(&self, key: &[u8], array: Remembered, bytes: usize, limit: usize) {
-        array.storage.leave_pool();
-        self.workspace.remembered.borrow_mut().insert(key.into(), array, bytes.max(MIN_REMEMBERED_WEIGHT), limit);
-    }
-
-    /// Tells whether there was such an array.
-    pub fn forget(&self, key: &[u8]) -> bool {
-        let known = self.workspace.remembered.borrow_mut().remove(key);
-        self.workspace.trim();
-        known
     }
 }

@@ -206,12 +206,28 @@ impl Type {
         }
     }
 
+    /// Whether every scalar in it passes the test.
+    pub fn has_only(&self, test: &dyn Fn(Scalar) -> bool) -> bool {
+        match self {
+            Self::Number(scalar, _) => test(*scalar),
+            Self::Array(array) => array.element.has_only(test),
+            Self::Struct(record) => record.fields.iter().all(|field| field.ty.has_only(test)),
+        }
+    }
+
     /// The array dimensions, outermost first, as C writes them after a name.
     pub(super) fn dimensions(&self) -> String {
         match self {
             Self::Array(array) => format!("[{}]{}", array.length, array.element.dimensions()),
             _ => String::new(),
         }
+    }
+}
+
+/// For a default in a declaration.
+impl From<&'static str> for Type {
+    fn from(name: &'static str) -> Self {
+        Self::builtin(name).expect("a default names a built-in type")
     }
 }
 

@@ -5,7 +5,7 @@ use super::{Arg, Failure, FromArg, IntoValue, PhpType, Result, Val, Value, objec
 use crate::cl::{self, Context, Event};
 use crate::types::Invalid;
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
 use std::ffi::CStr;
 use std::ptr::null_mut;
@@ -79,7 +79,8 @@ struct Waiting {
 thread_local! {
     static WAITING: RefCell<Vec<Waiting>> = const { RefCell::new(Vec::new()) };
     static DUE: RefCell<VecDeque<(Value, Vec<Value>)>> = const { RefCell::new(VecDeque::new()) };
-    static DEPTH: Cell<usize> = const { Cell::new(0) };
+    /// The fiber of each callback that has begun and not ended.
+    static RUNNING: RefCell<Vec<*mut zend_fiber_context>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Callback {
@@ -164,7 +165,14 @@ fn collect() -> Result<()> {
 pub(super) fn run_due() -> Result<bool> {
     /// A callback that waits runs further callbacks inside itself. Past this they are left to a later wait.
     const MAX_DEPTH: usize = 16;
-    if DEPTH.get() >= MAX_DEPTH || has_raised() {
+    // SAFETY: the globals exist throughout a request.
+    let fiber = unsafe { (*ext_php_rs_executor_globals()).current_fiber_context };
+    // Each fiber has a stack of its own, so those that are suspended within a callback do not count.
+    let depth = || RUNNING.with_borrow(|all| all.iter().filter(|running| **running == fiber).count());
+    if (WAITING.with_borrow(Vec::is_empty) && DUE.with_borrow(VecDeque::is_empty))
+        || depth() >= MAX_DEPTH
+        || has_raised()
+    {
         return Ok(false);
     }
     if !WAITING.with_borrow(Vec::is_empty) {
@@ -174,9 +182,9 @@ pub(super) fn run_due() -> Result<bool> {
     }
     let (mut ran, status) = (false, super::last_error());
     while let Some((callback, arguments)) = DUE.with_borrow_mut(VecDeque::pop_front) {
-        DEPTH.set(DEPTH.get() + 1);
+        RUNNING.with_borrow_mut(|all| all.push(fiber));
         let outcome = callback.call(&arguments);
-        DEPTH.set(DEPTH.get().saturating_sub(1));
+        RUNNING.with_borrow_mut(|all| all.iter().rposition(|running| *running == fiber).map(|last| all.remove(last)));
         drop((outcome?, callback, arguments));
         guard_script(|| ())?;
         ran = true;
@@ -185,17 +193,19 @@ pub(super) fn run_due() -> Result<bool> {
     Ok(ran)
 }
 
-/// Waits for each watched command that can end without the script's help, then runs what is due.
-pub(super) fn run_when_settled() -> Result<bool> {
+/// For a wait that would stall: waits for each watched command that can end without the script's help, runs what is
+/// due, and tells whether any callback ran to its end.
+pub(super) fn run_when_settled() -> bool {
     let event =
         |waiting: &Waiting| if let Trigger::Status(event, ..) = &waiting.trigger { Some(event.clone()) } else { None };
     for event in WAITING.with_borrow(|all| all.iter().filter_map(event).collect::<Vec<_>>()) {
         // A failure reaches the callback as its status.
         let _ = event.settle();
     }
-    run_due()
+    run_due().unwrap_or(false)
 }
 
+/// `visit` must not call the engine: a fatal error there would leave the list borrowed for good.
 pub(super) fn each_owned_by(object: *mut zend_object, mut visit: impl FnMut(&Value)) {
     WAITING.with_borrow(|all| {
         let owned = all.iter().filter(|waiting| waiting.owner == Some(object));
@@ -210,7 +220,7 @@ pub(super) fn disown(object: *mut zend_object) {
 
 /// Drops the callbacks that never became due, while the engine can still free them.
 pub(super) fn drop_all() {
-    DEPTH.set(0);
+    RUNNING.take();
     drop((WAITING.take(), DUE.take()));
 }
 

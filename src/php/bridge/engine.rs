@@ -4,6 +4,7 @@ use super::{Failure, Result};
 pub use ext_php_rs::ffi::*;
 use std::cell::Cell;
 use std::ffi::{CString, c_char, c_int, c_void};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 unsafe extern "C" {
     pub static spl_ce_RuntimeException: *mut zend_class_entry;
@@ -82,23 +83,29 @@ thread_local! {
 /// Runs engine code that may allocate or call a script. A fatal error there jumps over Rust's destructors, so it is
 /// caught here, unwinds as an error, and is resumed by `resume_bailout`. `work` must itself own nothing to drop.
 pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T> {
-    unsafe extern "C" fn run<T, F: FnOnce() -> T>(state: *const c_void) -> *const c_void {
-        // SAFETY: `guard` passes its own state, which outlives this call.
-        let (work, result) = unsafe { &mut *state.cast_mut().cast::<(Option<F>, Option<T>)>() };
-        *result = work.take().map(|work| work());
-        std::ptr::null()
-    }
-    fn runner<T, F: FnOnce() -> T>(_: &Option<F>) -> unsafe extern "C" fn(*const c_void) -> *const c_void {
-        run::<T, F>
-    }
-    let mut state = (Some(work), None::<T>);
-    let mut unused = std::ptr::null_mut();
-    // SAFETY: the callback matches the state.
-    unsafe { ext_php_rs_zend_try_catch(runner(&state.0), (&raw mut state).cast(), &mut unused) };
-    state.1.ok_or_else(|| {
+    // SAFETY: the callback matches its state.
+    let call = |callback, state| _ = unsafe { ext_php_rs_zend_try_catch(callback, state, &mut std::ptr::null_mut()) };
+    through_c(call, work).ok_or_else(|| {
         BAILING_OUT.set(true);
         Failure::Raised
     })
+}
+
+type CCallback = unsafe extern "C" fn(*const c_void) -> *const c_void;
+
+/// Has `call` run `work` from C. A panic cannot cross C's frames, so it is carried over them. `None` if C jumped out.
+#[inline]
+fn through_c<T, F: FnOnce() -> T>(call: impl FnOnce(CCallback, *const c_void), work: F) -> Option<T> {
+    type State<F, T> = (Option<F>, Option<std::thread::Result<T>>);
+    unsafe extern "C" fn run<T, F: FnOnce() -> T>(state: *const c_void) -> *const c_void {
+        // SAFETY: `through_c` passes its own state, which outlives this call.
+        let (work, result) = unsafe { &mut *state.cast_mut().cast::<State<F, T>>() };
+        *result = work.take().map(|work| catch_unwind(AssertUnwindSafe(work)));
+        std::ptr::null()
+    }
+    let mut state: State<F, T> = (Some(work), None);
+    call(run::<T, F>, (&raw mut state).cast());
+    state.1.map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)))
 }
 
 /// `guard`, for code that may also throw.
@@ -131,7 +138,7 @@ pub fn take_bailout() -> bool {
 
 /// Runs a hook that has no way to report a panic. The panic's message has gone to stderr by then.
 pub fn contain(work: impl FnOnce()) {
-    let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+    let _ = catch_unwind(AssertUnwindSafe(work));
 }
 
 /// Refuses a result that cannot fit: past the limit PHP would end the request, and far past it the process.
@@ -142,7 +149,7 @@ pub fn check_headroom(bytes: usize) -> Result<()> {
     }
     // SAFETY: these only read the request's heap and settings, or release its cached chunks.
     let (limit, room) = unsafe {
-        let physical = (libc::sysconf(libc::_SC_PHYS_PAGES) * libc::sysconf(libc::_SC_PAGESIZE)) as usize;
+        let physical = crate::os::physical_memory();
         let limit = usize::try_from((*ext_php_rs_process_globals()).memory_limit).unwrap_or(physical).min(physical);
         let room = || limit.saturating_sub(zend_memory_usage(true));
         if bytes.saturating_add(CHUNK) > room() {
@@ -181,3 +188,17 @@ pub const ZEND_DO_FCALL: u8 = 60;
 pub const ZEND_DO_ICALL: u8 = 129;
 pub const ZEND_DO_FCALL_BY_NAME: u8 = 131;
 pub const ZEND_ACC_READONLY: u32 = 1 << 7;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_carried_over_c() {
+        // SAFETY: the callback matches its state.
+        let call = |callback: CCallback, state| _ = unsafe { callback(state) };
+        assert_eq!(through_c(call, || 7), Some(7));
+        let panic = catch_unwind(|| through_c(call, || panic!("within"))).unwrap_err();
+        assert_eq!(panic.downcast_ref(), Some(&"within"));
+    }
+}

@@ -78,10 +78,6 @@ impl Failure {
         }
     }
 
-    pub(super) fn is_stalled(&self) -> bool {
-        matches!(self, Self::Core(cl::Error::Failed(failure)) if failure.stalled)
-    }
-
     /// Reports the failure, and gives the function's return value. `position` finds a parameter by its name.
     #[cold]
     pub(super) fn raise(self, mode: OnFailure, function: &str, position: impl Fn(&str) -> Option<u32>) -> Value {
@@ -89,6 +85,8 @@ impl Failure {
         let (error, type_error, value_error) = unsafe { (zend_ce_error, zend_ce_type_error, zend_ce_value_error) };
         match self {
             Self::Raised => {}
+            // A callback that ran within the call has thrown, which is why the call gave up.
+            _ if has_raised() => {}
             Self::Silenced(code) => LAST_ERROR.set(code),
             Self::Mismatch => _ = throw(type_error, &format!("{function}(): an argument has the wrong type"), 0),
             Self::WrongResource(kind) => {

@@ -14,7 +14,7 @@ impl LocalFiles {
     /// The absolute path, by the request's working directory, if `open_basedir` allows it.
     pub fn resolve(path: &Path) -> io::Result<PathBuf> {
         let given = CString::new(path.as_os_str().as_bytes())?;
-        let mut absolute = [0_u8; libc::PATH_MAX as usize];
+        let mut absolute = [0_u8; crate::os::MAX_PATH_LENGTH];
         let out = absolute.as_mut_ptr().cast();
         // SAFETY: a C string, and room for the longest path.
         let check = || unsafe {
@@ -29,14 +29,15 @@ impl LocalFiles {
 }
 
 impl Files for LocalFiles {
-    fn read(&self, path: &Path, limit: usize) -> io::Result<(PathBuf, Vec<u8>)> {
+    fn locate(&self, path: &Path) -> io::Result<PathBuf> {
         let real = fs::canonicalize(Self::resolve(path)?)?;
-        if !real.is_file() {
-            return Err(io::Error::other("not a regular file"));
-        }
+        let kind = if real.is_dir() { io::ErrorKind::IsADirectory } else { io::ErrorKind::Other };
+        if real.is_file() { Ok(real) } else { Err(io::Error::new(kind, "not a regular file")) }
+    }
+
+    fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        File::open(&real)?.take(limit as u64).read_to_end(&mut bytes)?;
-        Ok((real, bytes))
+        File::open(path)?.take(limit as u64).read_to_end(&mut bytes).map(|_| bytes)
     }
 
     fn are_restricted(&self) -> bool {

@@ -232,13 +232,7 @@ impl<'a> Call<'a> {
             guard(|| unsafe { zend_wrong_parameters_count_error(least, most) })?;
             return Err(Failure::Raised);
         }
-        loop {
-            match body(self) {
-                // A callback that is still to come may be what sets the user event.
-                Err(failure) if failure.is_stalled() && callbacks::run_when_settled()? => self.parsed = 0,
-                outcome => return outcome,
-            }
-        }
+        body(self)
     }
 }
 

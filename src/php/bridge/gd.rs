@@ -2,7 +2,7 @@
 
 use super::engine::*;
 use super::{Failure, IntoValue, Result, Val, Value};
-use crate::cl::process;
+use crate::cl::zeroed;
 use std::ffi::{c_int, c_void};
 
 const PALETTE: usize = 256;
@@ -70,7 +70,7 @@ impl<'a> GdImage<'a> {
             let channels = [image.blue, image.green, image.red, image.alpha].map(|channel| channel[index] as u8);
             keyed(index as u32, to_rgba(u32::from_le_bytes(channels)))
         });
-        let mut pixels = process::zeroed(width * height)?;
+        let mut pixels = zeroed(width * height)?;
         for (y, out) in pixels.chunks_exact_mut(width.max(1)).enumerate() {
             if image.true_color != 0 {
                 // SAFETY: a true-colour image has `height` such rows of `width` pixels.

@@ -52,6 +52,7 @@ extern "C" fn start(_: i32, number: i32) -> i32 {
     let started = std::panic::catch_unwind(|| {
         IniEntryDef::register(module().settings, number);
         resource::register_all(number);
+        crate::cl::on_stall(callbacks::run_when_settled);
         let startup = Startup { module: number };
         startup.exceptions();
         (module().start)(&startup);

@@ -162,10 +162,15 @@ impl Handlers {
             unsafe {
                 let buffer = zend_get_gc_buffer_create();
                 if header(object).owns_callbacks.get() && (*object).gc.u.type_info & DESTRUCTOR_CALLED == 0 {
+                    let mut needed = 0;
+                    callbacks::each_owned_by(object, |_| needed += size_of::<zval>());
+                    // Growing can end the request, so it is done while nothing is borrowed. It leaves the cursor at
+                    // the old end.
+                    while (*buffer).end.addr() - (*buffer).start.addr() < needed {
+                        zend_get_gc_buffer_grow(buffer);
+                    }
+                    (*buffer).cursor = (*buffer).start;
                     callbacks::each_owned_by(object, |member| {
-                        if (*buffer).cursor == (*buffer).end {
-                            zend_get_gc_buffer_grow(buffer);
-                        }
                         (*buffer).cursor.copy_from(&*member.0, 1);
                         (*buffer).cursor = (*buffer).cursor.add(1);
                     });

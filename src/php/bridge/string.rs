@@ -3,7 +3,8 @@
 use super::engine::*;
 use super::value::{Bare, counted};
 use super::{IntoValue, PhpType, Result, Val, Value};
-use crate::cl::{HostMemory, process};
+use crate::cl::HostMemory;
+use crate::os;
 use std::mem::{MaybeUninit, offset_of};
 
 const INTERNED: u32 = 1 << 6;
@@ -92,7 +93,7 @@ impl UnfilledStr {
         #[cfg(php_debug)]
         // SAFETY: as above; a debug build also wants to know who asks.
         let start = guard(|| unsafe { _emalloc(size, c"opencl".as_ptr(), line!(), std::ptr::null(), 0) })?;
-        process::prefer_huge_pages(start.cast(), size);
+        os::prefer_huge_pages(start.cast(), size);
         let string = start.cast::<zend_string>();
         // SAFETY: sets the header and the closing NUL as zend_string_alloc() does.
         unsafe {

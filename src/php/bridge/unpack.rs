@@ -4,7 +4,7 @@ use super::array::{LIST_STRIDE, slots_of};
 use super::engine::*;
 use super::value::{Bare, counted, number};
 use super::{ArrayValue, Failure, Result, Value};
-use crate::cl::process;
+use crate::os;
 use crate::types::{Number, Output, Type, unpack_all};
 
 /// Makes bare zvals, which own nothing in Rust's eyes, so that one guard can cover a whole result.
@@ -26,7 +26,7 @@ impl Output for Zvals {
             let table = _zend_new_array(length as u32);
             zend_hash_real_init_packed(table);
             let slots = slots_of(&*table);
-            process::prefer_huge_pages(slots.cast(), length * LIST_STRIDE);
+            os::prefer_huge_pages(slots.cast(), length * LIST_STRIDE);
             let mut filled = 0;
             for item in items.take(length) {
                 let slot = slots.byte_add(filled * LIST_STRIDE);

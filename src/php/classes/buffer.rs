@@ -1,14 +1,14 @@
 //! `OpenCL\Buffer`.
 
-use crate::cl::{Mem, Order, Queue, Window, process, sys::CL_MEM_READ_WRITE};
+use crate::cl::{Mem, Order, Queue, Window, sys::CL_MEM_READ_WRITE, zeroed};
 use crate::php::bridge::*;
 use crate::php::convert::{check_whole_values, pack};
-use crate::runtime::Session;
+use crate::runtime::{Region, Session, reclaiming};
 use crate::types::{Invalid, Type, pack_one};
 use std::rc::Rc;
 
 pub struct Buffer {
-    pub mem: Rc<Mem>,
+    pub region: Rc<Region>,
     pub ty: Type,
     pub count: usize,
     pub session: Rc<Session>,
@@ -68,22 +68,44 @@ impl Buffer {
         };
         // OpenCL has no empty buffer, so one of no elements gets room for one.
         let (size, data) = (count.max(1).saturating_mul(ty.size()), data.as_ref().filter(|_| count > 0));
-        let mem = Mem::buffer(session.context(), CL_MEM_READ_WRITE, size, data.map(Str::bytes))?;
-        Ok(Self { mem, ty, count, session })
+        let bytes = data.map(Str::bytes);
+        let mem = reclaiming(|| Mem::buffer(session.context(), CL_MEM_READ_WRITE, size, bytes))?;
+        Ok(Self::of(session, mem, ty, count))
+    }
+
+    pub fn of(session: Rc<Session>, mem: Rc<Mem>, ty: Type, count: usize) -> Self {
+        Self { region: Region::of(mem, count * ty.size()), ty, count, session }
     }
 
     fn window(&self, first: usize, count: usize) -> Result<Window> {
-        Ok(Window::linear(&self.mem, first * self.ty.size(), Some(count * self.ty.size()), "data")?)
+        Ok(self.region.window(first * self.ty.size(), count * self.ty.size())?)
+    }
+
+    /// How many elements a part has that starts at `offset`; without a length, all that follow.
+    fn count_from(&self, offset: usize, length: Option<usize>) -> Result<usize> {
+        let total = self.count;
+        let room = total.checked_sub(offset);
+        let room =
+            room.ok_or_else(|| Invalid::value("offset", format!("must be between 0 and {total}, {offset} given")))?;
+        match length.unwrap_or(room) {
+            length if length <= room => Ok(length),
+            length => {
+                let message =
+                    format!("must fit the {room} elements that follow offset {offset} of {total}, {length} given");
+                Err(Invalid::value("length", message).into())
+            }
+        }
     }
 
     fn fill(&self, value: Val) -> Result<()> {
         /// The most that goes to the device at once, for a type that the driver cannot fill with.
         const STRIP_SIZE: usize = 4 << 20;
         let (queue, size) = (&self.session.queue, self.ty.size());
-        let mut pattern = process::zeroed(size)?;
+        let mut pattern = zeroed(size)?;
         pack_one(&self.ty, value, &mut pattern).map_err(|invalid| invalid.of("value"))?;
-        if size.is_power_of_two() && size <= 128 {
-            return Ok(queue.fill(self.mem.clone(), &pattern, 0, None, Order::default()).map(drop)?);
+        let Region { whole, offset, size: total, .. } = &*self.region;
+        if size.is_power_of_two() && size <= 128 && offset.is_multiple_of(size) {
+            return Ok(queue.fill(whole.clone(), &pattern, *offset, Some(*total), Order::default()).map(drop)?);
         }
         let per_strip = (STRIP_SIZE / size).min(self.count).max(1);
         let strip = if per_strip > 1 { pattern.repeat(per_strip) } else { pattern };
@@ -117,15 +139,31 @@ callables! {
         Ok(this.count)
     }
 
-    fn toArray[this: Rc<Buffer>]() -> ArrayValue {
-        check_list_fits(&this.ty, this.count).map_err(|failure| failure.advising("toBytes() needs less"))?;
-        let mut bytes = process::zeroed(this.count * this.ty.size())?;
-        this.session.queue.read_now(this.window(0, this.count)?, &mut bytes)?;
+    fn toArray[this: Rc<Buffer>](offset: usize = 0, length: Option<usize> = null) -> ArrayValue {
+        let count = this.count_from(offset, length)?;
+        check_list_fits(&this.ty, count).map_err(|failure| failure.advising("toBytes() needs less"))?;
+        let mut bytes = zeroed(count * this.ty.size())?;
+        this.session.queue.read_now(this.window(offset, count)?, &mut bytes)?;
         unpack(&this.ty, &bytes)
     }
 
-    fn toBytes[this: Rc<Buffer>]() -> Str {
-        read_string(&this.session.queue, this.window(0, this.count)?)
+    fn toBytes[this: Rc<Buffer>](offset: usize = 0, length: Option<usize> = null) -> Str {
+        read_string(&this.session.queue, this.window(offset, this.count_from(offset, length)?)?)
+    }
+
+    fn slice[this: Rc<Buffer>](offset: usize, length: Option<usize> = null) -> New<Buffer> {
+        let (count, size) = (this.count_from(offset, length)?, this.ty.size());
+        let region = this.region.part(offset * size, count * size);
+        Ok(New::of(Buffer { region, ty: this.ty.clone(), count, session: this.session.clone() }))
+    }
+
+    fn view[this: Rc<Buffer>](r#type: Type) -> New<Buffer> {
+        let (ty, bytes) = (r#type, this.region.size);
+        if !bytes.is_multiple_of(ty.size()) {
+            let message = format!("must divide the buffer's {bytes} bytes into whole elements, but {ty} has {}", ty.size());
+            return Err(Invalid::value("type", message).into());
+        }
+        Ok(New::of(Buffer { region: this.region.clone(), count: bytes / ty.size(), ty, session: this.session.clone() }))
     }
 
     fn write[this: Rc<Buffer>](data: Data, offset: usize = 0) -> () {

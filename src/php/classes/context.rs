@@ -3,11 +3,11 @@
 use super::NDArray;
 use super::buffer::{Buffer, Contents};
 use super::image::{Image, Pixels};
-use super::program::{Program, Recipe};
-use crate::cl::{Device, ImageFormat, Queue, sys::*};
+use super::program::Program;
+use crate::cl::{Device, ImageFormat, KernelTimes, Profile, Queue, sys::*};
 use crate::php::bridge::*;
 use crate::php::settings;
-use crate::runtime::{Session, Source, choose_device};
+use crate::runtime::{Session, Source};
 use crate::types::{Invalid, Type};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -36,7 +36,7 @@ pub fn register(startup: &Startup) {
 }
 
 pub fn default_session() -> Result<Rc<Session>> {
-    Ok(Session::kept(choose_device(&settings::wanted_device())?)?)
+    Ok(Session::kept(Device::choose(&settings::wanted_device())?, settings::profiling())?)
 }
 
 pub fn check_path(path: &[u8]) -> Result<&Path> {
@@ -66,11 +66,25 @@ fn remember(session: &Rc<Session>, key: &[u8], make: Callback) -> Result<Rc<NDAr
     Ok(array)
 }
 
+impl IntoValue for KernelTimes {
+    const TYPE: PhpType = PhpType::ARRAY;
+
+    fn into_value(self) -> Result<Value> {
+        Value::map([
+            ("name", self.name.into_value()?),
+            ("launches", self.launches.into_value()?),
+            ("seconds", self.seconds.into_value()?),
+            ("compile_seconds", self.compile_seconds.into_value()?),
+            ("source", self.source[..].into_value()?),
+        ])
+    }
+}
+
 callables! {
     METHODS, Throw;
 
     fn __construct[this: Blank<Session>](device: Option<Instance<Device>> = null, profiling: bool = false) -> () {
-        let device = device.map_or_else(|| choose_device(&settings::wanted_device()), |device| Ok(device.0))?;
+        let device = device.map_or_else(|| Device::choose(&settings::wanted_device()), |device| Ok(device.0))?;
         this.fill(Session::new(device, profiling)?)
     }
 
@@ -87,15 +101,12 @@ callables! {
     }
 
     fn build[this: Rc<Session>](source: &[u8], options: Array = [], defines: Array = [], types: Array = []) -> New<Program> {
-        let recipe = Recipe::new(options, defines, types)?;
-        let source = Source::of_text(source, &recipe.definitions, &recipe.options.include_folders, &LocalFiles)?;
-        recipe.build(this, source)
+        Program::build(this, [options, defines, types], |options| Source::of_text(source, options, &LocalFiles)).map(New::of)
     }
 
     fn buildFile[this: Rc<Session>](path: &[u8], options: Array = [], defines: Array = [], types: Array = []) -> New<Program> {
-        let (path, recipe) = (check_path(path)?, Recipe::new(options, defines, types)?);
-        let source = Source::of_file(path, &recipe.definitions, &recipe.options.include_folders, &LocalFiles)?;
-        recipe.build(this, source)
+        let path = check_path(path)?;
+        Program::build(this, [options, defines, types], |options| Source::of_file(path, options, &LocalFiles)).map(New::of)
     }
 
     fn buffer[this: Rc<Session>](data: Contents, r#type: Type = {"float"}) -> New<Buffer> {
@@ -108,6 +119,13 @@ callables! {
     ) -> New<Image> {
         let [order, data_type] = [channelOrder, channelType].map(|constant| u32::try_from(constant).unwrap_or(0));
         Image::new(this, data, [width, height], ImageFormat { order, data_type }).map(New::of)
+    }
+
+    fn profile[this: Rc<Session>](work: Callback) -> Vec<KernelTimes> {
+        let profile = Profile::start(&this.queue)?;
+        work.0.call(&[])?;
+        this.queue.finish()?;
+        Ok(profile.take_rows())
     }
 
     fn remember[this: Rc<Session>](key: &[u8], make: Callback) -> New<NDArray> {

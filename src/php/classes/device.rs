@@ -2,7 +2,6 @@
 
 use crate::cl::{Device, Info};
 use crate::php::bridge::*;
-use crate::runtime::choose_device;
 use std::rc::Rc;
 
 impl Class for Device {
@@ -26,7 +25,7 @@ callables! {
     }
 
     fn best() -> New<Device> {
-        Ok(New(choose_device(b"")?))
+        Ok(New(Device::choose(b"")?))
     }
 
     fn info[this: Rc<Device>](name: Option<i64> = null) -> Info {

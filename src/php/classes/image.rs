@@ -1,10 +1,10 @@
 //! `OpenCL\Image`.
 
 use super::buffer::read_string;
-use crate::cl::{ImageDescription, ImageFormat, Mem, Pitches, Window, process, sys::*};
+use crate::cl::{ImageDescription, ImageFormat, Mem, Pitches, Window, sys::*, zeroed};
 use crate::php::bridge::gd::{self, GdImage};
 use crate::php::bridge::*;
-use crate::runtime::Session;
+use crate::runtime::{Session, reclaiming};
 use crate::types::Invalid;
 use std::rc::Rc;
 
@@ -70,7 +70,12 @@ impl Image {
         let pixels = source.map(|image| image.to_rgba()).transpose()?;
         let bytes = pixels.as_ref().map(|pixels| pixels.as_flattened()).or(data.and_then(|data| data.0.bytes()));
         let desc = ImageDescription { kind: CL_MEM_OBJECT_IMAGE2D.into(), width, height, ..Default::default() };
-        Ok(Self { mem: Mem::image(session.context(), CL_MEM_READ_WRITE, format, &desc, bytes)?, size, format, session })
+        Ok(Self {
+            mem: reclaiming(|| Mem::image(session.context(), CL_MEM_READ_WRITE, format, &desc, bytes))?,
+            size,
+            format,
+            session,
+        })
     }
 
     fn window(&self) -> Result<Window> {
@@ -105,7 +110,7 @@ callables! {
         if !suits_gd(this.format) {
             return Err(Invalid::value("", "only an 8-bit CL_RGBA image can become a GdImage; use toBytes()").into());
         }
-        let mut pixels: Vec<[u8; 4]> = process::zeroed(this.size[0] * this.size[1])?;
+        let mut pixels: Vec<[u8; 4]> = zeroed(this.size[0] * this.size[1])?;
         this.session.queue.read_now(this.window()?, pixels.as_flattened_mut())?;
         gd::from_pixels(this.size, &pixels).map(GdValue)
     }

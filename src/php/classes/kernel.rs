@@ -1,10 +1,11 @@
 //! `OpenCL\Kernel`.
 
+use super::buffer::Buffer;
 use crate::cl::{self, Event, Order, Role};
 use crate::php::bridge::*;
-use crate::php::convert::{Sizes, range};
+use crate::php::convert::{WorkSizes, range};
 use crate::php::kernel_arguments;
-use crate::runtime::Session;
+use crate::runtime::{Relay, Session};
 use crate::types::Invalid;
 use smallvec::{SmallVec, smallvec};
 use std::rc::Rc;
@@ -36,7 +37,7 @@ pub fn register(startup: &Startup) {
 impl Kernel {
     /// Sets every argument. None is left from an earlier run.
     #[inline]
-    fn bind(&self, args: Array) -> Result<()> {
+    fn bind(&self, args: Array, relay: &mut Relay) -> Result<()> {
         let (kernel, parameters) = (&self.kernel, &self.kernel.parameters);
         let mut values: SmallVec<[Option<Val>; 8]> = smallvec![None; parameters.len()];
         for (key, value) in args.entries() {
@@ -49,10 +50,16 @@ impl Kernel {
                 return Err(Invalid::value("args", format!("must not give {} twice", kernel.describe(index))).into());
             }
         }
-        for (index, (value, role)) in values.into_iter().zip(&self.roles).enumerate() {
+        for (index, (value, role)) in values.iter().zip(&self.roles).enumerate() {
             let value = value.ok_or_else(|| Invalid::value("args", format!("must give {}", kernel.describe(index))))?;
-            kernel_arguments::set(kernel, index, role, value, "name it in build()'s $types")
+            kernel_arguments::set(kernel, index, role, value, Some((relay, &self.session.queue)))
                 .map_err(|failure| failure.map_invalid(|invalid| invalid.of("args")))?;
+        }
+        if !relay.is_empty() {
+            let written = values.iter().zip(parameters).filter(|(_, parameter)| !parameter.is_const());
+            for buffer in written.filter_map(|(value, _)| (*value)?.payload::<Buffer>()) {
+                relay.check_apart(&buffer?.region)?;
+            }
         }
         Ok(())
     }
@@ -68,12 +75,31 @@ callables! {
     METHODS, Throw;
 
     fn run[this: Rc<Kernel>](
-        args: Array, global: Sizes, local: Option<Sizes> = null, offset: Option<Sizes> = null,
+        args: Array, global: WorkSizes, local: Option<WorkSizes> = null, offset: Option<WorkSizes> = null,
+        roundUp: bool = false,
     ) -> Option<New<Event>> {
-        let range = range(["global", "local", "offset"], global, local, offset)?;
-        this.bind(args)?;
+        const NAMES: [&str; 3] = ["global", "local", "offset"];
+        let (kernel, queue, mut relay) = (&this.kernel, &this.session.queue, Relay::default());
+        let mut range = range(NAMES, global, local, offset)?;
+        if roundUp {
+            range = range.rounded_up(NAMES, kernel)?;
+        }
+        this.bind(args, &mut relay)?;
         // A driver's event is not free, and most launches never look at theirs.
         let order = Order { wants_event: result_is_used(), ..Order::default() };
-        Ok(this.session.queue.launch(&this.kernel, &range, order)?.map(New))
+        let event = queue.launch(kernel, &range, order).map_err(suggest_rounding)?;
+        if !relay.is_empty() {
+            relay.write_back(queue)?;
+        }
+        Ok(event.map(New))
     }
+}
+
+#[cold]
+fn suggest_rounding(error: cl::Error) -> cl::Error {
+    error.amend(|failure| {
+        if failure.detail.contains("must divide") {
+            failure.detail += "; pass roundUp: true, and let the kernel skip the ids past its data";
+        }
+    })
 }

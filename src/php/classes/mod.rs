@@ -22,12 +22,14 @@ mod event;
 mod host_memory;
 mod image;
 mod kernel;
+mod local_memory;
 mod ndarray;
 mod program;
 
 pub use buffer::Buffer;
 pub use image::Image;
 pub use kernel::Kernel;
+pub use local_memory::LocalMemory;
 pub use ndarray::NDArray;
 pub use program::Program;
 
@@ -38,6 +40,7 @@ pub fn register(startup: &super::bridge::Startup) {
     context::register(startup);
     program::register(startup);
     kernel::register(startup);
+    local_memory::register(startup);
     buffer::register(startup);
     image::register(startup);
     event::register(startup);

@@ -1,26 +1,17 @@
 //! `OpenCL\Program`.
 
 use super::Kernel;
-use crate::cl::{self, Options, Role};
+use crate::cl::{self, Definition, Options, Role, StatedTypes, without_tag};
 use crate::php::bridge::*;
 use crate::php::convert::expect_type;
-use crate::runtime::{Definition, Session, Source};
+use crate::runtime::{Session, Source};
 use crate::types::{Input, Invalid};
-use std::collections::HashMap;
 use std::rc::Rc;
 
 pub struct Program {
     pub program: Rc<cl::Program>,
-    log: String,
     session: Rc<Session>,
-    aliases: HashMap<Vec<u8>, Role>,
-}
-
-/// What `build()` and `buildFile()` take beside the source.
-pub struct Recipe {
-    pub options: Options,
-    pub definitions: Vec<Definition>,
-    aliases: HashMap<Vec<u8>, Role>,
+    types: StatedTypes,
 }
 
 fn name_of(key: Key<'_>) -> Result<&[u8]> {
@@ -30,25 +21,29 @@ fn name_of(key: Key<'_>) -> Result<&[u8]> {
     }
 }
 
-impl Recipe {
-    pub fn new(options: Array, defines: Array, types: Array) -> Result<Self> {
+impl Program {
+    /// The arrays are what `build()` and `buildFile()` take beside the source.
+    pub fn build(
+        session: Rc<Session>,
+        [options, defines, types]: [Array; 3],
+        source: impl FnOnce(Options) -> cl::Result<Source>,
+    ) -> Result<Self> {
         let options: Vec<_> = options.convert("options", |_, value| value.expect_bytes())?;
-        let definitions = defines.convert("defines", |key, value| match (value.number(), value.bytes()) {
+        let definitions: Vec<_> = defines.convert("defines", |key, value| match (value.number(), value.bytes()) {
             (Some(number), _) => Ok(Definition::number(name_of(key)?, number)?),
             (_, Some(text)) => Ok(Definition::text(name_of(key)?, text)?),
             _ => Err(value.not_a("string|int|float|bool")),
         })?;
-        let aliases = types.convert("types", |key, value| {
+        let types = types.convert("types", |key, value| {
             let role =
                 value.bytes().and_then(Role::of_handle).map_or_else(|| expect_type(value).map(Role::Value), Ok)?;
-            Ok((name_of(key)?.to_vec(), role))
+            Ok((without_tag(&String::from_utf8_lossy(name_of(key)?)).to_owned(), role))
         })?;
-        Ok(Self { options: Options::from_items(&options)?, definitions, aliases })
-    }
-
-    pub fn build(self, session: Rc<Session>, source: Source) -> Result<New<Program>> {
-        let (program, log) = session.build(source, self.options)?;
-        Ok(New::of(Program { program, log, session, aliases: self.aliases }))
+        let mut options = Options::from_items(&options)?;
+        definitions.iter().for_each(|definition| options.define(definition));
+        let program = session.build(source(options)?)?;
+        program.check_stated_types(&types)?;
+        Ok(Self { program, session, types })
     }
 }
 
@@ -56,7 +51,7 @@ impl Class for Program {
     class!("Program", made by "OpenCL\\Context::build()");
 
     fn properties(&self) -> Result<Vec<Value>> {
-        Ok(vec![self.program.kernel_names().into_value()?, self.log.as_str().into_value()?])
+        Ok(vec![self.program.kernel_names().into_value()?, self.program.log().into_value()?])
     }
 
     fn customize(handlers: &mut Handlers) {
@@ -73,8 +68,7 @@ callables! {
 
     fn kernel[this: Rc<Program>](name: &[u8]) -> New<Kernel> {
         let kernel = cl::Kernel::new(&this.program, name)?;
-        let alias = |name: &str| this.aliases.get(name.as_bytes()).cloned();
-        let roles = kernel.parameters.iter().map(|parameter| parameter.role_with(alias)).collect();
+        let roles = (0..kernel.parameters.len()).map(|index| kernel.role(index, &this.types)).collect::<cl::Result<_>>()?;
         Ok(New::of(Kernel { kernel, roles, session: this.session.clone() }))
     }
 }

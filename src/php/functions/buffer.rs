@@ -1,18 +1,36 @@
 //! Buffers.
 
 use super::memory::{Bytes, read, write};
-use crate::cl::{Context, Mem, Pitches, Queue, Window};
-use crate::php::bridge::{Out, Str};
+use crate::cl::{Context, Mem, Pitches, Queue, Svm, Window};
+use crate::php::bridge::{Arg, Class, FromArg, Out, PhpType, Result, Str};
 use crate::php::convert::{Origin, Region, WaitList, created, enqueue};
+use crate::runtime::reclaiming;
 use std::rc::Rc;
+
+enum HostPointer<'a> {
+    Bytes(&'a [u8]),
+    Shared(Rc<Svm>),
+}
+
+impl<'a> FromArg<'a> for HostPointer<'a> {
+    const TYPE: PhpType = PhpType::class(Svm::NAME).or(PhpType::STRING);
+
+    fn from_arg(arg: Arg<'a>) -> Result<Self> {
+        arg.val().payload().map_or_else(|| FromArg::from_arg(arg).map(Self::Bytes), |svm| svm.map(Self::Shared))
+    }
+}
 
 callables! {
     FUNCTIONS, Warn;
 
     fn cl_create_buffer(
-        context: Rc<Context>, flags: u64, size: usize, data: Option<&[u8]> = null, errcode: Out = null,
+        context: Rc<Context>, flags: u64, size: usize, data: Option<HostPointer> = null, errcode: Out = null,
     ) -> Rc<Mem> {
-        created(errcode, Mem::buffer(&context, flags, size, data))
+        created(errcode, match data {
+            Some(HostPointer::Shared(svm)) => Mem::over_shared_memory(&context, flags, size, &svm),
+            Some(HostPointer::Bytes(bytes)) => reclaiming(|| Mem::buffer(&context, flags, size, Some(bytes))),
+            None => reclaiming(|| Mem::buffer(&context, flags, size, None)),
+        })
     }
 
     fn cl_create_sub_buffer(buffer: Rc<Mem>, flags: u64, origin: usize, size: usize, errcode: Out = null) -> Rc<Mem> {

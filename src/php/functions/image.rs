@@ -4,6 +4,7 @@ use super::memory::{Bytes, read, write};
 use crate::cl::{Context, ImageDescription, ImageFormat, Info, Mem, Pitches, Queue, Sampler, Triple, Window, sys::*};
 use crate::php::bridge::{Arg, Array, FromArg, Key, Out, PhpType, Result, Str};
 use crate::php::convert::{Handle, Origin, Region, WaitList, created, enqueue, pack};
+use crate::runtime::reclaiming;
 use crate::types::Invalid;
 use std::rc::Rc;
 
@@ -66,7 +67,7 @@ callables! {
         context: Rc<Context>, flags: u64, format: ImageFormat, desc: ImageDescription, data: Option<&[u8]> = null,
         errcode: Out = null,
     ) -> Rc<Mem> {
-        created(errcode, Mem::image(&context, flags, format, &desc, data))
+        created(errcode, reclaiming(|| Mem::image(&context, flags, format, &desc, data)))
     }
 
     fn cl_get_supported_image_formats(

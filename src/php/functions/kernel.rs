@@ -2,7 +2,7 @@
 
 use crate::cl::{Argument, Device, Info, Kernel, Program, Queue, Range, Role, Svm, sys::*};
 use crate::php::bridge::{Instance, Out, Val};
-use crate::php::convert::{Sizes, StatedType, WaitList, created, enqueue, range};
+use crate::php::convert::{Sizes, StatedType, WaitList, WorkSizes, created, enqueue, range};
 use crate::php::kernel_arguments;
 use crate::types::{Input, Invalid};
 use std::rc::Rc;
@@ -46,16 +46,20 @@ callables! {
 
     fn cl_set_kernel_arg(kernel: Rc<Kernel>, index: usize, value: Val, r#type: Option<StatedType> = null) -> bool {
         let parameter = kernel.parameter(index)?;
-        let stated = r#type.map(|stated| parameter.role_stated(stated.0, value.int().is_some())).transpose()?;
+        let stated = match r#type {
+            Some(stated) => Some(kernel.role_stated(index, stated.0, value.int().is_some())?),
+            None if matches!(parameter.role, Role::Unknown) => Some(kernel.role(index, &Default::default())?),
+            None => None,
+        };
         let role = stated.as_ref().unwrap_or(&parameter.role);
-        kernel_arguments::set(&kernel, index, role, value, "pass it as $type").map(|()| true)
+        kernel_arguments::set(&kernel, index, role, value, None).map(|()| true)
     }
 
     fn cl_set_kernel_arg_svm_pointer(
         kernel: Rc<Kernel>, index: usize, svm_pointer: Instance<Svm>, offset: usize = 0,
     ) -> bool {
         let parameter = kernel.parameter(index)?;
-        let role = parameter.role_stated(Role::Pointer(None), false).unwrap_or_else(|_| parameter.role.clone());
+        let role = kernel.role_stated(index, Role::Pointer(None), false).unwrap_or_else(|_| parameter.role.clone());
         let outcome = kernel.set(index, &role, Argument::shared(&svm_pointer, offset)?);
         let blame = |error| kernel_arguments::blame(error, &kernel, index).map_invalid(|i| i.of("svm_pointer"));
         outcome.map(|()| true).map_err(|error| blame(error.into()))
@@ -79,8 +83,8 @@ callables! {
     }
 
     fn cl_enqueue_nd_range_kernel(
-        command_queue: Rc<Queue>, kernel: Rc<Kernel>, global_size: Sizes, local_size: Option<Sizes> = null,
-        global_offset: Option<Sizes> = null, wait_for: WaitList = null, event: Out = null,
+        command_queue: Rc<Queue>, kernel: Rc<Kernel>, global_size: WorkSizes, local_size: Option<WorkSizes> = null,
+        global_offset: Option<WorkSizes> = null, wait_for: WaitList = null, event: Out = null,
     ) -> bool {
         let range = range(RANGE_NAMES, global_size, local_size, global_offset)?;
         enqueue(false, wait_for, event, |order| command_queue.launch(&kernel, &range, order))

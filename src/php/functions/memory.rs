@@ -3,6 +3,7 @@
 use crate::cl::{Context, Info, Mapping, Mem, Queue, Window, sys::CL_MAP_READ};
 use crate::php::bridge::*;
 use crate::php::convert::{Origin, Region, WaitList, created, enqueue, order};
+use crate::runtime::reclaiming;
 use std::rc::Rc;
 
 /// A read's bytes, or true where it does not block.
@@ -81,7 +82,7 @@ callables! {
     fn cl_create_pipe(
         context: Rc<Context>, flags: u64, packet_size: usize, max_packets: usize, errcode: Out = null,
     ) -> Rc<Mem> {
-        created(errcode, Mem::pipe(&context, flags, packet_size, max_packets))
+        created(errcode, reclaiming(|| Mem::pipe(&context, flags, packet_size, max_packets)))
     }
 
     fn cl_get_pipe_info(pipe: Rc<Mem>, name: Option<i64> = null) -> Info {

@@ -3,6 +3,7 @@
 use crate::cl::{Context, Queue, Svm, sys::CL_MAP_READ};
 use crate::php::bridge::{Array, Instance, New, Out, Result, Val};
 use crate::php::convert::{WaitList, created, enqueue, order};
+use crate::runtime::reclaiming;
 use std::rc::Rc;
 
 pub fn list(argument: &'static str, memories: Array) -> Result<Vec<Rc<Svm>>> {
@@ -13,7 +14,7 @@ callables! {
     FUNCTIONS, Warn;
 
     fn cl_svm_alloc(context: Rc<Context>, flags: u64, size: usize, alignment: usize = 0, errcode: Out = null) -> New<Svm> {
-        created(errcode, Svm::new(&context, flags, size, alignment)).map(New::of)
+        created(errcode, reclaiming(|| Svm::new(&context, flags, size, alignment))).map(New::of)
     }
 
     fn cl_svm_free(context: Rc<Context>, svm_pointer: Instance<Svm>) -> bool {

@@ -59,7 +59,7 @@ callables! {
 
     fn toBuffer[this: Rc<NDArray>]() -> New<Buffer> {
         let (mem, ty) = (this.to_buffer()?, Type::scalar(this.dtype));
-        Ok(New::of(Buffer { mem, ty, count: this.size(), session: this.session.clone() }))
+        Ok(New::of(Buffer::of(this.session.clone(), mem, ty, this.size())))
     }
 
     fn item[this: Rc<NDArray>]() -> Number {

@@ -2,7 +2,7 @@
 
 use super::NDArray;
 use crate::array::npy;
-use crate::cl::process::random_seed;
+use crate::os::random_seed;
 use crate::php::bridge::stream::{self, Stream};
 use crate::php::bridge::{Failure, LocalFiles, Result};
 use crate::php::classes::context::check_path;

@@ -2,7 +2,7 @@
 
 use super::NDArray;
 use crate::array::{MAX_DIMENSIONS, Maker, Shape, dtype};
-use crate::cl::process;
+use crate::cl::zeroed;
 use crate::php::bridge::*;
 use crate::types::{Input, Invalid, Lane, Number, Scalar, Type, with_lane};
 use std::rc::Rc;
@@ -84,7 +84,7 @@ fn convert(maker: &Maker, values: Array, float: Scalar) -> Result<Rc<NDArray>> {
         let dtype = maker.dtype.unwrap_or(if guess == Scalar::Float { float } else { guess });
         let typed = Maker { session: maker.session.clone(), dtype: Some(dtype) };
         // Rows can be shared, so a small PHP value can describe a huge array.
-        let mut bytes = process::zeroed(typed.check_fits(&shape)?)?;
+        let mut bytes = zeroed(typed.check_fits(&shape)?)?;
         match with_lane!(dtype, L => pack::<L>(values, &shape, &mut bytes, dtype, maker.dtype.is_none())) {
             Ok(()) => return Ok(typed.of_bytes(&shape, &bytes)?),
             Err(Stop::Needs(higher)) => guess = higher,

@@ -41,7 +41,7 @@ callables! {
         let (own_shape, scalar) = layout(&buffer)?;
         let maker = Maker { session: buffer.session.clone(), dtype: Some(scalar) };
         let shape = shape.map_or(own_shape, |shape| shape.0);
-        Ok(New(maker.of_buffer(&shape, &buffer.mem, buffer.count * buffer.ty.size())?))
+        Ok(New(maker.of_buffer(&shape, &buffer.region)?))
     }
 
     fn load(path: &[u8], context: Context = null) -> Made {

@@ -1,0 +1,83 @@
+//! How a call fails.
+
+use super::sys::*;
+use crate::types::Invalid;
+use std::fmt;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// No device could accept the argument.
+    #[error(transparent)]
+    Invalid(Box<Invalid>),
+    /// The driver refused, or would have had to.
+    #[error(transparent)]
+    Failed(Box<Failure>),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub struct Failure {
+    pub call: &'static str,
+    pub code: i32,
+    pub detail: String,
+    pub build_log: Option<String>,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}() failed [{}]", self.call, error_name(self.code))?;
+        let detail = self.build_log.as_deref().unwrap_or(&self.detail).trim_end();
+        if detail.is_empty() { Ok(()) } else { write!(f, ": {detail}") }
+    }
+}
+
+impl Error {
+    #[cold]
+    pub fn failed(call: &'static str, code: i32, detail: impl Into<String>) -> Self {
+        Self::Failed(Box::new(Failure { call, code, detail: detail.into(), build_log: None }))
+    }
+
+    #[cold]
+    pub fn value(argument: &'static str, message: impl Into<String>) -> Self {
+        Invalid::value(argument, message).into()
+    }
+
+    pub fn amend(mut self, change: impl FnOnce(&mut Failure)) -> Self {
+        if let Self::Failed(failure) = &mut self {
+            change(failure);
+        }
+        self
+    }
+
+    /// Changes a caller's mistake, and leaves a driver's failure as it is.
+    pub fn map_invalid(self, change: impl FnOnce(Invalid) -> Invalid) -> Self {
+        match self {
+            Self::Invalid(invalid) => change(*invalid).into(),
+            failed => failed,
+        }
+    }
+
+    pub fn code(&self) -> i32 {
+        match self {
+            Self::Invalid(_) => CL_INVALID_VALUE,
+            Self::Failed(failure) => failure.code,
+        }
+    }
+}
+
+impl From<Invalid> for Error {
+    #[cold]
+    fn from(invalid: Invalid) -> Self {
+        Self::Invalid(Box::new(invalid))
+    }
+}
+
+/// The constant's name without `CL_`, or `UNKNOWN`.
+pub fn error_name(code: i32) -> &'static str {
+    match code {
+        DLOPEN_RUNTIME_LOAD_FAILED => "LOADER_NOT_FOUND",
+        DLOPEN_FUNCTION_NOT_AVAILABLE => "FUNCTION_NOT_AVAILABLE",
+        _ => error_text(code).strip_prefix("CL_").unwrap_or("UNKNOWN"),
+    }
+}

@@ -1,0 +1,56 @@
+//! What a driver needs of the process that it runs in.
+
+use super::error::{Error, Result};
+use super::sys::*;
+use crate::os;
+use once_cell::sync::OnceCell;
+use std::env;
+use std::path::Path;
+
+/// A child has its parent's handles but none of the driver's threads, so its first command would hang.
+#[inline]
+pub fn refuse_after_fork(call: &'static str) -> Result<()> {
+    if os::is_forked() {
+        let detail = "this process was forked after OpenCL had been used, and drivers do not survive a fork; \
+            fork before the first OpenCL call, or start a new process";
+        return Err(Error::failed(call, CL_INVALID_OPERATION, detail));
+    }
+    Ok(())
+}
+
+/// Runs once, just before the first driver is opened, and so before any can be told from another.
+pub(in crate::cl) fn prepare_process() {
+    static PREPARED: OnceCell<()> = OnceCell::new();
+    PREPARED.get_or_init(|| {
+        os::notice_forks();
+        // The `oclgrind` command preloads its own OpenCL. A driver that the loader opened beside it would crash.
+        if env::var_os("OPENCL_DYLIB_PATH").is_none()
+            && let Some(library) = os::library_that_defines(c"clGetPlatformIDs")
+        {
+            os::set_variable("OPENCL_DYLIB_PATH", &library);
+        }
+        // PoCL runs a linker and writes a cache, and php-fpm gives its workers no PATH and no writable home.
+        if env::var_os("PATH").is_none_or(|path| path.is_empty()) {
+            os::set_variable("PATH", Path::new("/usr/local/bin:/usr/bin:/bin"));
+        }
+        if env::var_os("POCL_CACHE_DIR").is_none()
+            && !os::cache_home().is_some_and(|home| os::may_create_in(&home.join("pocl/kcache")))
+            && let Some(folder) = os::private_temporary_folder()
+        {
+            os::set_variable("POCL_CACHE_DIR", &folder);
+        }
+    });
+}
+
+/// Zeroed host memory, or an error where Rust's own allocation would abort.
+pub fn zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
+    let mut items = bytemuck::try_zeroed_vec::<T>(count).map_err(|()| {
+        Error::failed(
+            "calloc",
+            CL_OUT_OF_HOST_MEMORY,
+            format!("{count} items of {} bytes were asked for", size_of::<T>()),
+        )
+    })?;
+    os::prefer_huge_pages(items.as_mut_ptr().cast(), size_of_val(&items[..]));
+    Ok(items)
+}

@@ -1,0 +1,80 @@
+//! Calls into the OpenCL loader, which is opened on first use.
+
+use super::error::{Error, Result};
+use super::host::refuse_after_fork;
+use super::sys::*;
+use std::ptr::null_mut;
+
+pub type Raw = *mut std::ffi::c_void;
+
+/// # Safety
+/// The table's methods are declared safe but pass raw pointers to C: each call must meet OpenCL's contract.
+#[inline]
+pub unsafe fn table(call: &'static str) -> Result<&'static cl3::OpenClRuntime> {
+    refuse_after_fork(call)?;
+    cl3::load_library().as_ref().map_err(|_| {
+        let advice = "the OpenCL loader (libOpenCL.so.1) was not found; install it (Debian and Ubuntu: \
+            ocl-icd-libopencl1) and a driver for your device, or pocl-opencl-icd to run on the CPU";
+        Error::failed(call, DLOPEN_RUNTIME_LOAD_FAILED, advice)
+    })
+}
+
+#[inline]
+pub fn status(call: &'static str, code: Option<i32>) -> Result<()> {
+    match code {
+        Some(CL_SUCCESS) => Ok(()),
+        Some(code) => Err(Error::failed(call, code, "")),
+        None => Err(Error::failed(call, DLOPEN_FUNCTION_NOT_AVAILABLE, "the installed OpenCL loader is too old")),
+    }
+}
+
+/// Calls an entry point that returns a status.
+macro_rules! call {
+    ($name:ident($($argument:expr),* $(,)?)) => {
+        $crate::cl::driver::loader::table(stringify!($name))
+            .and_then(|table| $crate::cl::driver::loader::status(stringify!($name), table.$name($($argument),*)))
+    };
+}
+
+/// Calls an entry point that returns a pointer and ends with `errcode_ret`.
+macro_rules! create {
+    ($name:ident($($argument:expr),* $(,)?)) => {
+        $crate::cl::driver::loader::table(stringify!($name)).and_then(|table| {
+            let mut code = 0;
+            let raw = table.$name($($argument,)* &mut code);
+            let code = if code == 0 && raw.is_some_and(|raw| raw.is_null()) { CL_OUT_OF_RESOURCES } else { code };
+            $crate::cl::driver::loader::status(stringify!($name), raw.map(|_| code))?;
+            Ok(raw.unwrap_or_default())
+        })
+    };
+}
+
+/// Calls a `clEnqueue*` entry point, taking the queue, wait list and event from a `Slot`.
+macro_rules! enqueue {
+    ($slot:expr, $name:ident($($argument:expr),* $(,)?)) => {
+        call!($name($slot.queue, $($argument,)* $slot.wait_count, $slot.wait_list, $slot.event))
+    };
+}
+
+/// Binds a `clGet*Info` entry point to its handles, which must outlive the result.
+macro_rules! ask {
+    ($name:ident($($handle:expr),*)) => {
+        &|id: u32, value: &mut [u8]| {
+            let mut size = 0;
+            let pointer = if value.is_empty() { std::ptr::null_mut() } else { value.as_mut_ptr().cast() };
+            // SAFETY: the handles are live, and the driver writes at most `value.len()` bytes.
+            unsafe { call!($name($($handle,)* id, value.len(), pointer, &mut size)) }.map(|()| size)
+        }
+    };
+}
+
+/// Lists handles with the two-call pattern. Some drivers leave the count unwritten when they fail.
+pub(in crate::cl) fn list_handles(get: impl Fn(u32, *mut Raw, *mut u32) -> Result<()>) -> Result<Vec<Raw>> {
+    let mut count = 0;
+    get(0, null_mut(), &mut count)?;
+    let mut handles = vec![null_mut(); count as usize];
+    if count > 0 {
+        get(count, handles.as_mut_ptr(), null_mut())?;
+    }
+    Ok(handles)
+}

@@ -1,0 +1,25 @@
+//! The way to a driver: the loader, errors, owned handles, info queries, and what we know of particular drivers.
+//! It knows no OpenCL object by its type.
+
+#[macro_use]
+pub(super) mod loader;
+
+mod constants;
+mod error;
+mod handle;
+mod host;
+pub(super) mod info;
+mod quirks;
+pub mod stats;
+pub mod sys;
+pub(super) mod tables;
+
+pub use constants::constants;
+pub use error::{Error, Result, error_name};
+pub(super) use handle::{Kind, Owned};
+pub(super) use host::prepare_process;
+pub use host::{refuse_after_fork, zeroed};
+pub use info::Info;
+pub(super) use loader::{Raw, list_handles};
+pub(super) use quirks::Quirks;
+pub(super) use stats::{DEVICE_BYTES, KERNELS_LAUNCHED, Live, PROGRAMS_BUILT};

@@ -1,0 +1,113 @@
+//! All that we know of particular drivers. Each flag says what was seen; only a driver that has it pays for the cure.
+//! A driver that is not known here is taken to follow the specification.
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Quirks {
+    /// CPU drivers never refuse an allocation: they take host memory until the system kills the process.
+    pub overcommits_memory: bool,
+    /// PoCL 7.1 reports success for a launch whose link failed; only its event shows -1. Taken to hold for all CPUs.
+    pub hides_failures_in_events: bool,
+    /// PoCL 3.1 and 7.1 link a kernel in a child process for each new shape of launch. If that child's status is
+    /// lost, 3.1 aborts and 7.1 runs nothing.
+    pub links_in_child_process: bool,
+    /// PoCL 3.1 has argument info after a link only if the link asks for it too; Intel's runtime refuses the option.
+    pub links_with_argument_info: bool,
+    /// PoCL 3.1 copies each option into a buffer of 1,024 bytes.
+    pub overruns_on_long_options: bool,
+    /// PoCL 3.1 claims images on a sub-device, and aborts at the first transfer.
+    pub aborts_on_sub_device_images: bool,
+    /// PoCL 3.1 and rusticl 22.3 ignore the origin of a sub-buffer, or of an image of a buffer, in copies and fills.
+    pub misplaces_views: bool,
+    /// rusticl 22.3 finds a program in Mesa's disk cache by its source and options, and misses a changed include.
+    pub caches_stale_includes: bool,
+    /// rusticl 22.3 takes a word that is no option for a second input file, and crashes.
+    pub crashes_on_stray_words: bool,
+    /// rusticl 22.3 compiles OpenCL C 2.0 without offering it, and aborts at a variable of program scope.
+    pub aborts_on_opencl_c_2: bool,
+    /// rusticl 22.3 miscompiles `?:` between vectors of 64-bit lanes.
+    pub miscompiles_vector_selects: bool,
+    /// rusticl 22.3 maps a 1D image array from its first layer, whichever was asked for. In a copy with another type
+    /// of image it takes rows for layers, and writes past the image.
+    pub misplaces_1d_layers: bool,
+    /// rusticl 22.3 pads an image's rows in the host's memory too, and overruns it.
+    pub overruns_host_images: bool,
+    /// rusticl 22.3 returns from a blocking command while earlier ones still count as running.
+    pub retires_commands_late: bool,
+    /// rusticl 22.3 knows a mapped pointer only once the map has run, and until then refuses its unmap.
+    pub refuses_early_unmaps: bool,
+    /// rusticl 22.3 gives every command the times 0, 1, 2 and 3.
+    pub has_false_timestamps: bool,
+    /// NVIDIA 580 reports 256 work-items for every kernel and rusticl 22.3 reports 32. Both run groups of 1,024.
+    pub understates_work_group_size: bool,
+    /// NVIDIA 580 reports 48 KB of local memory, runs an array of 224 KB, and refuses what it cannot run. llvmpipe
+    /// reports 32 KB, and allocates what a launch asks for. PoCL 3.1 aborts past its figure.
+    pub understates_local_memory: bool,
+    /// NVIDIA 580 copies a 1D image array to or from anything else only a layer at a time, and only with an image.
+    pub copies_1d_arrays_by_layer: bool,
+    /// NVIDIA 580 crashes on releasing a sub-buffer after another that overlaps it was written.
+    pub crashes_on_overlapping_sub_buffers: bool,
+    /// NVIDIA 580 crashes, then or later, if a migrated buffer has or gets a sub-buffer.
+    pub crashes_after_migration: bool,
+    /// Asked for argument info, NVIDIA 580 compiles a kernel without parameters to code that its assembler refuses.
+    pub fails_parameterless_kernels: bool,
+}
+
+impl Quirks {
+    pub(in crate::cl) fn of(platform: &str, driver_version: &str, is_cpu: bool) -> Self {
+        let major = driver_version.split('.').next().and_then(|major| major.parse::<u32>().ok());
+        let is_before = |release| major.is_none_or(|major| major < release);
+        let general = Self { overcommits_memory: is_cpu, hides_failures_in_events: is_cpu, ..Self::default() };
+        match platform {
+            "Portable Computing Language" => Self {
+                links_in_child_process: is_cpu,
+                links_with_argument_info: true,
+                overruns_on_long_options: true,
+                aborts_on_sub_device_images: true,
+                misplaces_views: is_before(7),
+                ..general
+            },
+            // The releases between 22.3 and 25 have not been tried, and keep the workarounds.
+            "rusticl" => Self {
+                misplaces_views: is_before(25),
+                caches_stale_includes: true,
+                crashes_on_stray_words: true,
+                aborts_on_opencl_c_2: is_before(25),
+                miscompiles_vector_selects: is_before(25),
+                misplaces_1d_layers: is_before(25),
+                overruns_host_images: true,
+                retires_commands_late: true,
+                refuses_early_unmaps: is_before(25),
+                has_false_timestamps: is_before(25),
+                understates_work_group_size: true,
+                understates_local_memory: is_cpu,
+                ..general
+            },
+            "NVIDIA CUDA" => Self {
+                understates_work_group_size: true,
+                understates_local_memory: true,
+                copies_1d_arrays_by_layer: true,
+                crashes_on_overlapping_sub_buffers: true,
+                crashes_after_migration: true,
+                fails_parameterless_kernels: true,
+                ..general
+            },
+            _ => general,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unknown_gpu_pays_for_nothing() {
+        assert_eq!(Quirks::of("AMD Accelerated Parallel Processing", "3635.0 (HSA1.1,LC)", false), Quirks::default());
+    }
+
+    #[test]
+    fn a_mended_release_loses_its_workaround() {
+        let misplaces = |version| Quirks::of("Portable Computing Language", version, true).misplaces_views;
+        assert_eq!(["3.1+debian", "7.1", "unknown"].map(misplaces), [true, false, true]);
+    }
+}

@@ -1,0 +1,163 @@
+//! Making buffers, sub-buffers and pipes.
+
+use super::extent::span;
+use super::host_access::HostAccess;
+use super::object::{Backing, HOST_POINTER, Mem, Shape, check_flags};
+use super::svm::Svm;
+use crate::cl::device::{Context, Feature};
+use crate::cl::driver::{Error, Result, sys::*};
+use crate::cl::queue::Queue;
+use std::ptr::{null, null_mut};
+use std::rc::Rc;
+
+impl Context {
+    /// What the origin of a sub-buffer must be a multiple of.
+    pub fn sub_buffer_alignment(&self) -> usize {
+        let bits = self.devices.iter().map(|device| device.number(CL_DEVICE_MEM_BASE_ADDR_ALIGN)).max();
+        (bits.unwrap_or(0) as usize / 8).max(1)
+    }
+}
+
+impl Mem {
+    pub fn buffer(context: &Rc<Context>, flags: u64, size: usize, data: Option<&[u8]>) -> Result<Rc<Self>> {
+        const CALL: &str = "clCreateBuffer";
+        /// Above this, a fill on the device beats a copy of zeros.
+        const LARGEST_COPY: usize = 256 << 10;
+        if let Some(data) = data.filter(|data| data.len() != size) {
+            return Err(Error::value("data", format!("must be {size} bytes long, {} given", data.len())));
+        }
+        check_flags(CALL, flags, HOST_POINTER)?;
+        if size == 0 {
+            return Err(Error::failed(CALL, CL_INVALID_BUFFER_SIZE, "the size must be greater than 0"));
+        }
+        if data.is_none() && size > LARGEST_COPY && flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) == 0 {
+            let mem = Self::unwritten(context, flags, size)?;
+            let zeros = [0_u8; 16];
+            let pattern = 1 << size.trailing_zeros().min(4);
+            // SAFETY: the pattern's size divides the buffer's, and `keep_house` waits.
+            context.keep_house(|queue| unsafe {
+                call!(clEnqueueFillBuffer(
+                    queue,
+                    mem.raw(),
+                    zeros.as_ptr().cast(),
+                    pattern,
+                    0,
+                    size,
+                    0,
+                    null(),
+                    null_mut()
+                ))
+            })?;
+            return Ok(mem);
+        }
+        let backing = Backing::Own { _reservation: context.reserve(CALL, size)? };
+        // SAFETY: `with_contents` passes `size` readable bytes.
+        Self::with_contents(CALL, flags, size, data, |flags, start| unsafe {
+            let raw = create!(clCreateBuffer(context.raw(), flags, size, start))?;
+            Ok(Self::adopt(context, raw, size, Shape::Buffer, backing))
+        })
+    }
+
+    /// A buffer whose storage is the first `size` bytes of shared memory.
+    pub fn over_shared_memory(context: &Rc<Context>, flags: u64, size: usize, svm: &Svm) -> Result<Rc<Self>> {
+        const CALL: &str = "clCreateBuffer";
+        check_flags(CALL, flags, HOST_POINTER)?;
+        context.check_owns(CALL, svm.context(), "shared memory")?;
+        if flags & CL_MEM_USE_HOST_PTR == 0 {
+            return Err(Error::value("flags", "must include CL_MEM_USE_HOST_PTR for a buffer over shared memory"));
+        }
+        if !(1..=svm.size()).contains(&size) {
+            let message = format!("must be between 1 and the shared memory's {} bytes, {size} given", svm.size());
+            return Err(Error::value("size", message));
+        }
+        // SAFETY: the allocation has `size` bytes, and the buffer keeps it.
+        unsafe {
+            let raw = create!(clCreateBuffer(context.raw(), flags, size, svm.allocation.at(0)))?;
+            let backing = Backing::Shared { _allocation: svm.allocation.clone() };
+            Ok(Rc::new(Self::adopt(context, raw, size, Shape::Buffer, backing)))
+        }
+    }
+
+    /// A buffer with whatever the driver left in it. The caller must write all that a script could read.
+    pub fn unwritten(context: &Rc<Context>, flags: u64, size: usize) -> Result<Rc<Self>> {
+        let backing = Backing::Own { _reservation: context.reserve("clCreateBuffer", size)? };
+        // SAFETY: with a null host pointer the driver reads nothing.
+        unsafe {
+            let raw = create!(clCreateBuffer(context.raw(), flags, size, null_mut()))?;
+            Ok(Rc::new(Self::adopt(context, raw, size, Shape::Buffer, backing)))
+        }
+    }
+
+    pub fn sub_buffer(self: &Rc<Self>, flags: u64, origin: usize, size: usize) -> Result<Rc<Self>> {
+        const CALL: &str = "clCreateSubBuffer";
+        self.check_buffer("buffer")?;
+        span(["origin", "size"], origin, Some(size), self.size)?;
+        check_flags(CALL, flags, 0)?;
+        if self.parent.is_some() {
+            return Err(Error::failed(CALL, CL_INVALID_MEM_OBJECT, "a sub-buffer cannot be divided again"));
+        }
+        if size == 0 {
+            return Err(Error::failed(CALL, CL_INVALID_BUFFER_SIZE, "the size must be greater than 0"));
+        }
+        let alignment = self.context.sub_buffer_alignment();
+        if !origin.is_multiple_of(alignment) {
+            let detail = format!("the origin must be a multiple of {alignment} on this device, {origin} given");
+            return Err(Error::failed(CALL, CL_MISALIGNED_SUB_BUFFER_OFFSET, detail));
+        }
+        let region = cl_buffer_region { origin, size };
+        let keeps_apart = self.context.quirks().crashes_on_overlapping_sub_buffers;
+        let twin = if keeps_apart { self.twin_of(CALL, region, flags)? } else { None };
+        // SAFETY: the region lies inside this buffer, and either way the reference is a new one.
+        let mut part = unsafe {
+            let kind = CL_BUFFER_CREATE_TYPE_REGION;
+            let raw = match twin {
+                Some(twin) => call!(clRetainMemObject(twin.raw())).map(|()| twin.raw()),
+                None => create!(clCreateSubBuffer(self.raw(), flags, kind, (&raw const region).cast())),
+            }?;
+            Self::adopt(&self.context, raw, size, Shape::Buffer, Backing::View(self.clone()))
+        };
+        part.origin = origin;
+        let part = Rc::new(part);
+        self.parts.borrow_mut().extend(keeps_apart.then(|| (Rc::downgrade(&part), flags)));
+        Ok(part)
+    }
+
+    /// Refuses a sub-buffer that overlaps a live one, unless it is the same in all, and can share that one's handle.
+    fn twin_of(&self, call: &'static str, region: cl_buffer_region, flags: u64) -> Result<Option<Rc<Self>>> {
+        let overlapping = || {
+            let mut parts = self.parts.borrow_mut();
+            parts.retain(|(part, _)| part.strong_count() > 0);
+            let mut alive = parts.iter().filter_map(|(part, flags)| Some((part.upgrade()?, *flags)));
+            alive.find(|(part, _)| part.origin < region.origin + region.size && region.origin < part.origin + part.size)
+        };
+        match overlapping() {
+            None => return Ok(None),
+            Some((part, own)) if (part.origin, part.size, own) == (region.origin, region.size, flags) => {
+                return Ok(Some(part));
+            }
+            Some(_) => {}
+        }
+        // Commands in flight may be all that keeps the other alive.
+        Queue::settle_all(&self.context);
+        let feature = "sub-buffers that overlap; release the other first, and replace it where a kernel has it";
+        overlapping().map_or(Ok(None), |_| Err(self.context.devices[0].lacks(call, feature)))
+    }
+
+    pub fn pipe(context: &Rc<Context>, flags: u64, packet_size: usize, max_packets: usize) -> Result<Rc<Self>> {
+        const CALL: &str = "clCreatePipe";
+        context.require(CALL, Feature::Pipes)?;
+        check_flags(CALL, flags, 0)?;
+        let largest = context.devices[0].number(CL_DEVICE_PIPE_MAX_PACKET_SIZE) as usize;
+        let size = packet_size.saturating_mul(max_packets);
+        if size == 0 || size > i32::MAX as usize || packet_size > largest {
+            let detail = format!("packets hold 1 to {largest} bytes, and a pipe holds less than 2 GiB of them");
+            return Err(Error::failed(CALL, CL_INVALID_PIPE_SIZE, detail));
+        }
+        let backing = Backing::Own { _reservation: context.reserve(CALL, size)? };
+        // SAFETY: the device has pipes, and both sizes fit 32 bits.
+        unsafe {
+            let raw = create!(clCreatePipe(context.raw(), flags, packet_size as u32, max_packets as u32, null()))?;
+            Ok(Rc::new(Self::adopt(context, raw, size, Shape::Pipe, backing)))
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Reading and writing memory that a device shares with the host.
+
+use super::extent::span;
+use crate::cl::driver::{Error, Result, sys::*};
+use std::mem::MaybeUninit;
+
+/// Memory that a device shares with the host. It is only ever copied: a kernel may write it at any time.
+pub trait HostAccess {
+    fn size(&self) -> usize;
+
+    /// Checks that the range may be used so, and calls `visit` for each of its unbroken runs, in order.
+    fn runs(&self, offset: usize, length: usize, writing: bool, visit: &mut dyn FnMut(*mut u8, usize)) -> Result<()>;
+
+    /// The length of a read at `offset`.
+    fn read_length(&self, offset: usize, size: Option<usize>) -> Result<usize> {
+        span(["offset", "size"], offset, size, self.size())
+    }
+
+    /// On success all of `out` has been written.
+    fn read(&self, offset: usize, mut out: &mut [MaybeUninit<u8>]) -> Result<()> {
+        let length = self.read_length(offset, Some(out.len()))?;
+        self.runs(offset, length, false, &mut |start, length| {
+            let part = out.split_off_mut(..length).expect("the runs add up to the range");
+            // SAFETY: the run is mapped, and `part` is as long.
+            unsafe { start.copy_to_nonoverlapping(part.as_mut_ptr().cast(), length) };
+        })
+    }
+
+    fn write(&self, offset: usize, mut data: &[u8]) -> Result<()> {
+        let length = span(["offset", "data"], offset, Some(data.len()), self.size())?;
+        self.runs(offset, length, true, &mut |start, length| {
+            let part = data.split_off(..length).expect("the runs add up to the range");
+            // SAFETY: the run is mapped for writing, and `part` is as long.
+            unsafe { start.copy_from_nonoverlapping(part.as_ptr(), length) };
+        })
+    }
+}
+
+/// The flags to give the driver. An invalidated region could show someone else's bytes, so it is mapped as it is.
+pub(in crate::cl) fn check_map_flags(flags: u64) -> Result<u64> {
+    match flags {
+        CL_MAP_WRITE_INVALIDATE_REGION => Ok(CL_MAP_WRITE),
+        _ if flags != 0 && flags & !(CL_MAP_READ | CL_MAP_WRITE) == 0 => Ok(flags),
+        _ => {
+            let allowed = "CL_MAP_READ, CL_MAP_WRITE, both, or CL_MAP_WRITE_INVALIDATE_REGION";
+            Err(Error::value("flags", format!("must be {allowed}, {flags:#x} given")))
+        }
+    }
+}
+
+pub(in crate::cl) fn check_writable(flags: u64, writing: bool) -> Result<()> {
+    if writing && flags & CL_MAP_WRITE == 0 {
+        return Err(Error::failed("write", CL_INVALID_OPERATION, "the memory is mapped for reading only"));
+    }
+    Ok(())
+}

@@ -1,0 +1,24 @@
+//! Buffers, images, pipes, samplers and shared virtual memory: their making and their extents.
+//! It may use `queue` and what lies below that.
+
+mod buffer;
+mod extent;
+mod host_access;
+mod image;
+mod image_shape;
+mod object;
+mod sampler;
+mod svm;
+
+pub use extent::{Pitches, Triple};
+pub(super) use extent::{Rect, span};
+pub use host_access::HostAccess;
+pub(super) use host_access::{check_map_flags, check_writable};
+pub use image::ImageDescription;
+pub use image_shape::ImageFormat;
+pub(super) use image_shape::{IMAGE_TYPES, ImageShape, image_type_name};
+pub use object::Mem;
+pub(super) use object::Shape;
+pub use sampler::Sampler;
+pub use svm::Svm;
+pub(super) use svm::{Allocation, Mapped};

@@ -1,0 +1,87 @@
+//! What a program can tell, its binaries too.
+
+use super::binary::{Envelope, device_tag};
+use super::kernel::Kernel;
+use super::object::{Origin, Program, State};
+use super::signature::encode_signatures;
+use crate::cl::device::Device;
+use crate::cl::driver::{Info, Result, info, sys::*, tables};
+use crate::os;
+use std::ptr::null_mut;
+use std::rc::Rc;
+
+impl Program {
+    /// One for each of the program's devices; empty where there is none yet.
+    fn binaries(self: &Rc<Self>) -> Result<Vec<Vec<u8>>> {
+        let state = self.state.borrow();
+        let mut binaries = match &self.origin {
+            Origin::Binaries { binaries, .. } => binaries.clone(),
+            Origin::BuiltIn(_) => vec![Vec::new(); self.devices.len()],
+            _ if state.status != CL_BUILD_SUCCESS => vec![Vec::new(); self.devices.len()],
+            _ => os::isolated(|| self.driver_binaries(&state))?,
+        };
+        let kernels = if self.is_executable() { Kernel::all(self)? } else { Vec::new() };
+        let mut signatures = state.signatures.clone();
+        signatures.extend(kernels.iter().map(|kernel| (kernel.name.clone(), kernel.parameters.clone())));
+        let signatures = encode_signatures(&signatures);
+        for (device, binary) in self.devices.iter().zip(&mut binaries).filter(|(_, binary)| !binary.is_empty()) {
+            let envelope = Envelope { binary_type: state.binary_type, signatures: signatures.as_bytes(), binary };
+            *binary = envelope.seal(&device_tag(device));
+        }
+        Ok(binaries)
+    }
+
+    fn driver_binaries(&self, state: &State) -> Result<Vec<Vec<u8>>> {
+        let raw = state.owned.raw();
+        let sizes = info::numbers(ask!(clGetProgramInfo(raw)), CL_PROGRAM_BINARY_SIZES)?;
+        let owners = info::numbers(ask!(clGetProgramInfo(raw)), CL_PROGRAM_DEVICES)?;
+        let mut binaries: Vec<_> = sizes.iter().map(|size| vec![0_u8; *size]).collect();
+        let mut starts: Vec<_> =
+            binaries.iter_mut().map(|b| if b.is_empty() { null_mut() } else { b.as_mut_ptr() }).collect();
+        let size = size_of_val(&starts[..]);
+        // SAFETY: each pointer has the room that the driver asked for.
+        unsafe { call!(clGetProgramInfo(raw, CL_PROGRAM_BINARIES, size, starts.as_mut_ptr().cast(), null_mut())) }?;
+        let of = |device: &Rc<Device>| {
+            // PoCL keeps one binary for all the sub-devices of a device.
+            let index =
+                owners.iter().position(|owner| *owner == device.raw.addr()).or((binaries.len() == 1).then_some(0));
+            index.filter(|_| state.devices.contains(device)).and_then(|index| binaries.get(index).cloned())
+        };
+        Ok(self.devices.iter().map(|device| of(device).unwrap_or_default()).collect())
+    }
+
+    pub fn info(self: &Rc<Self>, name: Option<i64>) -> Result<Info> {
+        let raw = self.raw();
+        let binaries = once_cell::unsync::Lazy::new(|| self.binaries().ok());
+        tables::PROGRAM.answer(name, raw, ask!(clGetProgramInfo(raw)), |id| match (id, &self.origin) {
+            (CL_PROGRAM_CONTEXT, _) => Some(Info::Handle(self.context.clone())),
+            (CL_PROGRAM_NUM_DEVICES, _) => Some(Info::Int(self.devices.len() as i64)),
+            (CL_PROGRAM_DEVICES, _) => Some(Device::infos(&self.devices)),
+            (CL_PROGRAM_SOURCE, Origin::Source(source)) => Some(Info::Text(source.as_bytes().into())),
+            (CL_PROGRAM_IL, Origin::Il(il)) => Some(Info::Text(il.clone())),
+            (CL_PROGRAM_SOURCE | CL_PROGRAM_IL, _) => Some(Info::Text(Vec::new())),
+            (CL_PROGRAM_BINARY_SIZES, _) => Some(Info::numbers(binaries.as_ref()?.iter().map(|b| b.len() as i64))),
+            (CL_PROGRAM_BINARIES, _) => Some(Info::List(binaries.as_ref()?.iter().cloned().map(Info::Text).collect())),
+            (CL_PROGRAM_KERNEL_NAMES, _) if self.is_executable() => {
+                Some(Info::Text(self.kernel_names().join(";").into()))
+            }
+            (CL_PROGRAM_REFERENCE_COUNT, _) => None,
+            _ => (!self.is_executable()).then_some(Info::Null),
+        })
+    }
+
+    pub fn build_info(&self, device: Option<Rc<Device>>, name: Option<i64>) -> Result<Info> {
+        let state = self.state.borrow();
+        let device = device.unwrap_or_else(|| state.devices.first().unwrap_or(&self.devices[0]).clone());
+        self.check_has("clGetProgramBuildInfo", &device)?;
+        let (raw, tried) = (state.owned.raw(), state.devices.contains(&device));
+        let has_binary = tried || matches!(self.origin, Origin::Binaries { .. });
+        tables::BUILD.answer(name, raw, ask!(clGetProgramBuildInfo(raw, device.raw)), |id| match id {
+            CL_PROGRAM_BUILD_STATUS => Some(Info::Int(if tried { state.status } else { CL_BUILD_NONE }.into())),
+            CL_PROGRAM_BINARY_TYPE => Some(Info::Int(if has_binary { state.binary_type.into() } else { 0 })),
+            CL_PROGRAM_BUILD_OPTIONS => Some(Info::Text(if tried { state.options.given.clone() } else { Vec::new() })),
+            CL_PROGRAM_BUILD_LOG => Some(Info::Text(if tried { state.log_for(&device).into() } else { Vec::new() })),
+            _ => (!tried || !self.is_executable()).then_some(Info::Null),
+        })
+    }
+}

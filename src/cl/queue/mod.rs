@@ -1,0 +1,18 @@
+//! Queues and events: the order of commands, what is in flight, and what is held back behind a user event.
+//! It knows a command only as a closure, and may use `device` and `driver`.
+
+mod backlog;
+mod callbacks;
+mod command_queue;
+mod event;
+mod held;
+mod slot;
+mod submit;
+mod user_event;
+
+pub(super) use backlog::wait_raw;
+pub use callbacks::{note_progress, on_stall, take_progress};
+pub use command_queue::{Queue, has_lost_a_queue};
+pub use event::{Event, HostMemory};
+pub(super) use slot::{Command, Slot};
+pub use submit::{Order, Submitted, drain_all};

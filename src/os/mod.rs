@@ -1,0 +1,18 @@
+//! All that is particular to an operating system: signals, forks, threads' stacks, pages, descriptors and private
+//! folders. It knows no driver and no PHP.
+
+mod descriptor;
+mod environment;
+mod folders;
+mod fork;
+mod pages;
+mod signals;
+mod stack;
+
+pub use descriptor::Descriptor;
+pub use environment::{library_that_defines, random_seed, set_variable};
+pub use folders::{MAX_PATH_LENGTH, cache_home, may_create_in, private_temporary_folder};
+pub use fork::{is_forked, notice_forks, skip_exit_handlers_after_fork};
+pub use pages::{Pages, physical_memory, prefer_huge_pages};
+pub use signals::{may_lose_children, shielded};
+pub use stack::isolated;
