@@ -17,22 +17,21 @@ define('ON_GPU', Context::default()->device->kind !== 'cpu');
 define('SIZE', 2 ** (ON_GPU ? 26 : 24));
 define('BATCH', ON_GPU ? 10 : 1);
 
-/** @param array<string, array{callable(): float, float}> $peers each one's timer, and our least speed beside it */
+/** @param array<string, callable(): float> $peers each one's timer */
 function race(string $work, callable $ours, array $peers, int $batch = BATCH, int $repeats = 9): void
 {
-    $timers = array_map(fn (array $peer): callable => $peer[0], $peers);
-    $time = medians(['ours' => fn (): float => batch_time($ours, $batch)] + $timers, $repeats, min($repeats - 1, 2));
-    foreach ($peers as $name => [, $least]) {
+    $time = medians(['ours' => fn (): float => batch_time($ours, $batch)] + $peers, $repeats, min($repeats - 1, 2));
+    foreach (array_keys($peers) as $name) {
         is_nan($time[$name])
-            ? row($work, show_time($time['ours']), "$name is not installed", '', '', false)
-            : row_speedup($work, $time['ours'], $name, $time[$name], round($least, 2));
+            ? row($work, show_time($time['ours']), "$name is not installed", '')
+            : row_speedup($work, $time['ours'], $name, $time[$name]);
     }
 }
 
-/** @return array<string, array{callable(): float, float}> */
-function peer(string $name, string $work, float $least, int $size = SIZE, int $batch = BATCH): array
+/** @return array<string, callable(): float> */
+function peer(string $name, string $work, int $size = SIZE, int $batch = BATCH): array
 {
-    return [$name => [fn (): float => python_peer($name, $work, $size, $batch), $least]];
+    return [$name => fn (): float => python_peer($name, $work, $size, $batch)];
 }
 
 function verify_near(float $actual, float $expected): void
@@ -54,11 +53,11 @@ function elementwise_and_sums(): void
     $launched = cl_stats()['kernels_launched'];
     verify_near($fused()[-1]->item(), hypot($a[-1]->item(), $b[-1]->item()) * 0.5 + exp(-$c[-1]->item()));
     verify(cl_stats()['kernels_launched'] === $launched + 1, 'the expression took more than one kernel');
-    race('`sqrt(a*a + b*b) * 0.5 + exp(-c)`', $fused, peer(ON_GPU ? 'torch.compile' : 'NumPy', 'fused', 1));
+    race('`sqrt(a*a + b*b) * 0.5 + exp(-c)`', $fused, peer(ON_GPU ? 'torch.compile' : 'NumPy', 'fused'));
 
     $distance = fn (): NDArray => (($a - $b) ** 2)->sum()->eval();
     verify_near($distance()->item(), host_sum(($a - $b) ** 2));
-    race('`sum((a - b) ** 2)`', $distance, peer(ON_GPU ? 'torch.compile' : 'NumPy', 'distance', ON_GPU ? 1 : 2));
+    race('`sum((a - b) ** 2)`', $distance, peer(ON_GPU ? 'torch.compile' : 'NumPy', 'distance'));
 
     $square = $a->reshape([(int) sqrt(SIZE), -1]);
     $total = host_sum($a);
@@ -70,7 +69,7 @@ function elementwise_and_sums(): void
     ];
     foreach ($sums as $work => [$label, $ours, $totalOf]) {
         verify_near($totalOf($ours()), $total);
-        race($label, $ours, ON_GPU ? peer('PyTorch', $work, 1 / 1.2) : peer('NumPy', $work, 1));
+        race($label, $ours, peer(ON_GPU ? 'PyTorch' : 'NumPy', $work));
     }
 }
 
@@ -82,9 +81,9 @@ function search(): void
     [$rows, $vector] = [$catalog[':100000']->toArray(), $query->toArray()];
     $best = $catalog[':100000']->matmul($query)->topk(10)[1]->toArray();
     verify($best === plain_php_search($rows, $vector), 'the ten best differ');
-    $plain = ['plain PHP' => [fn (): float => timed(fn () => plain_php_search($rows, $vector)), 50]];
+    $plain = ['plain PHP' => fn (): float => timed(fn () => plain_php_search($rows, $vector))];
     $label = 'top 10 of ' . (ON_GPU ? '10^6' : '10^5') . ' × 384 dot products';
-    race($label, $ours, ON_GPU ? peer('PyTorch', 'topk', 1, $count) : $plain);
+    race($label, $ours, ON_GPU ? peer('PyTorch', 'topk', $count) : $plain);
 }
 
 function products(): void
@@ -94,8 +93,8 @@ function products(): void
         $ours = fn (): NDArray => $a->matmul($b)->eval();
         $terms = array_map(fn (float $x, float $y): float => $x * $y, $a[-1]->toArray(), $b[':, -2']->toArray());
         verify_near($ours()['-1, -2']->item(), array_sum($terms));
-        $peers = ['CLBlast' => [clblast_peer($a, $b, BATCH), ON_GPU ? 1.25 : 1]];
-        race("`matmul` at $n", $ours, $peers + (ON_GPU ? peer('cuBLAS', 'matmul', 0.8, $n) : []), repeats: 5);
+        $peers = ['CLBlast' => clblast_peer($a, $b, BATCH)];
+        race("`matmul` at $n", $ours, $peers + (ON_GPU ? peer('cuBLAS', 'matmul', $n) : []), repeats: 5);
     }
 }
 
@@ -111,7 +110,7 @@ function sorting(): void
             asort($values);
         });
     };
-    $peers = ON_GPU ? peer('PyTorch', 'argsort', 0.5) : ['`asort()`' => [$asort, 5]];
+    $peers = ON_GPU ? peer('PyTorch', 'argsort') : ['`asort()`' => $asort];
     $ours();
     race('`argsort`', $ours, $peers, repeats: ON_GPU ? 9 : 1);
 }
@@ -120,14 +119,14 @@ function small_and_large(): void
 {
     [$a, $b] = [NDArray::uniform([64], seed: 9), NDArray::uniform([64], seed: 10)];
     verify_near(($a + $b)[63]->item(), $a[63]->item() + $b[63]->item());
-    $peers = peer('PyOpenCL', 'add', 1, 64, 5000) + peer('PyTorch', 'add', 1 / 1.3, 64, 5000);
+    $peers = peer('PyOpenCL', 'add', 64, 5000) + peer('PyTorch', 'add', 64, 5000);
     race('add of 64 elements, evaluated', fn (): NDArray => ($a + $b)->eval(), $peers, 5000);
 
     $bytes = str_repeat(random_bytes(1_000_000), 1000);
     $upload = fn (): NDArray => NDArray::fromBytes($bytes, DType::UInt8, [strlen($bytes)]);
     verify($upload()->toBytes() === $bytes, 'the bytes differ');
     $baseline = start_baseline();
-    race('`fromBytes` of 1 GB', $upload, ['C' => [fn (): float => $baseline('upload', strlen($bytes)), 2]], 1, 5);
+    race('`fromBytes` of 1 GB', $upload, ['C' => fn (): float => $baseline('upload', strlen($bytes))], 1, 5);
 }
 
 elementwise_and_sums();

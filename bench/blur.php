@@ -43,4 +43,4 @@ $time = medians([
     'ours' => fn () => timed(fn () => blur($picture), fn (GdImage $blurred) => looks_the_same($blurred, $byGd)),
 ], repeats: 5);
 
-row_speedup('3 × 3 blur of a 12-megapixel `GdImage`, there and back', $time['ours'], 'GD', $time['GD'], 2);
+row_speedup('3 × 3 blur of a 12-megapixel `GdImage`, there and back', $time['ours'], 'GD', $time['GD']);

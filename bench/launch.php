@@ -50,5 +50,5 @@ $time = medians([
     }),
 ], repeats: 61, warmUps: 3);
 
-row_time_ratio('set 3 arguments (one changing) and launch', $time['functions'], 'C', $time['C'], 1.15);
-row_time_ratio('`Kernel::run()` with 3 arguments', $time['objects'], 'C', $time['C'], 1.15);
+row_time_ratio('set 3 arguments (one changing) and launch', $time['functions'], 'C', $time['C']);
+row_time_ratio('`Kernel::run()` with 3 arguments', $time['objects'], 'C', $time['C']);

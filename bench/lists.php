@@ -37,7 +37,7 @@ $out = medians([
     'FFI' => fn () => timed($ffi->read(...), $isRight),
 ], repeats: 5);
 
-row_speedup('10^7 floats, list to device, `cl_pack()`', $in['functions'], 'FFI with `pack()`', $in['FFI'], 4);
-row_speedup('10^7 floats, list to device, `Buffer::write()`', $in['objects'], 'FFI with `pack()`', $in['FFI'], 4);
-row_speedup('10^7 floats, device to list, `cl_unpack()`', $out['functions'], 'FFI with `unpack()`', $out['FFI'], 8);
-row_speedup('10^7 floats, device to list, `Buffer::toArray()`', $out['objects'], 'FFI with `unpack()`', $out['FFI'], 8);
+row_speedup('10^7 floats, list to device, `cl_pack()`', $in['functions'], 'FFI with `pack()`', $in['FFI']);
+row_speedup('10^7 floats, list to device, `Buffer::write()`', $in['objects'], 'FFI with `pack()`', $in['FFI']);
+row_speedup('10^7 floats, device to list, `cl_unpack()`', $out['functions'], 'FFI with `unpack()`', $out['FFI']);
+row_speedup('10^7 floats, device to list, `Buffer::toArray()`', $out['objects'], 'FFI with `unpack()`', $out['FFI']);

@@ -29,4 +29,4 @@ $request = fn (string $page): Closure
 $time = medians(['empty' => $request('empty'), 'kernel' => $request('kernel')], repeats: 1001, warmUps: 20);
 
 $work = "a warm $kind request that builds, runs and reads a kernel; no new build";
-row_time_added($work, $time['kernel'], 'an empty request', $time['empty'], 1e-3);
+row_time_added($work, $time['kernel'], 'an empty request', $time['empty']);

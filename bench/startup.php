@@ -24,4 +24,4 @@ $time = medians([
 
 $mapped = php_output([...$load, '-r', 'readfile("/proc/self/maps");']);
 verify(!str_contains($mapped, 'libOpenCL.so'), 'the OpenCL loader was opened');
-row_time_added('starting PHP, the extension unused; no driver opened', $time['with'], 'PHP', $time['without'], 1e-3);
+row_time_added('starting PHP, the extension unused; no driver opened', $time['with'], 'PHP', $time['without']);

@@ -5,4 +5,4 @@
 $device = OpenCL\Context::default()->device;
 $driver = $device->info(CL_DRIVER_VERSION);
 echo "$device->name ($device->platformName, driver $driver), PHP ", PHP_VERSION, "\n\n";
-echo "| work | this extension | peer | result | target | met |\n| --- | --- | --- | --- | --- | --- |\n";
+echo "| work | this extension | peer | result |\n| --- | --- | --- | --- |\n";

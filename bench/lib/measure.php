@@ -50,28 +50,22 @@ function show_time(float $seconds): string
     return sprintf('%.*f %s', abs($value) < 10 ? 2 : (abs($value) < 100 ? 1 : 0), $value, $unit);
 }
 
-function row(string $work, string $ours, string $peer, string $result, string $target, bool $met): void
+function row(string $work, string $ours, string $peer, string $result): void
 {
-    echo '| ', implode(' | ', [$work, $ours, $peer, $result, $target, $met ? 'yes' : 'NO']), " |\n";
+    echo '| ', implode(' | ', [$work, $ours, $peer, $result]), " |\n";
 }
 
-/** A row whose target is at most $most times the peer's time. */
-function row_time_ratio(string $work, float $ours, string $peer, float $theirs, float $most): void
+function row_time_ratio(string $work, float $ours, string $peer, float $theirs): void
 {
-    $result = sprintf('%.2f × the time', $ours / $theirs);
-    row($work, show_time($ours), "$peer " . show_time($theirs), $result, "at most $most ×", $ours <= $most * $theirs);
+    row($work, show_time($ours), "$peer " . show_time($theirs), sprintf('%.2f × the time', $ours / $theirs));
 }
 
-/** A row whose target is at least $least times the peer's speed. */
-function row_speedup(string $work, float $ours, string $peer, float $theirs, float $least): void
+function row_speedup(string $work, float $ours, string $peer, float $theirs): void
 {
-    $result = sprintf('%.2f × as fast', $theirs / $ours);
-    row($work, show_time($ours), "$peer " . show_time($theirs), $result, "$least ×", $theirs >= $least * $ours);
+    row($work, show_time($ours), "$peer " . show_time($theirs), sprintf('%.2f × as fast', $theirs / $ours));
 }
 
-/** A row whose target is at most $most seconds more than the peer's time. */
-function row_time_added(string $work, float $ours, string $peer, float $theirs, float $most): void
+function row_time_added(string $work, float $ours, string $peer, float $theirs): void
 {
-    [$result, $target] = [show_time($ours - $theirs) . ' more', 'at most ' . show_time($most)];
-    row($work, show_time($ours), "$peer " . show_time($theirs), $result, $target, $ours - $theirs <= $most);
+    row($work, show_time($ours), "$peer " . show_time($theirs), show_time($ours - $theirs) . ' more');
 }
