@@ -29,8 +29,9 @@ pub struct Quirks {
     /// rusticl 22.3 maps a 1D image array from its first layer, whichever was asked for. In a copy with another type
     /// of image it takes rows for layers, and writes past the image.
     pub misplaces_1d_layers: bool,
-    /// rusticl 22.3 pads an image's rows in the host's memory too, and overruns it.
-    pub overruns_host_images: bool,
+    /// Of an image in the host's memory, rusticl 22.3 pads the rows and overruns it, and NVIDIA 580 gives
+    /// wrong pixels when it has pitches.
+    pub misreads_host_images: bool,
     /// rusticl 22.3 returns from a blocking command while earlier ones still count as running.
     pub retires_commands_late: bool,
     /// rusticl 22.3 knows a mapped pointer only once the map has run, and until then refuses its unmap.
@@ -74,7 +75,7 @@ impl Quirks {
                 aborts_on_opencl_c_2: is_before(25),
                 miscompiles_vector_selects: is_before(25),
                 misplaces_1d_layers: is_before(25),
-                overruns_host_images: true,
+                misreads_host_images: true,
                 retires_commands_late: true,
                 refuses_early_unmaps: is_before(25),
                 has_false_timestamps: is_before(25),
@@ -85,6 +86,7 @@ impl Quirks {
             "NVIDIA CUDA" => Self {
                 understates_work_group_size: true,
                 understates_local_memory: true,
+                misreads_host_images: true,
                 copies_1d_arrays_by_layer: true,
                 crashes_on_overlapping_sub_buffers: true,
                 crashes_after_migration: true,

@@ -140,7 +140,7 @@ impl Mem {
         }
         let backing = Backing::Own { _reservation: context.reserve(CALL, size)? };
         // No script can tell a copy from the original.
-        let withheld_flags = if context.quirks().overruns_host_images { flags & CL_MEM_USE_HOST_PTR } else { 0 };
+        let withheld_flags = if context.quirks().misreads_host_images { flags & CL_MEM_USE_HOST_PTR } else { 0 };
         Self::with_contents(CALL, flags & !withheld_flags, size, data, |flags, start| {
             let mut image = make(&raw_desc, flags, start, backing)?;
             image.withheld_flags = withheld_flags;

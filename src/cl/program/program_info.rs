@@ -34,6 +34,10 @@ impl Program {
     fn driver_binaries(&self, state: &State) -> Result<Vec<Vec<u8>>> {
         let raw = state.owned.raw();
         let sizes = info::numbers(ask!(clGetProgramInfo(raw)), CL_PROGRAM_BINARY_SIZES)?;
+        // rusticl 22.3 makes no binary of an empty source, and aborts when asked for it.
+        if sizes.iter().all(|size| *size == 0) {
+            return Ok(vec![Vec::new(); self.devices.len()]);
+        }
         let owners = info::numbers(ask!(clGetProgramInfo(raw)), CL_PROGRAM_DEVICES)?;
         let mut binaries: Vec<_> = sizes.iter().map(|size| vec![0_u8; *size]).collect();
         let mut starts: Vec<_> =
