@@ -9,7 +9,8 @@ shift
 bench=$(dirname "$(readlink -f "$0")")
 php=("${PHP:-php}" -d memory_limit=-1 -d ffi.enable=1 -d display_errors=stderr -d log_errors=0)
 
-mapfile -t known < <(basename -s .php "$bench"/*.php)
+# works.php takes minutes and prints a report of its own: ./dev run bench/works.php
+mapfile -t known < <(basename -s .php "$bench"/*.php | grep -vx works)
 (($#)) || set -- "${known[@]}"
 for name; do
   [[ -f $bench/$name.php ]] || {

@@ -1,0 +1,55 @@
+"""NDArray's operations as a user of NumPy would write them."""
+
+from typing import Callable
+
+import numpy as np
+
+SAME_NAME = """abs exp log log1p tanh sin cos atan sqrt maximum where clip transpose reshape flip take stack cumsum sort
+    bincount copy arange"""
+REDUCTIONS = "sum prod mean var std min max argmin argmax any all"
+DTYPES = "Bool Int8 Int16 Int32 Int64 UInt8 Float16 Float32 Float64"
+
+
+def topk(x: np.ndarray, k: int, axis: int) -> tuple[np.ndarray, np.ndarray]:
+    if k == 1:
+        positions = x.argmax(axis, keepdims=True)
+    else:
+        best = np.argpartition(x, -k, axis)[(slice(None),) * axis + (slice(-k, None),)]
+        positions = np.take_along_axis(best, np.flip(np.take_along_axis(x, best, axis).argsort(axis), axis), axis)
+    return np.take_along_axis(x, positions, axis), positions
+
+
+def reduction(function: Callable) -> Callable:
+    return lambda x, axis, keepdims=False: function(x, axis=axis, keepdims=keepdims)
+
+
+def floats(draw: Callable) -> Callable:
+    """NumPy draws no halves."""
+    return lambda shape, _, __, dtype: draw(shape, np.promote_types(dtype, "f")).astype(dtype, copy=False)
+
+
+class NumPy:
+    def __init__(self) -> None:
+        self.name = f"NumPy {np.__version__}"
+        numbers = np.random.default_rng(0)
+        self.operations = {
+            **{name: getattr(np, name) for name in SAME_NAME.split()},
+            **{name: reduction(getattr(np, name)) for name in REDUCTIONS.split()},
+            **{name: np.dtype(name.lower()) for name in DTYPES.split()},
+            "lt": np.less, "gt": np.greater, "ge": np.greater_equal, "ne": np.not_equal,
+            "concat": np.concatenate,
+            "astype": lambda x, dtype: x.astype(dtype, copy=False),
+            "argsort": lambda x, axis: x.argsort(axis, kind="stable"),
+            "topk": topk,
+            "uniform": floats(numbers.random),
+            "normal": floats(numbers.standard_normal),
+            "integers": lambda shape, low, high, dtype: numbers.integers(low, high, shape, dtype, endpoint=True),
+            "linspace": lambda start, stop, count, _, dtype: np.linspace(start, stop, count, dtype=dtype),
+            "eye": np.eye,
+        }
+
+    def wait(self) -> None:
+        pass
+
+    def elements(self, x: np.ndarray, coordinates: tuple[np.ndarray, ...]) -> np.ndarray:
+        return np.atleast_1d(x)[coordinates]

@@ -1,0 +1,70 @@
+"""Makes the works and runs the peer's side: peer.py numpy|torch|torch-cpu gpu|cpu
+
+Each line of input is a JSON list of a method of Server and its arguments, and is answered by one line.
+"""
+
+import json
+import random
+import sys
+import warnings
+
+from families import FAMILIES
+from numpy_peer import NumPy
+from to_php import to_php
+from trial import Trial
+from work import Unsuitable, Work
+
+
+def make_work(seed: int, on_gpu: bool) -> tuple[Work, str]:
+    chance = random.Random(seed)
+    while True:
+        try:
+            work = Work(chance, on_gpu)
+            return work, FAMILIES[seed % len(FAMILIES)](work)
+        except Unsuitable:
+            continue
+
+
+class Server:
+    def __init__(self, peer: str, device: str) -> None:
+        self.on_gpu = device == "gpu"
+        if peer == "numpy":
+            self.peer = NumPy()
+        else:
+            from torch_peer import PyTorch
+
+            self.peer = PyTorch({"torch": "cuda", "torch-cpu": "cpu"}[peer])
+
+    def about(self) -> dict:
+        return {"name": self.peer.name, "families": [family.__name__ for family in FAMILIES]}
+
+    def describe(self, seed: int) -> dict:
+        self.trial = None
+        self.work, self.steps = make_work(seed, self.on_gpu)
+        return {
+            "operands": f"{self.work.dtype} {'x'.join(map(str, self.work.shape))} {self.work.layout}",
+            "inputs": {name: to_php(source) for name, source in self.work.inputs.items()},
+            "steps": to_php(self.steps),
+        }
+
+    def start(self) -> list[list[int]]:
+        """Runs the work last described, and gives the positions to sample in each output."""
+        self.trial = Trial(self.peer, self.work, self.steps)
+        return self.trial.positions
+
+    def difference(self, *output: object) -> str | None:
+        return self.trial.difference(*output: object)
+
+    def time(self, batch: int) -> float:
+        return self.trial.time(batch)
+
+
+warnings.simplefilter("ignore")
+server = Server(*sys.argv[1:])
+for line in sys.stdin:
+    method, *arguments = json.loads(line)
+    try:
+        answer = {"result": getattr(server, method)(*arguments)}
+    except Exception as error:
+        answer = {"error": f"{type(error).__name__}: {error}"}
+    print(json.dumps(answer), flush=True)
