@@ -53,7 +53,7 @@ class Server:
         return self.trial.positions
 
     def difference(self, *output: object) -> str | None:
-        return self.trial.difference(*output: object)
+        return self.trial.difference(*output)
 
     def time(self, batch: int) -> float:
         return self.trial.time(batch)
