@@ -11,7 +11,8 @@ function agrees(string $text, mixed $value): bool
         return str_contains($text, ' : error ');
     }
     if (is_string($value)) {
-        return $text === trim($value);
+        // clinfo puts a dash into a LUID.
+        return in_array(trim($value), [$text, preg_replace('/^(\w{4})-(\w{12})$/', '$1$2', $text)], true);
     }
     if (isset($value[0]['name'])) {
         $hex = fn ($number) => $number ? '0x' . dechex($number) : '0';

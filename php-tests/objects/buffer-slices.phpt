@@ -39,6 +39,19 @@ $small = $gpu->buffer([1, 2, 3, 4, 5, 6], 'int');
 $program->kernel('both')->run([$small->slice(1, 2), $small->slice(1, 2)], 2);
 check('one slice twice', $small->toArray(), [1, 6, 8, 4, 5, 6]);
 check_failure('overlapping writes', fn () => $program->kernel('both')->run([$small->slice(1), $small], 1), 'overlapping slices');
+check_failure('a read of what is written', fn () => $add->run([$small, $small->slice(1)], 1), 'overlapping slices');
+[$large, $before] = [$gpu->buffer(1 << 20, 'int'), cl_stats()['device_bytes']];
+for ($turn = 0; $turn < 50; $turn++) {
+    $add->run([$small, $large->slice(1)], 1);
+}
+check('copies are used again', cl_stats()['device_bytes'] - $before < 12 << 20, true);
+$add->run([$small, $large->slice(1)], 1)->wait();
+check('the event covers the copy', cl_enqueue_read_buffer(cl_create_command_queue($gpu), $large, 4, 4), pack('l', 51));
+ini_set('opencl.memory_limit', '40M');
+for ($turn = 0; $turn < 3; $turn++) {
+    $add->run([$small, $gpu->buffer(6 << 20, 'int')], 1);
+}
+check('a kernel gives up its last buffer', $turn, 3);
 $small->slice(1, 4)->view('int4')->fill([7, 8, 9, 10]);
 $small->slice(6)->fill(0);
 check('a fill at an odd place', $small->toArray(), [1, 7, 8, 9, 10, 6]);
@@ -61,6 +74,10 @@ as an array: ok
 fills, writes and launches: ok
 one slice twice: ok
 overlapping writes: ok
+a read of what is written: ok
+copies are used again: ok
+the event covers the copy: ok
+a kernel gives up its last buffer: ok
 a fill at an odd place: ok
 outlives its buffer: ok
 for a function: ok

@@ -4,22 +4,21 @@ use super::bridge::{Failure, Result, Val};
 use super::classes::{Buffer, LocalMemory, NDArray};
 use super::convert::Handle;
 use crate::cl::{Argument, Kernel, Mem, Queue, Role, Sampler, Svm};
-use crate::runtime::Relay;
+use crate::runtime::{Relay, Session};
 use crate::types::{Input, Invalid, Scalar, Type, pack_one};
 use smallvec::smallvec;
-use std::rc::Rc;
 
 /// No device takes a value this large, so it is refused before it is packed.
 const MAX_VALUE_SIZE: usize = 64 << 10;
 
-/// `Kernel::run()` has a `relay` for its slices, with the queue that they are copied on; the functions have none.
+/// `Kernel::run()` has a `relay` for its slices, with the session that they are copied on; the functions have none.
 #[inline]
 pub fn set(
     kernel: &Kernel,
     index: usize,
     role: &Role,
     value: Val,
-    relay: Option<(&mut Relay, &Rc<Queue>)>,
+    relay: Option<(&mut Relay, &Session)>,
 ) -> Result<()> {
     let argument = match role {
         Role::Pointer(pointee) => {
@@ -77,7 +76,7 @@ fn pointer(
     index: usize,
     pointee: Option<&Type>,
     value: Val,
-    relay: Option<(&mut Relay, &Rc<Queue>)>,
+    relay: Option<(&mut Relay, &Session)>,
 ) -> Option<Result<Argument>> {
     if let Some(mem) = value.resource() {
         return Some(Ok(Argument::Memory(mem)));
@@ -86,7 +85,7 @@ fn pointer(
         return Some(buffer.and_then(|buffer| {
             kernel.check_elements(index, pointee, &buffer.ty)?;
             let mem = buffer.region.start().or_else(|error| match relay {
-                Some((relay, queue)) => relay.stand_in(queue, &buffer.region, !kernel.parameters[index].is_const()),
+                Some((relay, session)) => relay.stand_in(session, &buffer.region, !kernel.parameters[index].is_const()),
                 None => Err(error),
             });
             Ok(Argument::Memory(mem?))

@@ -1,7 +1,8 @@
 //! A part of a buffer that starts at any byte, which a sub-buffer cannot.
 
-use super::session::reclaiming;
-use crate::cl::{Error, Mem, Order, Queue, Result, Window, sys::CL_MEM_READ_WRITE};
+use super::pool::Storage;
+use super::session::Session;
+use crate::cl::{Error, Mem, Order, Queue, Result, Window};
 use once_cell::unsync::OnceCell;
 use std::rc::Rc;
 
@@ -56,7 +57,7 @@ pub struct Relay(Vec<StandIn>);
 
 struct StandIn {
     region: Rc<Region>,
-    mem: Rc<Mem>,
+    storage: Rc<Storage>,
     is_written: bool,
 }
 
@@ -67,32 +68,38 @@ impl Relay {
     }
 
     /// Memory for a kernel to use in the region's place. The same part always gets the same.
-    pub fn stand_in(&mut self, queue: &Rc<Queue>, region: &Rc<Region>, is_written: bool) -> Result<Rc<Mem>> {
+    pub fn stand_in(&mut self, session: &Session, region: &Rc<Region>, is_written: bool) -> Result<Rc<Mem>> {
         let is_same = |copy: &&mut StandIn| {
             copy.region.overlaps(region) && (copy.region.offset, copy.region.size) == (region.offset, region.size)
         };
         if let Some(copy) = self.0.iter_mut().find(is_same) {
             copy.is_written |= is_written;
-            return Ok(copy.mem.clone());
+            return Ok(copy.storage.mem.clone());
         }
-        let mem = reclaiming(|| Mem::unwritten(&queue.context, CL_MEM_READ_WRITE, region.size))?;
-        queue.copy([region.whole.clone(), mem.clone()], [region.offset, 0], Some(region.size), Order::default())?;
-        self.0.push(StandIn { region: region.clone(), mem: mem.clone(), is_written });
+        let storage = session.allocate(region.size)?;
+        let mem = storage.mem.clone();
+        session.queue.copy(
+            [region.whole.clone(), mem.clone()],
+            [region.offset, 0],
+            Some(region.size),
+            Order::default(),
+        )?;
+        self.0.push(StandIn { region: region.clone(), storage, is_written });
         Ok(mem)
     }
 
-    /// Refuses another of the launch's arguments if the kernel's writes to it and to a copy could undo each other.
-    pub fn check_apart(&self, written: &Region) -> Result<()> {
+    /// Refuses another of the launch's arguments if it and a copy would miss each other's writes.
+    pub fn check_apart(&self, other: &Region, is_written: bool) -> Result<()> {
         let clashes = |copy: &StandIn| {
-            copy.is_written
-                && copy.region.overlaps(written)
-                && (copy.region.offset, copy.region.size) != (written.offset, written.size)
+            (copy.is_written || is_written)
+                && copy.region.overlaps(other)
+                && (copy.region.offset, copy.region.size) != (other.offset, other.size)
         };
         if self.0.iter().any(clashes) {
-            let alignment = written.whole.context.sub_buffer_alignment();
+            let alignment = other.whole.context.sub_buffer_alignment();
             let message = format!(
                 "must not let the kernel write to overlapping slices, unless they start at multiples of {alignment} bytes; \
-                declare a pointer that is only read as const"
+                pass the whole buffer and an offset instead"
             );
             return Err(Error::value("args", message));
         }
@@ -101,8 +108,15 @@ impl Relay {
 
     /// After the launch, puts what the kernel wrote in its place.
     pub fn write_back(self, queue: &Rc<Queue>) -> Result<()> {
-        self.0.into_iter().filter(|copy| copy.is_written).try_for_each(|StandIn { region, mem, .. }| {
-            queue.copy([mem, region.whole.clone()], [0, region.offset], Some(region.size), Order::default()).map(drop)
+        self.0.into_iter().filter(|copy| copy.is_written).try_for_each(|StandIn { region, storage, .. }| {
+            queue
+                .copy(
+                    [storage.mem.clone(), region.whole.clone()],
+                    [0, region.offset],
+                    Some(region.size),
+                    Order::default(),
+                )
+                .map(drop)
         })
     }
 }

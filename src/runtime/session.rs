@@ -3,7 +3,7 @@
 use super::lru::Lru;
 use super::source::Source;
 use super::workspace::Workspace;
-use crate::cl::{self, Context, Device, Program, Queue, Result, sys::*};
+use crate::cl::{self, Context, Device, Kernel, Program, Queue, Result, sys::*};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
@@ -13,6 +13,8 @@ const MIN_PROGRAM_WEIGHT: usize = PROGRAM_CACHE_WEIGHT / 128;
 
 pub struct Session {
     programs: RefCell<Lru<Source, Rc<Program>>>,
+    /// Those of `OpenCL\Kernel` objects, which hold on to the arguments of their last run.
+    kernels: RefCell<Vec<Weak<Kernel>>>,
     pub(super) workspace: Workspace,
     pub queue: Rc<Queue>,
 }
@@ -27,7 +29,12 @@ impl Session {
     pub fn new(device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
         let context = Context::new(vec![device], None, None, false)?;
         let queue = Queue::new(&context, None, if profiling { CL_QUEUE_PROFILING_ENABLE } else { 0 }, &[])?;
-        let session = Rc::new(Self { programs: RefCell::default(), workspace: Workspace::default(), queue });
+        let session = Rc::new(Self {
+            programs: RefCell::default(),
+            kernels: RefCell::default(),
+            workspace: Workspace::default(),
+            queue,
+        });
         SESSIONS.with_borrow_mut(|all| {
             all.retain(|session| session.strong_count() > 0);
             all.push(Rc::downgrade(&session));
@@ -63,6 +70,15 @@ impl Session {
         &self.queue.device
     }
 
+    /// Lets `reclaiming` take buffers from the kernel that nothing else holds.
+    pub fn adopt(&self, kernel: &Rc<Kernel>) {
+        let mut kernels = self.kernels.borrow_mut();
+        if kernels.len() == kernels.capacity() {
+            kernels.retain(|kernel| kernel.strong_count() > 0);
+        }
+        kernels.push(Rc::downgrade(kernel));
+    }
+
     /// The built program, from the cache where all that went into it is the same.
     pub fn build(&self, source: Source) -> Result<Rc<Program>> {
         cl::refuse_after_fork("clBuildProgram")?;
@@ -88,6 +104,8 @@ pub fn reclaiming<T>(allocate: impl Fn() -> Result<T>) -> Result<T> {
             for session in SESSIONS.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect::<Vec<_>>()) {
                 session.queue.wait_until_idle()?;
                 session.workspace.trim();
+                let kernels: Vec<_> = session.kernels.borrow().iter().filter_map(Weak::upgrade).collect();
+                kernels.iter().for_each(|kernel| kernel.release_memory(|mem| Rc::strong_count(mem) == 1));
             }
             allocate()
         }

@@ -27,7 +27,7 @@ pub struct Remembered {
 impl Workspace {
     /// Frees all memory that no array uses.
     pub fn trim(&self) {
-        self.kernels.borrow().values().for_each(|kernel| kernel.release_memory());
+        self.kernels.borrow().values().for_each(|kernel| kernel.release_memory(|_| true));
         self.pool.empty();
         self.staging.take();
     }

@@ -5,7 +5,7 @@ use super::object::Program;
 use super::signature::{Parameter, Role};
 use crate::cl::device::{Device, Feature};
 use crate::cl::driver::{Error, Kind, Live, Owned, Raw, Result, info, sys::*};
-use crate::cl::memory::{Allocation, Shape, Svm, Triple};
+use crate::cl::memory::{Allocation, Mem, Shape, Svm, Triple};
 use crate::types::{Type, excerpt};
 use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_void};
@@ -194,10 +194,10 @@ impl Kernel {
         if device.quirks.understates_work_group_size { device.max_work_group_size } else { *work_group_size }
     }
 
-    /// Lets go of the memory among the arguments, which are then unset.
-    pub fn release_memory(&self) {
+    /// Lets go of the chosen memory among the arguments, which are then unset.
+    pub fn release_memory(&self, is_chosen: impl Fn(&Rc<Mem>) -> bool) {
         for slot in &mut self.bindings.borrow_mut().arguments {
-            slot.take_if(|argument| matches!(argument, Argument::Memory(_)));
+            slot.take_if(|argument| matches!(argument, Argument::Memory(mem) if is_chosen(mem)));
         }
     }
 

@@ -217,8 +217,11 @@ impl Program {
 
     /// Whether it has variables at program scope, which keep their values from launch to launch.
     pub fn has_global_variables(&self) -> bool {
+        // Intel's runtime counts constant tables too, which are all that OpenCL C 1.x allows.
+        let is_later = |word: &String| word.starts_with("-cl-std=") && !word.starts_with("-cl-std=CL1.");
         let ask: info::Ask = ask!(clGetProgramBuildInfo(self.raw(), self.devices[0].raw));
-        info::number(ask, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE).is_ok_and(|size| size > 0)
+        self.state.borrow().options.words.iter().any(is_later)
+            && info::number(ask, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE).is_ok_and(|size| size > 0)
     }
 
     pub(in crate::cl) fn check_has(&self, call: &'static str, device: &Rc<Device>) -> Result<()> {

@@ -83,7 +83,7 @@ impl Options {
             };
             let mut value = || match joined {
                 [] => items.next().ok_or_else(|| refuse(format!("must give {} a value", excerpt(flag)))),
-                _ => Ok(joined),
+                _ => Ok(joined.trim_ascii_start()),
             };
             match flag {
                 b"-D" => options.add_macro(value()?)?,

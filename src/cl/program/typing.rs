@@ -55,7 +55,9 @@ impl Program {
         };
         let agrees = match Type::builtin(real) {
             Some(real @ Type::Number(scalar, _)) => {
-                ty.has_only(&|lane| are_alike(lane, scalar)) && (!by_value || ty.size() == real.size())
+                // A struct of three floats is no float3, which has the size of four.
+                let is_whole = record.is_none_or(|record| record.size().is_multiple_of(real.size()));
+                is_whole && ty.has_only(&|lane| are_alike(lane, scalar)) && (!by_value || ty.size() == real.size())
             }
             _ => false,
         };

@@ -52,13 +52,14 @@ impl Kernel {
         }
         for (index, (value, role)) in values.iter().zip(&self.roles).enumerate() {
             let value = value.ok_or_else(|| Invalid::value("args", format!("must give {}", kernel.describe(index))))?;
-            kernel_arguments::set(kernel, index, role, value, Some((relay, &self.session.queue)))
+            kernel_arguments::set(kernel, index, role, value, Some((relay, &self.session)))
                 .map_err(|failure| failure.map_invalid(|invalid| invalid.of("args")))?;
         }
         if !relay.is_empty() {
-            let written = values.iter().zip(parameters).filter(|(_, parameter)| !parameter.is_const());
-            for buffer in written.filter_map(|(value, _)| (*value)?.payload::<Buffer>()) {
-                relay.check_apart(&buffer?.region)?;
+            for (value, parameter) in values.iter().flatten().zip(parameters) {
+                if let Some(buffer) = value.payload::<Buffer>() {
+                    relay.check_apart(&buffer?.region, !parameter.is_const())?;
+                }
             }
         }
         Ok(())
@@ -90,6 +91,10 @@ callables! {
         let event = queue.launch(kernel, &range, order).map_err(suggest_rounding)?;
         if !relay.is_empty() {
             relay.write_back(queue)?;
+            // The event is the launch's, and must not end before the copies do.
+            if event.is_some() {
+                queue.wait_until_idle()?;
+            }
         }
         Ok(event.map(New))
     }

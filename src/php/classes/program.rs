@@ -69,6 +69,7 @@ callables! {
     fn kernel[this: Rc<Program>](name: &[u8]) -> New<Kernel> {
         let kernel = cl::Kernel::new(&this.program, name)?;
         let roles = (0..kernel.parameters.len()).map(|index| kernel.role(index, &this.types)).collect::<cl::Result<_>>()?;
+        this.session.adopt(&kernel);
         Ok(New::of(Kernel { kernel, roles, session: this.session.clone() }))
     }
 }
