@@ -1,6 +1,7 @@
 <?php
 
-// Runs random NDArray programs against NumPy 2: compare-with-numpy.php SEED COUNT
+// Runs random NDArray programs against NumPy 2: compare-with-numpy.php SEED COUNT [K]
+// Each K seeds in a row differ only in lengths, offsets, scalars and data, so a long run compiles far fewer kernels.
 // It needs a python3 that has NumPy 2, or the copy that ./dev test installs: PYTHONPATH=target/python.
 
 declare(strict_types=1);
@@ -8,4 +9,4 @@ declare(strict_types=1);
 require __DIR__ . '/../php-tests/arrays/arrays.inc';
 
 ini_set('memory_limit', '-1');
-exit(compare_with_numpy((int) ($argv[1] ?? 0), (int) ($argv[2] ?? 100)) ? 0 : 1);
+exit(compare_with_numpy((int) ($argv[1] ?? 0), (int) ($argv[2] ?? 100), max(1, (int) ($argv[3] ?? 1))) ? 0 : 1);

@@ -57,7 +57,7 @@ function scratch_folder(): string
     return $folder;
 }
 
-/** @param list<NDArray> $results */
+/** @param array<int, NDArray> $results */
 function decode_argument(mixed $argument, array $results): mixed
 {
     return match (is_array($argument) ? array_key_first($argument) ?? 0 : null) {
@@ -70,32 +70,29 @@ function decode_argument(mixed $argument, array $results): mixed
     };
 }
 
-/** Runs one of oracle.py's programs. Null if the result is NumPy's. */
-function difference_from_numpy(array $program): ?string
+/** Null if the array is NumPy's answer. */
+function difference_from_answer(NDArray $result, array $answer): ?string
 {
-    $results = [];
-    foreach ($program['steps'] as [$subject, $method, $arguments]) {
-        [$method, $part] = explode(':', "$method:");
-        $callable = [decode_argument($subject, $results) ?? NDArray::class, $method];
-        $result = $callable(...decode_argument($arguments, $results));
-        $results[] = $part === '' ? $result : $result[$part];
+    if ([$result->dtype->name, $result->shape] !== [$answer['dtype'], $answer['shape']]) {
+        return json_encode([$result->dtype->name, $result->shape, 'not', $answer['dtype'], $answer['shape']]);
     }
-    $result = decode_argument($program['result'], $results);
-    if ([$result->dtype->name, $result->shape] !== [$program['dtype'], $program['shape']]) {
-        return json_encode([$result->dtype->name, $result->shape, 'not', $program['dtype'], $program['shape']]);
+    [$bytes, $wantedBytes] = [$result->toBytes(), base64_decode($answer['bytes'])];
+    if ($bytes === $wantedBytes) {
+        return null;
     }
     $type = Type::of([
         'Bool' => 'uchar', 'Int8' => 'char', 'Int16' => 'short', 'Int32' => 'int', 'Int64' => 'long',
         'UInt8' => 'uchar', 'UInt16' => 'ushort', 'UInt32' => 'uint', 'UInt64' => 'ulong',
         'Float16' => 'half', 'Float32' => 'float', 'Float64' => 'double',
-    ][$program['dtype']]);
-    $actual = cl_unpack($type, $result->toBytes());
-    $tolerance = cl_unpack(CL_C_TYPE_DOUBLE, decode_argument($program['tolerance'], []));
+    ][$answer['dtype']]);
+    $actual = cl_unpack($type, $bytes);
+    $tolerance = $answer['tolerance'] ? cl_unpack(CL_C_TYPE_DOUBLE, base64_decode($answer['tolerance'])) : [];
     // A device may flush the smallest floats to zero, and an inexact half may be one step away.
-    $floor = $program['dtype'] === 'Float16' && array_sum($tolerance) > 0 ? 2 ** -24 : 2 ** -126;
-    foreach (cl_unpack($type, decode_argument($program['bytes'], [])) as $i => $wanted) {
+    $floor = $answer['dtype'] === 'Float16' && array_sum($tolerance) > 0 ? 2 ** -24 : 2 ** -126;
+    foreach (cl_unpack($type, $wantedBytes) as $i => $wanted) {
+        $allowed = ($tolerance[$i] ?? 0) + $floor;
         $agrees = $actual[$i] === $wanted || is_float($wanted)
-            && (is_nan($wanted) ? is_nan($actual[$i]) : abs($actual[$i] - $wanted) <= $tolerance[$i] + $floor);
+            && (is_nan($wanted) ? is_nan($actual[$i]) : abs($actual[$i] - $wanted) <= $allowed);
         if (!$agrees) {
             return "element $i is " . var_export($actual[$i], true) . ', not ' . var_export($wanted, true);
         }
@@ -103,19 +100,78 @@ function difference_from_numpy(array $program): ?string
     return null;
 }
 
-/** Runs `$count` random programs from `$seed` on, and prints each that differs from NumPy. */
-function compare_with_numpy(int $seed, int $count): bool
+/**
+ * In a function of its own, so that no variable but `$results` goes on holding an array.
+ *
+ * @param array<int, NDArray> $results
+ */
+function call_step(array $results, ?array $subject, string $method, array $arguments): NDArray
 {
-    $command = [python(), __DIR__ . '/oracle.py', "$seed", "$count", has_float64() ? '' : 'no-float64'];
-    $oracle = proc_open($command, [1 => ['pipe', 'w']], $pipes);
-    for ($agreed = 0; $program = json_decode((string) fgets($pipes[1]), true);) {
+    [$method, $part] = explode(':', "$method:");
+    $callable = [decode_argument($subject, $results) ?? NDArray::class, $method];
+    $result = $callable(...decode_argument($arguments, $results));
+    return $part === '' ? $result : $result[$part];
+}
+
+/** Runs the actions of one of oracle.py's programs. Null if every checked result is NumPy's. */
+function difference_from_numpy(array $actions): ?string
+{
+    $results = [];
+    foreach ($actions as $action) {
+        [$kind, $step] = $action;
         try {
-            $difference = difference_from_numpy($program);
+            if ($kind === 'call') {
+                $results[$step] = call_step($results, ...array_slice($action, 2));
+            } elseif ($kind === 'drop') {
+                unset($results[$step]);
+            } elseif ($kind === 'eval') {
+                $results[$step]->eval();
+            } elseif ($difference = difference_from_answer($results[$step], $action[2])) {
+                return "\$$step: $difference";
+            }
         } catch (Throwable $error) {
-            $difference = $error->getMessage();
+            return "$kind \$$step: {$error->getMessage()}";
         }
-        $shown = preg_replace('/\{"bytes":".*?"\},|[":]/', '', json_encode($program['steps']));
-        $difference === null ? $agreed++ : print "seed $program[seed]: $difference\n    $shown\n";
+    }
+    return null;
+}
+
+function show_argument(mixed $argument): string
+{
+    return match (is_array($argument) ? array_key_first($argument) ?? 0 : null) {
+        'step' => "\$$argument[step]",
+        'dtype' => $argument['dtype'],
+        'bytes' => '...',
+        0 => '[' . implode(', ', array_map(show_argument(...), $argument)) . ']',
+        default => var_export(decode_argument($argument, []), true),
+    };
+}
+
+function show_action(array $action): string
+{
+    [$kind, $step, $subject, $method, $arguments] = $action + [2 => null, null, null];
+    if ($kind !== 'call') {
+        return "$kind \$$step";
+    }
+    $receiver = $subject ? show_argument($subject) . '->' : '';
+    return "\$$step = $receiver$method(" . substr(show_argument($arguments), 1, -1) . ')';
+}
+
+/**
+ * Runs `$count` random programs from `$seed` on, and prints each that differs from NumPy.
+ * Each `$alike` seeds in a row share their structure, and so most of their kernels.
+ */
+function compare_with_numpy(int $seed, int $count, int $alike = 1): bool
+{
+    $arguments = ["$seed", "$count", "$alike", has_float64() ? '' : 'no-float64'];
+    $oracle = proc_open([python(), '-B', __DIR__ . '/oracle.py', ...$arguments], [1 => ['pipe', 'w']], $pipes);
+    for ($agreed = 0; $program = json_decode((string) fgets($pipes[1]), true);) {
+        if (($difference = difference_from_numpy($program['actions'])) === null) {
+            $agreed++;
+        } else {
+            $shown = implode('; ', array_map(show_action(...), $program['actions']));
+            echo "seed $program[seed]: $difference\n    $shown\n";
+        }
     }
     proc_close($oracle);
     echo "$agreed of $count programs agree with NumPy\n";

@@ -8,7 +8,7 @@ STDOUT
 <?php
 use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/arrays.inc';
-compare_with_numpy(0, 25);
+compare_with_numpy(0, 60, 5);
 ?>
 --EXPECT--
-25 of 25 programs agree with NumPy
+60 of 60 programs agree with NumPy

@@ -8,7 +8,7 @@ opencl.array_kernels=gpu
 <?php
 use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/arrays.inc';
-compare_with_numpy(100, 20);
+compare_with_numpy(100, 50, 5);
 ?>
 --EXPECT--
-20 of 20 programs agree with NumPy
+50 of 50 programs agree with NumPy
