@@ -510,6 +510,11 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \St
     {
     }
 
+    /** The error function. */
+    public function erf(): NDArray
+    {
+    }
+
     /**
      * `$a + $other`.
      *

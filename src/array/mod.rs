@@ -1,26 +1,17 @@
-//! Immutable n-dimensional arrays on a device, with element-wise work fused into whatever uses it.
+//! Immutable n-dimensional arrays on a device, and the small compiler that computes them.
+//!
+//! Imports run one way: `io` → `kernels` → `api` → `engine` → `codegen` → `schedule` → `graph`.
 
+mod api;
 mod codegen;
-mod create;
-mod custom;
-mod display;
-pub mod dtype;
-mod elementwise;
-mod formula;
-mod index;
-mod launch;
-mod node;
-pub mod npy;
-mod op;
-mod ops;
-mod shape;
-mod transfer;
-mod view;
+mod engine;
+mod graph;
+mod io;
+mod kernels;
+mod schedule;
 
-pub use create::Maker;
-pub use elementwise::{Binary, Operand, Unary};
-pub use index::Index;
-pub use launch::{Style, force_style};
-pub use node::Array;
-pub use ops::Reduction;
-pub use shape::{MAX_DIMENSIONS, Shape};
+pub use api::{Index, Maker, Operand, Reduction};
+pub use engine::{Style, force_style, set_fusion};
+pub(crate) use graph::operations;
+pub use graph::{Array, MAX_DIMENSIONS, Operation, Shape, dtype};
+pub use io::npy;

@@ -1,18 +1,19 @@
 //! INI settings.
 
 use super::bridge::module::{Setting, define_setting, setting};
-use crate::array::{Style, force_style};
+use crate::array::{Style, force_style, set_fusion};
 use ext_php_rs::flags::IniEntryPermission;
 use ext_php_rs::zend::{IniEntryDef, IniEntryDefs};
 use std::ffi::CStr;
 use std::os::unix::ffi::OsStringExt;
 
-pub static ALL: IniEntryDefs<6> = IniEntryDefs::new([
+pub static ALL: IniEntryDefs<7> = IniEntryDefs::new([
     define_setting::<Device>(c"", IniEntryPermission::All),
     define_setting::<PersistentMemory>(c"2G", IniEntryPermission::All),
     define_setting::<MemoryLimit>(c"-1", IniEntryPermission::All),
     define_setting::<Profiling>(c"0", IniEntryPermission::All),
     define_setting::<ArrayKernels>(c"auto", IniEntryPermission::System),
+    define_setting::<ArrayFusion>(c"1", IniEntryPermission::All),
     IniEntryDef::end(),
 ]);
 
@@ -99,9 +100,20 @@ impl Setting for ArrayKernels {
         match value {
             b"gpu" => force_style(Style::Gpu),
             b"cpu" => force_style(Style::Cpu),
+            b"small-gpu" => force_style(Style::SmallGpu),
             other => return other == b"auto",
         }
         true
+    }
+}
+
+struct ArrayFusion;
+
+impl Setting for ArrayFusion {
+    const NAME: &'static CStr = c"opencl.array_fusion";
+
+    fn accept(value: &[u8]) -> bool {
+        parse_switch(value).map(set_fusion).is_some()
     }
 }
 

@@ -8,6 +8,7 @@ mod session;
 mod source;
 mod workspace;
 
+pub use lru::Lru;
 pub use pool::Storage;
 pub use region::{Region, Relay};
 pub use session::{Session, end_request, reclaiming, stop};

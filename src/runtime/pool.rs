@@ -17,11 +17,20 @@ pub(super) struct Pool {
 /// A buffer that goes back to its pool when dropped.
 pub struct Storage {
     pub mem: Rc<Mem>,
+    /// The bytes in use, if the rest is kept for appends.
+    pub filled: Cell<Option<usize>>,
     pool: RefCell<Weak<Pool>>,
 }
 
 impl Storage {
     pub const SMALLEST: usize = 512;
+    /// The bytes that follow those asked for, where the device allows: a kernel may read a whole vector at the end.
+    pub const SLACK: usize = 128;
+
+    /// Whether only arrays can see it.
+    pub fn is_pooled(&self) -> bool {
+        self.pool.borrow().strong_count() > 0
+    }
 
     /// For memory that something else will hold too. Tells whether it was still the pool's.
     pub fn leave_pool(&self) -> bool {
@@ -51,7 +60,7 @@ impl Pool {
     }
 
     pub fn lend(self: &Rc<Self>, mem: Rc<Mem>) -> Rc<Storage> {
-        Rc::new(Storage { mem, pool: RefCell::new(Rc::downgrade(self)) })
+        Rc::new(Storage { mem, filled: Cell::new(None), pool: RefCell::new(Rc::downgrade(self)) })
     }
 
     pub fn held(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use super::pool::{Pool, Storage};
 use super::session::{Session, reclaiming};
-use super::workspace::Remembered;
+use super::workspace::{Abilities, Remembered};
 use crate::cl::{Kernel, Mem, Options, Order, Program, Range, Result, Staging, Window, sys::*};
 use crate::types::Scalar;
 use std::rc::Rc;
@@ -13,7 +13,7 @@ const MIN_REMEMBERED_WEIGHT: usize = Storage::SMALLEST;
 
 impl Session {
     pub fn check_supports(&self, scalar: Scalar) -> Result<()> {
-        if scalar == Scalar::Double && !self.device().supports(b"cl_khr_fp64") {
+        if scalar == Scalar::Double && !self.abilities().has_doubles {
             return Err(self.device().lacks("clBuildProgram", "Float64 (cl_khr_fp64)"));
         }
         Ok(())
@@ -22,7 +22,7 @@ impl Session {
     /// Memory with arbitrary contents.
     pub fn allocate(&self, bytes: usize) -> Result<Rc<Storage>> {
         let (pool, device) = (&self.workspace.pool, self.device());
-        let size = Some(Pool::bin_size(bytes)).filter(|size| *size <= device.max_allocation).unwrap_or(bytes);
+        let size = (Pool::bin_size(bytes) + Storage::SLACK).min(device.max_allocation).max(bytes);
         if let Some(mem) = pool.take(size) {
             return Ok(pool.lend(mem));
         }
@@ -34,12 +34,12 @@ impl Session {
     }
 
     /// The kernel cached under `key`, built first if need be.
-    pub fn own_kernel(&self, key: &[u8], name: &str, source: impl FnOnce() -> String) -> Result<Rc<Kernel>> {
+    pub fn own_kernel(&self, key: &[u8], name: &str, source: &dyn Fn() -> String) -> Result<Rc<Kernel>> {
         if let Some(kernel) = self.workspace.kernels.borrow_mut().get(key) {
             return Ok(kernel);
         }
         // No warnings, which some compilers print; and NumPy's division and square root, where the device has them.
-        let exact = self.device().number(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0;
+        let exact = self.abilities().divides_exactly;
         let options = Options::parse(if exact { b"-w -cl-fp32-correctly-rounded-divide-sqrt" } else { b"-w" })?;
         let program = Program::from_source(self.context(), &[source().as_bytes()])?;
         program.build(None, options)?;
@@ -48,13 +48,25 @@ impl Session {
         Ok(kernel)
     }
 
-    /// The work-items that a small kernel may have in a group, which can be far fewer than the device claims.
-    pub fn largest_group(&self) -> usize {
-        *self.workspace.largest_group.get_or_init(|| {
-            let probe =
-                self.own_kernel(b"probe", "probe", || "kernel void probe(global int *out) { *out = 0; }".into());
-            probe.map_or(1, |kernel| kernel.largest_group())
+    #[inline]
+    pub fn abilities(&self) -> Abilities {
+        self.workspace.abilities.get().unwrap_or_else(|| {
+            let device = self.device();
+            let abilities = Abilities {
+                largest_group: device.max_work_group_size,
+                compute_units: device.number(CL_DEVICE_MAX_COMPUTE_UNITS) as usize,
+                parameter_space: device.number(CL_DEVICE_MAX_PARAMETER_SIZE) as usize,
+                has_doubles: device.supports(b"cl_khr_fp64"),
+                divides_exactly: device.number(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
+            };
+            self.workspace.abilities.set(Some(abilities));
+            abilities
         })
+    }
+
+    /// For a device on which some kernel can have fewer work-items in a group than it claims.
+    pub fn limit_groups(&self, largest_group: usize) {
+        self.workspace.abilities.set(Some(Abilities { largest_group, ..self.abilities() }));
     }
 
     /// `bind` sets the arguments. A GPU's driver may find room for a buffer only at its first use, so it may run twice.

@@ -100,7 +100,7 @@ impl Session {
 /// Runs `allocate` once more if there was no room, after freeing what only pools and ended commands still hold.
 pub fn reclaiming<T>(allocate: impl Fn() -> Result<T>) -> Result<T> {
     match allocate() {
-        Err(error) if matches!(error.code(), CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY) => {
+        Err(error) if error.is_out_of_memory() => {
             for session in SESSIONS.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect::<Vec<_>>()) {
                 session.queue.wait_until_idle()?;
                 session.workspace.trim();

@@ -4,8 +4,7 @@ use super::lru::Lru;
 use super::pool::{Pool, Storage};
 use crate::cl::{Kernel, Staging};
 use crate::types::Scalar;
-use once_cell::unsync::OnceCell;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -14,7 +13,17 @@ pub(super) struct Workspace {
     pub kernels: RefCell<Lru<Vec<u8>, Rc<Kernel>>>,
     pub remembered: RefCell<Lru<Vec<u8>, Remembered>>,
     pub staging: RefCell<Option<Staging>>,
-    pub largest_group: OnceCell<usize>,
+    pub abilities: Cell<Option<Abilities>>,
+}
+
+/// What kernels for arrays need to know of the device, asked once.
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    pub largest_group: usize,
+    pub compute_units: usize,
+    pub parameter_space: usize,
+    pub has_doubles: bool,
+    pub divides_exactly: bool,
 }
 
 #[derive(Clone)]

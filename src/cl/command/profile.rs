@@ -54,6 +54,11 @@ impl Profile {
     }
 
     #[inline]
+    pub fn is_watching(queue: &Rc<Queue>) -> bool {
+        Self::of(queue).is_some()
+    }
+
+    #[inline]
     pub(super) fn of(queue: &Rc<Queue>) -> Option<Weak<Self>> {
         if PROFILES.with_borrow(Vec::is_empty) { None } else { Self::all_of(queue).first().map(Rc::downgrade) }
     }
@@ -87,7 +92,8 @@ impl Profile {
     /// `delay` is the time before the kernel started, in which some drivers finish compiling it.
     fn record(&self, kernel: &Kernel, seconds: f64, delay: f64) {
         let (mut rows, program) = (self.rows.borrow_mut(), &kernel.program);
-        let known = rows.iter_mut().find(|(other, row)| Rc::ptr_eq(other, program) && row.name == kernel.name);
+        let name = kernel.label.borrow().clone().unwrap_or_else(|| kernel.name.clone());
+        let known = rows.iter_mut().find(|(other, row)| Rc::ptr_eq(other, program) && row.name == name);
         if let Some((_, row)) = known {
             (row.launches, row.seconds) = (row.launches + 1, row.seconds + seconds);
             return;
@@ -96,10 +102,7 @@ impl Profile {
         let build = program.state.borrow().timing.filter(|(began, _)| *began >= self.start);
         let compile_seconds = build.map_or(0.0, |(_, took)| delay + if is_first { took.as_secs_f64() } else { 0.0 });
         let source = program.origin.source().unwrap_or_default().into();
-        rows.push((
-            program.clone(),
-            KernelTimes { name: kernel.name.clone(), launches: 1, seconds, compile_seconds, source },
-        ));
+        rows.push((program.clone(), KernelTimes { name, launches: 1, seconds, compile_seconds, source }));
     }
 
     /// A row for each kernel, slowest first.

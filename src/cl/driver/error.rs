@@ -58,6 +58,10 @@ impl Error {
         }
     }
 
+    pub fn is_out_of_memory(&self) -> bool {
+        matches!(self.code(), CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY)
+    }
+
     pub fn code(&self) -> i32 {
         match self {
             Self::Invalid(_) => CL_INVALID_VALUE,

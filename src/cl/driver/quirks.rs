@@ -10,6 +10,8 @@ pub struct Quirks {
     /// PoCL 3.1 and 7.1 link a kernel in a child process for each new shape of launch. If that child's status is
     /// lost, 3.1 aborts and 7.1 runs nothing.
     pub links_in_child_process: bool,
+    /// PoCL 3.1 computes `erf()`, `pow()` and others a lane at a time, or slowly.
+    pub has_slow_math: bool,
     /// PoCL 3.1 has argument info after a link only if the link asks for it too; Intel's runtime refuses the option.
     pub links_with_argument_info: bool,
     /// PoCL 3.1 copies each option into a buffer of 1,024 bytes.
@@ -61,6 +63,7 @@ impl Quirks {
         match platform {
             "Portable Computing Language" => Self {
                 links_in_child_process: is_cpu,
+                has_slow_math: is_cpu,
                 links_with_argument_info: true,
                 overruns_on_long_options: true,
                 aborts_on_sub_device_images: true,

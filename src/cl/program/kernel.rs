@@ -15,6 +15,8 @@ use std::rc::Rc;
 pub struct Kernel {
     owned: Owned,
     pub name: String,
+    /// What a profile shows in the place of the name.
+    pub label: RefCell<Option<String>>,
     pub parameters: Vec<Parameter>,
     pub(in crate::cl) bindings: RefCell<Bindings>,
     /// One for each device that the program was built for.
@@ -87,6 +89,7 @@ impl Kernel {
         Ok(Rc::new(Self {
             owned,
             name,
+            label: RefCell::default(),
             parameters,
             bindings: RefCell::new(Bindings { arguments: vec![None; count as usize], indirect: Vec::new() }),
             limits,

@@ -2,7 +2,7 @@
 
 use super::arguments::ArrayLike;
 use super::{DType, Made, NDArray};
-use crate::array::{Binary, Operand, Reduction, Unary, dtype};
+use crate::array::{Operand, Operation, Reduction, dtype, operations};
 use crate::php::bridge::*;
 use crate::types::{Input, Invalid, Number};
 use std::rc::Rc;
@@ -15,74 +15,50 @@ impl Operators for NDArray {
     fn operate(operator: Operator, left: Val, right: Val) -> Option<Result<Value>> {
         let array = left.payload::<Self>().or_else(|| right.payload())?;
         let operation = match operator {
-            Operator::Not => return Some(array.and_then(|array| New(array.unary(Unary::Invert)?).into_value())),
-            Operator::Add => Binary::Add,
-            Operator::Subtract => Binary::Subtract,
-            Operator::Multiply => Binary::Multiply,
-            Operator::Divide => Binary::Divide,
-            Operator::Mod => Binary::Mod,
-            Operator::Power => Binary::Power,
-            Operator::And => Binary::Bitwise("&"),
-            Operator::Or => Binary::Bitwise("|"),
-            Operator::Xor => Binary::Bitwise("^"),
+            Operator::Not => {
+                return Some(array.and_then(|array| New(array.unary(Operation::BitwiseNot)?).into_value()));
+            }
+            Operator::Add => Operation::Add,
+            Operator::Subtract => Operation::Subtract,
+            Operator::Multiply => Operation::Multiply,
+            Operator::Divide => Operation::Divide,
+            Operator::Mod => Operation::Mod,
+            Operator::Power => Operation::Power,
+            Operator::And => Operation::BitwiseAnd,
+            Operator::Or => Operation::BitwiseOr,
+            Operator::Xor => Operation::BitwiseXor,
         };
         let compute = |array: Rc<Self>| {
             let (left, right) = (ArrayLike(left).operand(&array, "list")?, ArrayLike(right).operand(&array, "list")?);
             // PHP compiles -$a as $a * -1, which an unsigned type could not hold.
             let negates = operator == Operator::Multiply && matches!(right, Operand::Number(Number::Int(-1)));
             let negated = negates && dtype::is_integer(array.dtype);
-            New(if negated { array.unary(Unary::Negative) } else { Self::binary(operation, &left, &right) }?)
+            New(if negated { array.unary(Operation::Negative) } else { Self::binary(operation, &left, &right) }?)
                 .into_value()
         };
         (ArrayLike::accepts(left) && ArrayLike::accepts(right)).then(|| array.and_then(compute))
     }
 }
 
-macro_rules! unary {
-    ($($name:ident => $operation:expr),* $(,)?) => {
+macro_rules! elementwise {
+    (
+        unary { $($unary:ident $unary_name:ident: $($_unary:expr),*;)* }
+        binary { $($binary:ident $binary_name:ident: $($_binary:expr),*;)* }
+        internal $_internal:tt
+    ) => {
         callables! {
-            UNARY, Throw;
-            $(fn $name[this: Rc<NDArray>]() -> Made {
-                use Unary::*;
-                Ok(New(this.unary($operation)?))
+            ELEMENTWISE, Throw;
+            $(fn $unary_name[this: Rc<NDArray>]() -> Made {
+                Ok(New(this.unary(Operation::$unary)?))
             })*
-        }
-    };
-}
-
-unary! {
-    neg => Negative, abs => Absolute, sign => Sign, square => Square, bitwiseNot => Invert, logicalNot => LogicalNot,
-    isnan => IsNan, isinf => IsInf, isfinite => IsFinite,
-    floor => Rounding("floor"), ceil => Rounding("ceil"), trunc => Rounding("trunc"), round => Rounding("rint"),
-    sqrt => Math("sqrt"), cbrt => Math("cbrt"), exp => Math("exp"), exp2 => Math("exp2"), expm1 => Math("expm1"),
-    log => Math("log"), log2 => Math("log2"), log10 => Math("log10"), log1p => Math("log1p"),
-    sin => Math("sin"), cos => Math("cos"), tan => Math("tan"),
-    asin => Math("asin"), acos => Math("acos"), atan => Math("atan"),
-    sinh => Math("sinh"), cosh => Math("cosh"), tanh => Math("tanh"),
-    asinh => Math("asinh"), acosh => Math("acosh"), atanh => Math("atanh"),
-}
-
-macro_rules! binary {
-    ($($name:ident => $operation:expr),* $(,)?) => {
-        callables! {
-            BINARY, Throw;
-            $(fn $name[this: Rc<NDArray>](other: ArrayLike) -> Made {
-                use Binary::*;
+            $(fn $binary_name[this: Rc<NDArray>](other: ArrayLike) -> Made {
                 let other = other.operand(&this, "other")?;
-                Ok(New(NDArray::binary($operation, &Operand::Array(this), &other)?))
+                Ok(New(NDArray::binary(Operation::$binary, &Operand::Array(this), &other)?))
             })*
         }
     };
 }
-
-binary! {
-    add => Add, sub => Subtract, mul => Multiply, div => Divide, floorDiv => FloorDivide, r#mod => Mod, pow => Power,
-    minimum => Extreme("<"), maximum => Extreme(">"), atan2 => Math("atan2"), hypot => Math("hypot"),
-    eq => Compare("=="), ne => Compare("!="), lt => Compare("<"), le => Compare("<="), gt => Compare(">"),
-    ge => Compare(">="),
-    logicalAnd => Logical("&"), logicalOr => Logical("|"), logicalXor => Logical("^"),
-    bitwiseAnd => Bitwise("&"), bitwiseOr => Bitwise("|"), bitwiseXor => Bitwise("^"),
-}
+operations!(elementwise);
 
 macro_rules! reductions {
     ($($name:ident => $reduction:ident),* $(,)?) => {

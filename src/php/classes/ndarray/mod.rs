@@ -50,15 +50,8 @@ pub fn register(startup: &Startup) {
     use Interface::*;
     startup.enumeration::<Scalar>();
     startup.class::<access::Rows>(&[access::ITERATOR_METHODS], &[], &[Iterator]);
-    let methods = [
-        make::METHODS,
-        access::METHODS,
-        rearrange::METHODS,
-        math::UNARY,
-        math::BINARY,
-        math::REDUCTIONS,
-        math::METHODS,
-    ];
+    let methods =
+        [make::METHODS, access::METHODS, rearrange::METHODS, math::ELEMENTWISE, math::REDUCTIONS, math::METHODS];
     let properties = [
         ("shape", PhpType::ARRAY),
         ("dtype", PhpType::class(Scalar::NAME)),

@@ -1,0 +1,74 @@
+//! `map()`: a user's OpenCL C expression as one more step.
+
+use super::elementwise::Operand;
+use crate::array::codegen::custom_function;
+use crate::array::engine::build_trial;
+use crate::array::graph::{Array, Custom, Function};
+use crate::cl::{Error, Result};
+use crate::types::{Scalar, check_identifier, excerpt};
+use std::rc::Rc;
+
+const MAX_LENGTH: usize = 4096;
+const MAX_NESTING: usize = 64;
+const MAX_OPERANDS: usize = 16;
+
+/// Passes only text that cannot leave its parentheses.
+fn check_expression(text: &[u8]) -> Result<String> {
+    let refuse = |rule: &str| Err(Error::value("expression", format!("must {rule}, {} given", excerpt(text))));
+    if text.len() > MAX_LENGTH || text.trim_ascii().is_empty() {
+        return refuse(&format!("be 1 to {MAX_LENGTH} bytes long"));
+    }
+    let expression = String::from_utf8_lossy(text).replace(['\r', '\n', '\t'], " ");
+    let allowed = |c: char| c.is_ascii_alphanumeric() || " _.,()+-*/%<>=!&|^~?:".contains(c);
+    let spelled_otherwise = ["/*", "//", "<%", "%>", "%:", "<:", ":>", "??", "_Pragma", "asm"];
+    if !expression.chars().all(allowed) || spelled_otherwise.iter().any(|mark| expression.contains(mark)) {
+        return refuse("be one expression, with no statement, comment, string, index or directive");
+    }
+    let depth = expression.bytes().try_fold(0_usize, |depth, byte| match byte {
+        b'(' => Some(depth + 1).filter(|depth| *depth <= MAX_NESTING),
+        b')' => depth.checked_sub(1),
+        _ => Some(depth),
+    });
+    if depth != Some(0) {
+        return refuse(&format!("balance its parentheses, at most {MAX_NESTING} deep"));
+    }
+    Ok(expression)
+}
+
+impl Array {
+    pub fn map(expression: &[u8], operands: &[(&[u8], Operand)], dtype: Option<Scalar>) -> Result<Rc<Self>> {
+        let expression = check_expression(expression)?;
+        let first = operands.iter().find_map(|(_, operand)| operand.array()).filter(|_| operands.len() <= MAX_OPERANDS);
+        let rule = format!("must hold at least one NDArray, and at most {MAX_OPERANDS} values");
+        let session = &first.ok_or_else(|| Error::value("operands", rule))?.session;
+        let common = Operand::common_type(&operands.iter().map(|(_, operand)| operand).collect::<Vec<_>>());
+        let (mut arrays, mut parameters) = (Vec::new(), Vec::new());
+        for (name, operand) in operands {
+            let array = operand.typed(session, operand.array().map_or(common, |array| array.dtype))?;
+            parameters
+                .push((check_identifier("operands", name).map_err(|invalid| invalid.within("key"))?, array.dtype));
+            arrays.push(array);
+        }
+        let custom = Custom { expression, parameters, result: dtype.unwrap_or(common) };
+        session.check_supports(custom.result)?;
+        // So that a mistake is this call's error and not that of some later one.
+        build_trial(session, &custom_function(&custom, "trial_expression", None))?;
+        let result = custom.result;
+        Self::apply(Function::Custom(Rc::new(custom)), result, &arrays.iter().collect::<Vec<_>>())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_leaves_the_parentheses() {
+        for text in
+            ["a); b = (1", "a) + (b", "a /* ", "a //", "({a;})", "a\n#error", "a %> <%", "'a'", "a\\", "", "p[1]"]
+        {
+            assert!(check_expression(text.as_bytes()).is_err(), "{text}");
+        }
+        assert!(check_expression(b"a > 0 ? hypot(a, 1.5f) : -(b % 2)").is_ok());
+    }
+}

@@ -1,0 +1,77 @@
+//! Picking elements by position.
+
+use super::statistics::Reduction;
+use crate::array::graph::dtype::{self, unsupported};
+use crate::array::graph::{Array, Operation, Shape, Step, shape};
+use crate::cl::{Error, Result};
+use crate::types::{Number, Scalar};
+use smallvec::smallvec;
+use std::rc::Rc;
+
+/// A few positions are quicker to read than to reduce.
+pub(in crate::array) const READ_WHOLE: usize = 4096;
+
+impl Array {
+    /// With no axis, from all elements in C order.
+    pub fn take(self: &Rc<Self>, indices: &Rc<Self>, axis: Option<i64>) -> Result<Rc<Self>> {
+        self.check_same_context(indices)?;
+        if !dtype::is_integer(indices.dtype) && indices.size() > 0 {
+            return Err(unsupported("indexing by an array", indices.dtype, "; the indices must be integers"));
+        }
+        let (array, axis) = match axis {
+            Some(axis) => (self.clone(), shape::axis("axis", axis, self.shape.len())?),
+            None => (self.reshaped(&[self.size()])?, 0),
+        };
+        let (before, length, after) = (&array.shape[..axis], array.shape[axis], &array.shape[axis + 1..]);
+        let shape: Shape = [before, &indices.shape, after].concat().into();
+        shape::check("", &shape)?;
+        indices.check_positions(length, axis)?;
+        Self::record(Step::Gather { axis, is_along: false }, self.dtype, shape, smallvec![array, indices.clone()])
+    }
+
+    /// Each row's values at that row's valid `positions`, for two matrices.
+    pub(in crate::array) fn picked(self: &Rc<Self>, positions: &Rc<Self>) -> Result<Rc<Self>> {
+        let operands = smallvec![self.clone(), positions.clone()];
+        Self::record(Step::Gather { axis: 1, is_along: true }, self.dtype, positions.shape.clone(), operands)
+    }
+
+    /// It waits for the device only if nothing is known of the values yet.
+    fn check_positions(self: &Rc<Self>, length: usize, axis: usize) -> Result<()> {
+        let is_inside =
+            |given: &i64| shape::position(*given, length).is_some() && (*given >= 0 || self.dtype != Scalar::ULong);
+        let is_known = || self.bounds.get().is_some_and(|bounds| bounds.iter().all(is_inside));
+        if self.size() == 0 || is_known() {
+            return Ok(());
+        }
+        // The positions that are checked must be the very ones that are used.
+        self.evaluate()?;
+        let integers = |array: &Self| {
+            let integer = |number| if let Number::Int(given) = number { Some(given) } else { None };
+            array.numbers().map(|numbers| numbers.into_iter().filter_map(integer).collect::<Vec<_>>())
+        };
+        let mut suspects = self.clone();
+        if self.size() > READ_WHOLE {
+            // A negative position is inside just if its complement is.
+            let folded = if dtype::is_signed(self.dtype) {
+                self.step(Operation::Maximum, &self.unary(Operation::BitwiseNot)?)?
+            } else {
+                self.clone()
+            };
+            let most = integers(&*folded.reduce(Reduction::Max, None, false)?)?[0];
+            if is_inside(&most) {
+                self.bounds.set(Some([if dtype::is_signed(self.dtype) { !most } else { 0 }, most]));
+                return Ok(());
+            }
+            suspects = Self::stack(
+                &[self.reduce(Reduction::Min, None, false)?, self.reduce(Reduction::Max, None, false)?],
+                0,
+            )?;
+        }
+        let suspects = integers(&suspects)?;
+        if let Some(given) = suspects.iter().find(|given| !is_inside(given)) {
+            return Err(Error::value("", format!("index {given} is out of range for axis {axis} of length {length}")));
+        }
+        self.bounds.set(suspects.iter().min().zip(suspects.iter().max()).map(|(least, most)| [*least, *most]));
+        Ok(())
+    }
+}

@@ -1,0 +1,68 @@
+//! Powers. A small constant exponent takes a few multiplications, where `pow()` takes a hundred steps.
+
+use super::elementwise::Operand;
+use super::statistics::Reduction;
+use crate::array::graph::dtype::{self, is_float, is_signed};
+use crate::array::graph::{Array, Operation::*};
+use crate::cl::{Error, Result};
+use crate::types::Number;
+use std::rc::Rc;
+
+/// Up to here the products' rounding errors stay within those that OpenCL allows `pow()`.
+const MAX_MULTIPLIED: f64 = 16.0;
+
+impl Array {
+    /// This array has the result's type.
+    pub(super) fn power(self: &Rc<Self>, exponent: &Operand) -> Result<Rc<Self>> {
+        let least = match exponent {
+            // As in NumPy.
+            Operand::Number(number) if number.as_f64() == 0.5 => return self.unary(Sqrt),
+            Operand::Number(number) => *number,
+            Operand::Array(array) if !is_float(self.dtype) && is_signed(array.dtype) && array.size() > 0 => {
+                array.reduce(Reduction::Min, None, false)?.item()?
+            }
+            Operand::Array(_) => Number::Int(0),
+        };
+        if !is_float(self.dtype) && least.as_f64() < 0.0 && self.size() > 0 {
+            return Err(Error::value(
+                "",
+                format!("an integer cannot be raised to the power {least}; use astype() first"),
+            ));
+        }
+        let (typed, constant) = (exponent.typed(&self.session, self.dtype)?, least.as_f64());
+        if exponent.array().is_some()
+            || self.size() == 0
+            || constant.abs() > MAX_MULTIPLIED
+            || (2.0 * constant).fract() != 0.0
+        {
+            return self.step(Power, &typed);
+        }
+        // A half is rounded once, at the end.
+        let working = if is_float(self.dtype) { dtype::computed_as(self.dtype) } else { self.dtype };
+        self.astype(working)?.multiplied(constant)?.astype(self.dtype)
+    }
+
+    /// To a multiple of a half.
+    fn multiplied(self: &Rc<Self>, exponent: f64) -> Result<Rc<Self>> {
+        let whole = exponent.abs().trunc();
+        if exponent < 0.0 {
+            return self.scalar(Number::Int(1))?.step(Divide, &self.multiplied(-exponent)?);
+        }
+        if exponent > whole {
+            // pow() takes -0 and -INF as their magnitudes.
+            let is_least = self.step_by(Equal, Number::Float(f64::NEG_INFINITY))?;
+            let base = is_least.select(&self.unary(Negative)?, &self.step_by(Add, Number::Int(0))?)?;
+            return if whole == 0.0 {
+                base.unary(Sqrt)
+            } else {
+                base.multiplied(whole)?.step(Multiply, &base.unary(Sqrt)?)
+            };
+        }
+        match whole as u32 {
+            0 => Self::constant(&self.session, self.dtype, &self.shape, Number::Int(1)),
+            1 => Ok(self.clone()),
+            odd if odd % 2 == 1 => self.multiplied(whole - 1.0)?.step(Multiply, self),
+            _ => self.multiplied(whole / 2.0)?.unary(Square),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+// The exact operations that take more than an operator.
+
+//: magnitude signed
+// Spelled so that no compiler sees abs(): NVIDIA's lets that of the least short outgrow its type.
+INLINE $T @@($T a) { return a < ($T)0 ? convert_$T(-convert_$X(a)) : a; }
+
+//: magnitude
+INLINE $T @@($T a) { return a; }
+
+//: signum
+INLINE $T @@($T a) { return a > ($T)0 ? ($T)1 : a < ($T)0 ? ($T)-1 : a == a ? ($T)0 : a; }
+
+//: divide float inexact
+// OpenCL allows 2.5 units of error, so that 41 / 41 can be less than 1. The exact remainder corrects that.
+INLINE $T @@($T a, $T b) {
+    $T inverse = native_recip(b), estimate = a * inverse, better = fma(fma(-estimate, b, a), inverse, estimate);
+    return (fabs(estimate) > 0x1p-100f) & (fabs(a) > 0x1p-100f) & (fabs(better) < 0x1p127f) ? better : a / b;
+}
+
+//: divide
+INLINE $T @@($T a, $T b) { return a / b; }
+
+//: sqrt float inexact
+INLINE $T @@($T a) {
+    $T estimate = sqrt(a);
+    return (a > 0x1p-100f) & (a < 0x1p127f) ? fma(fma(-estimate, estimate, a), 0.5f / estimate, estimate) : estimate;
+}
+
+//: share float gpu
+INLINE $T @@($T part, $T whole) { return native_divide(part, whole); }
+
+//: share
+INLINE $T @@($T part, $T whole) { return part / whole; }
+
+//: modulo floats
+INLINE $T @@($T a, $T b) {
+    $T rest = @fmod(a, b);
+    return rest == 0 ? copysign(($T)0, b) : (b < 0) != (rest < 0) ? rest + b : rest;
+}
+
+//: modulo
+INLINE $T @@($T a, $T b) {
+    return b == ($T)0 ? ($T)0 : convert_$T(convert_$X(a) - convert_$X(@floor_divide(a, b)) * convert_$X(b));
+}
+
+//: floor_divide floats
+INLINE $T @@($T a, $T b) {
+    $T rest = @fmod(a, b), whole = @divide(a - rest, b), below;
+    whole = (rest != 0) & ((b < 0) != (rest < 0)) ? whole - 1 : whole;
+    below = floor(whole);
+    return b == 0 ? a / b : whole == 0 ? copysign(($T)0, a / b) : whole - below > 0.5f ? below + 1 : below;
+}
+
+//: floor_divide signed
+// Division by 0, and of the least value by -1, would trap on a CPU.
+INLINE $T @@($T a, $T b) {
+    $T safe = (b == ($T)0) | (b == ($T)-1) ? ($T)1 : b, whole = @quotient(a, safe);
+    whole = (($T)(whole * safe) != a) & (($T)(a ^ b) < ($T)0) ? ($T)(whole - ($T)1) : whole;
+    return b == ($T)0 ? ($T)0 : b == ($T)-1 ? convert_$T(-convert_$X(a)) : whole;
+}
+
+//: floor_divide
+INLINE $T @@($T a, $T b) { return b == ($T)0 ? ($T)0 : @quotient(a, max(b, ($T)1)); }
+
+//: quotient narrow slow doubles
+// A CPU divides no vectors of integers. A double has digits enough to cut to the right whole number.
+INLINE $T @@($T a, $T b) { return convert_$T(convert_double$W(a) / convert_double$W(b)); }
+
+//: quotient
+INLINE $T @@($T a, $T b) { return a / b; }
+
+//: pow floats
+INLINE $T @@($T a, $T b) { return @power(a, b); }
+
+//: pow
+INLINE $T @@($T a, $T b) {
+    $X result = 1, base = convert_$X(a), exponent = convert_$X(as_$U(b));
+    for (; ANY$N(exponent != ($X)0); exponent >>= 1, base *= base) result *= (exponent & ($X)1) != ($X)0 ? base : ($X)1;
+    return convert_$T(result);
+}
+
+//: power
+INLINE $T @@($T a, $T b) { return pow(a, b); }

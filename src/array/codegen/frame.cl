@@ -1,0 +1,24 @@
+#define INLINE static __attribute__((always_inline))
+#define ROLLED _Pragma("nounroll")
+#define UNROLLED _Pragma("unroll")
+#define ANY1(test) (test)
+#define ANY4 any
+#define ANY8 any
+#define ANY16 any
+
+// A group takes one tile of the loops x and y. Its work-items stand `breadth` by `height`.
+#define FIND_TILE                                                                                                     \
+    const INDEX tile = get_group_id(0), beyond_x = DIVIDE(tile, by_x, by_x_shift);                                    \
+    const INDEX z = DIVIDE(beyond_x, by_y, by_y_shift);                                                               \
+    const INDEX tile_x = tile - beyond_x * tiles_x, begin_x = tile_x * span_x;                                        \
+    const INDEX tile_y = beyond_x - z * tiles_y, begin_y = tile_y * span_y;                                           \
+    const INDEX end_x = min(begin_x + span_x, length_x), end_y = min(begin_y + span_y, length_y);                     \
+    const uint item = GROUP > 1 ? get_local_id(0) : 0, bits = GROUP > 1 ? shift : 0, gap_bits = SPACED ? bits : 0;    \
+    const uint breadth = 1 << bits, height = GROUP >> bits, place_x = item & (breadth - 1), place_y = item >> bits;   \
+    const INDEX first_x = begin_x + place_x * (SPACED ? 1 : WIDTH), first_y = begin_y + place_y, gap = 1 << gap_bits;
+
+// The lanes at x that belong to the tile. In `xs` the others repeat its last index.
+#define FIND_LANES                                                                                                    \
+    const int live = min((end_x - x + gap - 1) >> gap_bits, (INDEX)WIDTH);                                            \
+    const INDEXES xs = min(x + LANES * gap, (INDEXES)(end_x - 1));
+

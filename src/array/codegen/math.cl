@@ -1,0 +1,1 @@
+// Functions for the drivers whose own are slow.

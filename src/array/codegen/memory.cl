@@ -1,0 +1,83 @@
+// Moving vectors to and from memory. Only the first `live` lanes belong to the array. A half is stored as its bits.
+
+//: load gpu
+INLINE $T @@(global const $S *from) { return *(global const $T *)from; }
+
+//: load
+INLINE $T @@(global const $S *from) { return vload$W(0, from); }
+
+//: load_strided gpu
+INLINE $T @@(global const $S *from, SIGNED stride, int live) { return ($T)($each(from[min(0x#, live - 1) * stride])); }
+
+//: load_strided
+INLINE $T @@(global const $S *from, SIGNED stride, int live) {
+    if (live == $N) return ($T)($each(from[0x# * (long)stride]));
+    $S lanes[$N];
+    ROLLED for (int lane = 0; lane < $N; lane++) lanes[lane] = from[min(lane, live - 1) * stride];
+    return vload$W(0, lanes);
+}
+
+//: load_scattered
+INLINE $T @@(global const $S *from, INDEXES at) { return ($T)($each(from[at.s#])); }
+
+//: load_clamped
+INLINE $T @@(global const $S *from, INDEXES at) {
+    if (at.sf - at.s0 == 15) return vload16(0, from + at.s0);
+    INDEX places[$N];
+    $S lanes[$N];
+    vstore$W(at, 0, places);
+    ROLLED for (int lane = 0; lane < $N; lane++) lanes[lane] = from[places[lane]];
+    return vload$W(0, lanes);
+}
+
+//: store gpu
+INLINE void @@(global $S *to, $T value, int live) {
+    if (live == $N) *(global $T *)to = value;
+    else @store_strided(to, 1, value, live);
+}
+
+//: store
+INLINE void @@(global $S *to, $T value, int live) {
+    if (live == 16) {
+        vstore16(value, 0, to);
+        return;
+    }
+    $S8 eight = value.lo;
+    if (live & 8) vstore8(eight, 0, to), eight = value.hi, to += 8;
+    $S4 four = eight.lo;
+    if (live & 4) vstore4(four, 0, to), four = eight.hi, to += 4;
+    $S2 two = four.lo;
+    if (live & 2) vstore2(two, 0, to), two = four.hi, to += 2;
+    if (live & 1) *to = two.lo;
+}
+
+//: store_strided gpu
+INLINE void @@(global $S *to, SIGNED stride, $T value, int live) { $each(0x# < live ? to[0x# * stride] = value.s# : 0); }
+
+//: store_strided
+INLINE void @@(global $S *to, SIGNED stride, $T value, int live) {
+    $S lanes[$N];
+    vstore$W(value, 0, lanes);
+    if (live == $N) $each(to[0x# * (long)stride] = lanes[0x#]);
+    else ROLLED for (int lane = 0; lane < live; lane++) to[lane * stride] = lanes[lane];
+}
+
+//: store_scattered
+INLINE void @@(global $S *to, INDEXES at, $T value, int live) { $each(0x# < live ? to[at.s#] = value.s# : 0); }
+
+//: from_half
+INLINE float$W @@(ushort$W bits) { return vload_half$W(0, (private half *)&bits); }
+
+//: to_half
+INLINE ushort$W @@($T value) {
+    ushort$W bits;
+    vstore_half$W_rte(value, 0, (private half *)&bits);
+    return bits;
+}
+
+//: round_down_to_half
+INLINE float$W @@($T value) {
+    ushort$W bits;
+    vstore_half$W_rtn(value, 0, (private half *)&bits);
+    return @from_half(bits);
+}

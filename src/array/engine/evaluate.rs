@@ -1,0 +1,198 @@
+//! Putting an array's values in memory, and reading them.
+
+use super::snapshot::{Blocked, Taken};
+use crate::array::graph::{Array, Node, Update, View, Walk, shape::describe};
+use crate::cl::{Error, Result, Window, zeroed};
+use crate::runtime::{Session, Storage};
+use crate::types::{Lane, Number, Scalar, with_lane};
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::{Rc, Weak};
+
+thread_local! {
+    /// Pending arrays that keep more memory alive than they would take, oldest first.
+    static HOARDERS: RefCell<VecDeque<Weak<Array>>> = RefCell::default();
+}
+
+/// Computes the oldest hoarders while `is_too_much` for their count and bytes. Tells whether there was any.
+fn release_hoards(is_too_much: impl Fn(usize, usize) -> bool) -> bool {
+    let oldest = |hoarders: &mut VecDeque<Weak<Array>>| {
+        hoarders.retain(|array| array.upgrade().is_some_and(|array| array.is_pending()));
+        let bytes =
+            hoarders.iter().filter_map(Weak::upgrade).map(|array| array.weight().bytes).fold(0, usize::saturating_add);
+        is_too_much(hoarders.len(), bytes).then(|| hoarders.pop_front()?.upgrade()).flatten()
+    };
+    let mut has_released = false;
+    while let Some(array) = HOARDERS.with_borrow_mut(oldest) {
+        // A failure is not this caller's. It comes again when that array is used.
+        has_released |= array.try_evaluate().is_ok();
+    }
+    has_released
+}
+
+impl Array {
+    /// Sees to it that a list of pending sums does not keep all their inputs in memory.
+    pub(super) fn watch_hoard(self: &Rc<Self>) {
+        const MAX_HOARDERS: usize = 16;
+        if self.weight().bytes > 2 * self.byte_size().max(Storage::SMALLEST) {
+            release_hoards(|count, bytes| count >= MAX_HOARDERS || bytes > self.session.device().global_memory / 16);
+            HOARDERS.with_borrow_mut(|hoarders| hoarders.push_back(Rc::downgrade(self)));
+        }
+    }
+
+    /// Runs `work` again if it failed for a group size that has since been lowered, or for memory that was hoarded.
+    pub(in crate::array) fn adapting<T>(session: &Session, work: impl Fn() -> Result<T>) -> Result<T> {
+        loop {
+            let group = session.abilities().largest_group;
+            match work() {
+                Err(_) if session.abilities().largest_group < group => {}
+                Err(error) if error.is_out_of_memory() && release_hoards(|_, _| true) => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// New memory for an array. The caller has a kernel or a transfer write all of it.
+    pub(in crate::array) fn allocate(
+        session: &Rc<Session>,
+        dtype: Scalar,
+        shape: &[usize],
+    ) -> Result<(Rc<Self>, Rc<Storage>)> {
+        let storage = Self::adapting(session, || session.allocate(shape.iter().product::<usize>() * dtype.size()))?;
+        Ok((Self::of_storage(session, dtype, shape, storage.clone()), storage))
+    }
+
+    /// Enqueues whatever work puts the values in device memory, in any layout.
+    pub fn evaluate(&self) -> Result<()> {
+        Self::adapting(&self.session, || self.try_evaluate())
+    }
+
+    pub(in crate::array) fn view(&self) -> Result<View> {
+        self.evaluate().map(|()| self.stored().expect("it was evaluated"))
+    }
+
+    /// Writes the values to a view of this array's shape.
+    pub(in crate::array) fn store(&self, destination: &View) -> Result<()> {
+        Self::adapting(&self.session, || self.compute(Some(destination)))
+    }
+
+    /// New memory with the values, in C order.
+    pub(in crate::array) fn copy(&self) -> Result<Rc<Storage>> {
+        Self::adapting(&self.session, || self.try_copy().map(|view| view.storage))
+    }
+
+    /// Memory with the values in C order, and the element that they start at. The array keeps it from now on.
+    pub(in crate::array) fn in_order(&self) -> Result<(Rc<Storage>, usize)> {
+        Self::adapting(&self.session, || self.run_updates())?;
+        if let Some(view) = self.stored().filter(|view| view.layout.is_in_order(&self.shape)) {
+            return Ok((view.storage, view.layout.offset as usize));
+        }
+        Ok((self.move_to(self.copy()?), 0))
+    }
+
+    /// `in_order`, from the start of the memory.
+    pub(in crate::array) fn dense(&self) -> Result<Rc<Storage>> {
+        match self.in_order()? {
+            (storage, 0) => Ok(storage),
+            _ => Ok(self.move_to(self.copy()?)),
+        }
+    }
+
+    fn move_to(&self, storage: Rc<Storage>) -> Rc<Storage> {
+        self.node.replace(Node::Buffer(View::dense(storage.clone(), &self.shape)));
+        storage
+    }
+
+    /// `size` bytes of the values in C order, from byte `start` on. Read it while the array lives.
+    pub fn window(&self, start: usize, size: usize) -> Result<Window> {
+        assert!(start + size <= self.byte_size());
+        let (storage, offset) = self.in_order()?;
+        Window::linear(&storage.mem, offset * self.dtype.size() + start, Some(size), "size")
+    }
+
+    pub fn download(&self) -> Result<Vec<u8>> {
+        let window = self.window(0, self.byte_size())?;
+        let mut bytes = zeroed(self.byte_size())?;
+        self.session.queue.read_now(window, &mut bytes).map(|()| bytes)
+    }
+
+    pub fn item(&self) -> Result<Number> {
+        if self.size() != 1 {
+            let message = format!("the array must have one element, but its shape is {}", describe(&self.shape));
+            return Err(Error::value("", message));
+        }
+        Ok(self.numbers()?[0])
+    }
+
+    /// For a small array.
+    pub(in crate::array) fn numbers(&self) -> Result<Vec<Number>> {
+        let decode = with_lane!(self.dtype, L => L::decode);
+        Ok(self.download()?.chunks_exact(self.dtype.size()).map(decode).collect())
+    }
+
+    fn try_evaluate(&self) -> Result<()> {
+        self.run_updates()?;
+        match self.stored() {
+            Some(_) => Ok(()),
+            None if self.is_pending() => self.compute(None),
+            None => self.try_copy().map(|view| drop(self.move_to(view.storage))),
+        }
+    }
+
+    fn try_copy(&self) -> Result<View> {
+        let view = View::dense(self.session.allocate(self.byte_size())?, &self.shape);
+        self.compute(Some(&view)).map(|()| view)
+    }
+
+    fn compute(&self, destination: Option<&View>) -> Result<()> {
+        if self.size() == 0 {
+            return Ok(());
+        }
+        self.run_updates()?;
+        loop {
+            self.settle();
+            match Taken::of(self, destination) {
+                Ok(taken) => return taken.run(self, destination),
+                Err(Blocked(update)) => update.try_evaluate()?,
+            }
+        }
+    }
+
+    /// Runs the update that this array is, or is a view of.
+    fn run_updates(&self) -> Result<()> {
+        let (update, operands) = match &*self.node.borrow() {
+            Node::Update(update, operands) => (update.clone(), operands.clone()),
+            node => return node.viewed().map_or(Ok(()), |source| source.run_updates()),
+        };
+        let ([base, value], Update { part, shape }) = ([&operands[0], &operands[1]], &*update);
+        // A small value that is made from the old array gets memory of its own, and lets go of that.
+        if 2 * value.size() <= self.size() && value.reads(base) {
+            base.try_evaluate()?;
+            value.move_to(value.try_copy()?.storage);
+        }
+        // One reference is this array's, and the other is in `operands`.
+        let own = if Rc::strong_count(base) == 2 { base.try_evaluate().map(|()| base.stored())? } else { None };
+        let is_unseen = |view: &View| {
+            let mut axes = self.shape.iter().zip(&view.layout.strides);
+            Rc::strong_count(&view.storage) == 2
+                && view.storage.is_pooled()
+                && axes.all(|(length, stride)| *length == 1 || *stride != 0)
+        };
+        let whole = own.filter(is_unseen).map_or_else(|| base.try_copy(), Ok)?;
+        let destination = View { storage: whole.storage.clone(), layout: whole.layout.moved(part, shape.len()) };
+        value.broadcast(shape).compute(Some(&destination))?;
+        self.node.replace(Node::Buffer(whole));
+        Ok(())
+    }
+
+    /// Whether this array keeps `other` or its memory alive.
+    fn reads(&self, other: &Self) -> bool {
+        let (storage, mut reads) = (other.stored().map(|view| view.storage), false);
+        Walk::new().visit(self, &mut |array, node| {
+            let shares =
+                matches!((node, &storage), (Node::Buffer(view), Some(storage)) if Rc::ptr_eq(&view.storage, storage));
+            reads |= shares || std::ptr::eq(array, other);
+        });
+        reads
+    }
+}

@@ -1,0 +1,110 @@
+//! Concatenation: a step that fuses for a few parts, a copy for many, and amortized growth for repeated appends.
+
+use super::launch::{Arguments, GROUP};
+use super::target::target_of;
+use crate::array::graph::{Array, Move, Shape, Step, View, dtype};
+use crate::cl::Result;
+use crate::runtime::Storage;
+use std::rc::Rc;
+
+const MAX_FUSED: usize = 4;
+/// As in join.cl.
+const BATCH: usize = 16;
+
+impl Array {
+    /// The parts have one type, none is empty, and together they have `shape`.
+    pub(in crate::array) fn join(parts: &[Rc<Self>], axis: usize, shape: Shape) -> Result<Rc<Self>> {
+        let first = &parts[0];
+        let is_append = first.joined_along.get() == Some(axis as u8) && 2 * first.shape[axis] >= shape[axis];
+        let joined = if parts.len() == 1 {
+            return Ok(first.clone());
+        } else if !is_append && parts.len() <= MAX_FUSED {
+            Self::record(Step::Concat { axis }, first.dtype, shape, parts.into())?
+        } else if is_append || parts.len() == shape[axis] {
+            // With that axis outermost in memory, each part is one run, and there is room for more at the end.
+            let order: Shape = [axis].into_iter().chain((0..shape.len()).filter(|other| *other != axis)).collect();
+            let turned = parts.iter().map(|part| part.permuted(&order)).collect::<Result<Vec<_>>>()?;
+            let turned_shape: Shape = order.iter().map(|axis| shape[*axis]).collect();
+            let joined = if is_append {
+                Self::append(&turned, &turned_shape)
+            } else {
+                Self::copy_parts(&turned, 0, &turned_shape)
+            };
+            joined?.permuted(&(1..=axis).chain([0]).chain(axis + 1..shape.len()).collect::<Shape>())?
+        } else {
+            Self::copy_parts(parts, axis, &shape)?
+        };
+        joined.joined_along.set(Some(axis as u8));
+        Ok(joined)
+    }
+
+    fn copy_parts(parts: &[Rc<Self>], axis: usize, shape: &[usize]) -> Result<Rc<Self>> {
+        let (joined, storage) = Self::allocate(&parts[0].session, parts[0].dtype, shape)?;
+        joined.fill(&storage, parts, axis, 0).map(|()| joined)
+    }
+
+    /// Writes past the end of the first part if nothing else has, which no view of that part can see.
+    fn append(parts: &[Rc<Self>], shape: &[usize]) -> Result<Rc<Self>> {
+        let (first, session) = (&parts[0], &parts[0].session);
+        let bytes = shape.iter().product::<usize>() * first.dtype.size();
+        let has_room = |View { storage, layout }: &View| {
+            let is_all = layout.offset == 0
+                && layout.is_in_order(&first.shape)
+                && storage.filled.get() == Some(first.byte_size());
+            is_all && bytes + Storage::SLACK <= storage.mem.size
+        };
+        let grown = || session.allocate(bytes + bytes / 2).or_else(|_| session.allocate(bytes));
+        let (storage, rest, start) = match first.stored().filter(has_room) {
+            Some(view) => (view.storage, &parts[1..], first.shape[0]),
+            None => (Self::adapting(session, grown)?, parts, 0),
+        };
+        let joined = Self::of_storage(session, first.dtype, shape, storage.clone());
+        joined.fill(&storage, rest, 0, start)?;
+        storage.filled.set(Some(bytes));
+        Ok(joined)
+    }
+
+    /// Writes the parts into this array's dense memory, from `start` on.
+    fn fill(&self, storage: &Rc<Storage>, parts: &[Rc<Self>], axis: usize, mut start: usize) -> Result<()> {
+        let (whole, rank) = (View::dense(storage.clone(), &self.shape).layout, self.shape.len());
+        let (most, mut small) = (target_of(&self.session).pick(1 << 22, 1 << 14), Vec::new());
+        for part in parts {
+            let layout = whole.moved(&Move::from(rank, axis, start), rank);
+            match part
+                .stored()
+                .filter(|view| parts.len() > 1 && part.size() <= most && view.layout.is_in_order(&part.shape))
+            {
+                Some(view) => {
+                    small.push((view, [part.size(), part.shape[axis..].iter().product(), layout.offset as usize]))
+                }
+                None => part.store(&View { storage: storage.clone(), layout })?,
+            }
+            start += part.shape[axis];
+        }
+        small
+            .chunks(BATCH)
+            .try_for_each(|batch| Self::adapting(&self.session, || self.copy_batch(storage, axis, batch)))
+    }
+
+    /// Small parts share a launch. Each comes with its size, the length of its runs, and where the first goes.
+    fn copy_batch(&self, storage: &Storage, axis: usize, batch: &[(View, [usize; 3])]) -> Result<()> {
+        let target = target_of(&self.session);
+        let largest = batch.iter().map(|(_, [size, ..])| *size).max().unwrap_or(1);
+        let groups_each = target.pick(largest.div_ceil(4 * GROUP), 1);
+        let reach =
+            batch.iter().map(|(view, [size, ..])| view.layout.offset as usize + size).fold(self.size(), usize::max);
+        let mut arguments = Arguments::counting(reach);
+        arguments.memory(storage).indexes([self.shape[axis..].iter().product(), groups_each]);
+        for (view, numbers) in batch.iter().cycle().take(BATCH) {
+            arguments.memory(&view.storage).index(view.layout.offset as usize).indexes(*numbers);
+        }
+        let defines = [("TYPE", dtype::unsigned(self.dtype.size()).name())];
+        arguments.run(
+            self,
+            "concat",
+            &[include_str!("join.cl")],
+            &defines,
+            batch.len() * groups_each * target.pick(GROUP, 1),
+        )
+    }
+}

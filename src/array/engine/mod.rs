@@ -1,0 +1,14 @@
+//! Recording steps, and running them on a device when their values are needed.
+
+mod evaluate;
+mod join;
+mod launch;
+mod record;
+mod run;
+mod snapshot;
+mod target;
+
+pub(super) use launch::{Arguments, GROUP, build_trial};
+pub use record::set_fusion;
+pub(super) use target::target_of;
+pub use target::{Style, force_style};

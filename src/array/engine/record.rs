@@ -1,0 +1,156 @@
+//! Adding a step to the graph, which stays small enough to compile and to keep.
+
+use crate::array::graph::{Array, Function, Move, Node, Operands, Operation, Shape, Step, Update, Walk, Weight, shape};
+use crate::cl::Result;
+use crate::types::{Number, Scalar};
+use smallvec::smallvec;
+use std::cell::Cell;
+use std::rc::Rc;
+
+const MAX_NODES: usize = 96;
+/// Past this many buffers a graph is likely a running total, which must not keep every input in memory.
+const FEW_BUFFERS: usize = 8;
+
+thread_local! {
+    static FUSES: Cell<bool> = const { Cell::new(true) };
+}
+
+/// Without fusion each step is computed as it is recorded.
+pub fn set_fusion(fuses: bool) {
+    FUSES.set(fuses);
+}
+
+impl Array {
+    pub(in crate::array) fn record(
+        mut step: Step,
+        dtype: Scalar,
+        shape: Shape,
+        mut operands: Operands,
+    ) -> Result<Rc<Self>> {
+        let first = operands[0].clone();
+        let keeps_values = matches!(step, Step::Move(_) | Step::Reshape | Step::Gather { .. });
+        let bounds = first.bounds.get().filter(|_| keeps_values);
+        if shape.contains(&0) {
+            return Ok(Self::new(&first.session, dtype, shape, Node::Const(0)));
+        }
+        first.settle();
+        if let Some(node) = Node::viewing(&first, &step, &shape) {
+            return Ok(Self::new(&first.session, dtype, shape, node).within(bounds));
+        }
+        match (&step, &*first.node.borrow()) {
+            (Step::Move(next), Node::Step(Step::Move(earlier), source)) => {
+                (step, operands) = (Step::Move(earlier.then(next)), source.clone())
+            }
+            (Step::Reshape, Node::Step(Step::Reshape, source)) => operands = source.clone(),
+            _ => {}
+        }
+        drop(first);
+        let may_hoard = matches!(step, Step::Reduce { .. } | Step::Gather { .. });
+        let array = Self::pending(dtype, shape, Node::Step(step, operands))?.within(bounds);
+        if may_hoard {
+            array.watch_hoard();
+        }
+        Ok(array)
+    }
+
+    /// `value` broadcasts to the part.
+    pub(in crate::array) fn updated(self: &Rc<Self>, part: Move, shape: Shape, value: Rc<Self>) -> Result<Rc<Self>> {
+        if shape.contains(&0) {
+            return Ok(self.clone());
+        }
+        let node = Node::Update(Rc::new(Update { part, shape }), smallvec![self.clone(), value]);
+        Self::pending(self.dtype, self.shape.clone(), node)
+    }
+
+    /// An operand that would make the graph too large is computed first.
+    fn pending(dtype: Scalar, shape: Shape, node: Node) -> Result<Rc<Self>> {
+        let (operands, own) = (node.operands(), node.own_weight());
+        let session = operands[0].session.clone();
+        let fits = |weight: Weight| {
+            weight.nodes <= MAX_NODES
+                && (weight.buffers <= FEW_BUFFERS || weight.bytes <= session.device().global_memory / 8)
+        };
+        // This counts a shared operand twice, and one that has been computed since as it was.
+        let mut weight = operands.iter().fold(own, |sum, operand| sum + operand.weight());
+        while !fits(weight) {
+            let walk = Walk::new();
+            weight = own;
+            operands.iter().for_each(|operand| walk.visit(operand, &mut |_, node| weight = weight + node.own_weight()));
+            let largest = operands.iter().filter(|operand| operand.is_pending()).max_by_key(|operand| operand.weight());
+            let Some(largest) = largest.filter(|_| !fits(weight)) else { break };
+            largest.evaluate()?;
+        }
+        let array = Self::new(&session, dtype, shape, node);
+        array.weight.set(weight);
+        if FUSES.get() { Ok(array) } else { array.evaluate().map(|()| array) }
+    }
+
+    pub(in crate::array) fn apply(function: Function, dtype: Scalar, operands: &[&Rc<Self>]) -> Result<Rc<Self>> {
+        let first = operands[0];
+        first.session.check_supports(dtype)?;
+        let mut shape = first.shape.clone();
+        for operand in &operands[1..] {
+            first.check_same_context(operand)?;
+            if operand.shape != shape && !operand.shape.is_empty() {
+                shape = shape::broadcast(&shape, &operand.shape)?;
+            }
+        }
+        Self::record(Step::Map(function), dtype, shape, operands.iter().copied().cloned().collect())
+    }
+
+    /// An operation between this array and one of its type.
+    pub(in crate::array) fn step(self: &Rc<Self>, operation: Operation, other: &Rc<Self>) -> Result<Rc<Self>> {
+        Self::apply(Function::Table(operation), operation.gives(self.dtype), &[self, other])
+    }
+
+    pub(in crate::array) fn step_by(self: &Rc<Self>, operation: Operation, number: Number) -> Result<Rc<Self>> {
+        self.step(operation, &self.scalar(number)?)
+    }
+
+    pub(in crate::array) fn select(self: &Rc<Self>, then: &Rc<Self>, otherwise: &Rc<Self>) -> Result<Rc<Self>> {
+        Self::apply(Function::Table(Operation::Where), then.dtype, &[self, then, otherwise])
+    }
+
+    pub fn astype(self: &Rc<Self>, dtype: Scalar) -> Result<Rc<Self>> {
+        if dtype == self.dtype {
+            return Ok(self.clone());
+        }
+        let fits = |bounds: &[i64; 2]| {
+            dtype == Scalar::Long && bounds[0] >= 0
+                || dtype == Scalar::Int && bounds.iter().all(|end| (0..1 << 31).contains(end))
+        };
+        Ok(Self::apply(Function::Cast, dtype, &[self])?.within(self.bounds.get().filter(fits)))
+    }
+
+    pub(in crate::array) fn moved(self: &Rc<Self>, picks: Move, shape: Shape) -> Result<Rc<Self>> {
+        if shape == self.shape && picks.changes_nothing(&shape) {
+            return Ok(self.clone());
+        }
+        Self::record(Step::Move(picks), self.dtype, shape, smallvec![self.clone()])
+    }
+
+    /// `shape` has this array's size.
+    pub(in crate::array) fn reshaped(self: &Rc<Self>, shape: &[usize]) -> Result<Rc<Self>> {
+        match Move::between(&self.shape, shape) {
+            Some(picks) => self.moved(picks, shape.into()),
+            None => Self::record(Step::Reshape, self.dtype, shape.into(), smallvec![self.clone()]),
+        }
+    }
+
+    /// The result's axes are this array's, in that order.
+    pub(in crate::array) fn permuted(self: &Rc<Self>, order: &[usize]) -> Result<Rc<Self>> {
+        self.moved(Move::permutation(order), order.iter().map(|axis| self.shape[*axis]).collect())
+    }
+
+    pub(in crate::array) fn swapped(self: &Rc<Self>, a: usize, b: usize) -> Result<Rc<Self>> {
+        let mut order: Shape = (0..self.shape.len()).collect();
+        order.swap(a, b);
+        self.permuted(&order)
+    }
+
+    pub(in crate::array) fn sliced(self: &Rc<Self>, axis: usize, range: std::ops::Range<usize>) -> Result<Rc<Self>> {
+        let mut shape = self.shape.clone();
+        shape[axis] = range.len();
+        self.moved(Move::from(shape.len(), axis, range.start), shape)
+    }
+}

@@ -1,0 +1,124 @@
+//! Finding a graph's plan, and launching its kernels.
+
+use super::launch::{Arguments, Key, Recipe};
+use super::snapshot::Taken;
+use super::target::target_of;
+use crate::array::codegen;
+use crate::array::graph::{Array, Layout, Node, Step, View, dtype};
+use crate::array::schedule::{Argument, Hold, Launch, Parameter, Plan, Stage};
+use crate::cl::Result;
+use crate::runtime::Lru;
+use crate::types::Scalar;
+use smallvec::SmallVec;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+const MAX_PLANS: usize = 256;
+/// A launch takes about as long as a pass over this many elements.
+const LAUNCH_WORK: usize = 1 << 16;
+
+struct Prepared {
+    plan: Plan,
+    /// For each launch of all stages.
+    keys: Vec<Key>,
+}
+
+thread_local! {
+    static PLANS: RefCell<Lru<Vec<u8>, Rc<Prepared>>> = RefCell::default();
+}
+
+impl Taken {
+    fn prepare(&self, root: &Array) -> Rc<Prepared> {
+        let target = target_of(&root.session);
+        let key = Key::of((&self.snapshot, target));
+        PLANS.with_borrow_mut(|plans| plans.get(&key.0[..])).unwrap_or_else(|| {
+            let plan = Plan::of(&self.snapshot, target);
+            let keys =
+                plan.stages.iter().flat_map(|stage| &stage.launches).map(|launch| Key::of(&launch.kernel)).collect();
+            let prepared = Rc::new(Prepared { plan, keys });
+            PLANS.with_borrow_mut(|plans| plans.insert(key.0.to_vec(), prepared.clone(), 1, MAX_PLANS));
+            prepared
+        })
+    }
+
+    /// Each array that is stored becomes a buffer: `root` too, unless it goes to a destination.
+    pub fn run(&self, root: &Array, destination: Option<&View>) -> Result<()> {
+        let Prepared { plan, keys } = &*self.prepare(root);
+        let (session, vertices, mut keys) = (&root.session, &self.snapshot.vertices, keys.iter());
+        for stage in &plan.stages {
+            let mut written: SmallVec<[(usize, View); 2]> = SmallVec::new();
+            for (vertex, strides) in &stage.results {
+                let storage = session.allocate(vertices[*vertex].size() * vertices[*vertex].dtype.size())?;
+                written.push((*vertex, View { storage, layout: Layout { offset: 0, strides: strides.clone() } }));
+            }
+            written.extend(destination.map(|view| (vertices.len(), view.clone())));
+            for (slot, (dtype, length)) in (vertices.len() + 1..).zip(&stage.scratch) {
+                written.push((slot, View::dense(session.allocate(length * dtype.size())?, &[])));
+            }
+            for (launch, key) in stage.launches.iter().zip(&mut keys) {
+                self.launch(root, stage, launch, key, &written)?;
+            }
+            for (vertex, view) in written.into_iter().take(stage.results.len()) {
+                self.with_array(root, vertex, |array| array.node.replace(Node::Buffer(view)));
+            }
+        }
+        for (array, _) in
+            self.arrays.iter().zip(vertices).filter(|(_, vertex)| !matches!(vertex.hold, Hold::None | Hold::Dropped))
+        {
+            array
+                .upgrade()
+                .inspect(|array| array.spent.update(|spent| spent.saturating_add(plan.work.max(LAUNCH_WORK))));
+        }
+        Ok(())
+    }
+
+    /// Nothing, for an array that is gone since its users were computed.
+    fn with_array<T>(&self, root: &Array, vertex: usize, work: impl FnOnce(&Array) -> T) -> Option<T> {
+        match self.arrays.get(vertex) {
+            Some(array) => array.upgrade().map(|array| work(&array)),
+            None => Some(work(root)),
+        }
+    }
+
+    fn launch(&self, root: &Array, stage: &Stage, launch: &Launch, key: &Key, written: &[(usize, View)]) -> Result<()> {
+        let Launch { kernel, arguments, groups } = launch;
+        // A slot's memory and offset, or a constant's bits.
+        let find = |slot: usize| match written.iter().find(|(other, _)| *other == slot) {
+            Some((_, view)) => (Some(view.storage.clone()), view.layout.offset as u64),
+            None => self
+                .with_array(root, slot, |array| match &*array.node.borrow() {
+                    Node::Buffer(view) => (Some(view.storage.clone()), view.layout.offset as u64),
+                    Node::Const(bits) => (None, *bits),
+                    _ => unreachable!("a kernel's inputs come first"),
+                })
+                .expect("a pending array holds its operands"),
+        };
+        let found = arguments.iter().map(|argument| match *argument {
+            Argument::Slot(slot) | Argument::Const(slot) => find(slot),
+            Argument::Number(number) => (None, number as u64),
+            Argument::Offset(slot, more) => (None, find(slot).1.wrapping_add_signed(more)),
+        });
+        let found: SmallVec<[_; 32]> = found.collect();
+        let mut passed = Arguments::new(if kernel.is_wide { Scalar::ULong } else { Scalar::UInt });
+        for (parameter, found) in kernel.parameters.iter().zip(&found) {
+            match (parameter, found) {
+                (_, (Some(storage), _)) => passed.memory(storage),
+                (Parameter::Scalar(dtype), (_, bits)) => passed.value(*dtype, *bits),
+                (_, (_, number)) => passed.index(*number as usize),
+            };
+        }
+        let (source, label) = (&|| codegen::source(kernel), &|| label(stage));
+        passed.launch(&root.session, Recipe { name: "fused", key: &key.0, source, group: kernel.group, label }, *groups)
+    }
+}
+
+/// `sub, exp, sum: Float32 [64, 1000]`.
+fn label(Stage { steps, largest: (dtype, shape), .. }: &Stage) -> String {
+    let mut names = Vec::new();
+    for name in steps.iter().map(Step::name) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    format!("{}: {} {shape:?}", if names.is_empty() { "copy".into() } else { names.join(", ") }, dtype::name(*dtype))
+}

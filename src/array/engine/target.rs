@@ -1,0 +1,43 @@
+//! The kind of kernels that suits a session's device.
+
+use crate::array::schedule::Target;
+use crate::runtime::Session;
+use once_cell::sync::OnceCell;
+
+/// A kind of device to write kernels for, whichever runs them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Gpu,
+    Cpu,
+    /// A GPU at the least that phones offer: groups of 64, 4 KB of local memory, and inexact division.
+    SmallGpu,
+}
+
+static FORCED_STYLE: OnceCell<Style> = OnceCell::new();
+
+pub fn force_style(style: Style) {
+    FORCED_STYLE.get_or_init(|| style);
+}
+
+/// The limit that every kernel is taken to report, so that the way to a smaller group is tested too.
+pub(super) fn forced_group() -> usize {
+    if FORCED_STYLE.get() == Some(&Style::SmallGpu) { 64 } else { usize::MAX }
+}
+
+pub(in crate::array) fn target_of(session: &Session) -> Target {
+    let (device, abilities) = (session.device(), session.abilities());
+    let style = FORCED_STYLE.get().copied().unwrap_or(if device.is_cpu() { Style::Cpu } else { Style::Gpu });
+    let (is_gpu, is_small) = (style != Style::Cpu, style == Style::SmallGpu);
+    Target {
+        is_gpu,
+        group: if is_gpu { 1 << abilities.largest_group.clamp(1, 256).ilog2() } else { 1 },
+        local_memory: device.local_memory.min(if is_small { 4 << 10 } else { 48 << 10 }),
+        parameter_space: abilities.parameter_space,
+        max_allocation: device.max_allocation,
+        compute_units: abilities.compute_units,
+        has_vectors: !device.quirks.miscompiles_vector_selects,
+        has_doubles: abilities.has_doubles,
+        divides_exactly: abilities.divides_exactly && !is_small,
+        has_slow_math: device.quirks.has_slow_math,
+    }
+}

@@ -1,0 +1,150 @@
+//! NumPy 2's promotion rules, with float32 wherever it would pick float64 and no input is float64.
+
+use crate::cl::Error;
+use crate::types::Scalar::{self, *};
+use crate::types::{Invalid, Lane, Number, with_lane};
+
+/// The case of `OpenCL\DType`.
+pub fn name(dtype: Scalar) -> &'static str {
+    ["Bool", "Int8", "UInt8", "Int16", "UInt16", "Int32", "UInt32", "Int64", "UInt64", "Float16", "Float32", "Float64"]
+        [dtype as usize]
+}
+
+pub fn is_float(dtype: Scalar) -> bool {
+    matches!(dtype, Half | Float | Double)
+}
+
+pub fn is_signed(dtype: Scalar) -> bool {
+    matches!(dtype, Char | Short | Int | Long)
+}
+
+pub fn is_integer(dtype: Scalar) -> bool {
+    dtype != Bool && !is_float(dtype)
+}
+
+pub fn signed(size: usize) -> Scalar {
+    [Char, Short, Int, Long][size.ilog2() as usize]
+}
+
+pub fn unsigned(size: usize) -> Scalar {
+    [UChar, UShort, UInt, ULong][size.ilog2() as usize]
+}
+
+/// The type that kernels compute in. A bool is 0 or 1, and a half is a float that is rounded after each step.
+pub fn computed_as(dtype: Scalar) -> Scalar {
+    match dtype {
+        Bool => UChar,
+        Half => Float,
+        other => other,
+    }
+}
+
+/// The float type that a function such as `sqrt` gives.
+pub fn floating(dtype: Scalar) -> Scalar {
+    match dtype {
+        _ if is_float(dtype) => dtype,
+        Bool | Char | UChar => Half,
+        _ => Float,
+    }
+}
+
+/// The float type that a division or a mean gives.
+pub fn quotient(dtype: Scalar) -> Scalar {
+    if is_float(dtype) { dtype } else { Float }
+}
+
+/// The type of a sum or a product.
+pub fn total(dtype: Scalar) -> Scalar {
+    match dtype {
+        _ if is_float(dtype) => dtype,
+        UChar | UShort | UInt | ULong => ULong,
+        _ => Long,
+    }
+}
+
+pub fn promote(a: Scalar, b: Scalar) -> Scalar {
+    let wider = |a: Scalar, b: Scalar| if a.size() >= b.size() { a } else { b };
+    match (a, b) {
+        (Bool, other) | (other, Bool) => other,
+        _ if is_float(a) || is_float(b) => wider(floating(a), floating(b)),
+        _ if is_signed(a) == is_signed(b) => wider(a, b),
+        (ULong, _) | (_, ULong) => Float,
+        _ if is_signed(a) => wider(a, signed(b.size() * 2)),
+        _ => wider(b, signed(a.size() * 2)),
+    }
+}
+
+/// Floats go first: Int8 and UInt8 each fit Float16, though their common type does not.
+pub fn promote_all(dtypes: impl Iterator<Item = Scalar> + Clone) -> Scalar {
+    dtypes.clone().filter(|dtype| is_float(*dtype)).chain(dtypes).fold(Bool, promote)
+}
+
+/// The type that a script's number has by itself.
+pub fn of_number(number: Number) -> Scalar {
+    match number {
+        Number::Bool(_) => Bool,
+        Number::Int(_) => Long,
+        Number::Float(_) => Float,
+    }
+}
+
+/// A script's number takes the array's type unless it is of a higher kind.
+pub fn promote_weak(dtype: Scalar, number: Number) -> Scalar {
+    match number {
+        Number::Int(_) if dtype == Bool => Long,
+        Number::Float(_) => quotient(dtype),
+        _ => dtype,
+    }
+}
+
+/// The number as NumPy stores it in `dtype`: a float is cut to a whole number or overflows to infinity, and an
+/// integer must fit. A `UInt64` past PHP's range travels as its bits.
+#[inline]
+pub fn coerce(dtype: Scalar, number: Number) -> Number {
+    match (dtype, number) {
+        (Bool, _) => Number::Bool(number.as_f64() != 0.0),
+        (Float, _) => Number::Float((number.as_f64() as f32).into()),
+        (Half, _) if half::f16::encode(number).is_none() => Number::Float(f64::INFINITY.copysign(number.as_f64())),
+        (_, Number::Float(float)) if !is_float(dtype) => Number::Float(float.trunc()),
+        _ => number,
+    }
+}
+
+/// The bytes of the number as a kernel's argument of `computed_as(dtype)`. `None` if it does not fit.
+pub fn constant_bits(dtype: Scalar, number: Number) -> Option<u64> {
+    fn bits<L: Lane>(number: Number) -> Option<u64> {
+        let mut bytes = [0; 8];
+        bytes[..size_of::<L>()].copy_from_slice(bytemuck::bytes_of(&L::encode(number)?));
+        Some(u64::from_le_bytes(bytes))
+    }
+    let number = coerce(dtype, number);
+    match dtype {
+        Half => bits::<f32>(Number::Float(half::f16::encode(number)?.into())),
+        _ => with_lane!(dtype, L => bits::<L>(number)),
+    }
+}
+
+pub fn out_of_range(dtype: Scalar, value: Number) -> Error {
+    Error::value("", format!("{value} is out of range for {}", name(dtype)))
+}
+
+pub fn unsupported(what: &str, dtype: Scalar, advice: &str) -> Error {
+    let message = format!("{what} is not defined for {}{advice}", name(dtype));
+    Invalid { argument: "", wrong_type: true, message }.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn promotion_is_symmetric_and_never_narrows() {
+        for (a, b) in Scalar::ALL.into_iter().flat_map(|a| Scalar::ALL.map(|b| (a, b))) {
+            let both = promote(a, b);
+            assert_eq!(both, promote(b, a));
+            assert_eq!(both == Double, a == Double || b == Double);
+            assert!(is_float(both) || both.size() >= a.size().max(b.size()));
+        }
+        assert_eq!([promote(Char, UChar), promote(UInt, Char), promote(Short, Half)], [Short, Long, Float]);
+    }
+}

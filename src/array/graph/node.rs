@@ -1,0 +1,249 @@
+//! The array itself. Its values never change, but its node does: a step becomes a buffer once it is computed.
+
+use super::dtype;
+use super::layout::{Layout, Move};
+use super::shape::{self, Shape};
+use super::step::Step;
+use crate::cl::{Error, Result};
+use crate::runtime::{Session, Storage};
+use crate::types::{Number, Scalar};
+use smallvec::{SmallVec, smallvec};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+pub struct Array {
+    pub session: Rc<Session>,
+    pub dtype: Scalar,
+    pub shape: Shape,
+    pub(in crate::array) node: RefCell<Node>,
+    /// An upper bound, while it is pending.
+    pub(in crate::array) weight: Cell<Weight>,
+    /// The elements' worth of work that kernels have spent on it without storing it.
+    pub(in crate::array) spent: Cell<usize>,
+    /// For integers: two numbers that all values are known to lie between.
+    pub(in crate::array) bounds: Cell<Option<[i64; 2]>>,
+    /// The axis that it was concatenated along, and so may grow along again.
+    pub(in crate::array) joined_along: Cell<Option<u8>>,
+    /// The last walk that met it, and its number there.
+    met: Cell<(u64, usize)>,
+}
+
+pub type Operands = SmallVec<[Rc<Array>; 3]>;
+
+#[derive(Clone)]
+pub enum Node {
+    Buffer(View),
+    /// One value everywhere. See `dtype::constant_bits`.
+    Const(u64),
+    /// Each element is its own place, as a `long`.
+    Iota(Layout),
+    Step(Step, Operands),
+    /// The first operand, with the second in the place of a part.
+    Update(Rc<Update>, Operands),
+}
+
+pub struct Update {
+    pub part: Move,
+    pub shape: Shape,
+}
+
+#[derive(Clone)]
+pub struct View {
+    pub storage: Rc<Storage>,
+    pub layout: Layout,
+}
+
+/// The size of the graph that would compute an array, and of the memory that waits on it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Weight {
+    pub nodes: usize,
+    pub buffers: usize,
+    pub bytes: usize,
+}
+
+impl std::ops::Add for Weight {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let bytes = self.bytes.saturating_add(other.bytes);
+        Self { nodes: self.nodes + other.nodes, buffers: self.buffers + other.buffers, bytes }
+    }
+}
+
+/// Tells which arrays one pass over a graph has met. A later walk ends an earlier one.
+pub struct Walk(u64);
+
+impl Walk {
+    pub fn new() -> Self {
+        thread_local!(static WALKS: Cell<u64> = const { Cell::new(0) });
+        WALKS.set(WALKS.get() + 1);
+        Self(WALKS.get())
+    }
+
+    pub fn number_of(&self, array: &Array) -> Option<usize> {
+        Some(array.met.get()).filter(|(walk, _)| *walk == self.0).map(|(_, number)| number)
+    }
+
+    pub fn note(&self, array: &Array, number: usize) {
+        array.met.set((self.0, number));
+    }
+
+    /// Shows each array of a graph that this walk has not met.
+    pub fn visit(&self, array: &Array, see: &mut impl FnMut(&Array, &Node)) {
+        if self.number_of(array).is_none() {
+            self.note(array, 0);
+            let node = array.node.borrow();
+            see(array, &node);
+            node.operands().iter().for_each(|operand| self.visit(operand, see));
+        }
+    }
+}
+
+impl Node {
+    pub fn operands(&self) -> &[Rc<Array>] {
+        if let Self::Step(_, operands) | Self::Update(_, operands) = self { operands } else { &[] }
+    }
+
+    /// The array that this only shows in another arrangement.
+    pub fn viewed(&self) -> Option<&Rc<Array>> {
+        if let Self::Step(Step::Move(_) | Step::Reshape, operands) = self { operands.first() } else { None }
+    }
+
+    /// Without its operands.
+    pub fn own_weight(&self) -> Weight {
+        match self {
+            Self::Buffer(view) => Weight { nodes: 1, buffers: 1, bytes: view.storage.mem.size },
+            _ => Weight { nodes: 1, buffers: 0, bytes: 0 },
+        }
+    }
+
+    /// The node that needs no step to be a move or a reshape of `source`, if there is one.
+    pub fn viewing(source: &Array, step: &Step, shape: &[usize]) -> Option<Self> {
+        let rearranged = |layout: &Layout| match step {
+            Step::Move(picks) => Some(layout.moved(picks, shape.len())),
+            _ => Some(Layout { strides: shape::restride(&source.shape, &layout.strides, shape)?, ..*layout }),
+        };
+        match (&*source.node.borrow(), step) {
+            (_, Step::Map(_) | Step::Gather { .. } | Step::Concat { .. } | Step::Reduce { .. }) => None,
+            (Self::Buffer(View { storage, layout }), _) => {
+                Some(Self::Buffer(View { storage: storage.clone(), layout: rearranged(layout)? }))
+            }
+            (Self::Iota(layout), _) => rearranged(layout).map(Self::Iota),
+            (Self::Const(bits), _) => Some(Self::Const(*bits)),
+            _ => None,
+        }
+    }
+}
+
+impl View {
+    pub fn dense(storage: Rc<Storage>, shape: &[usize]) -> Self {
+        Self { storage, layout: Layout::dense(shape) }
+    }
+}
+
+impl Array {
+    pub(in crate::array) fn new(session: &Rc<Session>, dtype: Scalar, shape: Shape, node: Node) -> Rc<Self> {
+        Rc::new(Self {
+            session: session.clone(),
+            dtype,
+            shape,
+            node: RefCell::new(node),
+            weight: Cell::default(),
+            spent: Cell::new(0),
+            bounds: Cell::new(None),
+            joined_along: Cell::new(None),
+            met: Cell::default(),
+        })
+    }
+
+    /// The start of `storage`, in C order.
+    pub fn of_storage(session: &Rc<Session>, dtype: Scalar, shape: &[usize], storage: Rc<Storage>) -> Rc<Self> {
+        Self::new(session, dtype, shape.into(), Node::Buffer(View::dense(storage, shape)))
+    }
+
+    pub(in crate::array) fn constant(
+        session: &Rc<Session>,
+        dtype: Scalar,
+        shape: &[usize],
+        value: Number,
+    ) -> Result<Rc<Self>> {
+        let bits = dtype::constant_bits(dtype, value).ok_or_else(|| dtype::out_of_range(dtype, value))?;
+        Ok(Self::new(session, dtype, shape.into(), Node::Const(bits)))
+    }
+
+    /// A scalar of this array's type, on its device.
+    pub(in crate::array) fn scalar(&self, value: Number) -> Result<Rc<Self>> {
+        Self::constant(&self.session, self.dtype, &[], value)
+    }
+
+    /// Each element is the sum of its indexes times `strides`.
+    pub(in crate::array) fn iota(session: &Rc<Session>, shape: &[usize], strides: &[isize]) -> Rc<Self> {
+        Self::new(session, Scalar::Long, shape.into(), Node::Iota(Layout { offset: 0, strides: strides.into() }))
+    }
+
+    /// Notes that all values lie between two numbers, both included.
+    pub(in crate::array) fn within(self: Rc<Self>, bounds: Option<[i64; 2]>) -> Rc<Self> {
+        self.bounds.set(bounds);
+        self
+    }
+
+    pub fn size(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    pub fn byte_size(&self) -> usize {
+        self.size() * self.dtype.size()
+    }
+
+    pub(in crate::array) fn is_pending(&self) -> bool {
+        !self.node.borrow().operands().is_empty()
+    }
+
+    pub(in crate::array) fn is_update(&self) -> bool {
+        matches!(*self.node.borrow(), Node::Update(..))
+    }
+
+    /// Repeated to fill `shape`. It adds one node to a graph, whatever its size.
+    pub(in crate::array) fn broadcast(self: &Rc<Self>, shape: &[usize]) -> Rc<Self> {
+        if *self.shape == *shape {
+            return self.clone();
+        }
+        let step = Step::Move(Move::broadcast(&self.shape, shape.len()));
+        let node = Node::Step(step, smallvec![self.clone()]);
+        let weight = self.weight() + node.own_weight();
+        let array = Self::new(&self.session, self.dtype, shape.into(), node);
+        array.weight.set(weight);
+        array
+    }
+
+    pub(in crate::array) fn weight(&self) -> Weight {
+        if self.is_pending() { self.weight.get() } else { self.node.borrow().own_weight() }
+    }
+
+    /// Turns a move of an array that has been computed since into a view.
+    pub(in crate::array) fn settle(&self) {
+        let view = match &*self.node.borrow() {
+            Node::Step(step @ (Step::Move(_) | Step::Reshape), operands) => {
+                operands[0].settle();
+                Node::viewing(&operands[0], step, &self.shape)
+            }
+            _ => None,
+        };
+        if let Some(view) = view {
+            self.node.replace(view);
+        }
+    }
+
+    /// Where the values are, if they are in memory.
+    pub(in crate::array) fn stored(&self) -> Option<View> {
+        self.settle();
+        if let Node::Buffer(view) = &*self.node.borrow() { Some(view.clone()) } else { None }
+    }
+
+    pub(in crate::array) fn check_same_context(&self, other: &Self) -> Result<()> {
+        if Rc::ptr_eq(&self.session, &other.session) {
+            return Ok(());
+        }
+        Err(Error::value("", "the arrays belong to different contexts; copy one over with toBytes() and fromBytes()"))
+    }
+}

@@ -1,0 +1,106 @@
+//! The few kinds of step that the compiler fuses. A step is plain data, and its operands are kept beside it.
+
+use super::layout::Move;
+use super::operation::Operation;
+use crate::types::Scalar;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum Step {
+    /// Element by element, with the operands broadcast.
+    Map(Function),
+    Move(Move),
+    /// The same elements in C order.
+    Reshape,
+    /// The first operand at the positions in the second, which are valid. The result has their axes in the place of
+    /// `axis`; or, with `is_along`, just their shape, and its other indexes are the source's too.
+    Gather {
+        axis: usize,
+        is_along: bool,
+    },
+    /// The operands one after another. None is empty.
+    Concat {
+        axis: usize,
+    },
+    /// The operands are the parts of the fold's state for each element, broadcast to the first. The result keeps
+    /// all of the folded axes with a length of 1, or none.
+    Reduce {
+        fold: Fold,
+        axes: Axes,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum Function {
+    /// To the result's type.
+    Cast,
+    Table(Operation),
+    Custom(Rc<Custom>),
+}
+
+/// A user's OpenCL C expression.
+#[derive(Debug, PartialEq, Hash)]
+pub struct Custom {
+    pub expression: String,
+    pub parameters: Vec<(String, Scalar)>,
+    pub result: Scalar,
+}
+
+/// An associative way to merge two states. The last part of a state is its result.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Fold {
+    Sum,
+    Product,
+    Min,
+    Max,
+    /// A value and its position. NaN wins, and of equal values the first.
+    ArgMin,
+    ArgMax,
+    /// A mean, a count, and the sum of the squared deviations from that mean.
+    Moments,
+}
+
+/// A set of axes.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub struct Axes(u32);
+
+impl Axes {
+    pub const ALL: Self = Self(u32::MAX);
+
+    pub fn one(axis: usize) -> Self {
+        Self(1 << axis)
+    }
+
+    pub fn has(self, axis: usize) -> bool {
+        self.0 >> axis & 1 == 1
+    }
+}
+
+impl Step {
+    /// The work for each element, where an addition is 1.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Map(Function::Table(operation)) => operation.row().cost,
+            Self::Map(Function::Custom(_)) => 16,
+            Self::Map(Function::Cast) | Self::Reduce { .. } => 1,
+            Self::Move(_) => 0,
+            Self::Reshape | Self::Gather { .. } | Self::Concat { .. } => 6,
+        }
+    }
+
+    /// As a profile shows it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Map(Function::Table(operation)) => operation.row().name.trim_start_matches("r#").into(),
+            Self::Map(Function::Custom(_)) => "map".into(),
+            Self::Map(Function::Cast) => "astype".into(),
+            Self::Move(_) => "view".into(),
+            Self::Reshape => "reshape".into(),
+            Self::Gather { .. } => "take".into(),
+            Self::Concat { .. } => "concat".into(),
+            Self::Reduce { fold: Fold::Product, .. } => "prod".into(),
+            Self::Reduce { fold: Fold::Moments, .. } => "var".into(),
+            Self::Reduce { fold, .. } => format!("{fold:?}").to_lowercase(),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Arrays to and from the host: bytes, buffers, text and files.
+
+mod display;
+pub mod npy;
+mod transfer;

@@ -1,0 +1,110 @@
+//! Arrays from and to bytes and buffers, and arrays kept across requests.
+
+use crate::array::api::{Maker, READ_WHOLE};
+use crate::array::graph::{Array, dtype, shape::describe};
+use crate::cl::{Error, Mem, Order, Result, sys::CL_MEM_READ_WRITE};
+use crate::runtime::{Region, Remembered, Session, Storage, reclaiming};
+use crate::types::{Lane, Number, Scalar, with_lane};
+use std::rc::Rc;
+
+impl Maker {
+    /// The size in bytes of an array of that shape, if the device could hold it.
+    pub fn check_fits(&self, shape: &[usize]) -> Result<usize> {
+        let (dtype, most) = (self.check(shape, Scalar::Float)?, self.session.device().max_allocation);
+        // Empty rows cost time, if no memory.
+        let places = shape.iter().map(|length| length.max(&1)).product::<usize>();
+        if places * dtype.size() > most {
+            return Err(Error::value(
+                "shape",
+                format!("must fit the device's {most} bytes, {} given", describe(shape)),
+            ));
+        }
+        Ok(shape.iter().product::<usize>() * dtype.size())
+    }
+
+    /// An array that `fill` writes, all of it, in C order. `given` is the bytes on offer.
+    pub(super) fn filled<E: From<Error>>(
+        &self,
+        shape: &[usize],
+        given: Option<(&'static str, usize)>,
+        fill: impl FnOnce(&Rc<Mem>) -> std::result::Result<(), E>,
+    ) -> std::result::Result<Rc<Array>, E> {
+        let dtype = self.check(shape, Scalar::Float)?;
+        let needed = shape.iter().product::<usize>() * dtype.size();
+        if let Some((argument, given)) = given.filter(|(_, given)| *given != needed) {
+            let message =
+                format!("must have {needed} bytes for {} {}, {given} given", describe(shape), dtype::name(dtype));
+            return Err(Error::value(argument, message).into());
+        }
+        // Any byte may come in for a bool, and kernels rely on 0 and 1.
+        let (array, storage) =
+            Array::allocate(&self.session, if dtype == Scalar::Bool { Scalar::UChar } else { dtype }, shape)?;
+        fill(&storage.mem)?;
+        Ok(array.astype(dtype)?)
+    }
+
+    pub fn of_bytes(&self, shape: &[usize], bytes: &[u8]) -> Result<Rc<Array>> {
+        let array = self.filled(shape, Some(("bytes", bytes.len())), |mem| self.session.upload(mem, bytes))?;
+        if !matches!(array.dtype, Scalar::Int | Scalar::Long) || array.size() > READ_WHOLE {
+            return Ok(array);
+        }
+        // A short list is often one of positions, which then need not be read back to be checked.
+        let decode = with_lane!(array.dtype, L => L::decode);
+        let integer = |bytes| if let Number::Int(integer) = decode(bytes) { Some([integer; 2]) } else { None };
+        let bounds =
+            bytes.chunks_exact(array.dtype.size()).filter_map(integer).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        Ok(array.within(bounds))
+    }
+
+    /// A copy, since a buffer can change and an array cannot.
+    pub fn of_buffer(&self, shape: &[usize], buffer: &Region) -> Result<Rc<Array>> {
+        let Region { whole, offset, size, .. } = buffer;
+        self.filled(shape, Some(("buffer", *size)), |mem| {
+            self.session.queue.copy([whole.clone(), mem.clone()], [*offset, 0], Some(*size), Order::default()).map(drop)
+        })
+    }
+}
+
+impl Array {
+    /// A copy for a script to own.
+    pub fn to_buffer(&self) -> Result<Rc<Mem>> {
+        let (context, size) = (self.session.context(), self.byte_size());
+        let (storage, offset) = self.in_order()?;
+        let mem = reclaiming(|| Mem::buffer(context, CL_MEM_READ_WRITE, size.max(self.dtype.size()), None))?;
+        self.session.queue.copy(
+            [storage.mem.clone(), mem.clone()],
+            [offset * self.dtype.size(), 0],
+            Some(size),
+            Order::default(),
+        )?;
+        Ok(mem)
+    }
+
+    /// The array's own memory, for a script's kernel to read on any queue.
+    pub fn lend(&self) -> Result<Rc<Mem>> {
+        let storage = self.dense()?;
+        if storage.leave_pool() {
+            self.session.queue.wait_until_idle()?;
+        }
+        Ok(storage.mem.clone())
+    }
+
+    pub fn recall(session: &Rc<Session>, key: &[u8]) -> Option<Rc<Self>> {
+        let Remembered { storage, dtype, shape } = session.recall(key)?;
+        Some(Self::of_storage(session, dtype, &shape, storage))
+    }
+
+    /// Keeps the values for later requests, unless they alone exceed `limit` bytes.
+    pub fn remember(&self, key: &[u8], limit: usize) -> Result<()> {
+        let mut storage = self.dense()?;
+        // A view at the start of a larger array would keep all of that.
+        if storage.mem.size > 2 * self.byte_size().max(Storage::SMALLEST) + Storage::SLACK {
+            storage = self.copy()?;
+        }
+        // Only values that were really computed may outlive the request.
+        self.session.queue.finish()?;
+        let remembered = Remembered { storage, dtype: self.dtype, shape: self.shape.to_vec() };
+        self.session.remember(key, remembered, self.byte_size(), limit);
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+//! Counting each value's occurrences.
+
+use crate::array::api::Reduction;
+use crate::array::engine::{Arguments, GROUP, target_of};
+use crate::array::graph::dtype::{self, unsupported};
+use crate::array::graph::{Array, Operation, shape};
+use crate::cl::{Error, Result};
+use crate::types::{Number, Scalar};
+use std::rc::Rc;
+
+impl Array {
+    pub fn bincount(self: &Rc<Self>, least_length: usize) -> Result<Rc<Self>> {
+        if dtype::is_float(self.dtype) && self.size() > 0 {
+            return Err(unsupported("bincount()", self.dtype, "; use astype() first"));
+        }
+        if self.shape.len() != 1 {
+            return Err(Error::value(
+                "",
+                format!("the array must have one axis, but its shape is {}", shape::describe(&self.shape)),
+            ));
+        }
+        shape::check("minlength", &[least_length])?;
+        if self.size() == 0 {
+            return Self::constant(&self.session, Scalar::Long, &[least_length], Number::Int(0));
+        }
+        self.evaluate()?;
+        // Without its sign a negative value is the largest.
+        let Number::Int(largest @ 0..) = self.astype(Scalar::ULong)?.reduce(Reduction::Max, None, false)?.item()?
+        else {
+            return Err(Error::value("", "the array must hold no negative value"));
+        };
+        let bins = least_length.max(largest as usize + 1);
+        shape::check("", &[bins])?;
+        Self::adapting(&self.session, || self.count_into(bins))
+    }
+
+    fn count_into(self: &Rc<Self>, bins: usize) -> Result<Rc<Self>> {
+        /// Atomic counters have 32 bits.
+        const MOST_AT_ONCE: usize = 1 << 30;
+        let size = self.size();
+        if size > MOST_AT_ONCE {
+            let half = |range| self.sliced(0, range)?.count_into(bins);
+            return half(0..size / 2)?.step(Operation::Add, &half(size / 2..size)?);
+        }
+        let counts = Self::constant(&self.session, Scalar::UInt, &[bins], Number::Int(0))?.copy()?;
+        let (target, values) = (target_of(&self.session), self.dense()?);
+        let per_group = target.pick(GROUP * 64, 32 << 10);
+        let defines = [("TYPE", dtype::computed_as(self.dtype).name())];
+        let items = size.div_ceil(per_group) * target.pick(GROUP, 1);
+        Arguments::counting(bins).memory(&counts).memory(&values).indexes([size, per_group, bins]).run(
+            self,
+            "bincount",
+            &[include_str!("bincount.cl")],
+            &defines,
+            items,
+        )?;
+        Self::of_storage(&self.session, Scalar::UInt, &[bins], counts).astype(Scalar::Long)
+    }
+}

@@ -1,0 +1,7 @@
+//! The operations that have kernels of their own, each beside the code that plans its launches.
+
+mod bincount;
+mod matmul;
+mod scan;
+mod sort;
+mod topk;

@@ -1,0 +1,317 @@
+//! Fusing all that a vertex needs into one body, or finding a vertex that has to be stored first.
+
+use super::affine::Affine;
+use super::body::{Access, Body, Id, Store, Value, in_memory_order};
+use super::keep::Keep;
+use super::snapshot::{Kind, Memory, Set, Snapshot, Vertex};
+use super::target::needs_wide_index;
+use crate::array::graph::{Axes, Fold, Layout, Step, Strides, shape};
+use smallvec::{SmallVec, smallvec};
+
+/// These bound the time that a kernel takes to compile.
+const MAX_VALUES: usize = 320;
+const MAX_REDUCTIONS: usize = 6;
+/// Work that is quicker to repeat than to store: some arithmetic on two `float`s from memory.
+const CHEAP_ARITHMETIC: usize = 12;
+const CHEAP_TRAFFIC: usize = 40;
+
+type Index = SmallVec<[Affine; 4]>;
+
+pub(super) enum Obstacle {
+    /// This vertex must be in memory first.
+    Cut(usize),
+    TooLarge,
+}
+
+pub(super) struct Fused {
+    pub body: Body,
+    /// The vertices that it stores in new memory, with their strides.
+    pub results: Vec<(usize, Strides)>,
+    /// The vertex of each reduction's value.
+    pub reductions: Vec<(Id, usize)>,
+}
+
+pub(super) struct Fuser<'a> {
+    pub graph: &'a Snapshot,
+    /// The layout of each vertex that is in memory.
+    pub memory: &'a [Option<Memory>],
+    pub stored: Set,
+    pub keep: Keep,
+    pub root: usize,
+}
+
+struct Progress<'a> {
+    given: &'a Fuser<'a>,
+    body: Body,
+    seen: Vec<(usize, Index, Id)>,
+    /// How many elements of each vertex the body computes.
+    computed: Vec<f64>,
+    /// The share of the loops' turns that reaches this far, which is less than 1 within a concatenation.
+    share: f64,
+    /// How many reductions have been met.
+    begun: usize,
+    reductions: Vec<(Id, usize)>,
+}
+
+impl Fuser<'_> {
+    /// `destination` is a slot of memory and its layout.
+    pub fn fuse(&self, destination: Option<(usize, &Memory)>) -> Result<Fused, Obstacle> {
+        let root = &self.graph.vertices[self.root];
+        let is_in_order =
+            |memory: &Memory| Layout { offset: 0, strides: memory.strides.clone() }.is_in_order(&root.shape);
+        // To write a reshaped array in C order is to write its source so, with simpler loops.
+        let is_reshape =
+            matches!(root.kind, Kind::Step(Step::Reshape)) && destination.is_none_or(|(_, to)| is_in_order(to));
+        let subject = if is_reshape { usize::from(root.operands[0]) } else { self.root };
+        let (shape, computed) = (&self.graph.vertices[subject].shape, vec![0.0; self.root + 1]);
+        let mut progress = Progress {
+            given: self,
+            body: Body::default(),
+            seen: Vec::new(),
+            computed,
+            share: 1.0,
+            begun: 0,
+            reductions: Vec::new(),
+        };
+        let body = &mut progress.body;
+        body.is_wide = destination.is_some_and(|(_, memory)| memory.is_wide);
+        let mut counter = |length: &usize| match length {
+            1 => Affine::default(),
+            _ => Affine::variable(body.add_loop(*length)),
+        };
+        let index: Index = shape.iter().map(&mut counter).collect();
+        body.kept = index.iter().flat_map(Affine::variables).collect();
+        let value = progress.value(subject, index.clone()).map_err(|obstacle| match obstacle {
+            Obstacle::Cut(vertex) => Obstacle::Cut(self.lift(vertex, subject)),
+            other => other,
+        })?;
+
+        let Progress { body, seen, reductions, .. } = progress;
+        let mut fused = Fused { body, results: Vec::new(), reductions };
+        let mut loops: Vec<_> = fused.body.kept.iter().chain(&fused.body.reduced).copied().collect();
+        loops.sort_unstable();
+        // A result is laid out like its inputs, so that a transposed one is not turned for nothing.
+        let orders: Vec<_> = fused.body.main_loads([value]).into_iter().map(|at| in_memory_order(&loops, at)).collect();
+        let order = if orders.contains(&loops) { &loops } else { orders.first().unwrap_or(&loops) };
+        let (slot, strides) = match destination {
+            _ if is_reshape => (destination.map_or(self.root, |(slot, _)| slot), shape::contiguous(shape)),
+            Some((slot, memory)) => (slot, memory.strides.clone()),
+            None => (self.root, fused.strides(&index, order)),
+        };
+        fused.store(slot, &index, &strides, value);
+        if destination.is_none() {
+            fused.results.push((self.root, if is_reshape { shape::contiguous(&root.shape) } else { strides }));
+        }
+        for vertex in self.keep.if_free.iter().filter(|vertex| *vertex != self.root && !self.stored.has(*vertex)) {
+            let mut uses = seen.iter().filter(|(other, ..)| *other == vertex).peekable();
+            let is_used = uses.peek().is_some();
+            match uses.find(|(_, index, _)| fused.covers(&self.graph.vertices[vertex], index)) {
+                Some((_, index, value)) => {
+                    let strides = fused.strides(index, order);
+                    fused.store(vertex, index, &strides, *value);
+                    fused.results.push((vertex, strides));
+                }
+                None if is_used && self.keep.always.has(vertex) => return Err(Obstacle::Cut(vertex)),
+                None => {}
+            }
+        }
+        Ok(fused)
+    }
+}
+
+impl Fused {
+    /// Whether the loops, or the kept ones alone, meet each element of the vertex just once.
+    fn covers(&self, vertex: &Vertex, index: &[Affine]) -> bool {
+        let Body { kept, reduced, .. } = &self.body;
+        let is_counter = |(at, length): (&Affine, &usize)| {
+            let mut loops = kept.iter().chain(reduced);
+            *length == 1 || loops.any(|id| *at == Affine::variable(*id) && self.body.length(*id) == *length)
+        };
+        let loops = self.body.loops_of(index);
+        index.iter().zip(&vertex.shape).all(is_counter) && (loops == *kept || loops.len() == kept.len() + reduced.len())
+    }
+
+    /// Dense strides for an index of plain counters, with the loops nested in `order`.
+    fn strides(&self, index: &[Affine], order: &[Id]) -> Strides {
+        let (mut strides, mut next): (Strides, _) = (smallvec![0; index.len()], 1);
+        for id in order.iter().rev() {
+            if let Some(axis) = index.iter().position(|at| at.factor(*id) != 0) {
+                strides[axis] = next;
+                next *= self.body.length(*id) as isize;
+            }
+        }
+        strides
+    }
+
+    fn store(&mut self, slot: usize, index: &[Affine], strides: &[isize], value: Id) {
+        let is_inner = self.body.loops_of(index).iter().any(|id| self.body.reduced.contains(id));
+        self.body.stores.push(Store { slot, at: Affine::dot(index, strides), value, is_inner });
+    }
+}
+
+impl Progress<'_> {
+    fn value(&mut self, number: usize, mut index: Index) -> Result<Id, Obstacle> {
+        let Fuser { graph, memory, .. } = self.given;
+        let vertex = &graph.vertices[number];
+        for (at, _) in index.iter_mut().zip(&vertex.shape).filter(|(_, length)| **length == 1) {
+            *at = Affine::default();
+        }
+        if matches!(vertex.kind, Kind::Const) {
+            index.clear();
+        }
+        if let Some((.., id)) = self.seen.iter().find(|(other, at, _)| *other == number && *at == index) {
+            return Ok(*id);
+        }
+        if self.body.values.len() > MAX_VALUES {
+            return Err(Obstacle::TooLarge);
+        }
+        self.body.is_wide |= needs_wide_index(vertex.size());
+        let id = match (&memory[number], &vertex.kind) {
+            (Some(memory), _) | (_, Kind::Input(memory)) => {
+                self.body.is_wide |= memory.is_wide;
+                self.body.push(Value::Load(number, Affine::dot(&index, &memory.strides), Access::Uniform), vertex.dtype)
+            }
+            (_, Kind::Const) => self.body.push(Value::Const(number), vertex.dtype),
+            (_, Kind::Iota(layout)) => {
+                self.body.is_wide |= layout.reach(&vertex.shape).iter().any(|end| needs_wide_index(end.unsigned_abs()));
+                let at = Affine::number(layout.offset as i64).plus(&Affine::dot(&index, &layout.strides), 1);
+                self.body.push(Value::Iota(at), vertex.dtype)
+            }
+            (_, Kind::Step(step)) => {
+                self.count(number, step, &index)?;
+                self.step(number, step, &index)?
+            }
+        };
+        self.seen.push((number, index, id));
+        Ok(id)
+    }
+
+    /// Objects to a dear vertex whose elements would be computed more than once.
+    fn count(&mut self, number: usize, step: &Step, index: &[Affine]) -> Result<(), Obstacle> {
+        let Body { kept, reduced, .. } = &self.body;
+        let is_outer = !reduced.is_empty() && self.body.loops_of(index).iter().all(|id| kept.contains(id));
+        let turns = self.body.turns(kept) as f64 * if is_outer { 1.0 } else { self.body.turns(reduced) as f64 };
+        self.computed[number] += self.share * turns;
+        let is_repeated = self.computed[number] > 1.5 * self.given.graph.vertices[number].size() as f64;
+        if !is_repeated || matches!(step, Step::Move(_)) {
+            return Ok(());
+        }
+        // A reduction decides for itself, and what follows from it is computed once for a row.
+        let cost = self.given.graph.cost(number, self.given.stored);
+        let is_cheap = cost.arithmetic <= CHEAP_ARITHMETIC && cost.traffic <= CHEAP_TRAFFIC;
+        if is_cheap || cost.has_reduction { Ok(()) } else { Err(Obstacle::Cut(number)) }
+    }
+
+    fn broadcast(&mut self, operand: usize, index: &[Affine]) -> Result<Id, Obstacle> {
+        self.value(operand, index[index.len() - self.given.graph.vertices[operand].shape.len()..].into())
+    }
+
+    fn step(&mut self, number: usize, step: &Step, index: &Index) -> Result<Id, Obstacle> {
+        let vertices = &self.given.graph.vertices;
+        let (vertex, first) = (&vertices[number], usize::from(vertices[number].operands[0]));
+        match *step {
+            Step::Map(ref function) => {
+                let operands =
+                    vertex.operands().map(|operand| self.broadcast(operand, index)).collect::<Result<_, _>>()?;
+                Ok(self.body.push(Value::Map(function.clone(), operands), vertex.dtype))
+            }
+            Step::Move(ref picks) => {
+                let picked = picks.0.iter().map(|pick| match pick.step {
+                    0 => Affine::number(pick.start as i64),
+                    step => Affine::number(pick.start as i64).plus(&index[pick.along], step as i64),
+                });
+                self.value(first, picked.collect())
+            }
+            Step::Reshape => {
+                let flat = Affine::dot(index, &shape::contiguous(&vertex.shape));
+                let index = self.body.unflatten(&flat, &vertices[first].shape);
+                self.value(first, index)
+            }
+            Step::Gather { axis, is_along } => {
+                let positions = usize::from(vertex.operands[1]);
+                let own = axis..axis + if is_along { 1 } else { vertices[positions].shape.len() };
+                let given = self.value(positions, if is_along { index.clone() } else { index[own.clone()].into() })?;
+                let position =
+                    Affine::variable(self.body.variable(Value::Position(given, vertices[first].shape[axis])));
+                self.value(first, [&index[..axis], &[position], &index[own.end..]].concat().into())
+            }
+            Step::Concat { axis } => {
+                let (mut parts, mut start, share) = (SmallVec::new(), 0, self.share);
+                for operand in vertex.operands() {
+                    let (length, mut inner) = (vertices[operand].shape[axis], index.clone());
+                    let clamp =
+                        self.body.variable(Value::Clamp(Affine::number(-start).plus(&index[axis], 1), length - 1));
+                    inner[axis] = Affine::variable(clamp);
+                    self.share = share * length as f64 / vertex.shape[axis] as f64;
+                    parts.push([clamp, self.value(operand, inner)?]);
+                    start += length as i64;
+                }
+                self.share = share;
+                Ok(self.body.push(Value::Choose(parts), vertex.dtype))
+            }
+            Step::Reduce { fold, axes } => self.reduce(number, fold, axes, index),
+        }
+    }
+
+    fn reduce(&mut self, number: usize, fold: Fold, axes: Axes, index: &Index) -> Result<Id, Obstacle> {
+        let vertices = &self.given.graph.vertices;
+        let (vertex, whole) = (&vertices[number], &vertices[usize::from(vertices[number].operands[0])].shape);
+        let is_looped = |axis: &usize| axes.has(*axis) && whole[*axis] > 1;
+        let lengths: Vec<_> = (0..whole.len()).filter(is_looped).map(|axis| whole[axis]).collect();
+        self.begun += 1;
+        if self.begun > MAX_REDUCTIONS || !lengths.is_empty() && !self.admit(vertex, index, &lengths) {
+            return Err(Obstacle::Cut(number));
+        }
+        let (mut outer, mut loops) = (index.iter(), self.body.reduced.iter());
+        let inner = (0..whole.len()).map(|axis| {
+            let own = if !axes.has(axis) || index.len() == whole.len() { outer.next() } else { None };
+            let counter = is_looped(&axis).then(|| loops.next()).flatten();
+            counter.map(|id| Affine::variable(*id)).or(own.cloned()).unwrap_or_default()
+        });
+        let inner: Index = inner.collect();
+        let state: SmallVec<_> =
+            vertex.operands().map(|part| self.broadcast(part, &inner)).collect::<Result<_, _>>()?;
+        let last = state.len() - 1;
+        if lengths.is_empty() {
+            return Ok(state[last]);
+        }
+        let id = self.body.push(Value::Reduce(fold, state), vertex.dtype);
+        self.reductions.push((id, number));
+        Ok(self.body.push(Value::State(id, last), vertex.dtype))
+    }
+
+    /// Whether a reduction over `lengths` can share this kernel's reduced loops. The first one makes them: from the
+    /// loops that its result is broadcast along, or else anew.
+    fn admit(&mut self, vertex: &Vertex, index: &[Affine], lengths: &[usize]) -> bool {
+        let (used, body) = (self.body.loops_of(index), &mut self.body);
+        if body.reduced.is_empty() {
+            (body.kept, body.reduced) = body.kept.iter().partition(|id| used.contains(id));
+            if body.reduced.is_empty() {
+                body.reduced = lengths.iter().map(|length| body.add_loop(*length)).collect();
+            }
+        }
+        let has_lengths = body.reduced.iter().map(|id| body.length(*id)).eq(lengths.iter().copied());
+        has_lengths && used == body.kept && body.turns(&body.kept) <= vertex.size() && self.share == 1.0
+    }
+}
+
+impl Fuser<'_> {
+    /// The last of the steps that only a vertex's one user follows at its size. Storing that instead lets them, such
+    /// as the division of a mean, run in its kernel.
+    pub fn lift(&self, vertex: usize, subject: usize) -> usize {
+        let (vertices, reach) = (&self.graph.vertices, self.graph.reach(self.root, self.stored));
+        let pending = reach.iter().filter(|user| !self.stored.has(*user));
+        let mut users = pending.filter(|user| vertices[*user].operands().any(|operand| operand == vertex));
+        match (users.next(), users.next()) {
+            (Some(user), None)
+                if ![subject, self.root].contains(&user)
+                    && !self.keep.always.has(vertex)
+                    && matches!(vertices[user].kind, Kind::Step(Step::Map(_)))
+                    && vertices[user].size() == vertices[vertex].size() =>
+            {
+                self.lift(user, subject)
+            }
+            _ => vertex,
+        }
+    }
+}

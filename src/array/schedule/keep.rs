@@ -1,0 +1,49 @@
+//! Storing an array that will be wanted again, or computing it again then. Sizes have no say, so that they bring no
+//! new kernels.
+
+use super::snapshot::{Cost, Hold, Set, Snapshot};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Keep {
+    /// Stored by a kernel that computes all of it anyway.
+    pub if_free: Set,
+    /// Those among them that otherwise get a kernel of their own.
+    pub always: Set,
+}
+
+impl Snapshot {
+    /// How many times as much it costs to compute a vertex as to read it.
+    fn dearness(&self, vertex: usize, leaves: Set) -> f64 {
+        let Cost { arithmetic, traffic, .. } = self.cost(vertex, leaves);
+        (arithmetic + traffic) as f64 / (self.vertices[vertex].dtype.size().max(4) * Cost::BYTE) as f64
+    }
+
+    /// Among the arrays that something outside this graph holds.
+    pub(super) fn worth_keeping(&self) -> Keep {
+        let mut keep = Keep::default();
+        let below_root = self.vertices[..self.vertices.len() - 1].iter().enumerate();
+        for (number, vertex) in below_root.filter(|(_, vertex)| !matches!(vertex.hold, Hold::None | Hold::Dropped)) {
+            let dearness = self.dearness(number, keep.if_free);
+            // A loop's variable, whose graph would be longer and so need a new kernel at each turn.
+            let grows = self.reach(number, keep.if_free).iter().any(|other| self.vertices[other].hold == Hold::Dropped);
+            // Most variables are never used again, so the first time only the dearest are worth the write.
+            if grows || dearness > if vertex.hold == Hold::Held { 4.0 } else { 1.3 } {
+                keep.if_free = keep.if_free.with(number);
+                if grows || vertex.hold == Hold::Overdue {
+                    keep.always = keep.always.with(number);
+                }
+            }
+        }
+        keep
+    }
+
+    /// Those below `part` that the rest of the graph needs too, and that cost more than a write and a read.
+    pub(super) fn worth_sharing(&self, part: usize, stored: Set) -> Set {
+        let (inside, rest) = (self.reach(part, stored), self.reach(self.vertices.len() - 1, stored.with(part)));
+        let users = rest.iter().filter(|vertex| !inside.has(*vertex) && !stored.has(*vertex));
+        let shared = users.flat_map(|user| self.vertices[user].operands()).filter(|vertex| inside.has(*vertex));
+        let pending =
+            shared.filter(|vertex| *vertex != part && self.vertices[*vertex].is_step() && !stored.has(*vertex));
+        pending.filter(|vertex| self.dearness(*vertex, stored) > 3.0).fold(Set::default(), Set::with)
+    }
+}

@@ -1,0 +1,120 @@
+//! A scheduled kernel: all that its source depends on, and no size, stride or constant.
+
+use super::body::{Access, Id, Value};
+use super::target::Target;
+use crate::types::Scalar;
+use smallvec::SmallVec;
+
+/// A kernel has up to three loops. Vectors run along `x`; `y` is around it, and `z` around both.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Form {
+    /// Nothing is reduced.
+    Each,
+    /// `x` is reduced, as the rows of a matrix are.
+    Along,
+    /// `y` is reduced, as the columns are.
+    Across,
+}
+
+/// A kernel's `Value::Loop`s, in the order of their numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Level {
+    X,
+    Y,
+    Z,
+    /// Which share of a split reduction a group has.
+    Part,
+}
+
+/// An index: a parameter, and variables times parameters. A missing offset is 0 and a missing factor 1.
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub struct Sum {
+    pub offset: Option<usize>,
+    pub terms: SmallVec<[(Id, Option<usize>); 3]>,
+}
+
+#[derive(Debug, Hash)]
+pub struct Line {
+    /// A quotient's divisor takes two parameters.
+    pub value: Value<Sum, usize>,
+    pub dtype: Scalar,
+    /// Whether it is a vector.
+    pub varies: bool,
+    /// Whether it changes within the reduced loop, or within `x` if there is none.
+    pub is_inner: bool,
+    /// How many passes over the reduced loop come before it.
+    pub pass: usize,
+}
+
+#[derive(Debug, Hash)]
+pub struct Output {
+    pub parameter: usize,
+    pub at: Sum,
+    pub access: Access,
+    pub value: Id,
+    pub is_inner: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Parameter {
+    Input(Scalar),
+    Output(Scalar),
+    Scalar(Scalar),
+    Index,
+}
+
+/// What a launch passes for a parameter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Argument {
+    Slot(usize),
+    /// The value of that vertex.
+    Const(usize),
+    Number(i64),
+    /// The offset of a slot's view, plus a number.
+    Offset(usize, i64),
+}
+
+#[derive(Debug, Hash)]
+pub struct Kernel {
+    pub target: Target,
+    pub form: Form,
+    pub group: usize,
+    pub width: usize,
+    /// Whether a vector's lanes are a group's width apart, so that each is read together with its neighbours' in turn.
+    pub is_spaced: bool,
+    pub is_wide: bool,
+    /// The first are those of `TILING`.
+    pub parameters: Vec<Parameter>,
+    /// Each after those that it needs.
+    pub lines: Vec<Line>,
+    pub outputs: Vec<Output>,
+}
+
+impl Kernel {
+    /// The lengths of two loops, a group's share of each, the counts of such tiles with their divisors, and the
+    /// logarithm of a group's work-items along `x`.
+    pub const TILING: [&str; 11] = [
+        "length_x",
+        "length_y",
+        "span_x",
+        "span_y",
+        "tiles_x",
+        "by_x",
+        "by_x_shift",
+        "tiles_y",
+        "by_y",
+        "by_y_shift",
+        "shift",
+    ];
+
+    /// The most vectors that a CPU's work-item keeps totals for in `Form::Across`.
+    pub const STRIP: usize = 64;
+}
+
+impl Line {
+    /// The lines that it needs.
+    pub fn needs(&self) -> impl Iterator<Item = Id> {
+        let variables = self.value.index().into_iter().flat_map(|sum| sum.terms.iter().map(|term| term.0));
+        self.value.operands().iter().copied().chain(variables)
+    }
+}

@@ -1,0 +1,24 @@
+//! From a graph to the kernels that compute it: what fuses, what is stored, and how the work is spread over a device.
+//! It sees only plain data, and no device.
+//!
+//! `plan` chooses what to store. For each such array `fuse` makes a body of loops, `tiling` lays its loops over
+//! work-items, and `lower` turns all sizes into parameters.
+
+mod affine;
+mod body;
+mod fuse;
+mod keep;
+mod kernel;
+mod lower;
+mod plan;
+mod snapshot;
+mod split;
+mod target;
+mod tiling;
+
+pub use body::{Access, Id, Value};
+pub use kernel::{Argument, Form, Kernel, Level, Output, Parameter, Sum};
+pub use lower::Launch;
+pub use plan::{Plan, Stage};
+pub use snapshot::{Hold, Kind, Memory, Snapshot, Vertex};
+pub use target::{Target, needs_wide_index};

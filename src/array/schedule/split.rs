@@ -1,0 +1,56 @@
+//! A reduction that is too long for one group, as two kernels: the first leaves each part's state in memory, and the
+//! second folds those.
+
+use super::affine::Affine;
+use super::body::{Access, Body, Id, Store, Value};
+use super::kernel::Form;
+use super::tiling::Tiling;
+use crate::types::Scalar;
+
+pub(super) struct Halves {
+    pub first: Body,
+    /// The counter of the parts, in both bodies.
+    pub part: Id,
+    pub second: Body,
+    /// The type and the length of each new slot.
+    pub scratch: Vec<(Scalar, usize)>,
+}
+
+impl Body {
+    /// A reduction whose result is needed within the reduced loops, which takes a group that sees all of them.
+    pub fn reduction_used_within(&self) -> Option<Id> {
+        let states = self.live().filter(|(id, ..)| self.is_reduction(*id)).flat_map(|(_, value, _)| value.operands());
+        let inner = self.stores.iter().filter(|store| store.is_inner).map(|store| store.value);
+        let needed = self.needed(states.copied().chain(inner), |_| false);
+        (0..needed.len()).find(|id| needed[*id] && self.is_reduction(*id))
+    }
+
+    /// New slots are numbered from `slot` on.
+    pub fn split(&self, tiling: &Tiling, slot: usize) -> Halves {
+        let mut first = self.clone();
+        let part = first.add_loop(tiling.parts());
+        let [x, y, z] = &tiling.levels;
+        let order = if tiling.form == Form::Along { [y, &[part][..]].concat() } else { [z, &[part][..], x].concat() };
+        let at = order
+            .iter()
+            .fold(Affine::default(), |outer, id| Affine::variable(*id).plus(&outer, first.length(*id) as i64));
+        let (length, mut second, mut scratch) = (first.turns(&order), first.clone(), Vec::new());
+        second.reduced = tiling.deferred(self).into_iter().chain((tiling.parts() > 1).then_some(part)).collect();
+        let at = if tiling.parts() > 1 { at } else { at.substituted(&[(part, Affine::default())]) };
+        first.stores.retain(|store| store.is_inner);
+        second.stores.retain(|store| !store.is_inner);
+        for (id, value, _) in self.live() {
+            let Value::Reduce(fold, state) = value else { continue };
+            let carry = |(number, operand): (usize, &Id)| {
+                let (dtype, slot) = (self.values[*operand].1, slot + scratch.len());
+                let value = first.push(Value::State(id, number), dtype);
+                first.stores.push(Store { slot, at: at.clone(), value, is_inner: false });
+                scratch.push((dtype, length));
+                second.push(Value::Load(slot, at.clone(), Access::Uniform), dtype)
+            };
+            let loads = state.iter().enumerate().map(carry).collect();
+            second.values[id].0 = Value::Reduce(*fold, loads);
+        }
+        Halves { first, part, second, scratch }
+    }
+}

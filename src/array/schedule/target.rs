@@ -1,0 +1,26 @@
+//! All that scheduling and code generation know of a device.
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub struct Target {
+    /// Many small work-items, with neighbours on neighbouring memory. Otherwise a group is one work-item, which runs
+    /// over its own stretch of memory with wide vectors.
+    pub is_gpu: bool,
+    /// The most work-items in a group, a power of two.
+    pub group: usize,
+    /// In bytes, as are the next two.
+    pub local_memory: usize,
+    pub parameter_space: usize,
+    pub max_allocation: usize,
+    pub compute_units: usize,
+    pub has_vectors: bool,
+    pub has_doubles: bool,
+    /// Whether the compiler can be asked to round a `float`'s division and square root correctly.
+    pub divides_exactly: bool,
+    /// Whether the driver's own `exp()` and its kin lose to those of `codegen/math.cl`.
+    pub has_slow_math: bool,
+}
+
+/// Whether 32 bits are too few to count these elements, and a little past them.
+pub fn needs_wide_index(elements: usize) -> bool {
+    elements > (1 << 31) - (1 << 26)
+}
