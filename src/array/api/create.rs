@@ -79,7 +79,7 @@ impl Maker {
         values.astype(dtype)
     }
 
-    /// A function of random.cl, on each element's number, the seed and two parameters of `dtype`. It is computed
+    /// A function of random.cl, on 128 random bits for each element and two parameters of `dtype`. It is computed
     /// at once: drawing again at each use would cost more than a read.
     fn draw(
         &self,
@@ -90,10 +90,17 @@ impl Maker {
         parameters: [Number; 2],
         result: Scalar,
     ) -> Result<Rc<Array>> {
-        let counter = self.counting(shape);
-        let seed = counter.scalar(Number::Int(seed.unwrap_or_else(|| os::random_seed() as i64)))?;
+        let counter = self.counting(shape).astype(ULong)?;
+        let half = |philox| match seed {
+            Some(seed) => counter.step_by(philox, Number::Int(seed)),
+            // Nobody can ask for these again, so a quicker generator does.
+            None => counter.step_by(SplitMix, Number::Int(os::random_seed() as i64)),
+        };
         let [a, b] = parameters.map(|parameter| Array::constant(&self.session, dtype, &[], parameter));
-        let drawn = Array::apply(Function::Table(operation), dtype, &[&counter, &seed, &a?, &b?])?.astype(result)?;
+        let (bits, more) = (half(Philox)?, half(MorePhilox)?);
+        let drawn = Array::apply(Function::Table(operation), dtype, &[&bits, &more, &a?, &b?])?.astype(result)?;
+        // Whatever is still held might be stored too.
+        drop((bits, more, counter));
         drawn.evaluate().map(|()| drawn)
     }
 
@@ -128,7 +135,7 @@ impl Maker {
         if std < 0.0 {
             return Err(Error::value("std", format!("must be greater than or equal to 0, {std:?} given")));
         }
-        self.draw_floats(Normal, shape, seed, [("mean", mean), ("std", std)])
+        self.draw_floats(if seed.is_some() { Normal } else { QuickNormal }, shape, seed, [("mean", mean), ("std", std)])
     }
 
     /// From `min` to `max`, both included.

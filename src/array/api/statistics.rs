@@ -103,7 +103,9 @@ impl Along {
             let first = array.moved(Move(picks.collect()), Self::new(array, self.axes, true).shape)?;
             shifted = array.step(Operation::Subtract, &first)?;
         }
-        self.fold(Fold::Moments, smallvec![shifted, array.scalar(Number::Int(1))?, array.scalar(Number::Int(0))?])
+        // One value's own deviation is 0, or NaN if it is not finite.
+        let own = shifted.step(Operation::Subtract, &shifted)?;
+        self.fold(Fold::Moments, smallvec![shifted, array.scalar(Number::Int(1))?, own])
     }
 
     /// The first position that holds the extreme value, or a NaN.

@@ -62,6 +62,13 @@ INLINE $T @@($T a, $T b) {
 //: floor_divide
 INLINE $T @@($T a, $T b) { return b == ($T)0 ? ($T)0 : @quotient(a, max(b, ($T)1)); }
 
+//: quotient small
+// Few devices divide integers quickly. Half a unit more keeps a float's error from crossing a whole number.
+INLINE $T @@($T a, $T b) {
+    float$W dividend = convert_float$W(a);
+    return convert_$T(convert_int$W(@share:float(dividend + (dividend < 0 ? (float$W)-0.5f : (float$W)0.5f), convert_float$W(b))));
+}
+
 //: quotient narrow slow doubles
 // A CPU divides no vectors of integers. A double has digits enough to cut to the right whole number.
 INLINE $T @@($T a, $T b) { return convert_$T(convert_double$W(a) / convert_double$W(b)); }
@@ -77,6 +84,15 @@ INLINE $T @@($T a, $T b) {
     $X result = 1, base = convert_$X(a), exponent = convert_$X(as_$U(b));
     for (; ANY$N(exponent != ($X)0); exponent >>= 1, base *= base) result *= (exponent & ($X)1) != ($X)0 ? base : ($X)1;
     return convert_$T(result);
+}
+
+//: power float slow doubles
+// Two functions of doubles take half the time of pow() of floats, and lose no digit.
+INLINE $T @@($T a, $T b) {
+    $T value = convert_$T(exp(convert_double$W(b) * log(convert_double$W(a))));
+    $I is_special = !((a > 0) & (a < INFINITY) & (fabs(b) < INFINITY));
+    if (ANY$N(is_special)) value = is_special ? pow(a, b) : value;
+    return value;
 }
 
 //: power

@@ -72,7 +72,7 @@ impl Library {
             FILES.iter().flat_map(|file| file.split("\n//: ").skip(1)).filter_map(|text| text.split_once('\n'));
         let suits = |(heading, _): &(&str, &str)| {
             let mut words = heading.split(' ');
-            words.next() == Some(name) && words.all(|condition| self.holds(condition, dtype, width))
+            words.next() == Some(name) && words.all(|condition| self.holds(condition, dtype))
         };
         let Some((_, text)) = sections.find(suits) else { return name.into() };
         let own = format!("{name}_{}", vector(dtype, width));
@@ -84,12 +84,12 @@ impl Library {
         own
     }
 
-    fn holds(&self, condition: &str, dtype: Scalar, width: usize) -> bool {
+    fn holds(&self, condition: &str, dtype: Scalar) -> bool {
         match condition {
             "floats" => is_float(dtype),
             "signed" => is_signed(dtype),
+            "small" => dtype.size() <= 2,
             "narrow" => dtype.size() <= 4,
-            "scalar" => width == 1,
             "gpu" => self.target.is_gpu,
             "doubles" => self.target.has_doubles,
             "inexact" => !self.target.divides_exactly,

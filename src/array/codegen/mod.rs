@@ -1,11 +1,12 @@
 //! A scheduled kernel as OpenCL C.
 
+mod custom;
 mod expression;
 mod fold;
 mod library;
 mod loops;
 mod writer;
 
-pub use expression::custom_function;
+pub use custom::custom_function;
 pub use library::FP64;
 pub use loops::source;

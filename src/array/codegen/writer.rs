@@ -78,7 +78,9 @@ impl<'a> Writer<'a> {
                 Value::Loop(level) if level == Level::X as usize => if is_vector { "xs" } else { "x" }.into(),
                 Value::Loop(level) if level == Level::Y as usize => "y".into(),
                 Value::Loop(level) if level == Level::Z as usize => "z".into(),
-                Value::Loop(level) if level == Level::Part as usize => if self.kernel.form == Form::Along { "tile_x" } else { "tile_y" }.into(),
+                Value::Loop(level) if level == Level::Part as usize => {
+                    if self.kernel.form == Form::Along { "tile_x" } else { "tile_y" }.into()
+                }
                 _ => self.operand(*id, self.width(*id)),
             };
             let term = factor.map_or(name.clone(), |factor| format!("{name} * p{factor}"));

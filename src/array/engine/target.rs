@@ -36,6 +36,7 @@ pub(in crate::array) fn target_of(session: &Session) -> Target {
         max_allocation: device.max_allocation,
         compute_units: abilities.compute_units,
         has_vectors: !device.quirks.miscompiles_vector_selects,
+        has_long_loops: !device.quirks.cuts_long_loops,
         has_doubles: abilities.has_doubles,
         divides_exactly: abilities.divides_exactly && !is_small,
         has_slow_math: device.quirks.has_slow_math,

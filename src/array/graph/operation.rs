@@ -75,10 +75,14 @@ macro_rules! operations {
             internal {
                 Where r#where: Same, 1, "convert_$I($a) != ($I)0 ? $b : $c", "convert_$I($a) != ($I)0 ? $b : $c";
                 ShiftRight shift: Bitwise, 1, "", "$a >> $b";
-                Uniform uniform: Same, 64, "@uniform($a, $b, $c, $d)", "";
-                UniformHalf uniform: Same, 64, "@round_down_to_half(@uniform($a, $b, $c, $d))", "";
-                Normal normal: Same, 160, "@normal($a, $b, $c, $d)", "";
-                Integers integers: Same, 96, "", "@integers($a, $b, $c, $d)";
+                Philox philox: Same, 64, "", "@philox($a, $b, false)";
+                MorePhilox philox: Same, 64, "", "@philox($a, $b, true)";
+                SplitMix splitmix: Same, 16, "", "@splitmix($a, $b)";
+                Uniform uniform: Same, 8, "@uniform($a, $c, $d)", "";
+                UniformHalf uniform: Same, 8, "@round_down_to_half(@uniform($a, $c, $d))", "";
+                Normal normal: Same, 96, "@normal($a, $b, $c, $d)", "";
+                QuickNormal normal: Same, 32, "@quick_normal($a, $b, $c, $d)", "";
+                Integers integers: Same, 16, "", "@integers($a, $b, $c, $d)";
             }
         }
     };

@@ -17,3 +17,9 @@ KERNEL bincount(global uint *counts, global const TYPE *values, INDEX size, INDE
     for (int bin = item; bin < near_bins; bin += GROUP)
         if (near[bin]) atomic_add(counts + bin, near[bin]);
 }
+
+KERNEL count_apart(global uint *restrict counts, global const TYPE *restrict values, INDEX size, INDEX per_group, INDEX bins) {
+    INDEX begin = (INDEX)get_group_id(0) * per_group, end = min(begin + per_group, size);
+    counts += (INDEX)get_group_id(0) * bins;
+    for (INDEX at = begin; at < end; at++) counts[(INDEX)values[at]]++;
+}

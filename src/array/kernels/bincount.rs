@@ -23,7 +23,7 @@ impl Array {
         if self.size() == 0 {
             return Self::constant(&self.session, Scalar::Long, &[least_length], Number::Int(0));
         }
-        self.evaluate()?;
+        self.dense()?;
         // Without its sign a negative value is the largest.
         let Number::Int(largest @ 0..) = self.astype(Scalar::ULong)?.reduce(Reduction::Max, None, false)?.item()?
         else {
@@ -42,18 +42,21 @@ impl Array {
             let half = |range| self.sliced(0, range)?.count_into(bins);
             return half(0..size / 2)?.step(Operation::Add, &half(size / 2..size)?);
         }
-        let counts = Self::constant(&self.session, Scalar::UInt, &[bins], Number::Int(0))?.copy()?;
-        let (target, values) = (target_of(&self.session), self.dense()?);
-        let per_group = target.pick(GROUP * 64, 32 << 10);
+        let (session, values) = (&self.session, self.dense()?);
+        let target = target_of(session);
+        // A CPU's work-items each count into a row of their own where that is no larger than their share.
+        let few = (2 * target.compute_units).min(size.div_ceil(bins.max(1 << 15)));
+        let has_rows = !target.is_gpu && target.has_long_loops;
+        let per_group = if has_rows { size.div_ceil(few) } else { target.pick(GROUP * 64, 32 << 10) };
+        let groups = size.div_ceil(per_group);
+        let shape = [if has_rows { groups } else { 1 }, bins];
+        let counts = Self::constant(session, Scalar::UInt, &shape, Number::Int(0))?.copy()?;
         let defines = [("TYPE", dtype::computed_as(self.dtype).name())];
-        let items = size.div_ceil(per_group) * target.pick(GROUP, 1);
-        Arguments::counting(bins).memory(&counts).memory(&values).indexes([size, per_group, bins]).run(
-            self,
-            "bincount",
-            &[include_str!("bincount.cl")],
-            &defines,
-            items,
-        )?;
-        Self::of_storage(&self.session, Scalar::UInt, &[bins], counts).astype(Scalar::Long)
+        let name = if has_rows { "count_apart" } else { "bincount" };
+        let mut arguments = Arguments::counting(shape[0] * bins);
+        arguments.memory(&counts).memory(&values).indexes([size, per_group, bins]);
+        arguments.run(self, name, &[include_str!("bincount.cl")], &defines, groups * target.pick(GROUP, 1))?;
+        drop(arguments);
+        Self::of_storage(session, Scalar::UInt, &shape, counts).sum_as(0, Scalar::Long)
     }
 }

@@ -3,7 +3,6 @@
 // the order stable.
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW(a, b)
-#define TAGGED (GPU || POSITIONS)
 
 #if GPU
 // Gaps let work-items that are four places apart use different banks.
@@ -15,9 +14,14 @@
 #define AT(place) (place)
 #define KEYS PASTE(KEY, SUFFIX)
 #define TAGS KEYS
+#if LANES == 8
+#define EACH_LANE(F) (KEYS)(F(0), F(1), F(2), F(3), F(4), F(5), F(6), F(7))
+#else
+#define EACH_LANE(F) (KEYS)F(0)
+#endif
 #endif
 
-#if TAGGED
+#if POSITIONS
 #define FETCH(n) KEYS k##n = keys[AT(i##n)]; TAGS t##n = tags[AT(i##n)];
 #define RETURN(n) keys[AT(i##n)] = k##n, tags[AT(i##n)] = t##n;
 #define IS_AFTER(a, b) (k##a > k##b) | ((k##a == k##b) & (t##a > t##b))
@@ -50,52 +54,59 @@
         }                                                                                                             \
     }
 
-// A group sorts `per_group` rows, each padded to 2^shift, and writes the first `keep` results of each.
-KERNEL sort_rows(global RESULT *restrict out, global const BITS *restrict values, INDEX rows, INDEX per_group,
-                 INDEX length, INDEX shift, INDEX keep, INDEX is_descending) {
+// A row's places are its own positions; or, with `listed` chunks of 2^chunk_shift, those and then the row's last few.
+#define POSITION(row, at)                                                                                             \
+    ((at) >> chunk_shift < listed ? (uint)chunks[(row) * listed + ((at) >> chunk_shift)] << chunk_shift               \
+                                        | ((at) & ((1 << chunk_shift) - 1))                                           \
+                                  : (uint)((at) + pitch - length))
+
+// A group sorts `per_group` rows, each padded to 2^shift, and writes the first `keep` results of each. `wanted` is 1
+// for the values, 2 for their positions and 3 for both.
+KERNEL sort_rows(global BITS *sorted, global long *positions, global const BITS *restrict values,
+                 global const long *chunks, INDEX rows, INDEX per_group, INDEX pitch, INDEX length, INDEX shift,
+                 INDEX listed, INDEX chunk_shift, INDEX keep, INDEX is_descending, INDEX wanted) {
     const KEY flip = is_descending ? ALL : 0;
     const int padded = 1 << shift;
-    const INDEX first = (INDEX)get_group_id(0) * per_group;
-    const int count = min(rows - first, per_group);
-    values += first * length, out += first * keep;
+    const INDEX first = (INDEX)get_group_id(0) * per_group, end = min(first + per_group, rows);
 #if GPU
     local KEY keys[AT(TILE)];
-    local ushort tags[AT(TILE)];
-    const int places = count << shift, quads = places / 4;
+    local uint tags[AT(TILE)];
+    const int places = (end - first) << shift, quads = places / 4;
 #pragma unroll 4
     for (int place = get_local_id(0); place < places; place += GROUP) {
-        int at = place & (padded - 1);
-        KEY key = values[(place >> shift) * length + min(at, (int)length - 1)];
+        INDEX row = first + (place >> shift), at = place & (padded - 1);
+        uint tag = POSITION(row, min(at, length - 1));
+        KEY key = values[row * pitch + tag];
         key = TO_KEY(KEY, key);
-        keys[AT(place)] = at < length ? RANK(KEY, key) : ALL, tags[AT(place)] = at;
+        keys[AT(place)] = at < length ? RANK(KEY, key) : ALL, tags[AT(place)] = at < length ? tag : UINT_MAX;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     NETWORK(barrier(CLK_LOCAL_MEM_FENCE))
 #pragma unroll 4
     for (int place = get_local_id(0); place < places; place += GROUP) {
-        int row = place >> shift, at = place & (padded - 1), tag = tags[AT(place)];
-        if (at < keep) out[row * keep + at] = POSITIONS ? tag : values[row * length + tag];
+        INDEX row = first + (place >> shift), at = place & (padded - 1);
+        uint tag = tags[AT(place)];
+        if (at < keep && wanted & 1) sorted[row * keep + at] = values[row * pitch + tag];
+        if (at < keep && wanted & 2) positions[row * keep + at] = tag;
     }
 #else
     KEYS keys[TILE], tags[POSITIONS ? TILE : 1];
     KEY *results = (KEY *)(POSITIONS ? tags : keys);
     const int quads = padded / 4;
-    for (int row = 0; row < count; row += LANES, values += LANES * length, out += LANES * keep) {
-        const int live = min(count - row, LANES);
+    for (INDEX row = first; row < end; row += LANES) {
+        const int live = min(end - row, (INDEX)LANES);
         for (int at = 0; at < length; at++) {
-#define VALUE(lane) values[min(lane, live - 1) * length + at]
-#if LANES == 8
-            KEYS key = (KEYS)(VALUE(0), VALUE(1), VALUE(2), VALUE(3), VALUE(4), VALUE(5), VALUE(6), VALUE(7));
-#else
-            KEYS key = VALUE(0);
-#endif
+#define ROW(lane) (row + min(lane, live - 1))
+#define PLACE(lane) POSITION(ROW(lane), at)
+#define VALUE(lane) values[ROW(lane) * pitch + (INDEX)((KEY *)&tag)[lane]]
+            KEYS tag = POSITIONS && listed ? EACH_LANE(PLACE) : (KEYS)at, key = EACH_LANE(VALUE);
             key = TO_KEY(KEYS, key);
             keys[at] = POSITIONS ? RANK(KEYS, key) : key;
-            if (POSITIONS) tags[at] = at;
+            if (POSITIONS) tags[at] = tag;
         }
         for (int at = length; at < padded; at++) {
             keys[at] = ALL;
-            if (POSITIONS) tags[at] = at;
+            if (POSITIONS) tags[at] = UINT_MAX;
         }
         NETWORK()
         KEYS lesser = 0, zeros = 0;
@@ -105,12 +116,17 @@ KERNEL sort_rows(global RESULT *restrict out, global const BITS *restrict values
             keys[at] = FROM_KEY(KEYS, keys[at]);
         }
         for (int lane = 0; lane < live; lane++) {
-            for (int at = 0; at < keep; at++) out[lane * keep + at] = results[at * LANES + lane];
+            global const BITS *from = values + (row + lane) * pitch;
+            global BITS *to = sorted + (row + lane) * keep;
+            for (int at = 0; at < keep && (!POSITIONS || wanted & 1); at++)
+                to[at] = POSITIONS ? from[results[at * LANES + lane]] : results[at * LANES + lane];
+            for (int at = 0; at < keep && POSITIONS; at++) positions[(row + lane) * keep + at] = results[at * LANES + lane];
 #if defined(INFINITE) && !POSITIONS
             // With no tags, zeros of both signs have to be put back in the order that they came in.
             if (((KEY *)&zeros)[lane] != 3) continue;
-            for (int at = 0, to = ((KEY *)&lesser)[lane]; at < length; at++)
-                if ((values[lane * length + at] & (ALL >> 1)) == 0) out[lane * keep + to++] = values[lane * length + at];
+            to += ((KEY *)&lesser)[lane];
+            for (int at = 0; at < length; at++)
+                if ((from[at] & (ALL >> 1)) == 0) *to++ = from[at];
 #endif
         }
     }

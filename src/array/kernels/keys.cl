@@ -12,9 +12,3 @@
 #define RANK(T, k) (k)
 #endif
 
-#if POSITIONS
-#define RESULT long
-#else
-#define RESULT BITS
-#endif
-

@@ -52,7 +52,7 @@ impl Array {
             1 if target.has_large_groups() && length >= SHORTEST_SHARED => ("scan_by_group", row_segment),
             1 => ("scan_by_item", row_segment),
             _ if target.has_large_groups() => ("scan_columns", if outer * inner >= 1 << 17 { 1024 } else { 64 }),
-            _ => ("scan_columns", if target.has_vectors { 1024 } else { 16384 / strip }),
+            _ => ("scan_columns", if target.has_long_loops { 1024 } else { 16384 / strip }),
         };
         let (values, segments) = (self.dense()?, length.div_ceil(segment));
         let carried = match segments - 1 {

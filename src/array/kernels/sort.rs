@@ -4,31 +4,39 @@ use crate::array::engine::{Arguments, GROUP, target_of};
 use crate::array::graph::{Array, dtype, shape};
 use crate::cl::{Error, Result};
 use crate::runtime::Storage;
+use crate::types::Number;
 use crate::types::Scalar::{self, *};
 use std::rc::Rc;
 
 const DIGITS: usize = 256;
 
 #[derive(Clone, Copy)]
-struct Wanted {
-    is_descending: bool,
-    /// Or else the values.
-    positions: bool,
+pub(super) struct Wanted<'a> {
+    pub is_descending: bool,
+    pub values: bool,
+    pub positions: bool,
     /// How many results of each row.
-    keep: usize,
+    pub keep: usize,
+    /// Only these chunks of each row, of that size, and the row's last few that fill none. They must fit the network.
+    pub among: Option<(&'a Rc<Array>, usize)>,
 }
 
 impl Array {
-    pub fn argsort(self: &Rc<Self>, axis: i64, descending: bool) -> Result<Rc<Self>> {
-        let [positions] = self.by_rows(self.sorted_axis(axis)?, |rows| Ok([rows.order(descending, rows.shape[1])?]))?;
-        Ok(positions)
+    pub fn argsort(self: &Rc<Self>, axis: i64, is_descending: bool) -> Result<Rc<Self>> {
+        self.sort_whole(axis, is_descending, true)
     }
 
     pub fn sort(self: &Rc<Self>, axis: i64, is_descending: bool) -> Result<Rc<Self>> {
-        let sorted =
-            |rows: Rc<Self>| Ok([rows.sort_rows(Wanted { is_descending, positions: false, keep: rows.shape[1] })?]);
-        let [values] = self.by_rows(self.sorted_axis(axis)?, sorted)?;
-        Ok(values)
+        self.sort_whole(axis, is_descending, false)
+    }
+
+    fn sort_whole(self: &Rc<Self>, axis: i64, is_descending: bool, positions: bool) -> Result<Rc<Self>> {
+        let [sorted] = self.by_rows(self.sorted_axis(axis)?, |rows| {
+            let wanted = Wanted { is_descending, values: !positions, positions, keep: rows.shape[1], among: None };
+            let [values, order] = Self::adapting(&self.session, || rows.sort_rows(wanted))?;
+            Ok([if positions { order } else { values }])
+        })?;
+        Ok(sorted)
     }
 
     pub(super) fn sorted_axis(&self, axis: i64) -> Result<usize> {
@@ -42,68 +50,94 @@ impl Array {
         Ok(axis)
     }
 
-    /// The first `keep` of the positions that sort each row of a matrix.
-    pub(super) fn order(self: &Rc<Self>, is_descending: bool, keep: usize) -> Result<Rc<Self>> {
-        Ok(self.sort_rows(Wanted { is_descending, positions: true, keep })?.within(Some([0, self.shape[1] as i64 - 1])))
-    }
-
-    fn sort_rows(self: &Rc<Self>, wanted: Wanted) -> Result<Rc<Self>> {
+    /// A matrix's sorted rows and their positions. What is not wanted is empty.
+    pub(super) fn sort_rows(self: &Rc<Self>, wanted: Wanted) -> Result<[Rc<Self>; 2]> {
         let (session, [rows, length]) = (&self.session, [self.shape[0], self.shape[1]]);
-        let dtype = if wanted.positions { Long } else { self.dtype };
-        if rows == 0 || wanted.keep == 0 {
-            return Self::allocate(session, dtype, &[rows, wanted.keep]).map(|(empty, _)| empty);
+        let result = |is_wanted: bool, dtype, length| match is_wanted {
+            true => Self::allocate(session, dtype, &[rows, length]).map(|(array, storage)| (array, Some(storage))),
+            false => Self::constant(session, dtype, &[0], Number::Int(0)).map(|array| (array, None)),
+        };
+        let (source, bounds) = (self.dense()?, Some([0, length as i64 - 1]));
+        if rows * wanted.keep == 0 || wanted.among.is_some() || length <= self.network_size() {
+            let ((values, a), (positions, b)) =
+                (result(wanted.values, self.dtype, wanted.keep)?, result(wanted.positions, Long, wanted.keep)?);
+            if rows * wanted.keep > 0 {
+                let outputs =
+                    [a.as_ref().or(b.as_ref()), b.as_ref().or(a.as_ref())].map(|out| &**out.expect("one is wanted"));
+                self.by_network(&source, outputs, wanted)?;
+            }
+            return Ok([values, positions.within(bounds)]);
         }
-        let values = self.dense()?;
-        Self::adapting(session, || {
-            let is_short = length <= self.network_size();
-            let (sorted, out) = Self::allocate(session, dtype, &[rows, if is_short { wanted.keep } else { length }])?;
-            if is_short { self.by_network(&values, &out, wanted) } else { self.by_radix(&values, &out, wanted) }?;
-            sorted.sliced(1, 0..wanted.keep)
+        let (sorted, out) = Self::allocate(session, if wanted.positions { Long } else { self.dtype }, &self.shape)?;
+        self.by_radix(&source, &out, wanted)?;
+        let (sorted, (none, _)) = (sorted.sliced(1, 0..wanted.keep)?, result(false, Long, 0)?);
+        Ok(match wanted {
+            Wanted { positions: false, .. } => [sorted, none],
+            Wanted { values: false, .. } => [none, sorted.within(bounds)],
+            _ => [self.picked(&sorted)?, sorted.within(bounds)],
         })
     }
 
     /// What keys.cl needs.
-    fn key_defines(&self, key: Scalar, wanted: Wanted) -> Vec<(&'static str, &'static str)> {
+    fn key_defines(&self, key: Scalar, has_positions: bool) -> Vec<(&'static str, &'static str)> {
         let kind = match self.dtype {
             Half => ("INFINITE", "0x7C00"),
             Float => ("INFINITE", "0x7F800000"),
             Double => ("INFINITE", "0x7FF0000000000000"),
             other => ("IS_SIGNED", if dtype::is_signed(other) { "1" } else { "0" }),
         };
-        let positions = ("POSITIONS", if wanted.positions { "1" } else { "0" });
+        let positions = ("POSITIONS", if has_positions { "1" } else { "0" });
         vec![("BITS", dtype::unsigned(self.dtype.size()).name()), ("KEY", key.name()), kind, positions]
     }
 
     /// The most keys in the network at once.
-    fn network_size(&self) -> usize {
+    pub(super) fn network_size(&self) -> usize {
         let target = target_of(&self.session);
-        let fitting = target.local_memory * 32 / 33 / (self.dtype.size().max(4) + 2);
-        match (target.is_gpu, target.has_vectors) {
+        let fitting = target.local_memory * 32 / 33 / (self.dtype.size().max(4) + 4);
+        match (target.is_gpu, target.has_long_loops) {
             (true, _) => 1 << fitting.clamp(4, 4096).ilog2(),
             (false, true) => 2048,
             (false, false) => 1024,
         }
     }
 
-    fn by_network(&self, values: &Storage, out: &Storage, wanted: Wanted) -> Result<()> {
-        let (target, [rows, length], tile) =
+    fn by_network(&self, values: &Storage, [sorted, positions]: [&Storage; 2], wanted: Wanted) -> Result<()> {
+        let (target, [rows, pitch], tile) =
             (target_of(&self.session), [self.shape[0], self.shape[1]], self.network_size());
+        let chunks = wanted.among.map(|(chunks, _)| chunks.dense()).transpose()?;
+        let (listed, chunk) = wanted.among.map_or((0, 1), |(chunks, size)| (chunks.shape[1], size));
+        let length = if listed > 0 { listed * chunk + pitch % chunk } else { pitch };
         let (padded, lanes) = (length.next_power_of_two().max(4), if target.has_vectors { 8 } else { 1 });
         let per_group = match target.is_gpu {
             true => (tile.min(4 * target.group) / padded).max(1),
             false => lanes * (1024 / padded).max(1),
         };
         let (tile, lane_count) = (tile.to_string(), lanes.to_string());
-        let mut defines: Vec<(&str, &str)> = self.key_defines(dtype::unsigned(self.dtype.size().max(4)), wanted);
+        let mut defines: Vec<(&str, &str)> =
+            self.key_defines(dtype::unsigned(self.dtype.size().max(4)), wanted.positions || target.is_gpu);
         defines.extend([
             ("TILE", &*tile),
             ("LANES", &lane_count),
             ("SUFFIX", if lanes > 1 { &lane_count } else { "" }),
         ]);
-        let numbers = [rows, per_group, length, padded.ilog2() as usize, wanted.keep, wanted.is_descending.into()];
+        let outputs = usize::from(wanted.values) + 2 * usize::from(wanted.positions);
+        let [shift, chunk_shift] = [padded, chunk].map(|size| size.ilog2() as usize);
+        let numbers = [
+            rows,
+            per_group,
+            pitch,
+            length,
+            shift,
+            listed,
+            chunk_shift,
+            wanted.keep,
+            wanted.is_descending.into(),
+            outputs,
+        ];
         let files = [include_str!("keys.cl"), include_str!("bitonic.cl")];
         let mut arguments = Arguments::counting(self.size());
-        arguments.memory(out).memory(values).indexes(numbers).in_groups_of_any_size();
+        arguments.memory(sorted).memory(positions).memory(values).memory(chunks.as_deref().unwrap_or(values));
+        arguments.indexes(numbers).in_groups_of_any_size();
         arguments.run(self, "sort_rows", &files, &defines, rows.div_ceil(per_group) * target.group)
     }
 
@@ -114,7 +148,7 @@ impl Array {
         let tile = target.pick(GROUP * if passes == 8 { 8 } else { 16 }, 16 << 10);
         let files = [include_str!("group_scan.cl"), include_str!("keys.cl"), include_str!("radix.cl")];
         let (tiles, tile) = (length.div_ceil(tile), tile.to_string());
-        let mut defines: Vec<(&str, &str)> = self.key_defines(dtype::unsigned(passes), wanted);
+        let mut defines: Vec<(&str, &str)> = self.key_defines(dtype::unsigned(passes), wanted.positions);
         defines.push(("TILE", &tile));
         let (items, reach) = (rows * tiles * target.pick(GROUP, 1), self.size().max(rows * DIGITS * tiles));
         let (mut from, mut origins) = (values.clone(), values.clone());

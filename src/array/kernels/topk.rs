@@ -1,9 +1,11 @@
-//! The largest few of each row, with no kernel of its own.
+//! The largest few of each row.
 //!
 //! A row is cut into chunks. Its k largest values lie in the k chunks with the largest maxima, so one pass over memory
 //! leaves two far shorter problems of the same kind.
 
+use super::sort::Wanted;
 use crate::array::api::Reduction;
+use crate::array::engine::target_of;
 use crate::array::graph::{Array, Operation};
 use crate::cl::{Error, Result};
 use crate::types::Number;
@@ -16,31 +18,29 @@ impl Array {
         if k > self.shape[axis] {
             return Err(Error::value("k", format!("must be between 0 and {}, {k} given", self.shape[axis])));
         }
-        self.by_rows(axis, |rows| {
-            let positions = rows.largest(k)?;
-            // The values get memory of their own, so that they keep no long row alive.
-            let values = rows.picked(&positions)?;
-            values.evaluate().map(|()| [values, positions])
-        })
+        self.by_rows(axis, |rows| Self::adapting(&self.session, || rows.largest(k, true)))
     }
 
-    /// The positions in each row of a matrix. Of equal values the first comes first.
-    fn largest(self: &Rc<Self>, k: usize) -> Result<Rc<Self>> {
-        /// So little is sorted in about the time of the further launches.
-        const FEW: usize = 4096;
-        let (session, [rows, length]) = (&self.session, [self.shape[0], self.shape[1]]);
-        if k == 1 {
-            let position = self.reduce(Reduction::ArgMax, Some(1), true)?;
-            return position.evaluate().map(|()| position);
+    /// The positions in each row of a matrix, after the values if those are wanted. Of equal values the first wins.
+    fn largest(self: &Rc<Self>, k: usize, values: bool) -> Result<[Rc<Self>; 2]> {
+        let (session, [rows, length], network) = (&self.session, [self.shape[0], self.shape[1]], self.network_size());
+        let wanted = Wanted { is_descending: true, values, positions: true, keep: k, among: None };
+        // So little is sorted in the time of the further launches.
+        let is_little = length <= network && self.size() <= if target_of(session).is_gpu { 1 << 20 } else { 1 << 12 };
+        if k == 0 || is_little || length < 12 * k {
+            return self.sort_rows(wanted);
         }
-        if k == 0 || self.size() <= FEW || length < 12 * k {
-            return self.order(true, k);
-        }
-        self.evaluate()?;
-        let chunk = ((length / k).isqrt() * 3 / 2).next_power_of_two() / 2;
-        let (chunk, whole) = (chunk.max(4), length / chunk.max(4));
+        self.dense()?;
+        // Both problems are as short as can be, unless the second would then outgrow the network.
+        let fitting = if (k + 1) * 4 <= network { network / (k + 1) } else { usize::MAX };
+        let chunk = 1 << ((length / k).isqrt() * 3 / 2).min(fitting).max(4).ilog2();
+        let whole = length / chunk;
         let chunks = self.sliced(1, 0..whole * chunk)?.reshaped(&[rows, whole, chunk])?;
-        let best = chunks.reduce(Reduction::Max, Some(2), false)?.largest(k)?.sort(1, false)?;
+        let [_, best] = chunks.reduce(Reduction::Max, Some(2), false)?.largest(k, false)?;
+        if (k + 1) * chunk <= network {
+            return self.sort_rows(Wanted { among: Some((&best, chunk)), ..wanted });
+        }
+        let best = best.sort(1, false)?;
         // The candidates keep their order, and the row's last few, which fill no chunk, are always among them.
         let position = |candidate: &Rc<Self>, shape: &[usize]| {
             let slot = candidate.step_by(Operation::ShiftRight, Number::Int(chunk.ilog2().into()))?;
@@ -54,6 +54,7 @@ impl Array {
         };
         let shape = [rows, k * chunk + length % chunk];
         let candidates = self.picked(&position(&Self::iota(session, &shape[1..], &[1]), &shape)?)?;
-        Ok(position(&candidates.largest(k)?, &[rows, k])?.within(Some([0, length as i64 - 1])))
+        let [values, places] = candidates.largest(k, values)?;
+        Ok([values, position(&places, &[rows, k])?.within(Some([0, length as i64 - 1]))])
     }
 }

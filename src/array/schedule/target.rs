@@ -13,6 +13,7 @@ pub struct Target {
     pub max_allocation: usize,
     pub compute_units: usize,
     pub has_vectors: bool,
+    pub has_long_loops: bool,
     pub has_doubles: bool,
     /// Whether the compiler can be asked to round a `float`'s division and square root correctly.
     pub divides_exactly: bool,

@@ -108,7 +108,7 @@ impl Tiling {
 
     /// Gives each group more of a level until they are few enough.
     fn thin_out(&mut self, target: &Target, level: usize) {
-        let most = if target.is_gpu || !target.has_vectors { MAX_GPU_GROUPS } else { MAX_CPU_GROUPS };
+        let most = if target.is_gpu || !target.has_long_loops { MAX_GPU_GROUPS } else { MAX_CPU_GROUPS };
         self.spans[level] *= self.groups().div_ceil(most).min(if target.is_gpu { usize::MAX } else { 8 });
     }
 

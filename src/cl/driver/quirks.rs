@@ -28,6 +28,8 @@ pub struct Quirks {
     pub aborts_on_opencl_c_2: bool,
     /// rusticl 22.3 miscompiles `?:` between vectors of 64-bit lanes.
     pub miscompiles_vector_selects: bool,
+    /// llvmpipe ends the loops of a work-item after 65,535 turns in all.
+    pub cuts_long_loops: bool,
     /// rusticl 22.3 maps a 1D image array from its first layer, whichever was asked for. In a copy with another type
     /// of image it takes rows for layers, and writes past the image.
     pub misplaces_1d_layers: bool,
@@ -77,6 +79,7 @@ impl Quirks {
                 crashes_on_stray_words: true,
                 aborts_on_opencl_c_2: is_before(25),
                 miscompiles_vector_selects: is_before(25),
+                cuts_long_loops: is_cpu,
                 misplaces_1d_layers: is_before(25),
                 misreads_host_images: true,
                 retires_commands_late: true,
