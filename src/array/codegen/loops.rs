@@ -22,21 +22,29 @@ pub fn source(kernel: &Kernel) -> String {
     let last = kernel.lines.iter().map(|line| line.pass).max().unwrap_or(0);
     let passes: Vec<_> = (0..=last).map(|number| Pass::of(kernel, number)).collect();
     let passes: Vec<_> = passes.into_iter().filter(|pass| pass.states.len() + pass.outputs.len() > 0).collect();
+    let numbers = (0..kernel.parameters.len()).filter(|number| kernel.parameters[*number] == Parameter::Index);
+    let unbundle = |(place, number): (usize, usize)| {
+        let name = Kernel::TILING.get(number).map_or(format!("p{number}"), |name| name.to_string());
+        format!("{name} = n{}.s{:x}", place / Kernel::BUNDLE, place % Kernel::BUNDLE)
+    };
+    let (indexes, bundle_type) =
+        (numbers.enumerate().map(unbundle).collect::<Vec<_>>(), vector(writer.index_type(), Kernel::BUNDLE));
+    indexes.chunks(6).for_each(|some| writer.write(&format!("const INDEX {};", some.join(", "))));
     writer.write("FIND_TILE");
     match (kernel.form, kernel.target.is_gpu) {
         (Form::Each, _) | (Form::Along, false) => writer.by_rows(&passes),
         (Form::Across, false) => writer.by_strips(&passes),
         (_, true) => writer.by_teams(&passes),
     }
-    let declare = |(number, parameter): (usize, &Parameter)| match *parameter {
-        Parameter::Input(dtype) => format!("global const {} *restrict p{number}", vector(stored_as(dtype), 1)),
-        Parameter::Output(dtype) => format!("global {} *restrict p{number}", vector(stored_as(dtype), 1)),
-        Parameter::Scalar(dtype) => format!("{} p{number}", vector(dtype, 1)),
-        Parameter::Index => {
-            Kernel::TILING.get(number).map_or(format!("INDEX p{number}"), |name| format!("INDEX {name}"))
-        }
-    };
-    let parameters = kernel.parameters.iter().enumerate().map(declare).collect::<Vec<_>>().join(", ");
+    let mut parameters: Vec<_> =
+        (0..indexes.len().div_ceil(Kernel::BUNDLE)).map(|bundle| format!("{bundle_type} n{bundle}")).collect();
+    parameters.extend(kernel.parameters.iter().enumerate().filter_map(|(number, parameter)| match *parameter {
+        Parameter::Input(dtype) => Some(format!("global const {} *restrict p{number}", vector(stored_as(dtype), 1))),
+        Parameter::Output(dtype) => Some(format!("global {} *restrict p{number}", vector(stored_as(dtype), 1))),
+        Parameter::Scalar(dtype) => Some(format!("{} p{number}", vector(dtype, 1))),
+        Parameter::Index => None,
+    }));
+    let parameters = parameters.join(", ");
     let divide = if kernel.is_wide { "((n) / (by))" } else { "(uint)((ulong)(n) * (by) >> (shift))" };
     // Contracting a * b + c would make a fused result differ from one computed step by step.
     let heading = format!(

@@ -29,10 +29,11 @@ impl Target {
 enum Passed<'a> {
     Memory(&'a Storage),
     Value(Scalar, u64),
+    Bundle(&'a [u64]),
 }
 
 pub(in crate::array) struct Arguments<'a> {
-    passed: SmallVec<[Passed<'a>; 32]>,
+    passed: SmallVec<[Passed<'a>; 16]>,
     /// That of `INDEX`.
     index_type: Scalar,
     takes_any_group: bool,
@@ -69,6 +70,12 @@ impl<'a> Arguments<'a> {
         self
     }
 
+    /// A vector of `INDEX`.
+    pub fn bundle(&mut self, indexes: &'a [u64]) -> &mut Self {
+        self.passed.push(Passed::Bundle(indexes));
+        self
+    }
+
     pub fn index(&mut self, index: usize) -> &mut Self {
         self.value(self.index_type, index as u64)
     }
@@ -100,6 +107,19 @@ impl<'a> Arguments<'a> {
             Passed::Value(scalar, bits) => {
                 let bytes = SmallVec::from_slice(&bits.to_le_bytes()[..scalar.size()]);
                 kernel.set(index, &Role::Value(Type::scalar(scalar)), Argument::Bytes(bytes))
+            }
+            Passed::Bundle(indexes) => {
+                let bytes = match self.index_type.size() {
+                    8 => SmallVec::from_slice(bytemuck::cast_slice(indexes)),
+                    _ => SmallVec::from_slice(bytemuck::cast_slice(
+                        &indexes.iter().map(|index| *index as u32).collect::<SmallVec<[_; 16]>>(),
+                    )),
+                };
+                kernel.set(
+                    index,
+                    &Role::Value(Type::Number(self.index_type, indexes.len() as u8)),
+                    Argument::Bytes(bytes),
+                )
             }
         };
         let range = Range::new(["array"; 3], &[groups * group], Some(&[group]), None)?;

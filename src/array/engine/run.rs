@@ -5,7 +5,7 @@ use super::snapshot::Taken;
 use super::target::target_of;
 use crate::array::codegen;
 use crate::array::graph::{Array, Layout, Node, Step, View, dtype};
-use crate::array::schedule::{Argument, Hold, Launch, Parameter, Plan, Stage};
+use crate::array::schedule::{Argument, Hold, Kernel, Launch, Parameter, Plan, Stage};
 use crate::cl::Result;
 use crate::runtime::Lru;
 use crate::types::Scalar;
@@ -93,18 +93,21 @@ impl Taken {
                 })
                 .expect("a pending array holds its operands"),
         };
-        let found = arguments.iter().map(|argument| match *argument {
-            Argument::Slot(slot) | Argument::Const(slot) => find(slot),
-            Argument::Number(number) => (None, number as u64),
-            Argument::Offset(slot, more) => (None, find(slot).1.wrapping_add_signed(more)),
-        });
-        let found: SmallVec<[_; 32]> = found.collect();
+        let (mut indexes, mut others) = (SmallVec::<[u64; 32]>::new(), SmallVec::<[_; 8]>::new());
+        for (argument, parameter) in arguments.iter().zip(&kernel.parameters) {
+            match *argument {
+                Argument::Slot(slot) | Argument::Const(slot) => others.push((parameter, find(slot))),
+                Argument::Number(number) => indexes.push(number as u64),
+                Argument::Offset(slot, more) => indexes.push(find(slot).1.wrapping_add_signed(more)),
+            }
+        }
+        indexes.resize(indexes.len().next_multiple_of(Kernel::BUNDLE), 0);
         let mut passed = Arguments::new(if kernel.is_wide { Scalar::ULong } else { Scalar::UInt });
-        for (parameter, found) in kernel.parameters.iter().zip(&found) {
-            match (parameter, found) {
-                (_, (Some(storage), _)) => passed.memory(storage),
+        indexes.chunks(Kernel::BUNDLE).fold(&mut passed, Arguments::bundle);
+        for other in &others {
+            match other {
                 (Parameter::Scalar(dtype), (_, bits)) => passed.value(*dtype, *bits),
-                (_, (_, number)) => passed.index(*number as usize),
+                (_, (storage, _)) => passed.memory(storage.as_ref().expect("a slot has memory")),
             };
         }
         let (source, label) = (&|| codegen::source(kernel), &|| label(stage));

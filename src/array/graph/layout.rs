@@ -1,7 +1,7 @@
 //! Where elements lie, and the moves that show them in another arrangement.
 
 use super::shape::{self, Strides};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 /// An element is at `offset` plus its indexes times `strides`.
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -20,7 +20,7 @@ pub struct Pick {
 
 /// A slice, a flip, a permutation or a broadcast, or all at once: a pick for each axis of the source.
 #[derive(Clone, Debug, PartialEq, Hash)]
-pub struct Move(pub SmallVec<[Pick; 4]>);
+pub struct Move(pub Vec<Pick>);
 
 impl Pick {
     pub fn at(start: usize) -> Self {
@@ -53,7 +53,7 @@ impl Move {
 
     /// `order` names the source's axis for each of the result's.
     pub fn permutation(order: &[usize]) -> Self {
-        let mut picks: SmallVec<_> = smallvec![Pick::at(0); order.len()];
+        let mut picks = vec![Pick::at(0); order.len()];
         order.iter().enumerate().for_each(|(along, axis)| picks[*axis] = Pick::all(along));
         Self(picks)
     }
@@ -123,7 +123,7 @@ mod tests {
 
     fn moves() -> impl Strategy<Value = Move> {
         let pick = (20..40usize, 0..3usize, -2..3isize).prop_map(|(start, along, step)| Pick { start, along, step });
-        prop::collection::vec(pick, 3).prop_map(|picks| Move(picks.into()))
+        prop::collection::vec(pick, 3).prop_map(Move)
     }
 
     proptest! {

@@ -60,6 +60,7 @@ pub enum Parameter {
     Input(Scalar),
     Output(Scalar),
     Scalar(Scalar),
+    /// These are passed ahead of the others, `BUNDLE` to an argument: drivers take time for each.
     Index,
 }
 
@@ -106,6 +107,8 @@ impl Kernel {
         "by_y_shift",
         "shift",
     ];
+
+    pub const BUNDLE: usize = 16;
 
     /// The most vectors that a CPU's work-item keeps totals for in `Form::Across`.
     pub const STRIP: usize = 64;

@@ -3,7 +3,7 @@
 use super::body::Body;
 use super::fuse::{Fused, Fuser, Obstacle};
 use super::keep::Keep;
-use super::kernel::Parameter;
+use super::kernel::{Kernel, Parameter};
 use super::lower::{Launch, lower};
 use super::snapshot::{Kind, Memory, Set, Snapshot};
 use super::target::{Target, needs_wide_index};
@@ -116,10 +116,8 @@ impl Planner<'_> {
     }
 
     fn has_room_for(&self, Launch { kernel, .. }: &Launch) -> bool {
-        let add = |bytes: usize, parameter: &Parameter| {
-            let size = if *parameter == Parameter::Index && !kernel.is_wide { 4 } else { 8 };
-            bytes.next_multiple_of(size) + size
-        };
-        kernel.parameters.iter().fold(0, add) <= self.target.parameter_space
+        let indexes = kernel.parameters.iter().filter(|parameter| **parameter == Parameter::Index).count();
+        let bundled = indexes.next_multiple_of(Kernel::BUNDLE) * if kernel.is_wide { 8 } else { 4 };
+        bundled + 8 * (kernel.parameters.len() - indexes) <= self.target.parameter_space
     }
 }

@@ -282,7 +282,9 @@ pub struct Blank<'a, T>(*mut zend_object, PhantomData<(Val<'a>, T)>);
 
 impl<'a, T: Class> This<'a> for Blank<'a, T> {
     fn from_object(value: Val<'a>) -> Result<Self> {
-        let object = value.pointer::<zend_object>(IS_OBJECT).filter(|_| value.payload::<T>().is_some());
+        // SAFETY: the value keeps its object.
+        let object =
+            value.pointer::<zend_object>(IS_OBJECT).filter(|object| unsafe { (**object).ce } == T::slot().entry());
         Ok(Self(object.ok_or(Failure::Mismatch)?, PhantomData))
     }
 }
