@@ -33,16 +33,23 @@ impl Session {
         reclaiming(|| Mem::unwritten(self.context(), CL_MEM_READ_WRITE, size)).map(|mem| pool.lend(mem))
     }
 
-    /// The kernel cached under `key`, built first if need be.
-    pub fn own_kernel(&self, key: &[u8], name: &str, source: &dyn Fn() -> String) -> Result<Rc<Kernel>> {
+    /// The kernel cached under `key`, built first if need be. `source` may come with declarations of all the
+    /// built-in functions that it calls.
+    pub fn own_kernel(
+        &self,
+        key: &[u8],
+        name: &str,
+        source: impl FnOnce() -> (String, Option<String>),
+    ) -> Result<Rc<Kernel>> {
         if let Some(kernel) = self.workspace.kernels.borrow_mut().get(key) {
             return Ok(kernel);
         }
         // No warnings, which some compilers print; and NumPy's division and square root, where the device has them.
-        let exact = self.abilities().divides_exactly;
-        let options = Options::parse(if exact { b"-w -cl-fp32-correctly-rounded-divide-sqrt" } else { b"-w" })?;
-        let program = Program::from_source(self.context(), &[source().as_bytes()])?;
-        program.build(None, options)?;
+        let options = if self.abilities().divides_exactly { "-w -cl-fp32-correctly-rounded-divide-sqrt" } else { "-w" };
+        let (source, declarations) = source();
+        let (prelude, skip) = declarations.map_or((String::new(), ""), |declarations| (declarations, " -D_OPENCL_H_"));
+        let program = Program::from_source(self.context(), &[prelude.as_bytes(), source.as_bytes()])?;
+        program.build(None, Options::parse([options, skip].concat().as_bytes())?)?;
         let kernel = Kernel::new(&program, name.as_bytes())?;
         self.workspace.kernels.borrow_mut().insert(key.into(), kernel.clone(), 1, MAX_KERNELS);
         Ok(kernel)

@@ -4,8 +4,10 @@ use super::library::{Library, vector};
 use crate::array::graph::Custom;
 use crate::types::Scalar::{self, *};
 
+pub const EXPRESSION_MARK: &str = "#line 1 \"expression\"";
+
 /// Those that take one float, and mean the same for a vector.
-const FUNCTIONS: [&str; 27] = [
+pub const FUNCTIONS: [&str; 27] = [
     "sqrt", "rsqrt", "cbrt", "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "asin",
     "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "erf", "erfc", "fabs", "floor", "ceil",
 ];
@@ -94,9 +96,7 @@ pub fn custom_function(custom: &Custom, name: &str, erf_of_floats: Option<&str>)
     }
     let (result, test) = (vector(custom.result, 1), if custom.result == Bool { " != 0" } else { "" });
     let parameters = parameters.join(", ");
-    format!(
-        "{hide}{result} {name}({parameters}) {{ return (\n#line 1 \"expression\"\n{expression}\n){test}; }}\n{restore}"
-    )
+    format!("{hide}{result} {name}({parameters}) {{ return (\n{EXPRESSION_MARK}\n{expression}\n){test}; }}\n{restore}")
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! A scheduled kernel as OpenCL C.
 
 mod custom;
+mod declarations;
 mod expression;
 mod fold;
 mod library;
@@ -8,5 +9,6 @@ mod loops;
 mod writer;
 
 pub use custom::custom_function;
+pub use declarations::declarations;
 pub use library::FP64;
 pub use loops::source;

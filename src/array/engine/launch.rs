@@ -1,7 +1,7 @@
 //! Running our own kernels, each cached by what its source depends on.
 
 use super::target::{forced_group, target_of};
-use crate::array::codegen::FP64;
+use crate::array::codegen::{FP64, declarations};
 use crate::array::graph::{Array, dtype};
 use crate::array::schedule::{Target, needs_wide_index};
 use crate::cl::{Argument, Error, Profile, Range, Result, Role, sys::CL_INVALID_WORK_GROUP_SIZE};
@@ -92,7 +92,12 @@ impl<'a> Arguments<'a> {
     /// A kernel that cannot have so large a group lowers the session's limit and fails. See `Array::adapting`.
     pub(super) fn launch(&self, session: &Session, recipe: Recipe, groups: usize) -> Result<()> {
         let Recipe { name, key, source, group, label } = recipe;
-        let kernel = session.own_kernel(key, name, source)?;
+        let kernel = session.own_kernel(key, name, || {
+            let (source, quirks) = (source(), session.device().quirks);
+            let declared =
+                (quirks.parses_all_built_ins && session.abilities().has_doubles).then(|| declarations(&source));
+            (source, declared.flatten())
+        })?;
         let most = kernel.largest_group().min(forced_group());
         if most < group {
             session.limit_groups(most);
@@ -156,7 +161,7 @@ impl<'a> Arguments<'a> {
 /// Builds a function by itself, so that a mistake in it is found at once.
 pub(in crate::array) fn build_trial(session: &Session, function: &str) -> Result<()> {
     let source = format!("{FP64}{function}kernel void trial(global int *out) {{ *out = 0; }}");
-    session.own_kernel(source.as_bytes(), "trial", &|| source.clone()).map(drop)
+    session.own_kernel(source.as_bytes(), "trial", || (source.clone(), None)).map(drop)
 }
 
 /// Collects what `Hash` feeds it, whole: equal keys mean equal values.

@@ -12,6 +12,9 @@ pub struct Quirks {
     pub links_in_child_process: bool,
     /// PoCL 3.1 computes `erf()`, `pow()` and others a lane at a time, or slowly.
     pub has_slow_math: bool,
+    /// PoCL 3.1 parses a header of 900 KB for each program: half of a small one's first build, and most of a cached
+    /// one's. Defining `_OPENCL_H_` skips it.
+    pub parses_all_built_ins: bool,
     /// PoCL 3.1 has argument info after a link only if the link asks for it too; Intel's runtime refuses the option.
     pub links_with_argument_info: bool,
     /// PoCL 3.1 copies each option into a buffer of 1,024 bytes.
@@ -66,6 +69,7 @@ impl Quirks {
             "Portable Computing Language" => Self {
                 links_in_child_process: is_cpu,
                 has_slow_math: is_cpu,
+                parses_all_built_ins: is_cpu && major == Some(3),
                 links_with_argument_info: true,
                 overruns_on_long_options: true,
                 aborts_on_sub_device_images: true,
