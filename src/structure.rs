@@ -5,9 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only those after it.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 17] = [
     "php",
-    "array",
+    "array/io",
+    "array/kernels",
+    "array/api",
+    "array/engine",
+    "array/codegen",
+    "array/schedule",
+    "array/graph",
     "runtime",
     "cl/command",
     "cl/program",
@@ -45,7 +51,7 @@ fn folders_import_one_way() {
 /// A file names its siblings as `super::file`, so that this can follow them.
 #[test]
 fn files_import_one_way() {
-    for layer in &LAYERS[2..LAYERS.len() - 1] {
+    for layer in &LAYERS[1..LAYERS.len() - 1] {
         let mut imports: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (path, text) in sources(Path::new(layer)) {
             let name = |rest: &str| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap().to_owned();

@@ -46,6 +46,16 @@ function check_every_kernel(): void
         return $running += $x;
     }, $values));
     $expect('short cumsum', $m->cumsum(1)[':, -1'], array_map('array_sum', $rows));
+    $down = array_map(fn ($column) => array_sum(array_slice($column, 0, 100)), $columns);
+    $expect('cumsum of columns', $m->cumsum(0)[99], $down);
+    $centered = fn ($line) => array_map(fn ($x) => $x - max($line), $line);
+    $expect('rows less their max', $m - $m->max(1, keepdims: true), array_map($centered, $rows));
+    $expect('columns less their max', ($m - $m->max(0))->transpose(), array_map($centered, $columns));
+    $expect('fused concat', -NDArray::concat([$a[':35'], $a['35:101']]) * -1, array_slice($values, 0, 101));
+    $expect('long stack', NDArray::stack(array_map(fn ($i) => $m[$i], range(0, 19))), array_slice($rows, 0, 20));
+    $expect('with', $m->with(':, 1', 7)[130], array_replace($rows[130], [1 => 7.0]));
+    $expect('sort', $a->sort(), array_map(fn ($at) => $values[$at], stable_order($values)));
+    $expect('short sort', $m->sort()[':, 0'], array_map('min', $rows));
     $expect('argsort', $a->argsort(), stable_order($values));
     $expect('short argsort', $m->argsort(descending: true), array_map(fn ($row) => stable_order($row, true), $rows));
     $longs = $a[':2100']->astype(DType::Int64);

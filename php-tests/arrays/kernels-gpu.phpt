@@ -13,4 +13,4 @@ require __DIR__ . '/every_kernel.inc';
 check_every_kernel();
 ?>
 --EXPECT--
-21 of 21 right
+29 of 29 right

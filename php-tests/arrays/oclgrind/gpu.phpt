@@ -6,4 +6,4 @@ require __DIR__ . '/../every_kernel.inc';
 check_under_oclgrind('gpu');
 ?>
 --EXPECT--
-Oclgrind Simulator: 21 of 21 right
+Oclgrind Simulator: 29 of 29 right

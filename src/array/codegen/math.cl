@@ -1,7 +1,7 @@
 // Functions of floats for the drivers whose own are slow. Each polynomial is a least-squares fit at Chebyshev nodes.
 
 //: erf float slow
-// Within 3 units in the last place. From 1 on, the fit is to the logarithm of 1 - erf.
+// Within 2 units in the last place. From 1 on, the fit is to the logarithm of 1 - erf.
 INLINE $T @@($T a) {
 #pragma OPENCL FP_CONTRACT ON
     $T size = fabs(a), x = size > 4 ? ($T)4 : size, s = x * x;

@@ -14,6 +14,8 @@ mod plan;
 mod snapshot;
 mod split;
 mod target;
+#[cfg(test)]
+mod tests;
 mod tiling;
 
 pub use body::{Access, Id, Value};

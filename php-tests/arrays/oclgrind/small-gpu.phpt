@@ -1,0 +1,9 @@
+--TEST--
+Every kernel for a small GPU is clean under Oclgrind, with race detection
+--FILE--
+<?php
+require __DIR__ . '/../every_kernel.inc';
+check_under_oclgrind('small-gpu');
+?>
+--EXPECT--
+Oclgrind Simulator: 29 of 29 right

@@ -1,0 +1,112 @@
+//! Properties of the plans for random graphs.
+
+use crate::array::schedule::*;
+use crate::array::graph::{Axes, Fold, Function, Move, Operation, Shape, Step, shape};
+use crate::types::Scalar;
+use proptest::prelude::*;
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+fn target(is_gpu: bool, group: usize, local_memory: usize) -> Target {
+    Target {
+        is_gpu,
+        group,
+        local_memory,
+        parameter_space: 1024,
+        max_allocation: 1 << 40,
+        compute_units: 8,
+        has_vectors: true,
+        has_long_loops: true,
+        has_doubles: true,
+        divides_exactly: true,
+        has_slow_math: false,
+    }
+}
+
+fn targets() -> impl Strategy<Value = Target> {
+    prop::sample::select(vec![target(false, 1, 32 << 10), target(true, 256, 48 << 10), target(true, 64, 4 << 10)])
+}
+
+/// Each choice is a kind of step, and two numbers that pick its operands or its axis.
+fn graph(input: &[usize], choices: &[(u8, usize, usize)]) -> Snapshot {
+    let vertex = |shape: Shape, kind, operands: &[usize]| {
+        let operands = operands.iter().map(|operand| *operand as u8).collect();
+        Vertex { dtype: Scalar::Float, shape, kind, operands, hold: Hold::None }
+    };
+    let memory = Memory { strides: shape::contiguous(input), misalignment: 0, has_slack: true, is_wide: false };
+    let mut vertices = vec![vertex(input.into(), Kind::Input(memory), &[])];
+    for &(kind, other, axis) in choices {
+        let (last, other, axis) = (vertices.len() - 1, other % vertices.len(), axis % input.len());
+        let mut shape = vertices[last].shape.clone();
+        let (step, operands) = match (kind, shape::broadcast(&shape, &vertices[other].shape)) {
+            (0, _) => {
+                shape[axis] = 1;
+                (Step::Reduce { fold: Fold::Sum, axes: Axes::one(axis) }, vec![last])
+            }
+            (1, _) => {
+                shape.reverse();
+                (Step::Move(Move::permutation(&Vec::from_iter((0..input.len()).rev()))), vec![last])
+            }
+            (2, _) => {
+                shape.rotate_left(1);
+                (Step::Reshape, vec![last])
+            }
+            (3..7, Ok(both)) => {
+                shape = both;
+                (Step::Map(Function::Table(Operation::Add)), vec![last, other])
+            }
+            _ => (Step::Map(Function::Table(Operation::Exp)), vec![last]),
+        };
+        vertices.push(vertex(shape, Kind::Step(step), &operands));
+    }
+    Snapshot { vertices, destination: None }
+}
+
+fn lengths() -> impl Strategy<Value = Vec<usize>> {
+    prop::collection::vec((0..11u32, 0..1024usize).prop_map(|(bits, length)| 1 + (length >> bits)), 1..4)
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn each_slot_is_written_once_and_before_it_is_read(
+        input in lengths(), choices in prop::collection::vec((0..8u8, 0..99usize, 0..3usize), 1..24), target in targets(),
+    ) {
+        let graph = graph(&input, &choices);
+        let (plan, mut stored) = (Plan::of(&graph, target), BTreeSet::from([0]));
+        for stage in &plan.stages {
+            for Launch { kernel, arguments, groups } in &stage.launches {
+                prop_assert!(*groups > 0 && kernel.group <= target.group);
+                let slots = |is_output| {
+                    let of_kind = arguments.iter().zip(&kernel.parameters);
+                    let of_kind = of_kind.filter(move |(_, parameter)| matches!(parameter, Parameter::Output(_)) == is_output);
+                    of_kind.filter_map(|(argument, _)| if let Argument::Slot(slot) = argument { Some(*slot) } else { None })
+                };
+                prop_assert!(slots(false).all(|slot| stored.contains(&slot)));
+                prop_assert!(slots(true).all(|slot| stored.insert(slot)));
+            }
+            prop_assert!(stage.results.iter().all(|(vertex, _)| stored.contains(vertex)));
+            stored.retain(|slot| *slot < graph.vertices.len());
+        }
+        prop_assert!(stored.contains(&choices.len()));
+    }
+
+    #[test]
+    fn element_wise_steps_are_one_kernel(
+        input in lengths(), choices in prop::collection::vec((3..8u8, 0..99usize, 0..1usize), 1..40), target in targets(),
+    ) {
+        let plan = Plan::of(&graph(&input, &choices), target);
+        prop_assert_eq!(plan.stages.iter().map(|stage| stage.launches.len()).sum::<usize>(), 1);
+    }
+
+    #[test]
+    fn sizes_alone_bring_no_new_element_wise_kernel(first in lengths(), second in lengths(), target in targets()) {
+        let fingerprint = |input: &[usize]| {
+            let mut hasher = DefaultHasher::new();
+            Plan::of(&graph(input, &[(7, 0, 0), (3, 0, 0)]), target).stages[0].launches[0].kernel.hash(&mut hasher);
+            hasher.finish()
+        };
+        prop_assert_eq!(fingerprint(&first), fingerprint(&second));
+    }
+}
