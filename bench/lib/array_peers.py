@@ -3,18 +3,18 @@
 import functools
 import sys
 import time
-from typing import Callable
+from typing import Any, Callable
 
 import numpy as np
 
 Work = tuple[Callable[[], object], Callable[[], object]]
 
 
-def works(xp, uniform, size: int) -> dict[str, Callable[[], Callable[[], object]]]:
+def works(xp: Any, uniform: Callable, size: int) -> dict[str, Callable[[], functools.partial]]:
     """Each entry makes its inputs and gives the call to time. `xp` is NumPy or PyTorch."""
     side = round(size**0.5)
 
-    def on(function, *shapes):
+    def on(function: Callable, *shapes: list[int]) -> Callable[[], functools.partial]:
         return lambda: functools.partial(function, *map(uniform, shapes))
 
     return {
@@ -31,11 +31,15 @@ def works(xp, uniform, size: int) -> dict[str, Callable[[], Callable[[], object]
     }
 
 
+def uniform(shape: list[int]) -> np.ndarray:
+    return np.random.default_rng(0).random(shape, "f")
+
+
 @functools.lru_cache(maxsize=2)
 def prepare(peer: str, work: str, size: int) -> Work:
     """The call to time, and the call that waits for it."""
     if peer == "NumPy":
-        return works(np, lambda shape: np.random.default_rng(0).random(shape, "f"), size)[work](), lambda: None
+        return works(np, uniform, size)[work](), lambda: None
     if peer == "PyOpenCL":
         import pyopencl
         import pyopencl.array
@@ -44,8 +48,8 @@ def prepare(peer: str, work: str, size: int) -> Work:
         devices = [d for p in pyopencl.get_platforms() for d in p.get_devices() if d.name == sys.argv[1]]
         queue = pyopencl.CommandQueue(pyopencl.Context(devices[:1]))
         pool = pyopencl.tools.MemoryPool(pyopencl.tools.ImmediateAllocator(queue))
-        uniform = lambda shape: pyopencl.array.to_device(queue, np.random.default_rng(0).random(shape, "f"), pool)
-        return works(None, uniform, size)[work](), queue.finish
+        made = works(None, lambda shape: pyopencl.array.to_device(queue, uniform(shape), pool), size)
+        return made[work](), queue.finish
     import torch
 
     torch.backends.cuda.matmul.allow_tf32 = False

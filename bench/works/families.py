@@ -43,7 +43,7 @@ def selection(w: Work) -> str:
     w.choose(NUMBERS)
     x, y = w.array(), w.other()
     chosen = [f"{x}.gt({y}).where({x}, {y} * 2)", f"({x} - {y}).clip(0, 2)", f"{x}.gt(0).where({x} + {y}, 0)"]
-    masks = [f"{x}.lt({y})", f"{x}.gt(0) & {y}.lt(1)", f"{x}.ge({y}).sum({w.axis(or_none=True)})"]
+    masks = [f"{x}.lt({y})", f"{x}.gt(0) & {y}.lt(1)", f"{x}.ge({y}).sum({w.axis_or_none()})"]
     return w.pick(*map(w.then, chosen), *masks)
 
 
@@ -70,7 +70,7 @@ def power(w: Work) -> str:
 def reduction(w: Work) -> str:
     method = w.pick(*"sum sum sum mean mean prod min max max argmin argmax any all var std".split())
     w.choose(FLOATS if method in ("mean", "var", "std") else ALL_TYPES if method in ("sum", "any", "all") else NUMBERS)
-    axis, x = w.axis(or_none=True, summed=method in ("sum", "var", "std")), w.subject()
+    axis, x = w.axis_or_none(summed=method in ("sum", "var", "std")), w.subject()
     if method == "prod":
         # Any other long product of floats ends as 0 or infinity.
         x = f"{x}.gt(0).astype({w.dtype})" + " * 2 - 1" * (w.dtype != "UInt8")
@@ -123,7 +123,7 @@ def stencil(w: Work) -> str:
 
 def take(w: Work) -> str:
     w.choose(ALL_TYPES)
-    axis, x = w.pick(0, w.axis(or_none=True)), w.subject()
+    axis, x = w.pick(0, w.axis_or_none()), w.subject()
     length = w.size if axis is None else w.shape[axis]
     dtype = "Int64" if axis is None else w.pick("Int64", "Int32")
     return w.then(f"{x}.take({w.indexes(max(2, length // w.pick(1, 1, 2, 8)), length, dtype)}, {axis})", 0.6)
@@ -156,7 +156,7 @@ def update(w: Work) -> str:
 
 def shared(w: Work) -> str:
     w.choose(FLOATS)
-    x, y, axis = w.array(), w.other(), w.axis(or_none=True, summed=True)
+    x, y, axis = w.array(), w.other(), w.axis_or_none(summed=True)
     costly = [f"({x} - {y}).tanh() + 1", f"({x} * {x} + {y} * {y}).sqrt()", f"({x} * {y} * 0.1).exp()"]
     common = w.pick(f"{x} * {y} + 1", *costly)
     outputs = ["s + 1, s * 2", f"s * {x}, s - {y}, s * s", f"s.min({axis}), s.max({axis})", f"s, s.sum({axis})"]
@@ -178,7 +178,7 @@ def broadcasting(w: Work) -> str:
 
 def cumsum(w: Work) -> str:
     w.choose(ALL_TYPES)
-    axis = w.axis(or_none=True, summed=True)
+    axis = w.axis_or_none(summed=True)
     if axis is not None and w.ndim > 1 and w.shape[axis] > 2**20:
         raise Unsuitable("PyTorch gives each line to one thread or group, and would take seconds")
     return f"{w.subject()}.cumsum({axis})"

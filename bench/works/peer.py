@@ -7,6 +7,7 @@ import json
 import random
 import sys
 import warnings
+from typing import Any
 
 from families import FAMILIES
 from numpy_peer import NumPy
@@ -26,6 +27,9 @@ def make_work(seed: int, on_gpu: bool) -> tuple[Work, str]:
 
 
 class Server:
+    peer: Any
+    trial: Trial
+
     def __init__(self, peer: str, device: str) -> None:
         self.on_gpu = device == "gpu"
         if peer == "numpy":
@@ -39,7 +43,8 @@ class Server:
         return {"name": self.peer.name, "families": [family.__name__ for family in FAMILIES]}
 
     def describe(self, seed: int) -> dict:
-        self.trial = None
+        # The last work's arrays go before the next one's come.
+        vars(self).pop("trial", None)
         self.work, self.steps = make_work(seed, self.on_gpu)
         return {
             "operands": f"{self.work.dtype} {'x'.join(map(str, self.work.shape))} {self.work.layout}",
@@ -52,7 +57,7 @@ class Server:
         self.trial = Trial(self.peer, self.work, self.steps)
         return self.trial.positions
 
-    def difference(self, *output: object) -> str | None:
+    def difference(self, *output: Any) -> str | None:
         return self.trial.difference(*output)
 
     def time(self, batch: int) -> float:

@@ -1,7 +1,7 @@
 """Turns a work's source into a function of a peer's operations."""
 
 import ast
-from typing import Callable, Iterable
+from typing import Any, Callable, Iterable
 
 
 class MethodsToFunctions(ast.NodeTransformer):
@@ -12,10 +12,10 @@ class MethodsToFunctions(ast.NodeTransformer):
         return call
 
 
-def to_peer(source: str, parameters: Iterable[str], operations: dict[str, object]) -> Callable[..., list]:
+def to_peer(source: str, parameters: Iterable[str], operations: dict[str, Any]) -> Callable[..., list]:
     *steps, last = MethodsToFunctions().visit(ast.parse(source)).body
     outputs = last.value.elts if isinstance(last.value, ast.Tuple) else [last.value]
-    module = ast.parse(f"def work({', '.join(parameters)}): pass")
+    module: Any = ast.parse(f"def work({', '.join(parameters)}): pass")
     module.body[0].body = [*steps, ast.Return(ast.List(outputs, ast.Load()))]
     names = dict(operations)
     exec(compile(ast.fix_missing_locations(module), "<work>", "exec"), names)

@@ -10,8 +10,10 @@ TIGHTEST = 4
 
 
 def operand(node: ast.expr, binding: int = TIGHTEST) -> str:
-    is_operator = isinstance(node, ast.BinOp) and type(node.op) in OPERATORS
-    loose = OPERATORS[type(node.op)][1] < binding if is_operator else isinstance(node, ast.UnaryOp) and binding >= 3
+    if isinstance(node, ast.BinOp) and type(node.op) in OPERATORS:
+        loose = OPERATORS[type(node.op)][1] < binding
+    else:
+        loose = isinstance(node, ast.UnaryOp) and binding >= 3
     return f"({expression(node)})" if loose else expression(node)
 
 
@@ -44,11 +46,11 @@ def expression(node: ast.expr) -> str:
             return f"{operand(value)}[{index(part)}]"
         case ast.Call(ast.Attribute(value, "copy")):
             return expression(value)
-        case ast.Call(ast.Attribute(value, "flip"), [ast.Constant(axis)]):
+        case ast.Call(ast.Attribute(value, "flip"), [ast.Constant(int(axis))]):
             return f"{operand(value)}['{':, ' * axis}::-1']"
         case ast.Call(ast.Attribute(value, method), arguments):
             return f"{operand(value)}->{method}({listed(arguments)})"
-        case ast.Call(ast.Name("range"), [ast.Constant(count)]):
+        case ast.Call(ast.Name("range"), [ast.Constant(int(count))]):
             return f"range(0, {count - 1})"
         case ast.Call(ast.Name(function), arguments):
             return f"{'' if function == 'noise' else 'NDArray::'}{function}({listed(arguments)})"

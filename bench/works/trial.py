@@ -71,8 +71,7 @@ class Trial:
         operations = {**self.operations, "Float16": double, "Float32": double}
         return to_peer(self.steps, self.work.inputs, operations)(*widen(self.inputs))
 
-    def ranked_values(self, positions: np.ndarray) -> np.ndarray:
-        source, axis = self.work.ranked
+    def ranked_values(self, positions: np.ndarray, source: str, axis: int) -> np.ndarray:
         at = list(coordinates(self.positions[1], self.outputs[1].shape))
         at[axis] = positions
         return self.peer.elements(to_peer(source, self.work.inputs, self.operations)(*self.inputs)[0], tuple(at))
@@ -87,7 +86,7 @@ class Trial:
         if self.work.is_random:
             return moments_mismatch(ours, theirs)
         if self.work.ranked and number == 1:
-            return mismatch(self.ranked_values(ours), self.sample(self.outputs, 0), 0)
+            return mismatch(self.ranked_values(ours, *self.work.ranked), self.sample(self.outputs, 0), 0)
         if mismatch(ours, theirs, tolerance):
             return mismatch(ours, self.sample(self.precise_outputs(), number), tolerance)
         return None

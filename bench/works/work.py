@@ -66,8 +66,14 @@ class Work:
     def size(self) -> int:
         return math.prod(self.shape)
 
-    def axis(self, or_none: bool = False, summed: bool = False) -> int | None:
-        axis = self.pick(*range(self.ndim), self.ndim - 1, *[None] * or_none)
+    def axis(self, summed: bool = False) -> int:
+        return self.picked_axis([], summed)
+
+    def axis_or_none(self, summed: bool = False) -> int | None:
+        return self.picked_axis([None], summed)
+
+    def picked_axis(self, others: list[None], summed: bool) -> Any:
+        axis = self.pick(*range(self.ndim), self.ndim - 1, *others)
         if summed and self.dtype == "Float16" and (self.size if axis is None else self.shape[axis]) > 8192:
             raise Unsuitable("the sum would overflow")
         return axis

@@ -1,7 +1,7 @@
 //! Properties of the plans for random graphs.
 
-use crate::array::schedule::*;
 use crate::array::graph::{Axes, Fold, Function, Move, Operation, Shape, Step, shape};
+use crate::array::schedule::*;
 use crate::types::Scalar;
 use proptest::prelude::*;
 use std::collections::BTreeSet;
