@@ -1,5 +1,7 @@
 --TEST--
 Functions of floats are within their stated errors
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

@@ -2,6 +2,8 @@
 Without fusion each step is a kernel, and random programs still agree with NumPy 2
 --INI--
 opencl.array_fusion=0
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

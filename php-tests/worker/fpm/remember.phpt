@@ -17,5 +17,5 @@ echo $fpm->get('page'), "\n";
 ?>
 --EXPECT--
 made 1000000 built 0
-1000000 kept 8192
-1000000 kept 8192
+1000000 kept 8320
+1000000 kept 8320

@@ -32,7 +32,7 @@ impl Library {
         }
         if row.rule == Rule::Test {
             // Between vectors true is -1.
-            text = format!("convert_uchar$W({text}) & (uchar$W)1");
+            text = format!("convert_uchar$W({text}) & (uchar$W)TRUE");
         }
         self.expand(&text, dtype, width)
     }
@@ -42,7 +42,7 @@ fn cast(value: &str, from: Scalar, to: Scalar, width: usize) -> String {
     let (own, source) = (vector(to, width), vector(from, width));
     let saturated = |dtype| format!("convert_{}_sat({value})", vector(dtype, width));
     match to {
-        Bool => format!("convert_{own}({value} != ({source})0) & ({own})1"),
+        Bool => format!("convert_{own}({value} != ({source})0) & ({own})TRUE"),
         _ if is_float(to) || !is_float(from) => format!("convert_{own}({value})"),
         // C leaves a float past the range undefined. This gives the same on every device, and wraps as NumPy does.
         ULong => format!("{} + convert_{own}(min({}, ({})0))", saturated(ULong), saturated(Long), vector(Long, width)),

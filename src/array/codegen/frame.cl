@@ -1,6 +1,8 @@
 #define INLINE static __attribute__((always_inline))
 #define ROLLED _Pragma("nounroll")
 #define UNROLLED _Pragma("unroll")
+// Hidden from a CPU's compiler. It would load a 1 under the mask, which is slow until some lane has touched that page.
+#define TRUE (GROUP > 1 || length_x != 0)
 #define ANY1(test) (test)
 #define ANY4 any
 #define ANY8 any

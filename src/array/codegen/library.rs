@@ -16,7 +16,9 @@ use crate::array::graph::dtype::{self, computed_as, is_float, is_signed};
 use crate::array::schedule::Target;
 use crate::types::Scalar;
 
-pub const FP64: &str = "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n";
+/// What starts each of our programs. Some compilers print warnings despite `-w`.
+pub const PRELUDE: &str = "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n\
+    #pragma clang diagnostic ignored \"-Weverything\"\n";
 
 const FILES: [&str; 4] =
     [include_str!("memory.cl"), include_str!("arithmetic.cl"), include_str!("math.cl"), include_str!("random.cl")];

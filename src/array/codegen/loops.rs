@@ -1,7 +1,7 @@
 //! A whole kernel: its loops, and a pass over the reduced one for each round of reductions.
 
 use super::fold::{State, assign};
-use super::library::{FP64, vector};
+use super::library::{PRELUDE, vector};
 use super::writer::{Writer, stored_as};
 use crate::array::graph::{Fold, dtype};
 use crate::array::schedule::{Form, Id, Kernel, Output, Parameter, Value};
@@ -48,7 +48,7 @@ pub fn source(kernel: &Kernel) -> String {
     let divide = if kernel.is_wide { "((n) / (by))" } else { "(uint)((ulong)(n) * (by) >> (shift))" };
     // Contracting a * b + c would make a fused result differ from one computed step by step.
     let heading = format!(
-        "{FP64}#pragma OPENCL FP_CONTRACT OFF\n#define GROUP {}\n#define WIDTH $N\n#define SPACED {}\n#define INDEX $S\n\
+        "{PRELUDE}#pragma OPENCL FP_CONTRACT OFF\n#define GROUP {}\n#define WIDTH $N\n#define SPACED {}\n#define INDEX $S\n\
         #define SIGNED {}\n#define INDEXES $T\n#define LANES ($T)($each(0x#))\n#define DIVIDE(n, by, shift) {divide}\n",
         kernel.group,
         u8::from(kernel.is_spaced),

@@ -4,14 +4,22 @@
 INLINE $T @@(global const $S *from) { return *(global const $T *)from; }
 
 //: load
-INLINE $T @@(global const $S *from) { return vload$W(0, from); }
+// Not vload16(), which PoCL puts together from pairs.
+typedef $T __attribute__((aligned(sizeof($S)))) loose_@@;
+INLINE $T @@(global const $S *from) { return *(global const loose_@@ *)from; }
 
 //: load_strided gpu
 INLINE $T @@(global const $S *from, SIGNED stride, int live) { return ($T)($each(from[min(0x#, live - 1) * stride])); }
 
 //: load_strided
 INLINE $T @@(global const $S *from, SIGNED stride, int live) {
-    if (live == $N) return ($T)($each(from[0x# * (long)stride]));
+    // Interleaved channels are picked out of whole vectors, the last of which ends at the last lane.
+    if (live == 16 && stride == 2) return ($T)(@load(from).even, @load(from + 15).odd);
+    if (live == 16 && stride == 3) {
+        $T a = @load(from), b = @load(from + 18), c = @load(from + 30);
+        return ($T)(a.s0369, a.scf, b.s0369, b.scf, c.s69cf);
+    }
+    if (live == 16) return ($T)($each(from[0x# * (long)stride]));
     $S lanes[$N];
     ROLLED for (int lane = 0; lane < $N; lane++) lanes[lane] = from[min(lane, live - 1) * stride];
     return vload$W(0, lanes);
@@ -22,7 +30,7 @@ INLINE $T @@(global const $S *from, INDEXES at) { return ($T)($each(from[at.s#])
 
 //: load_clamped
 INLINE $T @@(global const $S *from, INDEXES at) {
-    if (at.sf - at.s0 == 15) return vload16(0, from + at.s0);
+    if (at.sf - at.s0 == 15) return @load(from + at.s0);
     INDEX places[$N];
     $S lanes[$N];
     vstore$W(at, 0, places);
@@ -37,9 +45,10 @@ INLINE void @@(global $S *to, $T value, int live) {
 }
 
 //: store
+typedef $T __attribute__((aligned(sizeof($S)))) loose_@@;
 INLINE void @@(global $S *to, $T value, int live) {
     if (live == 16) {
-        vstore16(value, 0, to);
+        *(global loose_@@ *)to = value;
         return;
     }
     $S8 eight = value.lo;

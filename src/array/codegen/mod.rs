@@ -10,5 +10,5 @@ mod writer;
 
 pub use custom::custom_function;
 pub use declarations::declarations;
-pub use library::FP64;
+pub use library::PRELUDE;
 pub use loops::source;

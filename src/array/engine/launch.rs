@@ -1,7 +1,7 @@
 //! Running our own kernels, each cached by what its source depends on.
 
 use super::target::{forced_group, target_of};
-use crate::array::codegen::{FP64, declarations};
+use crate::array::codegen::{PRELUDE, declarations};
 use crate::array::graph::{Array, dtype};
 use crate::array::schedule::{Target, needs_wide_index};
 use crate::cl::{Argument, Error, Profile, Range, Result, Role, sys::CL_INVALID_WORK_GROUP_SIZE};
@@ -146,7 +146,7 @@ impl<'a> Arguments<'a> {
                 ("KERNEL", kernel),
             ];
             let lines = common.iter().chain(defines).map(|(name, value)| format!("#define {name} {value}\n"));
-            FP64.to_owned() + &lines.collect::<String>() + &files.concat()
+            PRELUDE.to_owned() + &lines.collect::<String>() + &files.concat()
         };
         let label = || format!("{name}: {} {:?}", dtype::name(about.dtype), about.shape);
         let key = Key::of((name, index, is_gpu, group, defines));
@@ -160,7 +160,7 @@ impl<'a> Arguments<'a> {
 
 /// Builds a function by itself, so that a mistake in it is found at once.
 pub(in crate::array) fn build_trial(session: &Session, function: &str) -> Result<()> {
-    let source = format!("{FP64}{function}kernel void trial(global int *out) {{ *out = 0; }}");
+    let source = format!("{PRELUDE}{function}kernel void trial(global int *out) {{ *out = 0; }}");
     session.own_kernel(source.as_bytes(), "trial", || (source.clone(), None)).map(drop)
 }
 

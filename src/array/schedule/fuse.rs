@@ -186,19 +186,21 @@ impl Progress<'_> {
         Ok(id)
     }
 
-    /// Objects to a dear vertex whose elements would be computed more than once.
+    /// Objects to a dear vertex whose elements would be computed more than once, or whose code would be written often.
     fn count(&mut self, number: usize, step: &Step, index: &[Affine]) -> Result<(), Obstacle> {
         let Body { kept, reduced, .. } = &self.body;
         let is_outer = !reduced.is_empty() && self.body.loops_of(index).iter().all(|id| kept.contains(id));
         let turns = self.body.turns(kept) as f64 * if is_outer { 1.0 } else { self.body.turns(reduced) as f64 };
         self.computed[number] += self.share * turns;
         let is_repeated = self.computed[number] > 1.5 * self.given.graph.vertices[number].size() as f64;
-        if !is_repeated || matches!(step, Step::Move(_)) {
+        let copies = 1 + self.seen.iter().filter(|(other, ..)| *other == number).count();
+        if !is_repeated && copies <= 2 || matches!(step, Step::Move(_)) {
             return Ok(());
         }
         // A reduction decides for itself, and what follows from it is computed once for a row.
         let cost = self.given.graph.cost(number, self.given.stored);
-        let is_cheap = cost.arithmetic <= CHEAP_ARITHMETIC && cost.traffic <= CHEAP_TRAFFIC;
+        let is_cheap = cost.arithmetic * copies.max(2) <= 2 * CHEAP_ARITHMETIC && cost.traffic <= CHEAP_TRAFFIC;
+        let is_cheap = is_cheap && (copies <= 2 || !matches!(step, Step::Concat { .. }));
         if is_cheap || cost.has_reduction { Ok(()) } else { Err(Obstacle::Cut(number)) }
     }
 

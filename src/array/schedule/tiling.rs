@@ -140,7 +140,8 @@ impl Tiling {
             let together = if is_along_memory { 1 } else { body.turns(run) };
             let (length, is_plenty) = (self.vectors() * self.width, self.lengths[1] >= 4 * target.compute_units);
             let longest = self.stretch() * if is_plenty && together == 1 && self.width > 1 { 8 } else { 2 };
-            self.spans[0] = if length <= longest { length } else { self.stretch() * if together == 1 { 2 } else { 1 } };
+            let part = self.width * if together == 1 { 1024 } else { 512 };
+            self.spans[0] = if length <= longest { length } else { part };
             self.spans[1] = (self.stretch() / self.spans[0]).max(1).next_multiple_of(together);
             self.thin_out(target, 1);
         } else {
