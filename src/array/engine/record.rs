@@ -95,7 +95,21 @@ impl Array {
                 shape = shape::broadcast(&shape, &operand.shape)?;
             }
         }
+        // A reshape that comes last costs no index arithmetic.
+        if let Some(sources) = Self::before_reshape(operands) {
+            return Self::apply(function, dtype, &sources.iter().collect::<Vec<_>>())?.reshaped(&shape);
+        }
         Self::record(Step::Map(function), dtype, shape, operands.iter().copied().cloned().collect())
+    }
+
+    /// The operands as they were, if one is a pending reshape and the others have no axes.
+    fn before_reshape(operands: &[&Rc<Self>]) -> Option<Operands> {
+        let mut shaped = operands.iter().enumerate().filter(|(_, operand)| !operand.shape.is_empty());
+        let (place, only) = shaped.next().filter(|_| shaped.next().is_none())?;
+        let Node::Step(Step::Reshape, source) = &*only.node.borrow() else { return None };
+        let mut sources: Operands = operands.iter().copied().cloned().collect();
+        sources[place] = source[0].clone();
+        Some(sources)
     }
 
     /// An operation between this array and one of its type.

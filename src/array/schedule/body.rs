@@ -175,8 +175,15 @@ impl Body {
         kept.chain(self.reduced.iter().filter(|id| needed[**id])).copied().collect()
     }
 
+    /// An index where none of its clamps bites.
+    fn unclamped(&self, at: &Affine) -> Affine {
+        let inside =
+            |id: Id| if let Value::Clamp(at, _) = &self.values[id].0 { Some((id, self.unclamped(at))) } else { None };
+        at.substituted(&at.variables().filter_map(inside).collect::<Vec<_>>())
+    }
+
     /// The addresses of the loads that read the most elements.
-    pub fn main_loads(&self, roots: impl IntoIterator<Item = Id>) -> Vec<&Affine> {
+    pub fn main_loads(&self, roots: impl IntoIterator<Item = Id>) -> Vec<Affine> {
         let needed = self.needed(roots, |_| false);
         let loads = self.values.iter().zip(needed).filter_map(|((value, _), is_needed)| match value {
             Value::Load(_, at, _) if is_needed => Some((at, self.turns(&self.loops_of(std::slice::from_ref(at))))),
@@ -184,7 +191,7 @@ impl Body {
         });
         let loads: Vec<_> = loads.collect();
         let most = loads.iter().map(|(_, count)| *count).max();
-        loads.into_iter().filter(|(_, count)| Some(*count) == most).map(|(at, _)| at).collect()
+        loads.into_iter().filter(|(_, count)| Some(*count) == most).map(|(at, _)| self.unclamped(at)).collect()
     }
 }
 

@@ -91,7 +91,7 @@ impl Fuser<'_> {
         let mut loops: Vec<_> = fused.body.kept.iter().chain(&fused.body.reduced).copied().collect();
         loops.sort_unstable();
         // A result is laid out like its inputs, so that a transposed one is not turned for nothing.
-        let orders: Vec<_> = fused.body.main_loads([value]).into_iter().map(|at| in_memory_order(&loops, at)).collect();
+        let orders: Vec<_> = fused.body.main_loads([value]).iter().map(|at| in_memory_order(&loops, at)).collect();
         let order = if orders.contains(&loops) { &loops } else { orders.first().unwrap_or(&loops) };
         let (slot, strides) = match destination {
             _ if is_reshape => (destination.map_or(self.root, |(slot, _)| slot), shape::contiguous(shape)),

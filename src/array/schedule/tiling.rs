@@ -84,7 +84,7 @@ impl Tiling {
         (512 * self.width).max(2048)
     }
 
-    fn each(&mut self, body: &Body, loads: &[&Affine], target: &Target) {
+    fn each(&mut self, body: &Body, loads: &[Affine], target: &Target) {
         let order = in_memory_order(&body.kept, &body.stores[0].at);
         let (outer, run) = order.split_at(order.len() - inner_run(body, &order, SHORT_RUN));
         // A load that runs across the store is read in tiles, so that each line of the cache is fetched once.
@@ -112,7 +112,7 @@ impl Tiling {
         self.spans[level] *= self.groups().div_ceil(most).min(if target.is_gpu { usize::MAX } else { 8 });
     }
 
-    fn reduction(&mut self, body: &Body, loads: &[&Affine], target: &Target) {
+    fn reduction(&mut self, body: &Body, loads: &[Affine], target: &Target) {
         let all: Vec<_> = body.kept.iter().chain(&body.reduced).copied().collect();
         let order = loads.first().map_or(all.clone(), |at| in_memory_order(&all, at));
         let innermost = order.iter().rfind(|id| loads.first().is_none_or(|at| at.factor(**id) != 0));
