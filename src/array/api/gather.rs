@@ -26,6 +26,11 @@ impl Array {
         let shape: Shape = [before, &indices.shape, after].concat().into();
         shape::check("", &shape)?;
         indices.check_positions(length, axis)?;
+        // Scattered reads cost more than a pass in order, so an expression of several arrays is stored for them.
+        let is_scattered = after.iter().product::<usize>() < 8 && before.is_empty() && indices.size() > length / 4;
+        if is_scattered && array.size() > 1 << 20 && array.weight().buffers > 1 {
+            array.evaluate()?;
+        }
         Self::record(Step::Gather { axis, is_along: false }, self.dtype, shape, smallvec![array, indices.clone()])
     }
 

@@ -4,6 +4,7 @@
 // Hidden from a CPU's compiler. It would load a 1 under the mask, which is slow until some lane has touched that page.
 #define TRUE (GROUP > 1 || length_x != 0)
 #define ANY1(test) (test)
+#define ANY2 any
 #define ANY4 any
 #define ANY8 any
 #define ANY16 any

@@ -2,14 +2,17 @@
 
 use super::launch::{Arguments, GROUP};
 use super::target::target_of;
-use crate::array::graph::{Array, Move, Shape, Step, View, dtype};
+use crate::array::graph::{Array, Move, Shape, Step, View, dtype, shape};
 use crate::cl::Result;
 use crate::runtime::Storage;
+use std::array::from_fn;
 use std::rc::Rc;
 
 const MAX_FUSED: usize = 4;
 /// As in join.cl.
 const BATCH: usize = 16;
+/// The elements that each of a GPU's work-items copies.
+const TURNS: usize = 8;
 
 impl Array {
     /// The parts have one type, none is empty, and together they have `shape`.
@@ -70,13 +73,16 @@ impl Array {
         let (most, mut small) = (target_of(&self.session).pick(1 << 22, 1 << 14), Vec::new());
         for part in parts {
             let layout = whole.moved(&Move::from(rank, axis, start), rank);
-            match part
-                .stored()
-                .filter(|view| parts.len() > 1 && part.size() <= most && view.layout.is_in_order(&part.shape))
-            {
-                Some(view) => {
-                    small.push((view, [part.size(), part.shape[axis..].iter().product(), layout.offset as usize]))
-                }
+            let (size, run) = (part.size(), part.shape[axis..].iter().product::<usize>());
+            let in_runs = |view: View| {
+                let strides = shape::restride(&part.shape, &view.layout.strides, &[size / run, run])?;
+                // A large part that is read across its memory needs a kernel that tiles it.
+                let is_small = size <= if strides[1].abs() <= 2 { most } else { most / 16 };
+                let numbers = [view.layout.offset, layout.offset, size as _, run as _, strides[0], strides[1]];
+                (parts.len() > 1 && is_small).then_some((view.storage, numbers))
+            };
+            match part.stored().and_then(in_runs) {
+                Some(part) => small.push(part),
                 None => part.store(&View { storage: storage.clone(), layout })?,
             }
             start += part.shape[axis];
@@ -86,19 +92,18 @@ impl Array {
             .try_for_each(|batch| Self::adapting(&self.session, || self.copy_batch(storage, axis, batch)))
     }
 
-    /// Small parts share a launch. Each comes with its size, the length of its runs, and where the first goes.
-    fn copy_batch(&self, storage: &Storage, axis: usize, batch: &[(View, [usize; 3])]) -> Result<()> {
+    /// Small parts share a launch. Each comes with its numbers, as join.cl names them.
+    fn copy_batch(&self, storage: &Storage, axis: usize, batch: &[(Rc<Storage>, [isize; 6])]) -> Result<()> {
         let target = target_of(&self.session);
-        let largest = batch.iter().map(|(_, [size, ..])| *size).max().unwrap_or(1);
-        let groups_each = target.pick(largest.div_ceil(4 * GROUP), 1);
-        let reach =
-            batch.iter().map(|(view, [size, ..])| view.layout.offset as usize + size).fold(self.size(), usize::max);
+        let largest = batch.iter().map(|(_, [_, _, size, ..])| *size as usize).max().unwrap_or(1);
+        let groups_each = target.pick(largest.div_ceil(TURNS * GROUP), 1);
+        let reach = batch.iter().map(|(part, _)| part.mem.size / self.dtype.size()).fold(self.size(), usize::max);
+        let bundles: [[u64; BATCH]; 6] = from_fn(|number| from_fn(|part| batch[part % batch.len()].1[number] as u64));
         let mut arguments = Arguments::counting(reach);
         arguments.memory(storage).indexes([self.shape[axis..].iter().product(), groups_each]);
-        for (view, numbers) in batch.iter().cycle().take(BATCH) {
-            arguments.memory(&view.storage).index(view.layout.offset as usize).indexes(*numbers);
-        }
-        let defines = [("TYPE", dtype::unsigned(self.dtype.size()).name())];
+        bundles.iter().fold(&mut arguments, |all, bundle| all.bundle(bundle));
+        batch.iter().cycle().take(BATCH).fold(&mut arguments, |all, (part, _)| all.memory(part));
+        let defines = [("TYPE", dtype::unsigned(self.dtype.size()).name()), ("TURNS", &TURNS.to_string())];
         arguments.run(
             self,
             "concat",

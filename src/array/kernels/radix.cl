@@ -5,6 +5,11 @@
 #define IS_LAST (pass == sizeof(KEY) - 1)
 // The first pass reads values, and the last writes them or their positions.
 #define KEY_AT(at) (pass == 0 ? (KEY)TO_KEY(KEY, keys[base + begin + (at)]) : keys[base + begin + (at)])
+// All loads come first, so that they are in flight together. Places past the end repeat the last.
+#define LOAD_KEYS(own)                                                                                                \
+    for (int turn = 0; turn < TILE / GROUP; turn++) own[turn] = keys[base + begin + min(turn * GROUP + item, count - 1)]; \
+    if (pass == 0)                                                                                                    \
+        for (int turn = 0; turn < TILE / GROUP; turn++) own[turn] = TO_KEY(KEY, own[turn]);
 #define PUT_KEY(to, key) if (!IS_LAST || !POSITIONS) sorted[base + (to)] = IS_LAST ? (KEY)FROM_KEY(KEY, key) : (key);
 #define COUNT_AT(digit) ((row * DIGITS + (digit)) * tiles + tile)
 #define FIND_TILE                                                                                                     \
@@ -20,7 +25,7 @@ KERNEL count_digits(global uint *counts, global const KEY *keys, INDEX length, I
     for (int digit = item; digit < DIGITS; digit += GROUP) tally[digit] = 0;
 #if GPU
     KEY own[TILE / GROUP];
-    for (int turn = 0; turn < TILE / GROUP; turn++) own[turn] = KEY_AT(min(turn * GROUP + item, count - 1));
+    LOAD_KEYS(own)
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int turn = 0; turn < TILE / GROUP; turn++)
         if (turn * GROUP + item < count) atomic_inc(tally + DIGIT(own[turn]));
@@ -55,14 +60,11 @@ KERNEL scatter(global KEY *sorted, global uint *moved, global const KEY *keys, g
 #define TALLY(at) tally[(at) + ((at) >> 4 << 1)]
     uint own[EACH], before;
     KEY own_keys[EACH];
-    for (int turn = 0; turn < EACH; turn++) {
-        int at = turn * GROUP + item;
-        own_keys[turn] = at < count ? KEY_AT(at) : ALL;
-    }
+    LOAD_KEYS(own_keys)
     uint in_tile = counts[COUNT_AT(item)], end = ends[COUNT_AT(item)];
     for (int turn = 0; turn < EACH; turn++) {
         int at = turn * GROUP + item;
-        entries[PADDED(at)] = DIGIT(own_keys[turn]) << 16 | at;
+        entries[PADDED(at)] = (at < count ? DIGIT(own_keys[turn]) : DIGITS - 1) << 16 | at;
     }
     GROUP_SCAN(uint, space, in_tile, before)
     shifts[item] = end - in_tile - before;

@@ -34,6 +34,8 @@ impl Tiling {
             (false, _) => 1,
             (true, false) => 16,
             (true, true) if widest <= Some(2) => 8,
+            // Work-items write best side by side, with 16 bytes each.
+            (true, true) if body.reduced.is_empty() && body.values[body.stores[0].value].1.size() == 8 => 2,
             (true, true) => 4,
         };
         let (form, levels) = (Form::Each, Default::default());
