@@ -23,10 +23,14 @@ impl Array {
 
     /// The positions in each row of a matrix, after the values if those are wanted. Of equal values the first wins.
     fn largest(self: &Rc<Self>, k: usize, values: bool) -> Result<[Rc<Self>; 2]> {
-        let (session, [rows, length], network) = (&self.session, [self.shape[0], self.shape[1]], self.network_size());
+        let (session, [rows, length], target) =
+            (&self.session, [self.shape[0], self.shape[1]], target_of(&self.session));
+        // A lone work-group sorts four short rows sooner than one that is four times as long.
+        let is_latency = target.is_gpu && rows < target.compute_units && k < 32 && length > self.network_size();
+        let network = self.network_size().min(if is_latency { 1024 } else { usize::MAX });
         let wanted = Wanted { is_descending: true, values, positions: true, keep: k, among: None };
         // So little is sorted in the time of the further launches.
-        let is_little = length <= network && self.size() <= if target_of(session).is_gpu { 1 << 20 } else { 1 << 12 };
+        let is_little = length <= network && self.size() <= if target.is_gpu { 1 << 20 } else { 1 << 12 };
         if k == 0 || is_little || length < 12 * k {
             return self.sort_rows(wanted);
         }
