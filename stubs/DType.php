@@ -17,4 +17,5 @@ enum DType
     case Float16;
     case Float32;
     case Float64;
+    case BFloat16;
 }

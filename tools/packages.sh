@@ -84,7 +84,7 @@ need_linters() {
 # They go into the folder given.
 need_python_linters() {
   [[ -d $1/mypy ]] || PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --target "$1" 'ruff==0.14.*' 'mypy==1.18.*' >&2
-  export PATH=$1/bin:$PATH PYTHONPATH=$PYTHONPATH:$1
+  export PYTHONPATH=$PYTHONPATH:$1
 }
 
 need_bench_tools() {

@@ -64,8 +64,8 @@ if ((whole)); then
   mapfile -t scripts < <(git ls-files dev .ci/run "*.sh" "packaging/debian/post*")
   check shellcheck -x "${scripts[@]}"
   check env -u PHP_INI_SCAN_DIR phpcs -q
-  check ruff check --quiet --no-cache --line-length 120 bench php-tests
-  check mypy --cache-dir /dev/null --ignore-missing-imports --disallow-untyped-defs --no-error-summary bench
+  check python3 -m ruff check --quiet --no-cache --line-length 120 bench php-tests
+  check python3 -m mypy --cache-dir /dev/null --ignore-missing-imports --disallow-untyped-defs --no-error-summary bench
   suite '\d+(?= passed;)' '\d+(?= failed;)' '\d+(?= ignored;)' \
     cargo test --release --locked --quiet --config=profile.release.package.opencl.opt-level=0
 fi

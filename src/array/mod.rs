@@ -10,7 +10,7 @@ mod io;
 mod kernels;
 mod schedule;
 
-pub use api::{Index, Maker, Operand, Reduction};
+pub use api::{Index, Maker, Mode, Operand, Padding, Pool, Reduction, Sliding};
 pub use engine::{Style, force_style, set_fusion};
 pub(crate) use graph::operations;
 pub use graph::{Array, MAX_DIMENSIONS, Operation, Shape, dtype};

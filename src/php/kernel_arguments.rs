@@ -108,6 +108,6 @@ fn lend(kernel: &Kernel, index: usize, pointee: Option<&Type>, array: &NDArray) 
     // A kernel cannot take a pointer to bool, so those come as bytes.
     let bytes = Type::scalar(Scalar::UChar);
     let as_bytes = array.dtype == Scalar::Bool && pointee.is_some_and(|ty| ty.is_made_of(&bytes));
-    kernel.check_elements(index, pointee, &if as_bytes { bytes } else { Type::scalar(array.dtype) })?;
+    kernel.check_elements(index, pointee, &if as_bytes { bytes } else { Type::scalar(array.dtype.in_kernels()) })?;
     Ok(Argument::Memory(array.lend()?))
 }

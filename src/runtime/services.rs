@@ -65,6 +65,11 @@ impl Session {
                 parameter_space: device.number(CL_DEVICE_MAX_PARAMETER_SIZE) as usize,
                 has_doubles: device.supports(b"cl_khr_fp64"),
                 divides_exactly: device.number(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
+                vector_width: device.number(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) as usize,
+                compute_capability: device.quirks.takes_ptx.then(|| {
+                    [CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV]
+                        .map(|name| device.number(name))
+                }),
             };
             self.workspace.abilities.set(Some(abilities));
             abilities

@@ -24,6 +24,10 @@ pub struct Abilities {
     pub parameter_space: usize,
     pub has_doubles: bool,
     pub divides_exactly: bool,
+    /// The `float`s in a register.
+    pub vector_width: usize,
+    /// NVIDIA's, major and minor, where kernels may hold PTX.
+    pub compute_capability: Option<[u64; 2]>,
 }
 
 #[derive(Clone)]

@@ -1,6 +1,6 @@
 //! Scalar types, and the range-checked conversion of numbers to and from them.
 
-use half::f16;
+use half::{bf16, f16};
 use std::fmt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -17,14 +17,19 @@ pub enum Scalar {
     Half,
     Float,
     Double,
+    /// The upper half of a `float`. Only arrays have it.
+    BFloat,
 }
 
 /// Runs `$body` with `$lane` naming the Rust type that stores `$scalar`, so loops compile once per type.
 macro_rules! with_lane {
     ($scalar:expr, $lane:ident => $body:expr) => {
+        with_lane!($scalar, $lane => $body, BFloat as half::bf16)
+    };
+    ($scalar:expr, $lane:ident => $body:expr, BFloat as $bfloat:ty) => {
         with_lane!(@each $scalar, $lane, $body;
             Bool: bool, Char: i8, UChar: u8, Short: i16, UShort: u16, Int: i32, UInt: u32, Long: i64, ULong: u64,
-            Half: half::f16, Float: f32, Double: f64)
+            Half: half::f16, Float: f32, Double: f64, BFloat: $bfloat)
     };
     (@each $scalar:expr, $lane:ident, $body:expr; $($variant:ident: $rust:ty),*) => {
         match $scalar {
@@ -35,14 +40,22 @@ macro_rules! with_lane {
 pub(crate) use with_lane;
 
 impl Scalar {
+    /// Those of OpenCL C.
     pub const ALL: [Self; 12] = {
         use Scalar::*;
         [Bool, Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double]
     };
 
     pub fn name(self) -> &'static str {
-        ["bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"]
-            [self as usize]
+        [
+            "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double",
+            "bfloat",
+        ][self as usize]
+    }
+
+    /// The type that a script's kernel sees it as.
+    pub fn in_kernels(self) -> Self {
+        if self == Self::BFloat { Self::UShort } else { self }
     }
 
     pub fn size(self) -> usize {
@@ -178,14 +191,17 @@ macro_rules! float_lanes {
         }
     )*};
 }
-float_lanes!(f16: nearest_half, f32: |wide| wide as f32, f64: |wide| wide);
+float_lanes!(
+    f16: |wide| f16::from_f32(rounded_to_odd(wide)), bf16: |wide| bf16::from_f32(rounded_to_odd(wide)),
+    f32: |wide| wide as f32, f64: |wide| wide
+);
 
-/// Rounds once. Going through the nearest `f32` would round twice, so the inexact case takes the odd neighbour.
-fn nearest_half(wide: f64) -> f16 {
+/// Going to a narrower type through the nearest `f32` would round twice, so the inexact case takes the odd neighbour.
+fn rounded_to_odd(wide: f64) -> f32 {
     let single = wide as f32;
     let mut bits = single.to_bits();
     if single.is_finite() && f64::from(single) != wide && bits & 1 == 0 {
         bits = if f64::from(single).abs() > wide.abs() { bits - 1 } else { bits + 1 };
     }
-    f16::from_f32(f32::from_bits(bits))
+    f32::from_bits(bits)
 }

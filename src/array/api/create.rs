@@ -127,7 +127,11 @@ impl Maker {
         if max < min {
             return Err(Error::value("max", format!("must not be less than $min ({min:?}), {max:?} given")));
         }
-        let operation = if self.dtype == Some(Half) { UniformHalf } else { Uniform };
+        let operation = match self.dtype {
+            Some(Half) => UniformHalf,
+            Some(BFloat) => UniformBFloat,
+            _ => Uniform,
+        };
         self.draw_floats(operation, shape, seed, [("min", min), ("max", max)])
     }
 

@@ -34,12 +34,6 @@ impl Array {
         Self::record(Step::Gather { axis, is_along: false }, self.dtype, shape, smallvec![array, indices.clone()])
     }
 
-    /// Each row's values at that row's valid `positions`, for two matrices.
-    pub(in crate::array) fn picked(self: &Rc<Self>, positions: &Rc<Self>) -> Result<Rc<Self>> {
-        let operands = smallvec![self.clone(), positions.clone()];
-        Self::record(Step::Gather { axis: 1, is_along: true }, self.dtype, positions.shape.clone(), operands)
-    }
-
     /// It waits for the device only if nothing is known of the values yet.
     fn check_positions(self: &Rc<Self>, length: usize, axis: usize) -> Result<()> {
         let is_inside =

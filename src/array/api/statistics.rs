@@ -1,5 +1,6 @@
 //! The reductions that scripts call, built from folds.
 
+use super::blockwise::Blocks;
 use crate::array::graph::shape::{self, Shape, Strides};
 use crate::array::graph::{Array, Axes, Fold, Move, Operands, Operation, Pick, Step, dtype};
 use crate::array::schedule::needs_wide_index;
@@ -34,6 +35,16 @@ impl Array {
             let shape = shape::describe(&self.shape);
             return Err(Error::value("", format!("there is no element to pick along an empty axis of shape {shape}")));
         }
+        if let Some(axis) = axis.filter(|_| matches!(reduction, Min | Max | ArgMin | ArgMax))
+            && let Some(blocks) = Blocks::of(self)
+        {
+            let extreme = if matches!(reduction, Min | ArgMin) { [Min, ArgMin] } else { [Max, ArgMax] };
+            let pick = |part: &Rc<Self>| {
+                let [value, position] = extreme.map(|reduction| part.reduce(reduction, Some(axis as i64), true));
+                Ok([value?, position?])
+            };
+            return blocks.best(axis, pick)?[usize::from(reduction == extreme[1])].reshaped(&along.shape);
+        }
         let (count, quotient) = (Number::Int(along.count as i64), dtype::quotient(self.dtype));
         let as_floats = || self.astype(dtype::computed_as(quotient));
         match reduction {
@@ -56,6 +67,11 @@ impl Array {
     /// The sum along an axis, as `dtype`.
     pub(in crate::array) fn sum_as(self: &Rc<Self>, axis: usize, dtype: Scalar) -> Result<Rc<Self>> {
         Along::new(self, Axes::one(axis), false).total(self, Fold::Sum, dtype)
+    }
+
+    /// Over all axes from `axis` on.
+    pub(super) fn fold_from(self: &Rc<Self>, axis: usize, fold: Fold) -> Result<Rc<Self>> {
+        Along::new(self, Axes::from(axis), false).fold(fold, smallvec![self.clone()])
     }
 }
 
@@ -87,7 +103,7 @@ impl Along {
 
     fn total(&self, array: &Rc<Array>, fold: Fold, dtype: Scalar) -> Result<Rc<Array>> {
         let working = match dtype {
-            Scalar::Half => Scalar::Float,
+            Scalar::Half | Scalar::BFloat => Scalar::Float,
             Scalar::Bool => Scalar::ULong,
             other => other,
         };

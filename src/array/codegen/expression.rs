@@ -1,7 +1,7 @@
 //! One element-wise step as an expression.
 
 use super::library::{Library, vector};
-use crate::array::graph::dtype::is_float;
+use crate::array::graph::dtype::{is_float, is_short_float};
 use crate::array::graph::{Function, Operation, Rule};
 use crate::types::Scalar::{self, *};
 
@@ -11,17 +11,16 @@ impl Library {
         use Operation::*;
         let (first, from) = (&operands[0].0, operands[operands.len() - 1].1);
         let exact = match function {
-            Function::Cast if (from, to) == (Double, Half) => first.clone(),
+            Function::Cast if from == Double && is_short_float(to) => first.clone(),
             Function::Cast => cast(first, from, to, width),
             Function::Table(operation) => self.operate(*operation, operands, width),
             Function::Custom(custom) => self.call(custom, operands, width),
         };
-        // A half is a float that is rounded after each step.
-        if to != Half || matches!(function, Function::Table(Negative | Absolute | Minimum | Maximum | Where)) {
+        if !is_short_float(to) || matches!(function, Function::Table(Negative | Absolute | Minimum | Maximum | Where)) {
             return exact;
         }
-        let rounded = if (function, from) == (&Function::Cast, Double) { "@to_half:double" } else { "@to_half" };
-        format!("{}({exact}))", self.expand(&format!("@from_half({rounded}"), Float, width))
+        let (name, source) = (to.name(), if (function, from) == (&Function::Cast, Double) { ":double" } else { "" });
+        format!("{}({exact}))", self.expand(&format!("@from_{name}(@to_{name}{source}"), Float, width))
     }
 
     pub fn operate(&mut self, operation: Operation, operands: &[(String, Scalar)], width: usize) -> String {

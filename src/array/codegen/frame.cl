@@ -1,4 +1,5 @@
 #define INLINE static __attribute__((always_inline))
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #define ROLLED _Pragma("nounroll")
 #define UNROLLED _Pragma("unroll")
 // Hidden from a CPU's compiler. It would load a 1 under the mask, which is slow until some lane has touched that page.
@@ -12,9 +13,9 @@
 // A group takes one tile of the loops x and y. Its work-items stand `breadth` by `height`.
 #define FIND_TILE                                                                                                     \
     const INDEX tile = get_group_id(0), beyond_x = DIVIDE(tile, by_x, by_x_shift);                                    \
-    const INDEX z = DIVIDE(beyond_x, by_y, by_y_shift);                                                               \
+    const INDEX tile_z = DIVIDE(beyond_x, by_y, by_y_shift), z = tile_z;                                              \
     const INDEX tile_x = tile - beyond_x * tiles_x, begin_x = tile_x * span_x;                                        \
-    const INDEX tile_y = beyond_x - z * tiles_y, begin_y = tile_y * span_y;                                           \
+    const INDEX tile_y = beyond_x - tile_z * tiles_y, begin_y = tile_y * span_y;                                      \
     const INDEX end_x = min(begin_x + span_x, length_x), end_y = min(begin_y + span_y, length_y);                     \
     const uint item = GROUP > 1 ? get_local_id(0) : 0, bits = GROUP > 1 ? shift : 0, gap_bits = SPACED ? bits : 0;    \
     const uint breadth = 1 << bits, height = GROUP >> bits, place_x = item & (breadth - 1), place_y = item >> bits;   \
@@ -23,5 +24,5 @@
 // The lanes at x that belong to the tile. In `xs` the others repeat its last index.
 #define FIND_LANES                                                                                                    \
     const int live = min((end_x - x + gap - 1) >> gap_bits, (INDEX)WIDTH);                                            \
-    const INDEXES xs = min(x + LANES * gap, (INDEXES)(end_x - 1));
+    const LANE_INDEXES xs = min(x + LANES * gap, (LANE_INDEXES)(end_x - 1));
 

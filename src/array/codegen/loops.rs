@@ -1,10 +1,11 @@
 //! A whole kernel: its loops, and a pass over the reduced one for each round of reductions.
 
 use super::fold::{State, assign};
-use super::library::{PRELUDE, vector};
-use super::writer::{Writer, stored_as};
+use super::frame;
+use super::library::{Library, vector};
+use super::writer::Writer;
 use crate::array::graph::{Fold, dtype};
-use crate::array::schedule::{Form, Id, Kernel, Output, Parameter, Value};
+use crate::array::schedule::{Form, Id, Kernel, Output, Value};
 
 /// A CPU adds up this many vectors before it adds them to a total, which keeps a long sum accurate.
 const ALONG_BLOCK: usize = 32;
@@ -16,51 +17,23 @@ struct Pass<'a> {
     outputs: Vec<&'a Output>,
 }
 
-/// The kernel is named `fused`.
 pub fn source(kernel: &Kernel) -> String {
-    let mut writer = Writer::new(kernel);
+    let mut writer = Writer::new(kernel, Library::new(kernel.target));
     let last = kernel.lines.iter().map(|line| line.pass).max().unwrap_or(0);
     let passes: Vec<_> = (0..=last).map(|number| Pass::of(kernel, number)).collect();
     let passes: Vec<_> = passes.into_iter().filter(|pass| pass.states.len() + pass.outputs.len() > 0).collect();
-    let numbers = (0..kernel.parameters.len()).filter(|number| kernel.parameters[*number] == Parameter::Index);
-    let unbundle = |(place, number): (usize, usize)| {
-        let name = Kernel::TILING.get(number).map_or(format!("p{number}"), |name| name.to_string());
-        format!("{name} = n{}.s{:x}", place / Kernel::BUNDLE, place % Kernel::BUNDLE)
-    };
-    let (indexes, bundle_type) =
-        (numbers.enumerate().map(unbundle).collect::<Vec<_>>(), vector(writer.index_type(), Kernel::BUNDLE));
-    indexes.chunks(6).for_each(|some| writer.write(&format!("const INDEX {};", some.join(", "))));
+    frame::unbundle(kernel).iter().for_each(|statement| writer.write(statement));
     writer.write("FIND_TILE");
     match (kernel.form, kernel.target.is_gpu) {
-        (Form::Each, _) | (Form::Along, false) => writer.by_rows(&passes),
-        (Form::Across, false) => writer.by_strips(&passes),
+        (Form::Each | Form::Product, _) | (Form::Along, false) => writer.by_rows(&passes),
+        (Form::Across, false) => writer
+            .block("for (INDEX z = tile_z * span_z; z < min(tile_z * span_z + span_z, length_z); z++)", |writer| {
+                writer.by_strips(&passes)
+            }),
         (_, true) => writer.by_teams(&passes),
     }
-    let mut parameters: Vec<_> =
-        (0..indexes.len().div_ceil(Kernel::BUNDLE)).map(|bundle| format!("{bundle_type} n{bundle}")).collect();
-    parameters.extend(kernel.parameters.iter().enumerate().filter_map(|(number, parameter)| match *parameter {
-        Parameter::Input(dtype) => Some(format!("global const {} *restrict p{number}", vector(stored_as(dtype), 1))),
-        Parameter::Output(dtype) => Some(format!("global {} *restrict p{number}", vector(stored_as(dtype), 1))),
-        Parameter::Scalar(dtype) => Some(format!("{} p{number}", vector(dtype, 1))),
-        Parameter::Index => None,
-    }));
-    let parameters = parameters.join(", ");
-    let divide = if kernel.is_wide { "((n) / (by))" } else { "(uint)((ulong)(n) * (by) >> (shift))" };
-    // Contracting a * b + c would make a fused result differ from one computed step by step.
-    let heading = format!(
-        "{PRELUDE}#pragma OPENCL FP_CONTRACT OFF\n#define GROUP {}\n#define WIDTH $N\n#define SPACED {}\n#define INDEX $S\n\
-        #define SIGNED {}\n#define INDEXES $T\n#define LANES ($T)($each(0x#))\n#define DIVIDE(n, by, shift) {divide}\n",
-        kernel.group,
-        u8::from(kernel.is_spaced),
-        dtype::signed(writer.index_type().size()).name(),
-    );
-    let index_type = writer.index_type();
-    let heading = writer.library.expand(&heading, index_type, kernel.width);
-    let (frame, Writer { library, text, .. }) = (include_str!("frame.cl"), writer);
-    format!(
-        "{heading}{frame}{}kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void fused({parameters}) {{\n{text}}}\n",
-        library.source
-    )
+    let (heading, parameters) = (frame::heading(kernel, writer.library), frame::declare(&frame::parameters(kernel)));
+    format!("{heading}KERNEL fused({parameters}) {{\n{}}}\n", writer.text)
 }
 
 impl<'a> Pass<'a> {

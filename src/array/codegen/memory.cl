@@ -25,11 +25,19 @@ INLINE $T @@(global const $S *from, SIGNED stride, int live) {
     return vload$W(0, lanes);
 }
 
+//: load_scattered gpu
+INLINE $T @@(global const $S *from, INDEXES$W at) { return ($T)($each(from[at.s#])); }
+
 //: load_scattered
-INLINE $T @@(global const $S *from, INDEXES at) { return ($T)($each(from[at.s#])); }
+// The lanes often lie in one run, or in the end of one row and the start of another.
+INLINE $T @@(global const $S *from, INDEXES$W at) {
+    if (at.sf >= at.s0 + 15 && !ANY16((at - LANES != at.s0) & (at - LANES != at.sf - 15)))
+        return convert_$I(at - LANES == at.s0) ? @load(from + at.s0) : @load(from + at.sf - 15);
+    return ($T)($each(from[at.s#]));
+}
 
 //: load_clamped
-INLINE $T @@(global const $S *from, INDEXES at) {
+INLINE $T @@(global const $S *from, INDEXES$W at) {
     if (at.sf - at.s0 == 15) return @load(from + at.s0);
     INDEX places[$N];
     $S lanes[$N];
@@ -71,8 +79,14 @@ INLINE void @@(global $S *to, SIGNED stride, $T value, int live) {
     else ROLLED for (int lane = 0; lane < live; lane++) to[lane * stride] = lanes[lane];
 }
 
+//: store_scattered gpu
+INLINE void @@(global $S *to, INDEXES$W at, $T value, int live) { $each(0x# < live ? to[at.s#] = value.s# : 0); }
+
 //: store_scattered
-INLINE void @@(global $S *to, INDEXES at, $T value, int live) { $each(0x# < live ? to[at.s#] = value.s# : 0); }
+INLINE void @@(global $S *to, INDEXES$W at, $T value, int live) {
+    if (ANY16(at - LANES != at.s0)) $each(0x# < live ? to[at.s#] = value.s# : 0);
+    else @store(to + at.s0, value, 16);
+}
 
 //: from_half
 INLINE float$W @@(ushort$W bits) { return vload_half$W(0, (private half *)&bits); }
@@ -90,3 +104,23 @@ INLINE float$W @@($T value) {
     vstore_half$W_rtn(value, 0, (private half *)&bits);
     return @from_half(bits);
 }
+
+//: from_bfloat
+INLINE float$W @@(ushort$W bits) { return as_float$W(convert_uint$W(bits) << 16); }
+
+//: to_bfloat double
+// An inexact float takes its odd neighbour, so that the value is rounded only once.
+INLINE ushort$W @@($T value) {
+    float$W near = convert_float$W(value);
+    uint$W bits = as_uint$W(near), toward_zero = convert_int$W(fabs(convert_$T(near)) > fabs(value)) ? bits - 1 : bits;
+    return @to_bfloat:float(as_float$W(convert_int$W(convert_$T(near) != value) ? toward_zero | 1 : bits));
+}
+
+//: to_bfloat
+INLINE ushort$W @@($T value) {
+    uint$W bits = as_uint$W(value);
+    return convert_ushort$W((value != value ? bits | 0x400000 : bits + 0x7FFF + (bits >> 16 & 1)) >> 16);
+}
+
+//: round_down_to_bfloat
+INLINE $T @@($T value) { return as_$T((value < 0 ? as_$U(value) + 0xFFFF : as_$U(value)) & 0xFFFF0000); }

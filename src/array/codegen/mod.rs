@@ -4,11 +4,17 @@ mod custom;
 mod declarations;
 mod expression;
 mod fold;
+mod frame;
 mod library;
 mod loops;
+mod product;
 mod writer;
 
 pub use custom::custom_function;
 pub use declarations::declarations;
 pub use library::PRELUDE;
-pub use loops::source;
+
+/// The kernel is named `fused`.
+pub fn source(kernel: &crate::array::schedule::Kernel) -> String {
+    kernel.product.as_ref().map_or_else(|| loops::source(kernel), |product| product::source(kernel, product))
+}

@@ -16,13 +16,12 @@ pub struct Writer<'a> {
 
 /// The type that memory holds.
 pub fn stored_as(dtype: Scalar) -> Scalar {
-    if dtype == Scalar::Half { Scalar::UShort } else { dtype }
+    if dtype::is_short_float(dtype) { Scalar::UShort } else { dtype }
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(kernel: &'a Kernel) -> Self {
-        let (library, known) = (Library::new(kernel.target), vec![false; kernel.lines.len()]);
-        Self { kernel, library, text: String::new(), known, depth: 1 }
+    pub fn new(kernel: &'a Kernel, library: Library) -> Self {
+        Self { kernel, library, text: String::new(), known: vec![false; kernel.lines.len()], depth: 1 }
     }
 
     pub fn write(&mut self, statement: &str) {
@@ -36,10 +35,6 @@ impl<'a> Writer<'a> {
         inside(self);
         (self.depth, self.known) = (self.depth - 1, known);
         self.write("}");
-    }
-
-    pub fn index_type(&self) -> Scalar {
-        if self.kernel.is_wide { Scalar::ULong } else { Scalar::UInt }
     }
 
     /// Whether totals are arrays, with an element for each vector of a strip.
@@ -78,19 +73,23 @@ impl<'a> Writer<'a> {
                 Value::Loop(level) if level == Level::X as usize => if is_vector { "xs" } else { "x" }.into(),
                 Value::Loop(level) if level == Level::Y as usize => "y".into(),
                 Value::Loop(level) if level == Level::Z as usize => "z".into(),
-                Value::Loop(level) if level == Level::Part as usize => {
-                    if self.kernel.form == Form::Along { "tile_x" } else { "tile_y" }.into()
+                Value::Loop(level) if level == Level::Part as usize => match self.kernel.form {
+                    Form::Along => "tile_x",
+                    Form::Product => "part",
+                    _ => "tile_y",
                 }
+                .into(),
                 _ => self.operand(*id, self.width(*id)),
             };
             let term = factor.map_or(name.clone(), |factor| format!("{name} * p{factor}"));
             if is_vector { vectors.push(term) } else { scalars.push(term) }
         }
-        format!("({})", [scalars, vectors].concat().join(" + "))
+        scalars.extend((!vectors.is_empty()).then(|| format!("({})", vectors.join(" + "))));
+        format!("({})", scalars.join(" + "))
     }
 
     /// The name of the function for an access that is not uniform, and the arguments that say where.
-    fn place(&mut self, parameter: usize, at: &Sum, access: Access) -> (&'static str, String) {
+    pub fn place(&mut self, parameter: usize, at: &Sum, access: Access) -> (&'static str, String) {
         let per_lane = matches!(access, Access::Clamped | Access::Scattered);
         let index = self.sum(at, if per_lane { self.kernel.width } else { 1 });
         match access {
@@ -105,20 +104,34 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// The bits in memory.
     fn load(&mut self, parameter: usize, at: &Sum, access: Access, dtype: Scalar, width: usize) -> String {
         let (kind, place) = self.place(parameter, at, access);
         let live = if access == Access::Strided { ", live" } else { "" };
         let text = if access == Access::Uniform { place } else { format!("@load{kind}({place}{live})") };
-        let text = if dtype == Scalar::Half { format!("@from_half:float({text})") } else { text };
         self.library.expand(&text, stored_as(dtype), width)
+    }
+
+    /// A line's value as memory holds it.
+    pub fn bits(&mut self, id: Id, width: usize) -> String {
+        let line = &self.kernel.lines[id];
+        match &line.value {
+            _ if !dtype::is_short_float(line.dtype) => self.operand(id, width),
+            Value::Load(parameter, at, access) if self.width(id) == width => {
+                self.load(*parameter, at, *access, line.dtype, width)
+            }
+            _ => {
+                let text = format!("@to_{}({})", line.dtype.name(), self.operand(id, width));
+                self.library.expand(&text, Scalar::Float, width)
+            }
+        }
     }
 
     /// A statement that stores a result, whose lines it writes first.
     pub fn store(&mut self, Output { parameter, at, access, value, .. }: &Output) -> String {
         let (dtype, width) =
             (self.kernel.lines[*value].dtype, if *access == Access::Uniform { 1 } else { self.kernel.width });
-        let (value, (kind, place)) = (self.operand(*value, width), self.place(*parameter, at, *access));
-        let value = if dtype == Scalar::Half { format!("@to_half:float({value})") } else { value };
+        let (value, (kind, place)) = (self.bits(*value, width), self.place(*parameter, at, *access));
         let text =
             if width == 1 { format!("{place} = {value};") } else { format!("@store{kind}({place}, {value}, live);") };
         self.library.expand(&text, stored_as(dtype), width)
@@ -130,7 +143,7 @@ impl<'a> Writer<'a> {
         }
         let (line, width) = (&self.kernel.lines[id], self.width(id));
         let (unsigned, signed) =
-            (vector(self.index_type(), width), vector(dtype::signed(self.index_type().size()), width));
+            (vector(self.kernel.index_type(), width), vector(dtype::signed(self.kernel.index_type().size()), width));
         let own = vector(line.dtype, width);
         let (ty, value) = match &line.value {
             Value::Loop(_) | Value::Reduce(..) => return,
@@ -155,7 +168,18 @@ impl<'a> Writer<'a> {
             }
             Value::Const(parameter) => (own, format!("p{parameter}")),
             Value::Iota(at) => (own.clone(), format!("convert_{own}(as_{signed}({}))", self.sum(at, width))),
-            Value::Load(parameter, at, access) => (own, self.load(*parameter, at, *access, line.dtype, width)),
+            Value::Load(parameter, at, access) => {
+                let bits = self.load(*parameter, at, *access, line.dtype, width);
+                let widened = format!("@from_{}({bits})", line.dtype.name());
+                (
+                    own,
+                    if dtype::is_short_float(line.dtype) {
+                        self.library.expand(&widened, Scalar::Float, width)
+                    } else {
+                        bits
+                    },
+                )
+            }
             Value::Map(function, operands) => {
                 let typed = |id: &Id| (self.operand(*id, width), self.kernel.lines[*id].dtype);
                 let operands: Vec<_> = operands.iter().map(typed).collect();

@@ -170,7 +170,10 @@ impl Array {
             base.try_evaluate()?;
             value.move_to(value.try_copy()?.storage);
         }
-        // One reference is this array's, and the other is in `operands`.
+        // Of two references one is this array's, and the other is in `operands`. A third would compute a product again.
+        if Rc::strong_count(value) > 2 && value.pending_product().is_some() {
+            value.try_evaluate()?;
+        }
         let own = if Rc::strong_count(base) == 2 { base.try_evaluate().map(|()| base.stored())? } else { None };
         let is_unseen = |view: &View| {
             let mut axes = self.shape.iter().zip(&view.layout.strides);

@@ -28,7 +28,7 @@ impl Array {
         mut operands: Operands,
     ) -> Result<Rc<Self>> {
         let first = operands[0].clone();
-        let keeps_values = matches!(step, Step::Move(_) | Step::Reshape | Step::Gather { .. });
+        let keeps_values = step.is_view() || matches!(step, Step::Gather { .. });
         let bounds = first.bounds.get().filter(|_| keeps_values);
         if shape.contains(&0) {
             return Ok(Self::new(&first.session, dtype, shape, Node::Const(0)));
@@ -45,7 +45,7 @@ impl Array {
             _ => {}
         }
         drop(first);
-        let may_hoard = matches!(step, Step::Reduce { .. } | Step::Gather { .. });
+        let may_hoard = matches!(step, Step::Reduce { .. } | Step::Dot { .. } | Step::Gather { .. });
         let array = Self::pending(dtype, shape, Node::Step(step, operands))?.within(bounds);
         if may_hoard {
             array.watch_hoard();
@@ -154,6 +154,12 @@ impl Array {
     /// The result's axes are this array's, in that order.
     pub(in crate::array) fn permuted(self: &Rc<Self>, order: &[usize]) -> Result<Rc<Self>> {
         self.moved(Move::permutation(order), order.iter().map(|axis| self.shape[*axis]).collect())
+    }
+
+    /// The values at valid `positions` along an axis, whose other indexes are this array's too.
+    pub(in crate::array) fn picked(self: &Rc<Self>, axis: usize, positions: &Rc<Self>) -> Result<Rc<Self>> {
+        let operands = smallvec![self.clone(), positions.clone()];
+        Self::record(Step::Gather { axis, is_along: true }, self.dtype, positions.shape.clone(), operands)
     }
 
     pub(in crate::array) fn swapped(self: &Rc<Self>, a: usize, b: usize) -> Result<Rc<Self>> {

@@ -8,7 +8,6 @@ use crate::array::graph::{Array, Layout, Node, Step, View, dtype};
 use crate::array::schedule::{Argument, Hold, Kernel, Launch, Parameter, Plan, Stage};
 use crate::cl::Result;
 use crate::runtime::Lru;
-use crate::types::Scalar;
 use smallvec::SmallVec;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -102,7 +101,7 @@ impl Taken {
             }
         }
         indexes.resize(indexes.len().next_multiple_of(Kernel::BUNDLE), 0);
-        let mut passed = Arguments::new(if kernel.is_wide { Scalar::ULong } else { Scalar::UInt });
+        let mut passed = Arguments::new(kernel.index_type());
         indexes.chunks(Kernel::BUNDLE).fold(&mut passed, Arguments::bundle);
         for other in &others {
             match other {

@@ -1,6 +1,6 @@
 //! The kind of kernels that suits a session's device.
 
-use crate::array::schedule::Target;
+use crate::array::schedule::{Hardware, Target};
 use crate::runtime::Session;
 use once_cell::sync::OnceCell;
 
@@ -28,10 +28,24 @@ pub(in crate::array) fn target_of(session: &Session) -> Target {
     let (device, abilities) = (session.device(), session.abilities());
     let style = FORCED_STYLE.get().copied().unwrap_or(if device.is_cpu() { Style::Cpu } else { Style::Gpu });
     let (is_gpu, is_small) = (style != Style::Cpu, style == Style::SmallGpu);
+    let hardware = match (style, abilities.compute_capability) {
+        (Style::Cpu, _) if abilities.vector_width >= 16 => Hardware::WideCpu,
+        (Style::Cpu, _) => Hardware::Cpu,
+        (Style::Gpu, Some([9, 0])) => Hardware::Hopper,
+        (Style::Gpu, Some([major @ (8..), minor])) => {
+            Hardware::Nvidia { multiplies_doubles: minor == 0 && major <= 10 }
+        }
+        _ => Hardware::Gpu,
+    };
     Target {
         is_gpu,
         group: if is_gpu { 1 << abilities.largest_group.clamp(1, 256).ilog2() } else { 1 },
-        local_memory: device.local_memory.min(if is_small { 4 << 10 } else { 48 << 10 }),
+        local_memory: device.local_memory.min(match style {
+            Style::SmallGpu => 4 << 10,
+            Style::Gpu => 48 << 10,
+            Style::Cpu => 1 << 20,
+        }),
+        hardware,
         parameter_space: abilities.parameter_space,
         max_allocation: device.max_allocation,
         compute_units: abilities.compute_units,

@@ -6,12 +6,19 @@ use crate::types::{Invalid, Lane, Number, with_lane};
 
 /// The case of `OpenCL\DType`.
 pub fn name(dtype: Scalar) -> &'static str {
-    ["Bool", "Int8", "UInt8", "Int16", "UInt16", "Int32", "UInt32", "Int64", "UInt64", "Float16", "Float32", "Float64"]
-        [dtype as usize]
+    [
+        "Bool", "Int8", "UInt8", "Int16", "UInt16", "Int32", "UInt32", "Int64", "UInt64", "Float16", "Float32",
+        "Float64", "BFloat16",
+    ][dtype as usize]
 }
 
 pub fn is_float(dtype: Scalar) -> bool {
-    matches!(dtype, Half | Float | Double)
+    matches!(dtype, Half | BFloat | Float | Double)
+}
+
+/// A float of 16 bits, which is computed as a `float` and rounded after each step.
+pub fn is_short_float(dtype: Scalar) -> bool {
+    matches!(dtype, Half | BFloat)
 }
 
 pub fn is_signed(dtype: Scalar) -> bool {
@@ -30,11 +37,11 @@ pub fn unsigned(size: usize) -> Scalar {
     [UChar, UShort, UInt, ULong][size.ilog2() as usize]
 }
 
-/// The type that kernels compute in. A bool is 0 or 1, and a half is a float that is rounded after each step.
+/// The type that kernels compute in. A bool is 0 or 1.
 pub fn computed_as(dtype: Scalar) -> Scalar {
     match dtype {
         Bool => UChar,
-        Half => Float,
+        Half | BFloat => Float,
         other => other,
     }
 }
@@ -66,6 +73,8 @@ pub fn promote(a: Scalar, b: Scalar) -> Scalar {
     let wider = |a: Scalar, b: Scalar| if a.size() >= b.size() { a } else { b };
     match (a, b) {
         (Bool, other) | (other, Bool) => other,
+        (Half, BFloat) | (BFloat, Half) => Float,
+        (BFloat, Char | UChar) | (Char | UChar, BFloat) => BFloat,
         _ if is_float(a) || is_float(b) => wider(floating(a), floating(b)),
         _ if is_signed(a) == is_signed(b) => wider(a, b),
         (ULong, _) | (_, ULong) => Float,
@@ -105,6 +114,7 @@ pub fn coerce(dtype: Scalar, number: Number) -> Number {
         (Bool, _) => Number::Bool(number.as_f64() != 0.0),
         (Float, _) => Number::Float((number.as_f64() as f32).into()),
         (Half, _) if half::f16::encode(number).is_none() => Number::Float(f64::INFINITY.copysign(number.as_f64())),
+        (BFloat, _) if half::bf16::encode(number).is_none() => Number::Float(f64::INFINITY.copysign(number.as_f64())),
         (_, Number::Float(float)) if !is_float(dtype) => Number::Float(float.trunc()),
         _ => number,
     }
@@ -120,6 +130,7 @@ pub fn constant_bits(dtype: Scalar, number: Number) -> Option<u64> {
     let number = coerce(dtype, number);
     match dtype {
         Half => bits::<f32>(Number::Float(half::f16::encode(number)?.into())),
+        BFloat => bits::<f32>(Number::Float(half::bf16::encode(number)?.into())),
         _ => with_lane!(dtype, L => bits::<L>(number)),
     }
 }
@@ -139,7 +150,8 @@ mod tests {
 
     #[test]
     fn promotion_is_symmetric_and_never_narrows() {
-        for (a, b) in Scalar::ALL.into_iter().flat_map(|a| Scalar::ALL.map(|b| (a, b))) {
+        let all = || Scalar::ALL.into_iter().chain([BFloat]);
+        for (a, b) in all().flat_map(|a| all().map(move |b| (a, b))) {
             let both = promote(a, b);
             assert_eq!(both, promote(b, a));
             assert_eq!(both == Double, a == Double || b == Double);

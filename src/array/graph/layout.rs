@@ -103,6 +103,14 @@ impl Layout {
         moved
     }
 
+    /// See `Step::Window`.
+    pub fn windowed(&self, axis: usize, stride: usize, dilation: usize) -> Self {
+        let mut windowed = self.clone();
+        windowed.strides.push(self.strides[axis] * dilation as isize);
+        windowed.strides[axis] *= stride as isize;
+        windowed
+    }
+
     /// Whether the elements follow each other in C order.
     pub fn is_in_order(&self, shape: &[usize]) -> bool {
         let mut axes = shape.iter().zip(&self.strides).rev().filter(|(length, _)| **length != 1);

@@ -106,7 +106,7 @@ impl Node {
 
     /// The array that this only shows in another arrangement.
     pub fn viewed(&self) -> Option<&Rc<Array>> {
-        if let Self::Step(Step::Move(_) | Step::Reshape, operands) = self { operands.first() } else { None }
+        self.operands().first().filter(|_| matches!(self, Self::Step(step, _) if step.is_view()))
     }
 
     /// Without its operands.
@@ -117,14 +117,15 @@ impl Node {
         }
     }
 
-    /// The node that needs no step to be a move or a reshape of `source`, if there is one.
+    /// The node that needs no step to be a view of `source`, if there is one.
     pub fn viewing(source: &Array, step: &Step, shape: &[usize]) -> Option<Self> {
         let rearranged = |layout: &Layout| match step {
             Step::Move(picks) => Some(layout.moved(picks, shape.len())),
+            Step::Window { axis, stride, dilation } => Some(layout.windowed(*axis, *stride, *dilation)),
             _ => Some(Layout { strides: shape::restride(&source.shape, &layout.strides, shape)?, ..*layout }),
         };
         match (&*source.node.borrow(), step) {
-            (_, Step::Map(_) | Step::Gather { .. } | Step::Concat { .. } | Step::Reduce { .. }) => None,
+            _ if !step.is_view() => None,
             (Self::Buffer(View { storage, layout }), _) => {
                 Some(Self::Buffer(View { storage: storage.clone(), layout: rearranged(layout)? }))
             }
@@ -203,6 +204,15 @@ impl Array {
         matches!(*self.node.borrow(), Node::Update(..))
     }
 
+    /// The size of the largest product that it still waits for.
+    pub(in crate::array) fn pending_product(&self) -> Option<usize> {
+        let mut largest = None;
+        Walk::new().visit(self, &mut |array, node| {
+            largest = largest.max(matches!(node, Node::Step(Step::Dot { .. }, _)).then(|| array.size()));
+        });
+        largest
+    }
+
     /// Repeated to fill `shape`. It adds one node to a graph, whatever its size.
     pub(in crate::array) fn broadcast(self: &Rc<Self>, shape: &[usize]) -> Rc<Self> {
         if *self.shape == *shape {
@@ -223,7 +233,7 @@ impl Array {
     /// Turns a move of an array that has been computed since into a view.
     pub(in crate::array) fn settle(&self) {
         let view = match &*self.node.borrow() {
-            Node::Step(step @ (Step::Move(_) | Step::Reshape), operands) => {
+            Node::Step(step, operands) if step.is_view() => {
                 operands[0].settle();
                 Node::viewing(&operands[0], step, &self.shape)
             }

@@ -80,6 +80,7 @@ macro_rules! operations {
                 SplitMix splitmix: Same, 16, "", "@splitmix($a, $b)";
                 Uniform uniform: Same, 8, "@uniform($a, $c, $d)", "";
                 UniformHalf uniform: Same, 8, "@round_down_to_half(@uniform($a, $c, $d))", "";
+                UniformBFloat uniform: Same, 8, "@round_down_to_bfloat(@uniform($a, $c, $d))", "";
                 Normal normal: Same, 96, "@normal($a, $b, $c, $d)", "";
                 QuickNormal normal: Same, 32, "@quick_normal($a, $b, $c, $d)", "";
                 Integers integers: Same, 16, "", "@integers($a, $b, $c, $d)";

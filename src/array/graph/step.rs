@@ -12,6 +12,12 @@ pub enum Step {
     Move(Move),
     /// The same elements in C order.
     Reshape,
+    /// Windows that start `stride` apart along `axis`. A new last axis runs through each, in steps of `dilation`.
+    Window {
+        axis: usize,
+        stride: usize,
+        dilation: usize,
+    },
     /// The first operand at the positions in the second, which are valid. The result has their axes in the place of
     /// `axis`; or, with `is_along`, just their shape, and its other indexes are the source's too.
     Gather {
@@ -27,6 +33,12 @@ pub enum Step {
     Reduce {
         fold: Fold,
         axes: Axes,
+    },
+    /// The sums of two operands' products over their last `axes`, computed in tiles. Their other axes broadcast. They
+    /// have one type, which the result's holds. With `is_fast` a `float` may be cut to 10 bits first.
+    Dot {
+        axes: usize,
+        is_fast: bool,
     },
 }
 
@@ -58,6 +70,10 @@ pub enum Fold {
     ArgMax,
     /// A mean, a count, and the sum of the squared deviations from that mean.
     Moments,
+    /// A sum, which grows by the product of two values.
+    Dot {
+        is_fast: bool,
+    },
 }
 
 /// A set of axes.
@@ -71,19 +87,29 @@ impl Axes {
         Self(1 << axis)
     }
 
+    pub fn from(axis: usize) -> Self {
+        Self(u32::MAX << axis)
+    }
+
     pub fn has(self, axis: usize) -> bool {
         self.0 >> axis & 1 == 1
     }
 }
 
 impl Step {
+    /// Whether it only shows its operand in another arrangement.
+    pub fn is_view(&self) -> bool {
+        matches!(self, Self::Move(_) | Self::Reshape | Self::Window { .. })
+    }
+
     /// The work for each element, where an addition is 1.
     pub fn cost(&self) -> usize {
         match self {
             Self::Map(Function::Table(operation)) => operation.row().cost,
             Self::Map(Function::Custom(_)) => 16,
             Self::Map(Function::Cast) | Self::Reduce { .. } => 1,
-            Self::Move(_) => 0,
+            Self::Move(_) | Self::Window { .. } => 0,
+            Self::Dot { .. } => 256,
             Self::Reshape | Self::Gather { .. } | Self::Concat { .. } => 6,
         }
     }
@@ -94,7 +120,8 @@ impl Step {
             Self::Map(Function::Table(operation)) => operation.row().name.trim_start_matches("r#").into(),
             Self::Map(Function::Custom(_)) => "map".into(),
             Self::Map(Function::Cast) => "astype".into(),
-            Self::Move(_) => "view".into(),
+            Self::Move(_) | Self::Window { .. } => "view".into(),
+            Self::Dot { .. } => "matmul".into(),
             Self::Reshape => "reshape".into(),
             Self::Gather { .. } => "take".into(),
             Self::Concat { .. } => "concat".into(),

@@ -132,7 +132,9 @@ pub fn load(session: Rc<Session>, mut file: impl Read, file_size: Option<u64>) -
 fn write_header(dtype: Scalar, shape: &[usize]) -> io::Result<Vec<u8>> {
     let (mut header, shape) = (Vec::new(), shape.iter().map(|length| *length as u64).collect::<Vec<_>>());
     // The writer is dropped after its header: the data goes out in chunks, not value by value.
-    with_lane!(dtype, L => npyz::WriteOptions::<L>::new().default_dtype().shape(&shape).writer(&mut header).begin_nd().map(drop))?;
+    with_lane!(dtype, L => {
+        npyz::WriteOptions::<L>::new().default_dtype().shape(&shape).writer(&mut header).begin_nd().map(drop)
+    }, BFloat as u16)?;
     Ok(header)
 }
 

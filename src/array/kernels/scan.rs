@@ -12,6 +12,9 @@ const FEW_COLUMNS: usize = 8;
 impl Array {
     /// With no axis, over all elements in C order.
     pub fn cumsum(self: &Rc<Self>, axis: Option<i64>) -> Result<Rc<Self>> {
+        if self.dtype == Scalar::BFloat {
+            return self.astype(Scalar::Float)?.cumsum(axis)?.astype(self.dtype);
+        }
         let (array, axis) = match axis {
             Some(axis) if !self.shape.is_empty() => (self.clone(), shape::axis("axis", axis, self.shape.len())?),
             _ => (self.reshaped(&[self.size()])?, shape::axis("axis", axis.unwrap_or(0), 1)?),

@@ -74,7 +74,7 @@ impl Array {
         Ok(match wanted {
             Wanted { positions: false, .. } => [sorted, none],
             Wanted { values: false, .. } => [none, sorted.within(bounds)],
-            _ => [self.picked(&sorted)?, sorted.within(bounds)],
+            _ => [self.picked(1, &sorted)?, sorted.within(bounds)],
         })
     }
 
@@ -82,6 +82,7 @@ impl Array {
     fn key_defines(&self, key: Scalar, has_positions: bool) -> Vec<(&'static str, &'static str)> {
         let kind = match self.dtype {
             Half => ("INFINITE", "0x7C00"),
+            BFloat => ("INFINITE", "0x7F80"),
             Float => ("INFINITE", "0x7F800000"),
             Double => ("INFINITE", "0x7FF0000000000000"),
             other => ("IS_SIGNED", if dtype::is_signed(other) { "1" } else { "0" }),

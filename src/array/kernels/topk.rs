@@ -4,7 +4,7 @@
 //! leaves two far shorter problems of the same kind.
 
 use super::sort::Wanted;
-use crate::array::api::Reduction;
+use crate::array::api::{Blocks, Reduction};
 use crate::array::engine::target_of;
 use crate::array::graph::{Array, Operation};
 use crate::cl::{Error, Result};
@@ -17,6 +17,10 @@ impl Array {
         let axis = self.sorted_axis(axis)?;
         if k > self.shape[axis] {
             return Err(Error::value("k", format!("must be between 0 and {}, {k} given", self.shape[axis])));
+        }
+        if let Some(blocks) = Blocks::of(self).filter(|blocks| k > 0 && (blocks.axis != axis || 4 * k < blocks.length))
+        {
+            return blocks.best(axis, |part| part.topk(k.min(part.shape[axis]), axis as i64));
         }
         self.by_rows(axis, |rows| Self::adapting(&self.session, || rows.largest(k, true)))
     }
@@ -48,7 +52,7 @@ impl Array {
         // The candidates keep their order, and the row's last few, which fill no chunk, are always among them.
         let position = |candidate: &Rc<Self>, shape: &[usize]| {
             let slot = candidate.step_by(Operation::ShiftRight, Number::Int(chunk.ilog2().into()))?;
-            let own = best.picked(&slot.step_by(Operation::Minimum, Number::Int(k as i64 - 1))?.broadcast(shape))?;
+            let own = best.picked(1, &slot.step_by(Operation::Minimum, Number::Int(k as i64 - 1))?.broadcast(shape))?;
             let is_listed = slot.step_by(Operation::Less, Number::Int(k as i64))?;
             let start = is_listed.select(&own, &own.scalar(Number::Int(whole as i64))?)?;
             start
@@ -57,7 +61,7 @@ impl Array {
                 .step(Operation::Add, candidate)
         };
         let shape = [rows, k * chunk + length % chunk];
-        let candidates = self.picked(&position(&Self::iota(session, &shape[1..], &[1]), &shape)?)?;
+        let candidates = self.picked(1, &position(&Self::iota(session, &shape[1..], &[1]), &shape)?)?;
         let [values, places] = candidates.largest(k, values)?;
         Ok([values, position(&places, &[rows, k])?.within(Some([0, length as i64 - 1]))])
     }

@@ -1,9 +1,9 @@
 //! One kernel's work as loops over values. Moves are gone: they have sunk into the indexes of the loads.
 
 use super::affine::Affine;
-use crate::array::graph::{Fold, Function};
+use crate::array::graph::{Fold, Function, Operation};
 use crate::types::Scalar;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 /// A value's place in its list.
 pub type Id = usize;
@@ -165,6 +165,41 @@ impl Body {
 
     pub fn is_reduction(&self, id: Id) -> bool {
         matches!(self.values[id].0, Value::Reduce(..))
+    }
+
+    /// The product that is to be computed in tiles, and its two factors.
+    pub fn dot(&self) -> Option<(Id, [Id; 2])> {
+        self.live().find_map(|(id, value, _)| match value {
+            Value::Reduce(Fold::Dot { .. }, factors) => Some((id, [factors[0], factors[1]])),
+            _ => None,
+        })
+    }
+
+    /// Turns that product into a sum like any other.
+    pub fn expand_dot(&mut self) {
+        let Some((id, factors)) = self.dot() else { return };
+        let dtype = self.values[id].1;
+        let factors = factors.map(|factor| self.push(Value::Map(Function::Cast, smallvec![factor]), dtype));
+        let term = self.push(Value::Map(Function::Table(Operation::Multiply), factors[..].into()), dtype);
+        self.values[id].0 = Value::Reduce(Fold::Sum, smallvec![term]);
+    }
+
+    /// Runs each list of loops, outermost first, as one, and gives their counters.
+    pub fn flatten<const N: usize>(&mut self, levels: &[Vec<Id>; N]) -> [Id; N] {
+        let counters = levels.each_ref().map(|loops| self.add_loop(self.turns(loops)));
+        let mut replacements = Vec::new();
+        for (loops, counter) in levels.iter().zip(counters) {
+            let shape: Vec<_> = loops.iter().map(|id| self.length(*id)).collect();
+            replacements.extend(loops.iter().copied().zip(self.unflatten(&Affine::variable(counter), &shape)));
+        }
+        let indexes = self.values.iter_mut().filter_map(|(value, _)| match value {
+            Value::Quotient(at, _) | Value::Clamp(at, _) | Value::Iota(at) | Value::Load(_, at, _) => Some(at),
+            _ => None,
+        });
+        for at in indexes.chain(self.stores.iter_mut().map(|store| &mut store.at)) {
+            *at = at.substituted(&replacements);
+        }
+        counters
     }
 
     /// The loops that an index moves with.

@@ -50,6 +50,10 @@ struct Progress<'a> {
     share: f64,
     /// How many reductions have been met.
     begun: usize,
+    /// Whether this is within a reduction's or a product's operand.
+    is_within: bool,
+    /// The vertex of the body's product.
+    dot: Option<usize>,
     reductions: Vec<(Id, usize)>,
 }
 
@@ -71,6 +75,8 @@ impl Fuser<'_> {
             computed,
             share: 1.0,
             begun: 0,
+            is_within: false,
+            dot: None,
             reductions: Vec::new(),
         };
         let body = &mut progress.body;
@@ -86,13 +92,13 @@ impl Fuser<'_> {
             other => other,
         })?;
 
-        let Progress { body, seen, reductions, .. } = progress;
+        let Progress { body, seen, reductions, dot, .. } = progress;
         let mut fused = Fused { body, results: Vec::new(), reductions };
         let mut loops: Vec<_> = fused.body.kept.iter().chain(&fused.body.reduced).copied().collect();
         loops.sort_unstable();
         // A result is laid out like its inputs, so that a transposed one is not turned for nothing.
         let orders: Vec<_> = fused.body.main_loads([value]).iter().map(|at| in_memory_order(&loops, at)).collect();
-        let order = if orders.contains(&loops) { &loops } else { orders.first().unwrap_or(&loops) };
+        let order = if orders.contains(&loops) || dot.is_some() { &loops } else { orders.first().unwrap_or(&loops) };
         let (slot, strides) = match destination {
             _ if is_reshape => (destination.map_or(self.root, |(slot, _)| slot), shape::contiguous(shape)),
             Some((slot, memory)) => (slot, memory.strides.clone()),
@@ -128,7 +134,8 @@ impl Fused {
             *length == 1 || loops.any(|id| *at == Affine::variable(*id) && self.body.length(*id) == *length)
         };
         let loops = self.body.loops_of(index);
-        index.iter().zip(&vertex.shape).all(is_counter) && (loops == *kept || loops.len() == kept.len() + reduced.len())
+        let has_all = loops.len() == kept.len() + reduced.len() && self.body.dot().is_none();
+        index.iter().zip(&vertex.shape).all(is_counter) && (loops == *kept || has_all)
     }
 
     /// Dense strides for an index of plain counters, with the loops nested in `order`.
@@ -194,7 +201,7 @@ impl Progress<'_> {
         self.computed[number] += self.share * turns;
         let is_repeated = self.computed[number] > 1.5 * self.given.graph.vertices[number].size() as f64;
         let copies = 1 + self.seen.iter().filter(|(other, ..)| *other == number).count();
-        if !is_repeated && copies <= 2 || matches!(step, Step::Move(_)) {
+        if !is_repeated && copies <= 2 || matches!(step, Step::Move(_) | Step::Window { .. }) {
             return Ok(());
         }
         // A reduction decides for itself, and what follows from it is computed once for a row.
@@ -229,6 +236,12 @@ impl Progress<'_> {
                 let index = self.body.unflatten(&flat, &vertices[first].shape);
                 self.value(first, index)
             }
+            Step::Window { axis, stride, dilation } => {
+                let (within, index) = index.split_last().expect("a window has an axis");
+                let mut index = Index::from(index);
+                index[axis] = Affine::default().plus(&index[axis], stride as i64).plus(within, dilation as i64);
+                self.value(first, index)
+            }
             Step::Gather { axis, is_along } => {
                 let positions = usize::from(vertex.operands[1]);
                 let own = axis..axis + if is_along { 1 } else { vertices[positions].shape.len() };
@@ -252,7 +265,47 @@ impl Progress<'_> {
                 Ok(self.body.push(Value::Choose(parts), vertex.dtype))
             }
             Step::Reduce { fold, axes } => self.reduce(number, fold, axes, index),
+            Step::Dot { axes, is_fast } => self.dot(number, axes, is_fast, index),
         }
+    }
+
+    /// A product has its kernel's loops to itself, and all that follows it is its epilogue.
+    fn dot(&mut self, number: usize, axes: usize, is_fast: bool, index: &Index) -> Result<Id, Obstacle> {
+        let (vertices, kept) = (&self.given.graph.vertices, &self.body.kept);
+        let (vertex, whole) = (&vertices[number], &vertices[usize::from(vertices[number].operands[0])].shape);
+        if let Some((_, other)) = self.reductions.first() {
+            return Err(self.either(*other, number));
+        }
+        let mut variables: Vec<_> = index.iter().flat_map(Affine::variables).collect();
+        variables.sort_unstable();
+        if self.is_within || self.share != 1.0 || variables != *kept || self.body.turns(kept) > vertex.size() {
+            return Err(Obstacle::Cut(number));
+        }
+        let mut inner = index.clone();
+        for length in &whole[whole.len() - axes..] {
+            let counter = (*length > 1).then(|| self.body.add_loop(*length));
+            self.body.reduced.extend(counter);
+            inner.push(counter.map(Affine::variable).unwrap_or_default());
+        }
+        self.dot = Some(number);
+        let factors = self.within(vertex, &inner)?;
+        let id = self.body.push(Value::Reduce(Fold::Dot { is_fast }, factors), vertex.dtype);
+        self.reductions.push((id, number));
+        Ok(self.body.push(Value::State(id, 0), vertex.dtype))
+    }
+
+    /// Of a product and another reduction or product, the one to store: that which the other needs, or else `lesser`.
+    fn either(&self, lesser: usize, other: usize) -> Obstacle {
+        let needs_other = self.given.graph.reach(lesser, self.given.stored).has(other);
+        Obstacle::Cut(if needs_other { other } else { lesser })
+    }
+
+    /// A reduction's operands.
+    fn within(&mut self, vertex: &Vertex, index: &[Affine]) -> Result<SmallVec<[Id; 3]>, Obstacle> {
+        let was_within = std::mem::replace(&mut self.is_within, true);
+        let operands = vertex.operands().map(|part| self.broadcast(part, index)).collect();
+        self.is_within = was_within;
+        operands
     }
 
     fn reduce(&mut self, number: usize, fold: Fold, axes: Axes, index: &Index) -> Result<Id, Obstacle> {
@@ -260,6 +313,9 @@ impl Progress<'_> {
         let (vertex, whole) = (&vertices[number], &vertices[usize::from(vertices[number].operands[0])].shape);
         let is_looped = |axis: &usize| axes.has(*axis) && whole[*axis] > 1;
         let lengths: Vec<_> = (0..whole.len()).filter(is_looped).map(|axis| whole[axis]).collect();
+        if let Some(dot) = self.dot.filter(|_| !lengths.is_empty()) {
+            return Err(self.either(number, dot));
+        }
         self.begun += 1;
         if self.begun > MAX_REDUCTIONS || !lengths.is_empty() && !self.admit(vertex, index, &lengths) {
             return Err(Obstacle::Cut(number));
@@ -271,8 +327,7 @@ impl Progress<'_> {
             counter.map(|id| Affine::variable(*id)).or(own.cloned()).unwrap_or_default()
         });
         let inner: Index = inner.collect();
-        let state: SmallVec<_> =
-            vertex.operands().map(|part| self.broadcast(part, &inner)).collect::<Result<_, _>>()?;
+        let state = self.within(vertex, &inner)?;
         let last = state.len() - 1;
         if lengths.is_empty() {
             return Ok(state[last]);
@@ -298,22 +353,27 @@ impl Progress<'_> {
 }
 
 impl Fuser<'_> {
-    /// The last of the steps that only a vertex's one user follows at its size. Storing that instead lets them, such
-    /// as the division of a mean, run in its kernel.
+    /// The furthest step, at a vertex's size, that all of its uses lead into. Storing that instead lets the steps
+    /// between, such as the division of a mean or a product's activation, run in its kernel.
     pub fn lift(&self, vertex: usize, subject: usize) -> usize {
         let (vertices, reach) = (&self.graph.vertices, self.graph.reach(self.root, self.stored));
-        let pending = reach.iter().filter(|user| !self.stored.has(*user));
-        let mut users = pending.filter(|user| vertices[*user].operands().any(|operand| operand == vertex));
-        match (users.next(), users.next()) {
-            (Some(user), None)
-                if ![subject, self.root].contains(&user)
-                    && !self.keep.always.has(vertex)
-                    && matches!(vertices[user].kind, Kind::Step(Step::Map(_)))
-                    && vertices[user].size() == vertices[vertex].size() =>
-            {
-                self.lift(user, subject)
+        let pending = reach.iter().filter(|user| *user > vertex && !self.stored.has(*user));
+        let uses = |user: usize, any: Set| vertices[user].operands().any(|operand| any.has(operand));
+        let (mut last, mut furthest, mut behind) = (vertex, vertex, Set::default());
+        for user in pending.clone() {
+            if !uses(user, behind.with(last)) {
+                continue;
             }
-            _ => vertex,
+            let is_like = matches!(vertices[user].kind, Kind::Step(Step::Map(_)))
+                && vertices[user].size() == vertices[vertex].size();
+            if !is_like || [subject, self.root].contains(&user) || self.keep.always.has(last) {
+                break;
+            }
+            (behind, last) = (behind.with(last), user);
+            if !pending.clone().any(|later| later > user && uses(later, behind)) {
+                furthest = user;
+            }
         }
+        furthest
     }
 }

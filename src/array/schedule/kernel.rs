@@ -2,6 +2,7 @@
 
 use super::body::{Access, Id, Value};
 use super::target::Target;
+use super::tuning::Core;
 use crate::types::Scalar;
 use smallvec::SmallVec;
 
@@ -14,6 +15,8 @@ pub enum Form {
     Along,
     /// `y` is reduced, as the columns are.
     Across,
+    /// What follows a product of matrices, or one of its factors. A template has the loops.
+    Product,
 }
 
 /// A kernel's `Value::Loop`s, in the order of their numbers.
@@ -84,29 +87,65 @@ pub struct Kernel {
     /// Whether a vector's lanes are a group's width apart, so that each is read together with its neighbours' in turn.
     pub is_spaced: bool,
     pub is_wide: bool,
-    /// The first are those of `TILING`.
+    /// The first are those that `sizes` names.
     pub parameters: Vec<Parameter>,
     /// Each after those that it needs.
     pub lines: Vec<Line>,
     pub outputs: Vec<Output>,
+    pub product: Option<Box<Product>>,
+}
+
+#[derive(Debug, Hash)]
+pub struct Product {
+    pub core: Core,
+    /// That of the rows, and that of the columns.
+    pub factors: [Factor; 2],
+    /// Whether results are neighbours in memory down a column.
+    pub is_turned: bool,
+}
+
+/// How to get a vector of one operand. Its `x` and `y` are the depth and the edge, which is the rows or the columns.
+#[derive(Debug, Hash)]
+pub struct Factor {
+    /// Its parameters are in the product's kernel.
+    pub kernel: Kernel,
+    pub value: Id,
+    /// Whether memory runs along the depth.
+    pub is_deep: bool,
+    /// Whether each load is one vector or one number.
+    pub is_packed: bool,
+}
+
+impl Factor {
+    pub fn dtype(&self) -> Scalar {
+        self.kernel.lines[self.value].dtype
+    }
+
+    /// Whether it is in memory as it is, in aligned vectors.
+    pub fn is_direct(&self) -> bool {
+        self.is_packed && matches!(self.kernel.lines[self.value].value, Value::Load(.., Access::Packed))
+    }
 }
 
 impl Kernel {
     /// The lengths of two loops, a group's share of each, the counts of such tiles with their divisors, and the
-    /// logarithm of a group's work-items along `x`.
-    pub const TILING: [&str; 11] = [
-        "length_x",
-        "length_y",
-        "span_x",
-        "span_y",
-        "tiles_x",
-        "by_x",
-        "by_x_shift",
-        "tiles_y",
-        "by_y",
-        "by_y_shift",
-        "shift",
-    ];
+    /// logarithm of a group's work-items along `x`; or such numbers for a product, whose depth is `k`.
+    pub fn sizes(&self) -> impl Iterator<Item = &'static str> {
+        match self.form {
+            Form::Product => {
+                "length_x length_y length_z length_k span_x span_y span_z span_k tiles_x tiles_y parts chunk"
+            }
+            Form::Across if !self.target.is_gpu => {
+                "length_x length_y span_x span_y tiles_x by_x by_x_shift tiles_y by_y by_y_shift shift length_z span_z"
+            }
+            _ => "length_x length_y span_x span_y tiles_x by_x by_x_shift tiles_y by_y by_y_shift shift",
+        }
+        .split(' ')
+    }
+
+    pub fn index_type(&self) -> Scalar {
+        if self.is_wide { Scalar::ULong } else { Scalar::UInt }
+    }
 
     pub const BUNDLE: usize = 16;
 

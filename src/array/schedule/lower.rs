@@ -7,7 +7,7 @@ use super::kernel::{Argument, Form, Kernel, Level, Line, Output, Parameter, Sum}
 use super::snapshot::Memory;
 use super::target::{Target, needs_wide_index};
 use super::tiling::Tiling;
-use crate::array::graph::dtype;
+use crate::array::graph::{Fold, dtype};
 
 pub struct Launch {
     pub kernel: Kernel,
@@ -15,14 +15,16 @@ pub struct Launch {
     pub groups: usize,
 }
 
-struct Lowering<'a> {
+/// For each slot that is a view; the others are new memory.
+pub(super) type Views<'a> = &'a dyn Fn(usize) -> Option<&'a Memory>;
+
+pub(super) struct Lowering<'a> {
     body: &'a Body,
     /// The counter of each `Level`.
     counters: [Id; 4],
-    /// For each slot that is a view; the others are new memory.
-    views: &'a dyn Fn(usize) -> Option<&'a Memory>,
-    kernel: Kernel,
-    arguments: Vec<Argument>,
+    views: Views<'a>,
+    pub kernel: Kernel,
+    pub arguments: Vec<Argument>,
     lines: Vec<Option<Id>>,
 }
 
@@ -34,27 +36,18 @@ pub(super) fn lower<'a>(
     target: Target,
     views: &dyn Fn(usize) -> Option<&'a Memory>,
 ) -> Launch {
-    let is_wide = body.is_wide || needs_wide_index(tiling.lengths.iter().product());
-    let [x, y, z] = tiling.lengths.map(|length| body.add_loop(length));
-    let counters = [x, y, z, part.unwrap_or_else(|| body.add_loop(1))];
-    let mut replacements = Vec::new();
-    for (loops, counter) in tiling.levels.iter().zip(counters) {
-        let shape: Vec<_> = loops.iter().map(|id| body.length(*id)).collect();
-        replacements.extend(loops.iter().copied().zip(body.unflatten(&Affine::variable(counter), &shape)));
-    }
-    let indexes = body.values.iter_mut().filter_map(|(value, _)| match value {
-        Value::Quotient(at, _) | Value::Clamp(at, _) | Value::Iota(at) | Value::Load(_, at, _) => Some(at),
-        _ => None,
-    });
-    for at in indexes.chain(body.stores.iter_mut().map(|store| &mut store.at)) {
-        *at = at.substituted(&replacements);
-    }
+    body.is_wide |= needs_wide_index(tiling.lengths.iter().product());
+    let [x, y, z] = body.flatten(&tiling.levels);
+    let (counters, views) = ([x, y, z, part.unwrap_or_else(|| body.add_loop(1))], |slot| views(slot));
+    let [x, y] = tiling.tiles().map(|count| (count as i64, reciprocal(count, body.is_wide)));
+    let ([length_x, length_y, length_z], [span_x, span_y, span_z]) = (tiling.lengths, tiling.spans);
+    let sizes = [length_x, length_y, span_x, span_y].map(|size| size as i64).into_iter();
+    let sizes = sizes.chain([x.0, x.1[0], x.1[1], y.0, y.1[0], y.1[1], tiling.breadth.ilog2().into()]);
+    let sizes = sizes.chain([length_z as i64, span_z as i64]);
     let attempt = |is_spaced| {
-        let Tiling { form, group, width, .. } = *tiling;
-        let (parameters, lines, outputs) = (Vec::new(), Vec::new(), Vec::new());
-        let kernel = Kernel { target, form, group, width, is_spaced, is_wide, parameters, lines, outputs };
-        let (views, lines) = (&|slot| views(slot), vec![None; body.values.len()]);
-        Lowering { body: &body, counters, views, kernel, arguments: Vec::new(), lines }.finish(tiling)
+        let mut lowering = Lowering::new(&body, counters, &views, target, tiling.form, tiling.width);
+        (lowering.kernel.group, lowering.kernel.is_spaced) = (tiling.group, is_spaced);
+        lowering.finish(sizes.clone(), tiling.groups())
     };
     let packed = attempt(false);
     if target.is_gpu && tiling.width > 1 && !suits_packed_lanes(&packed.kernel) { attempt(true) } else { packed }
@@ -80,12 +73,27 @@ fn reciprocal(divisor: usize, is_wide: bool) -> [i64; 2] {
     if is_wide { [divisor as i64, 0] } else { [(1_u64 << shift).div_ceil(divisor as u64) as i64, shift.into()] }
 }
 
-impl Lowering<'_> {
-    fn finish(mut self, tiling: &Tiling) -> Launch {
-        let [x, y] = tiling.tiles().map(|count| (count as i64, reciprocal(count, self.kernel.is_wide)));
-        let sizes = [tiling.lengths[0], tiling.lengths[1], tiling.spans[0], tiling.spans[1]].map(|size| size as i64);
-        for number in sizes.into_iter().chain([x.0, x.1[0], x.1[1], y.0, y.1[0], y.1[1], tiling.breadth.ilog2().into()])
-        {
+impl<'a> Lowering<'a> {
+    pub fn new(body: &'a Body, counters: [Id; 4], views: Views<'a>, target: Target, form: Form, width: usize) -> Self {
+        let (parameters, lines, outputs, is_wide) = (Vec::new(), Vec::new(), Vec::new(), body.is_wide);
+        let kernel = Kernel {
+            target,
+            form,
+            group: 1,
+            width,
+            is_spaced: false,
+            is_wide,
+            parameters,
+            lines,
+            outputs,
+            product: None,
+        };
+        Self { body, counters, views, kernel, arguments: Vec::new(), lines: vec![None; body.values.len()] }
+    }
+
+    /// Lowers the stores, after the numbers that `Kernel::sizes` names.
+    pub fn finish(mut self, sizes: impl Iterator<Item = i64>, groups: usize) -> Launch {
+        for number in sizes.take(self.kernel.sizes().count()) {
             self.number(number);
         }
         for store in &self.body.stores {
@@ -96,7 +104,7 @@ impl Lowering<'_> {
             let is_inner = store.is_inner || self.kernel.form == Form::Each;
             self.kernel.outputs.push(Output { parameter, at, access, value, is_inner });
         }
-        Launch { kernel: self.kernel, arguments: self.arguments, groups: tiling.groups() }
+        Launch { kernel: self.kernel, arguments: self.arguments, groups }
     }
 
     fn parameter(&mut self, parameter: Parameter, argument: Argument) -> usize {
@@ -176,7 +184,7 @@ impl Lowering<'_> {
         matches!(&self.body.values[id].0, Value::Clamp(at, _) if self.lone_vector(at) == Some((self.counters[0], 1)))
     }
 
-    fn line(&mut self, id: Id) -> Id {
+    pub fn line(&mut self, id: Id) -> Id {
         if let Some(line) = self.lines[id] {
             return line;
         }
@@ -206,6 +214,8 @@ impl Lowering<'_> {
                 Value::Map(function.clone(), operands.iter().map(|id| self.line(*id)).collect())
             }
             Value::Choose(parts) => Value::Choose(parts.iter().map(|part| part.map(|id| self.line(id))).collect()),
+            // Its factors are lowered by themselves.
+            Value::Reduce(fold @ Fold::Dot { .. }, _) => Value::Reduce(*fold, Default::default()),
             Value::Reduce(fold, state) => Value::Reduce(*fold, state.iter().map(|id| self.line(*id)).collect()),
             Value::State(of, part) => Value::State(self.line(*of), *part),
         };
@@ -221,7 +231,8 @@ impl Lowering<'_> {
                 line.is_inner = level == if is_across { Level::Y } else { Level::X } as usize;
             }
             (Value::Reduce(..), _) => {
-                (line.varies, line.is_inner, line.pass) = (has_lanes && is_across, false, line.pass + 1)
+                (line.varies, line.is_inner, line.pass) =
+                    (has_lanes && self.kernel.form != Form::Along, false, line.pass + 1)
             }
             // Aligned lanes never straddle a multiple of their number.
             (Value::Quotient(at, divisor), _) if line.varies && divisor % self.kernel.width == 0 => {

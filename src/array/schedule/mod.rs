@@ -2,10 +2,13 @@
 //! It sees only plain data, and no device.
 //!
 //! `plan` chooses what to store. For each such array `fuse` makes a body of loops, `tiling` lays its loops over
-//! work-items, and `lower` turns all sizes into parameters.
+//! work-items, and `lower` turns all sizes into parameters. For a matrix product `blocking` and `factors` do the
+//! last two, with the table in `tuning`.
 
 mod affine;
+mod blocking;
 mod body;
+mod factors;
 mod fuse;
 mod keep;
 mod kernel;
@@ -17,10 +20,12 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod tiling;
+mod tuning;
 
 pub use body::{Access, Id, Value};
-pub use kernel::{Argument, Form, Kernel, Level, Output, Parameter, Sum};
+pub use kernel::{Argument, Factor, Form, Kernel, Level, Output, Parameter, Product, Sum};
 pub use lower::Launch;
 pub use plan::{Plan, Stage};
 pub use snapshot::{Hold, Kind, Memory, Snapshot, Vertex};
-pub use target::{Target, needs_wide_index};
+pub use target::{Hardware, Target, needs_wide_index};
+pub use tuning::{Core, Registers, Tile};

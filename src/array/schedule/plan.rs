@@ -1,11 +1,14 @@
 //! The kernels for a whole graph. It fuses all that it can, and where it meets an obstacle stores that vertex first.
 
-use super::body::Body;
+use super::blocking::Blocking;
+use super::body::{Body, Id};
+use super::factors::lower_product;
 use super::fuse::{Fused, Fuser, Obstacle};
 use super::keep::Keep;
 use super::kernel::{Kernel, Parameter};
-use super::lower::{Launch, lower};
+use super::lower::{Launch, Views, lower};
 use super::snapshot::{Kind, Memory, Set, Snapshot};
+use super::split::Scratch;
 use super::target::{Target, needs_wide_index};
 use super::tiling::Tiling;
 use crate::array::graph::{Step, Strides};
@@ -23,7 +26,7 @@ pub struct Stage {
     pub launches: Vec<Launch>,
     /// The vertices that it stores in new memory, with their strides.
     pub results: Vec<(usize, Strides)>,
-    pub scratch: Vec<(Scalar, usize)>,
+    pub scratch: Scratch,
     /// The steps that it takes, and the largest array among them and their operands.
     pub steps: Vec<Step>,
     pub largest: (Scalar, Vec<usize>),
@@ -80,28 +83,16 @@ impl Planner<'_> {
     fn attempt(&mut self, root: usize, destination: Option<&Memory>) -> Result<Stage, Obstacle> {
         let (graph, slots) = (self.graph, self.graph.vertices.len());
         let fuser = Fuser { graph, memory: &self.memory, stored: self.stored, keep: self.keep, root };
-        let Fused { mut body, results, reductions } = fuser.fuse(destination.map(|memory| (slots, memory)))?;
+        let Fused { body, results, reductions } = fuser.fuse(destination.map(|memory| (slots, memory)))?;
         self.plan.work = self.plan.work.max(body.turns(&body.kept).saturating_mul(body.turns(&body.reduced)));
         let views = |slot: usize| match graph.vertices.get(slot).map(|vertex| &vertex.kind) {
             Some(Kind::Input(memory)) => Some(memory),
             _ => destination.filter(|_| slot == slots),
         };
-        let (mut launches, mut scratch) = (Vec::new(), Vec::new());
-        loop {
-            let tiling = Tiling::of(&body, &self.target);
-            if tiling.parts() == 1 && tiling.deferred(&body).is_empty() {
-                launches.push(lower(body, &tiling, None, self.target, &views));
-                break;
-            }
-            if let Some(id) = Body::reduction_used_within(&body) {
-                let (_, vertex) = reductions.iter().find(|(other, _)| *other == id).expect("it is a vertex's");
-                return Err(Obstacle::Cut(fuser.lift(*vertex, root)));
-            }
-            let halves = body.split(&tiling, slots + 1 + scratch.len());
-            launches.push(lower(halves.first, &tiling, Some(halves.part), self.target, &views));
-            scratch.extend(halves.scratch);
-            body = halves.second;
-        }
+        let (launches, scratch) = self.launches(body, &views).map_err(|id| {
+            let (_, vertex) = reductions.iter().find(|(other, _)| *other == id).expect("it is a vertex's");
+            Obstacle::Cut(fuser.lift(*vertex, root))
+        })?;
         if !launches.iter().all(|launch| self.has_room_for(launch)) && self.middle(root).is_some() {
             return Err(Obstacle::TooLarge);
         }
@@ -113,6 +104,35 @@ impl Planner<'_> {
         let largest = reach.iter().map(|vertex| &graph.vertices[vertex]).max_by_key(|vertex| vertex.size());
         let largest = largest.map(|vertex| (vertex.dtype, vertex.shape.to_vec())).expect("the root is reached");
         Ok(Stage { launches, results, scratch, steps: reach.iter().filter_map(step).collect(), largest })
+    }
+
+    /// A body's kernels and their scratch memory, or a reduction that is too long to be used where it is.
+    fn launches<'a>(&self, mut body: Body, views: Views<'a>) -> Result<(Vec<Launch>, Scratch), Id> {
+        let (mut launches, mut scratch, slot) = (Vec::new(), Vec::new(), self.graph.vertices.len() + 1);
+        match Blocking::of(&body, &self.target) {
+            Some(blocking) if blocking.parts() == 1 => {
+                return Ok((vec![lower_product(body, &blocking, None, self.target, views)], scratch));
+            }
+            Some(blocking) => {
+                let halves = body.split(blocking.parts(), [Vec::new(), blocking.kept()], Vec::new(), slot);
+                launches.push(lower_product(halves.first, &blocking, Some(halves.part), self.target, views));
+                (body, scratch) = (halves.second, halves.scratch);
+            }
+            None => body.expand_dot(),
+        }
+        loop {
+            let tiling = Tiling::of(&body, &self.target);
+            if tiling.parts() == 1 && tiling.deferred(&body).is_empty() {
+                launches.push(lower(body, &tiling, None, self.target, views));
+                return Ok((launches, scratch));
+            }
+            body.reduction_used_within().map_or(Ok(()), Err)?;
+            let halves =
+                body.split(tiling.parts(), tiling.around_parts(), tiling.deferred(&body), slot + scratch.len());
+            launches.push(lower(halves.first, &tiling, Some(halves.part), self.target, views));
+            scratch.extend(halves.scratch);
+            body = halves.second;
+        }
     }
 
     fn has_room_for(&self, Launch { kernel, .. }: &Launch) -> bool {

@@ -119,7 +119,8 @@ impl Snapshot {
             Kind::Step(step) if vertex == root || !leaves.has(vertex) => Some(step),
             _ => None,
         };
-        let has_reduction = reach.iter().any(|vertex| matches!(step(vertex), Some(Step::Reduce { .. })));
+        let has_reduction =
+            reach.iter().any(|vertex| matches!(step(vertex), Some(Step::Reduce { .. } | Step::Dot { .. })));
         let (mut arithmetic, mut traffic) = (0.0, 0.0);
         for number in reach.iter() {
             let vertex = &self.vertices[number];

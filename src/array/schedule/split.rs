@@ -3,17 +3,18 @@
 
 use super::affine::Affine;
 use super::body::{Access, Body, Id, Store, Value};
-use super::kernel::Form;
-use super::tiling::Tiling;
+use crate::array::graph::Fold;
 use crate::types::Scalar;
+
+/// The type and the length of each new slot.
+pub type Scratch = Vec<(Scalar, usize)>;
 
 pub(super) struct Halves {
     pub first: Body,
     /// The counter of the parts, in both bodies.
     pub part: Id,
     pub second: Body,
-    /// The type and the length of each new slot.
-    pub scratch: Vec<(Scalar, usize)>,
+    pub scratch: Scratch,
 }
 
 impl Body {
@@ -25,22 +26,26 @@ impl Body {
         (0..needed.len()).find(|id| needed[*id] && self.is_reduction(*id))
     }
 
-    /// New slots are numbered from `slot` on.
-    pub fn split(&self, tiling: &Tiling, slot: usize) -> Halves {
+    /// The states lie in the order of the loops `around` the counter of the parts. The second kernel folds the
+    /// `deferred` loops too. New slots are numbered from `slot` on.
+    pub fn split(&self, parts: usize, around: [Vec<Id>; 2], deferred: Vec<Id>, slot: usize) -> Halves {
         let mut first = self.clone();
-        let part = first.add_loop(tiling.parts());
-        let [x, y, z] = &tiling.levels;
-        let order = if tiling.form == Form::Along { [y, &[part][..]].concat() } else { [z, &[part][..], x].concat() };
+        let part = first.add_loop(parts);
+        let order = around.join(&part);
         let at = order
             .iter()
             .fold(Affine::default(), |outer, id| Affine::variable(*id).plus(&outer, first.length(*id) as i64));
         let (length, mut second, mut scratch) = (first.turns(&order), first.clone(), Vec::new());
-        second.reduced = tiling.deferred(self).into_iter().chain((tiling.parts() > 1).then_some(part)).collect();
-        let at = if tiling.parts() > 1 { at } else { at.substituted(&[(part, Affine::default())]) };
+        second.reduced = deferred.into_iter().chain((parts > 1).then_some(part)).collect();
+        let at = if parts > 1 { at } else { at.substituted(&[(part, Affine::default())]) };
         first.stores.retain(|store| store.is_inner);
         second.stores.retain(|store| !store.is_inner);
         for (id, value, _) in self.live() {
             let Value::Reduce(fold, state) = value else { continue };
+            let (fold, state) = match fold {
+                Fold::Dot { .. } => (Fold::Sum, &[id][..]),
+                _ => (*fold, &state[..]),
+            };
             let carry = |(number, operand): (usize, &Id)| {
                 let (dtype, slot) = (self.values[*operand].1, slot + scratch.len());
                 let value = first.push(Value::State(id, number), dtype);
@@ -49,7 +54,7 @@ impl Body {
                 second.push(Value::Load(slot, at.clone(), Access::Uniform), dtype)
             };
             let loads = state.iter().enumerate().map(carry).collect();
-            second.values[id].0 = Value::Reduce(*fold, loads);
+            second.values[id].0 = Value::Reduce(fold, loads);
         }
         Halves { first, part, second, scratch }
     }

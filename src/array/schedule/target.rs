@@ -5,6 +5,7 @@ pub struct Target {
     /// Many small work-items, with neighbours on neighbouring memory. Otherwise a group is one work-item, which runs
     /// over its own stretch of memory with wide vectors.
     pub is_gpu: bool,
+    pub hardware: Hardware,
     /// The most work-items in a group, a power of two.
     pub group: usize,
     /// In bytes, as are the next two.
@@ -19,6 +20,21 @@ pub struct Target {
     pub divides_exactly: bool,
     /// Whether the driver's own `exp()` and its kin lose to those of `codegen/math.cl`.
     pub has_slow_math: bool,
+}
+
+/// Which rows of the table in `tuning.rs` suit a device.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Hardware {
+    /// NVIDIA's compute capability 9.0, as in an H100.
+    Hopper,
+    /// Any other from 8.0 on.
+    Nvidia {
+        multiplies_doubles: bool,
+    },
+    Gpu,
+    /// With 32 registers of 64 bytes.
+    WideCpu,
+    Cpu,
 }
 
 /// Whether 32 bits are too few to count these elements, and a little past them.

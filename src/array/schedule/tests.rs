@@ -9,6 +9,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 fn target(is_gpu: bool, group: usize, local_memory: usize) -> Target {
     Target {
+        hardware: if is_gpu { Hardware::Gpu } else { Hardware::Cpu },
         is_gpu,
         group,
         local_memory,

@@ -8,7 +8,7 @@ use super::target::Target;
 /// On a CPU a shorter run wastes more lanes than it costs to fill them from several runs.
 const SHORT_RUN: usize = 12;
 /// PoCL compiles a kernel again for a launch of more work-items.
-const MAX_CPU_GROUPS: usize = 65_000;
+pub(super) const MAX_CPU_GROUPS: usize = 65_000;
 const MAX_GPU_GROUPS: usize = 1 << 23;
 
 #[derive(Debug)]
@@ -17,8 +17,8 @@ pub(super) struct Tiling {
     /// The loops that make up `x`, `y` and `z`, each outermost first.
     pub levels: [Vec<Id>; 3],
     pub lengths: [usize; 3],
-    /// A group's share of `x` and `y`.
-    pub spans: [usize; 2],
+    /// A group's share of each.
+    pub spans: [usize; 3],
     pub width: usize,
     pub group: usize,
     /// The work-items of a group that lie along `x`.
@@ -39,7 +39,7 @@ impl Tiling {
             (true, true) => 4,
         };
         let (form, levels) = (Form::Each, Default::default());
-        let mut tiling = Self { form, levels, lengths: [1; 3], spans: [1; 2], width, group: target.group, breadth: 1 };
+        let mut tiling = Self { form, levels, lengths: [1; 3], spans: [1; 3], width, group: target.group, breadth: 1 };
         let loads = body.main_loads(body.stores.iter().map(|store| store.value));
         if body.reduced.is_empty() {
             tiling.each(body, &loads, target);
@@ -54,16 +54,22 @@ impl Tiling {
     }
 
     pub fn groups(&self) -> usize {
-        self.tiles()[0] * self.tiles()[1] * self.lengths[2]
+        self.tiles()[0] * self.tiles()[1] * self.lengths[2].div_ceil(self.spans[2])
     }
 
     /// Into how many parts the reduced loop is split.
     pub fn parts(&self) -> usize {
         match self.form {
-            Form::Each => 1,
+            Form::Each | Form::Product => 1,
             Form::Along => self.tiles()[0],
             Form::Across => self.tiles()[1],
         }
+    }
+
+    /// The loops outside and inside the counter of the parts, as their states are best laid out.
+    pub fn around_parts(&self) -> [Vec<Id>; 2] {
+        let [x, y, z] = self.levels.clone();
+        if self.form == Form::Along { [y, Vec::new()] } else { [z, x] }
     }
 
     /// The reduced loops that this kernel runs as if they were kept, for the next one to fold.
@@ -99,7 +105,7 @@ impl Tiling {
         let height = crossing.map_or(1, |id| body.length(id));
         if target.is_gpu {
             self.breadth = self.group / height.next_power_of_two().min(self.group.div_ceil(8));
-            self.spans = [self.breadth * self.width, self.group / self.breadth];
+            self.spans = [self.breadth * self.width, self.group / self.breadth, 1];
         } else {
             let most = (self.stretch() / height.min(128)).next_multiple_of(self.width);
             self.spans[0] = most.min(self.vectors() * self.width);
@@ -122,7 +128,14 @@ impl Tiling {
         let (kept, reduced): (Vec<_>, Vec<_>) = order.iter().partition(|id| body.kept.contains(id));
         let (rows, depth) = (body.turns(&kept), body.turns(&reduced));
         let (outer, run) = kept.split_at(kept.len() - inner_run(body, &kept, 0));
+        // Neighbouring results of a filter or a pool read neighbouring memory, which their own short runs do not.
+        let is_windowed = loads.first().zip(kept.last()).zip(reduced.last()).is_some_and(|((at, across), along)| {
+            let is_broken = body.turns(&reduced[reduced.len() - inner_run(body, &reduced, 0)..]) < depth.min(8);
+            let [across, along] = [across, along].map(|id| at.factor(*id).unsigned_abs());
+            across > 0 && (across == along || is_broken && across <= 4 * along) && rows >= 4 * depth
+        });
         let is_along = match (target.is_gpu, is_along_memory) {
+            _ if is_windowed => false,
             (true, _) => is_along_memory,
             (false, true) => depth >= 8 || rows < 16,
             (false, false) => body.turns(run) < SHORT_RUN && depth >= SHORT_RUN,
@@ -133,7 +146,7 @@ impl Tiling {
                 if is_along { Form::Along } else { Form::Across },
                 if is_along { [&reduced, &kept, &[]] } else { [&kept, &reduced, &[]] },
             );
-            return self.share_in_groups(body, target);
+            return self.share_in_groups(body, target, is_windowed);
         }
         if is_along {
             let (deferred, along) = reduced.split_at(reduced.len() - inner_run(body, &reduced, 32));
@@ -150,14 +163,19 @@ impl Tiling {
             let (outer, run) = if body.turns(run) < SHORT_RUN { (&[][..], &kept[..]) } else { (outer, run) };
             self.lay(body, Form::Across, [run, &reduced, outer]);
             let strip = self.vectors().div_ceil(self.vectors().div_ceil(Kernel::STRIP));
-            let most = (128 * Kernel::STRIP / strip).min(2048);
-            self.spans = [strip * self.width, if depth <= most { depth } else { depth.div_ceil(depth.div_ceil(most)) }];
+            let most =
+                if is_windowed && target.has_long_loops { 1 << 16 } else { (128 * Kernel::STRIP / strip).min(2048) };
+            let (strip, height) = (strip * self.width, depth.div_ceil(depth.div_ceil(most)));
+            self.spans = [strip, height, (2 * self.stretch() / (strip * height)).max(1)];
+            if target.has_long_loops && self.lengths[2] > 1 {
+                self.thin_out(target, 2);
+            }
         }
     }
 
     /// A GPU's work-items each fold a short run, and then a group merges theirs in local memory. Short runs keep a
     /// float sum's error near that of pairwise summation.
-    fn share_in_groups(&mut self, body: &Body, target: &Target) {
+    fn share_in_groups(&mut self, body: &Body, target: &Target, is_windowed: bool) {
         let states = body.live().filter(|(id, ..)| body.is_reduction(*id)).flat_map(|(_, value, _)| value.operands());
         let lanes = if self.form == Form::Across { self.width } else { 1 };
         let state_size = lanes * states.map(|id| body.values[*id].1.size().max(4)).sum::<usize>();
@@ -169,12 +187,16 @@ impl Tiling {
         let turns_each = if others * steps >= 4 * plenty * group { 4 } else { 1 };
         let mut team = steps.div_ceil(turns_each).next_power_of_two().min(group);
         if self.form == Form::Across {
-            team = if steps <= 8 { 1 } else { team.min(group / others.next_power_of_two().min(group.div_ceil(8))) };
+            team = if steps <= 8 || is_windowed && others >= plenty * group {
+                1
+            } else {
+                team.min(group / others.next_power_of_two().min(group.div_ceil(8)))
+            };
         }
         self.breadth = if self.form == Form::Along { team } else { group / team };
-        self.spans = [self.breadth * self.width, group / self.breadth];
+        self.spans = [self.breadth * self.width, group / self.breadth, 1];
         let (turns, groups) = (steps.div_ceil(team), others.div_ceil(group / team));
-        let is_whole = turns <= 16 || groups >= plenty && turns <= 128;
+        let is_whole = turns <= 16 || groups >= plenty && (turns <= 128 || is_windowed);
         self.spans[level] *= if is_whole { turns } else { (turns * groups / (8 * plenty)).clamp(8, 32) };
     }
 }

@@ -58,6 +58,8 @@ pub struct Quirks {
     pub crashes_after_migration: bool,
     /// Asked for argument info, NVIDIA 580 compiles a kernel without parameters to code that its assembler refuses.
     pub fails_parameterless_kernels: bool,
+    /// NVIDIA 580 compiles PTX within OpenCL C, which is the only way to its tensor cores.
+    pub takes_ptx: bool,
 }
 
 impl Quirks {
@@ -101,6 +103,7 @@ impl Quirks {
                 crashes_on_overlapping_sub_buffers: true,
                 crashes_after_migration: true,
                 fails_parameterless_kernels: true,
+                takes_ptx: true,
                 ..general
             },
             _ => general,

@@ -58,7 +58,7 @@ callables! {
     }
 
     fn toBuffer[this: Rc<NDArray>]() -> New<Buffer> {
-        let (mem, ty) = (this.to_buffer()?, Type::scalar(this.dtype));
+        let (mem, ty) = (this.to_buffer()?, Type::scalar(this.dtype.in_kernels()));
         Ok(New::of(Buffer::of(this.session.clone(), mem, ty, this.size())))
     }
 

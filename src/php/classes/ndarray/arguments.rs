@@ -5,7 +5,7 @@ use crate::array::{Index, MAX_DIMENSIONS, Maker, Operand, Shape};
 use crate::php::bridge::*;
 use crate::php::classes::context::default_session;
 use crate::runtime::Session;
-use crate::types::{Input, Invalid, Number};
+use crate::types::{Input, Invalid, Number, excerpt};
 use std::rc::Rc;
 
 pub fn maker(dtype: Option<DType>, context: Option<Instance<Session>>) -> Result<Maker> {
@@ -97,5 +97,32 @@ impl FromArg<'_> for Index {
             Some(position) => Ok(Self::at(position)),
             None => index_of(arg.val()).ok_or(Failure::Mismatch)?,
         }
+    }
+}
+
+/// The name of one of a few choices.
+pub struct Word<'a>(&'a [u8]);
+
+impl From<&'static str> for Word<'_> {
+    fn from(default: &'static str) -> Self {
+        Self(default.as_bytes())
+    }
+}
+
+impl<'a> FromArg<'a> for Word<'a> {
+    const TYPE: PhpType = PhpType::STRING;
+
+    fn from_arg(arg: Arg<'a>) -> Result<Self> {
+        FromArg::from_arg(arg).map(Self)
+    }
+}
+
+impl Word<'_> {
+    pub fn among<T: Copy, const N: usize>(&self, argument: &'static str, choices: [(&str, T); N]) -> Result<T> {
+        let chosen = choices.iter().find(|(name, _)| name.as_bytes() == self.0);
+        chosen.map(|(_, choice)| *choice).ok_or_else(|| {
+            let names = choices.map(|(name, _)| format!("\"{name}\"")).join(", ");
+            Invalid::value(argument, format!("must be one of {names}, {} given", excerpt(self.0))).into()
+        })
     }
 }

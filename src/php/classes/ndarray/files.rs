@@ -1,12 +1,13 @@
 //! `.npy` files by their paths: local ones directly, and the others through PHP's stream wrappers.
 
 use super::NDArray;
-use crate::array::npy;
+use crate::array::{dtype, npy};
 use crate::os::random_seed;
 use crate::php::bridge::stream::{self, Stream};
 use crate::php::bridge::{Failure, LocalFiles, Result};
 use crate::php::classes::context::check_path;
 use crate::runtime::Session;
+use crate::types::Scalar;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
@@ -42,6 +43,11 @@ pub fn load(session: Rc<Session>, path: &[u8]) -> Result<Rc<NDArray>> {
 
 pub fn save(array: &NDArray, path: &[u8]) -> Result<()> {
     let local = local(path)?;
+    if array.dtype == Scalar::BFloat {
+        return Err(
+            dtype::unsupported("the .npy format", array.dtype, "; use astype(DType::Float32), which is exact").into()
+        );
+    }
     // Whatever can fail on the device does so before a file is touched.
     array.window(0, 0)?;
     array.session.queue.finish()?;

@@ -1,8 +1,8 @@
 //! Arithmetic, as methods and as operators.
 
-use super::arguments::ArrayLike;
+use super::arguments::{ArrayLike, Word};
 use super::{DType, Made, NDArray};
-use crate::array::{Operand, Operation, Reduction, dtype, operations};
+use crate::array::{Mode, Operand, Operation, Reduction, dtype, operations};
 use crate::php::bridge::*;
 use crate::types::{Input, Invalid, Number};
 use std::rc::Rc;
@@ -107,7 +107,12 @@ callables! {
         Ok(New(this.bincount(minlength)?))
     }
 
-    fn matmul[this: Rc<NDArray>](other: ArrayLike) -> Made {
-        Ok(New(this.matmul(&other.array(&this, "other")?)?))
+    fn matmul[this: Rc<NDArray>](other: ArrayLike, dtype: Option<DType> = null, fast: bool = false) -> Made {
+        Ok(New(this.matmul(&other.array(&this, "other")?, dtype.map(|case| case.0), fast)?))
+    }
+
+    fn convolve[this: Rc<NDArray>](filter: ArrayLike, mode: Word = {"full"}) -> Made {
+        let mode = mode.among("mode", [("full", Mode::Full), ("same", Mode::Same), ("valid", Mode::Valid)])?;
+        Ok(New(this.convolve(&filter.array(&this, "filter")?, mode)?))
     }
 }

@@ -1,4 +1,4 @@
-//! `OpenCL\NDArray` and `OpenCL\DType`.
+//! `OpenCL\NDArray`, `OpenCL\DType` and `OpenCL\NN`.
 
 mod access;
 mod arguments;
@@ -6,6 +6,7 @@ mod files;
 mod lists;
 mod make;
 mod math;
+mod nn;
 mod rearrange;
 
 use crate::array::{self, dtype};
@@ -20,7 +21,7 @@ impl Enum for Scalar {
     const NAME: &'static str = "OpenCL\\DType";
     const CASES: &'static [Self] = {
         use Scalar::*;
-        &[Bool, Char, Short, Int, Long, UChar, UShort, UInt, ULong, Half, Float, Double]
+        &[Bool, Char, Short, Int, Long, UChar, UShort, UInt, ULong, Half, Float, Double, BFloat]
     };
 
     fn slot() -> &'static ClassSlot {
@@ -59,4 +60,5 @@ pub fn register(startup: &Startup) {
         ("ndim", PhpType::INT),
     ];
     startup.class::<NDArray>(&methods, &properties, &[Countable, ArrayAccess, IteratorAggregate]);
+    startup.class::<nn::Layers>(&[nn::METHODS], &[], &[]);
 }

@@ -1,0 +1,88 @@
+//! Products of matrices.
+
+use crate::array::graph::dtype::{self, is_float, is_signed};
+use crate::array::graph::shape::{self, Shape, describe};
+use crate::array::graph::{Array, Fold, Operation, Step};
+use crate::cl::{Error, Result};
+use crate::types::Scalar::{self, *};
+use smallvec::smallvec;
+use std::rc::Rc;
+
+/// A product of so few multiplications fills no tile.
+const TINY: usize = 512;
+
+impl Array {
+    /// `is_fast` allows tensor cores to round `Float32` operands.
+    pub fn matmul(self: &Rc<Self>, other: &Rc<Self>, dtype: Option<Scalar>, is_fast: bool) -> Result<Rc<Self>> {
+        let refuse = |why: &str| {
+            let (own, other) = (describe(&self.shape), describe(&other.shape));
+            Error::value("", format!("shapes {own} and {other} cannot be multiplied: {why}"))
+        };
+        self.check_same_context(other)?;
+        if self.shape.is_empty() || other.shape.is_empty() {
+            return Err(refuse("one has no axis; use mul()"));
+        }
+        let a = if self.shape.len() == 1 { self.with_axis(0)? } else { self.clone() };
+        let b = if other.shape.len() == 1 { other.with_axis(1)? } else { other.clone() };
+        let ((a_batch, &[rows, depth]), (b_batch, &[b_depth, columns])) = (split(&a.shape), split(&b.shape));
+        if depth != b_depth {
+            return Err(refuse(&format!("{depth} columns meet {b_depth} rows")));
+        }
+        let batch = shape::broadcast(a_batch, b_batch).map_err(|_| refuse("their leading axes do not broadcast"))?;
+        let mut shape: Shape = batch.clone();
+        shape.extend(
+            (self.shape.len() > 1).then_some(rows).into_iter().chain((other.shape.len() > 1).then_some(columns)),
+        );
+        shape::check("", &shape)?;
+        shape::check("", &[batch.iter().product(), rows, columns, depth])
+            .map_err(|_| refuse("it takes too many steps"))?;
+        let common = dtype::promote(a.dtype, b.dtype);
+        let dtype = dtype.unwrap_or(common);
+        if is_float(common) && !is_float(dtype) || dtype == Bool && common != Bool {
+            let (common, given) = (dtype::name(common), dtype::name(dtype));
+            return Err(Error::value("dtype", format!("must be able to hold a product of {common}, {given} given")));
+        }
+        self.session.check_supports(dtype)?;
+        let (a, b) = (a.with_axis(a.shape.len() - 1)?, b.swapped(b.shape.len() - 2, b.shape.len() - 1)?);
+        a.dot(&b.with_axis(b.shape.len() - 2)?, 1, dtype, is_fast)?.astype(dtype)?.reshaped(&shape)
+    }
+
+    /// The sums of the products over the last `axes`, in a type that is wide enough to add up those of `dtype`.
+    pub(super) fn dot(
+        self: &Rc<Self>,
+        other: &Rc<Self>,
+        axes: usize,
+        dtype: Scalar,
+        is_fast: bool,
+    ) -> Result<Rc<Self>> {
+        let [own, others] = [self, other].map(|array| &array.shape[..array.shape.len() - axes]);
+        let (shape, depth) = (shape::broadcast(own, others)?, self.shape[own.len()..].iter().product::<usize>());
+        let sum = match dtype {
+            Bool if depth >> 31 > 0 => Long,
+            _ if is_float(dtype) => dtype::computed_as(dtype),
+            _ if dtype.size() >= 4 => dtype,
+            _ => {
+                if is_signed(dtype) {
+                    Int
+                } else {
+                    UInt
+                }
+            }
+        };
+        let common = dtype::promote(self.dtype, other.dtype);
+        let is_widened = dtype::promote(common, dtype) == dtype && is_float(common) == is_float(dtype);
+        let factor = if is_widened { common } else { dtype };
+        let (a, b, size) = (self.astype(factor)?, other.astype(factor)?, shape.iter().product::<usize>());
+        // How many results each element of a factor counts in. Tiles pay where both are used again.
+        let [columns, rows] = [own, others].map(|shape| size / shape.iter().product::<usize>().max(1));
+        if rows.min(columns).min(depth) <= 1 || rows.saturating_mul(columns).saturating_mul(depth) <= TINY {
+            return a.astype(sum)?.step(Operation::Multiply, &b.astype(sum)?)?.fold_from(shape.len(), Fold::Sum);
+        }
+        Self::record(Step::Dot { axes, is_fast: is_fast && factor == Float }, sum, shape, smallvec![a, b])
+    }
+}
+
+/// The leading axes, and the last two.
+fn split(shape: &[usize]) -> (&[usize], &[usize; 2]) {
+    shape.split_last_chunk().expect("a matrix has two axes")
+}

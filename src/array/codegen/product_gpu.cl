@@ -1,0 +1,78 @@
+#define STAGE_SIZE (A_SIZE + B_SIZE)
+#define PASS_ROWS (16 * PASS_BLOCKS * WARPS_Y)
+// Tiles go in bands of this many rows, so that those running together share their factors in the cache.
+#define BAND 8
+#define FETCH_A(stage, from, is_cut) fetch_A(ARGUMENTS, held_a, stages + (stage), begin_y, length_y, from, end_k, z, is_cut)
+#define FETCH_B(stage, from, is_cut) fetch_B(ARGUMENTS, held_b, stages + (stage) + A_SIZE, begin_x, length_x, from, end_k, z, is_cut)
+#define PUT(stage) put_A(held_a, stages + (stage)), put_B(held_b, stages + (stage) + A_SIZE)
+#define READ(step, stage) read_step(steps + (step) % 2, a + (stage) + A_AT(0, (step) * STRIDE), b + (stage) + B_AT(0, (step) * STRIDE), lane)
+
+// A group computes one tile. While it multiplies a slab the next are on their way, and so is a warp's next step.
+KERNEL fused(PARAMETERS) {
+    UNBUNDLE
+    local uint4 space[SPACE / 16] __attribute__((aligned(128)));
+    local STAGED *stages = (local STAGED *)space;
+    const INDEX tiles = tiles_x * tiles_y, tile = (INDEX)get_group_id(0) % tiles, matrix = (INDEX)get_group_id(0) / tiles;
+    const INDEX part = matrix % parts, z = matrix / parts;
+    const INDEX top = tile / (BAND * tiles_x) * BAND, in_band = tile - top * tiles_x, height = min(tiles_y - top, (INDEX)BAND);
+    const INDEX begin_y = (top + in_band % height) * A_EDGE, begin_x = in_band / height * B_EDGE;
+    const INDEX begin_k = part * span_k, end_k = min(begin_k + span_k, length_k), last = (end_k - 1) / SLAB * SLAB;
+    const uint item = (uint)get_local_id(0) % GROUP, lane = item % 32, warp = item / 32;
+    const uint warp_x = warp % WARPS_X, warp_y = warp / WARPS_X % WARPS_Y, warp_k = warp / (WARPS_X * WARPS_Y);
+    local const STAGED *a = stages + A_AT(warp_y * 16 * BLOCKS_Y, warp_k * STEPS * STRIDE);
+    local const STAGED *b = stages + A_SIZE + B_AT(warp_x * BLOCK_COLUMNS * BLOCKS_X, warp_k * STEPS * STRIDE);
+    A_VECTOR held_a[A_TURNS];
+    B_VECTOR held_b[B_TURNS];
+    Step steps[2];
+    Sums sums;
+    UNROLLED for (int i = 0; i < BLOCKS_Y; i++)
+        UNROLLED for (int j = 0; j < BLOCKS_X; j++)
+            UNROLLED for (int at = 0; at < BLOCK_COLUMNS / 2; at++) sums.of[i][j][at] = 0;
+
+    // The last slab goes first, since it alone may be cut short.
+    ROLLED for (uint stage = 0; stage < STAGES - 1; stage++) {
+        const INDEX from = stage == 0 ? last : begin_k + (stage - 1) * SLAB;
+        FETCH_A(stage * STAGE_SIZE, from, true), FETCH_B(stage * STAGE_SIZE, from, true), PUT(stage * STAGE_SIZE);
+        CLOSE_COPIES;
+    }
+    AWAIT_COPIES(STAGES - 2);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint reading = 0, writing = (STAGES - 1) * STAGE_SIZE;
+    READ(0, reading);
+    ROLLED for (INDEX from = begin_k; from <= last; from += SLAB) {
+        UNROLLED for (int step = 0; step < STEPS; step++) {
+            if (step == 0) FETCH_A(writing, from + (STAGES - 2) * SLAB, false);
+            if (step == (B_DIRECT ? 1 : 0)) FETCH_B(writing, from + (STAGES - 2) * SLAB, false);
+            if (step == STEPS - 1) {
+                PUT(writing);
+                CLOSE_COPIES;
+                AWAIT_COPIES(STAGES - 2);
+                barrier(CLK_LOCAL_MEM_FENCE);
+                writing = reading, reading = reading == (STAGES - 1) * STAGE_SIZE ? 0 : reading + STAGE_SIZE;
+            }
+            READ((step + 1) % STEPS, reading);
+            multiply(&sums, steps + step % 2);
+        }
+    }
+    AWAIT_COPIES(0);
+
+    // The sums leave through local memory, so that neighbours write together and the epilogue is compiled once.
+    local SUM *spilled = (local SUM *)space;
+    ROLLED for (uint pass = 0; pass < BLOCKS_Y / PASS_BLOCKS; pass++) {
+        local SUM *own = spilled + (warp_k * PASS_ROWS + warp_y * 16 * PASS_BLOCKS) * SPILL_PITCH + warp_x * BLOCK_COLUMNS * BLOCKS_X;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        UNROLLED for (int i = 0; i < BLOCKS_Y; i++)
+            if (i / PASS_BLOCKS == pass) spill(own + i % PASS_BLOCKS * 16 * SPILL_PITCH, &sums, i, lane);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        _Pragma("unroll 2") for (uint number = item; number < PASS_ROWS * B_EDGE / 4; number += GROUP) {
+            const uint row = TURNED ? number % PASS_ROWS : number / (B_EDGE / 4);
+            const uint column = 4 * (TURNED ? number / PASS_ROWS : number % (B_EDGE / 4));
+            const INDEX x = begin_x + column;
+            const INDEX y = begin_y + row / (16 * PASS_BLOCKS) * 16 * BLOCKS_Y + pass * 16 * PASS_BLOCKS + row % (16 * PASS_BLOCKS);
+            SUMS total = *(local SUMS *)(spilled + row * SPILL_PITCH + column);
+            UNROLLED for (int other = 1; other < WARPS_K; other++)
+                total += *(local SUMS *)(spilled + (other * PASS_ROWS + row) * SPILL_PITCH + column);
+            if (x < length_x && y < length_y) finish(ARGUMENTS, x, y, z, min(length_x - x, (INDEX)4), part, total);
+        }
+    }
+}

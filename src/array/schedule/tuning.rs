@@ -1,0 +1,195 @@
+//! The tiles that products are computed in. A device takes its own rows, its vendor's and those of its kind.
+
+use super::target::{Hardware, Target};
+use crate::array::graph::dtype;
+use crate::types::Scalar;
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Core {
+    Gpu(Tile),
+    Cpu(Registers),
+}
+
+/// The sums that a CPU keeps in registers.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub struct Registers {
+    pub rows: usize,
+    /// Of 16 columns each.
+    pub vectors: usize,
+}
+
+/// The results that a GPU's group computes. Its work-items go in warps of 32.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub struct Tile {
+    pub has_tensor_cores: bool,
+    /// A warp's share, in blocks of 16 rows and of `block_columns`.
+    pub blocks: [usize; 2],
+    /// Along the rows, the columns and the depth.
+    pub warps: [usize; 3],
+    /// A warp's steps through one slab of the depth, and the slabs that local memory holds.
+    pub steps: usize,
+    pub stages: usize,
+}
+
+pub(super) struct Row {
+    hardware: Hardware,
+    pub tile: Tile,
+    /// Beside that of the best tile, in a large product.
+    pub speed: f64,
+    /// How many groups a compute unit runs at once.
+    pub resident: usize,
+}
+
+const NVIDIA: Hardware = Hardware::Nvidia { multiplies_doubles: false };
+const PLAIN: bool = false;
+const TENSOR: bool = true;
+
+const fn row(hardware: Hardware, has_tensor_cores: bool, sizes: [usize; 7], speed: f64, resident: usize) -> Row {
+    let [rows, columns, down, across, deep, steps, stages] = sizes;
+    let tile = Tile { has_tensor_cores, blocks: [rows, columns], warps: [down, across, deep], steps, stages };
+    Row { hardware, tile, speed, resident }
+}
+
+/// All were measured on an H100. The sizes are those of `Tile`, in its order.
+#[rustfmt::skip]
+const ROWS: &[Row] = &[
+    row(Hardware::Hopper, TENSOR, [4, 4, 2, 4, 1, 4, 3], 1.0, 1),
+    row(Hardware::Hopper, TENSOR, [4, 2, 2, 4, 1, 4, 3], 0.8, 1),
+    row(NVIDIA, TENSOR, [4, 2, 2, 4, 1, 2, 2], 0.6, 1),
+    row(NVIDIA, TENSOR, [2, 2, 2, 2, 1, 2, 4], 0.5, 4),
+    row(NVIDIA, TENSOR, [1, 2, 1, 4, 1, 2, 4], 0.25, 4),
+    row(NVIDIA, TENSOR, [1, 2, 1, 1, 4, 2, 3], 0.1, 4),
+    row(Hardware::Gpu, PLAIN, [2, 2, 4, 2, 1, 8, 2], 1.0, 2),
+    row(Hardware::Gpu, PLAIN, [2, 1, 2, 2, 2, 8, 2], 0.7, 2),
+    row(Hardware::Gpu, PLAIN, [1, 1, 1, 4, 1, 16, 2], 0.45, 6),
+    row(Hardware::Gpu, PLAIN, [1, 1, 1, 1, 4, 8, 2], 0.35, 6),
+    row(Hardware::Gpu, PLAIN, [1, 1, 1, 1, 1, 8, 2], 0.2, 16),
+];
+
+impl Hardware {
+    fn takes(self, row: &Row) -> bool {
+        match row.hardware {
+            Self::Nvidia { .. } => matches!(self, Self::Hopper | Self::Nvidia { .. }),
+            Self::Hopper => self == Self::Hopper,
+            _ => true,
+        }
+    }
+
+    fn has_tensor_cores_for(self, factor: Scalar, sum: Scalar, is_fast: bool) -> bool {
+        match (factor, sum) {
+            _ if !matches!(self, Self::Hopper | Self::Nvidia { .. }) => false,
+            (Scalar::Double, _) => self != NVIDIA,
+            (Scalar::Float, Scalar::Float) => is_fast,
+            (Scalar::Char | Scalar::UChar, Scalar::Int | Scalar::UInt) => true,
+            _ => dtype::is_short_float(factor) && sum == Scalar::Float,
+        }
+    }
+}
+
+/// The rows that fit a GPU. Factors that are not `direct` pass through registers on their way to local memory.
+pub(super) fn rows_for(
+    target: &Target,
+    factor: Scalar,
+    sum: Scalar,
+    is_fast: bool,
+    are_direct: bool,
+) -> Vec<&'static Row> {
+    let has_tensor_cores = target.hardware.has_tensor_cores_for(factor, sum, is_fast);
+    let fits = |row: &&Row| {
+        let (tile, [rows, columns]) = (row.tile, row.tile.edges());
+        let passing = (rows + columns) * tile.slab(factor) / tile.group();
+        let is_light =
+            rows * columns * tile.warps[2] / tile.group() * sum.size() <= if has_tensor_cores { 512 } else { 256 };
+        tile.has_tensor_cores == has_tensor_cores
+            && target.hardware.takes(row)
+            && tile.group() <= target.group
+            && tile.local_memory(factor, sum)
+                <= if target.hardware == Hardware::Hopper { 224 << 10 } else { target.local_memory }
+            && is_light
+            && (are_direct || passing <= 40)
+    };
+    ROWS.iter().filter(fits).collect()
+}
+
+impl Tile {
+    pub fn block_columns(&self) -> usize {
+        if self.has_tensor_cores { 16 } else { 32 }
+    }
+
+    /// Its rows and columns.
+    pub fn edges(&self) -> [usize; 2] {
+        [16 * self.blocks[0] * self.warps[0], self.block_columns() * self.blocks[1] * self.warps[1]]
+    }
+
+    pub fn group(&self) -> usize {
+        32 * self.warps.iter().product::<usize>()
+    }
+
+    /// The depth of one step: 32 bytes for tensor cores.
+    pub fn stride(&self, factor: Scalar) -> usize {
+        if self.has_tensor_cores { 32 / factor.size() } else { 1 }
+    }
+
+    pub fn slab(&self, factor: Scalar) -> usize {
+        self.stride(factor) * self.steps * self.warps[2]
+    }
+
+    /// How a factor's slab lies in local memory: its pitch, a further gap after each four lines, and its size. The gaps
+    /// send the work-items of a warp to different banks.
+    pub fn staging(&self, side: usize, factor: Scalar, is_deep: bool, is_packed: bool) -> [usize; 3] {
+        let (edge, slab) = (self.edges()[side], self.slab(factor));
+        let (lines, pitch, skew) = match (self.has_tensor_cores, is_deep) {
+            (true, true) => (edge, slab + (16 / factor.size()).max(4), 0),
+            (true, false) => (slab, edge + [16, 8, 8, 4][factor.size().ilog2() as usize], 0),
+            (false, true) if is_packed => (slab, edge, (128 / slab).clamp(4, 16)),
+            (false, _) => (slab, edge + if is_deep { 4 } else { 0 }, 0),
+        };
+        [pitch, skew, lines * pitch + lines / 4 * skew]
+    }
+
+    /// The pitch of the sums on their way out through local memory, and the bytes that one block of each warp takes.
+    pub fn spilling(&self, sum: Scalar) -> [usize; 2] {
+        let pitch = self.edges()[1] + if self.has_tensor_cores { 8 } else { 4 };
+        [pitch, 16 * self.warps[0] * self.warps[2] * pitch * sum.size()]
+    }
+
+    /// At most, in bytes.
+    pub fn local_memory(&self, factor: Scalar, sum: Scalar) -> usize {
+        let most = |side| [true, false].map(|is_deep| self.staging(side, factor, is_deep, true)[2]).into_iter().max();
+        let size = if self.has_tensor_cores { factor.size() } else { sum.size() };
+        (self.stages * size * [0, 1].into_iter().filter_map(most).sum::<usize>()).max(self.spilling(sum)[1])
+    }
+}
+
+impl Registers {
+    /// The longest stretch of the depth that a CPU copies at once.
+    pub const CHUNK: usize = 384;
+
+    /// They fill about half of the registers.
+    pub(super) fn of(target: &Target, columns: usize, size: usize) -> Self {
+        match (target.hardware, size) {
+            (Hardware::WideCpu, 4) if columns > 16 => Self { rows: 8, vectors: 2 },
+            (Hardware::WideCpu, _) => Self { rows: 8, vectors: 1 },
+            _ => Self { rows: 24 / size, vectors: 1 },
+        }
+    }
+
+    /// The rows that are copied at once: whole vectors, and whole tiles.
+    pub fn strip(&self) -> usize {
+        if 16 % self.rows == 0 { 16 } else { 48 }
+    }
+
+    /// The type that a CPU multiplies in. A float holds a chunk's sum of bytes exactly, and is quicker than an integer.
+    pub fn working(factor: Scalar, sum: Scalar) -> Scalar {
+        match sum {
+            _ if dtype::is_float(sum) => sum,
+            _ if factor.size() == 1 => Scalar::Float,
+            _ => dtype::unsigned(sum.size()),
+        }
+    }
+
+    /// The chunk that local memory has room for.
+    pub fn most_depth(&self, target: &Target, size: usize) -> usize {
+        (target.local_memory / 4 / size / self.strip() / 16 * 16).saturating_sub(16).min(Self::CHUNK)
+    }
+}
