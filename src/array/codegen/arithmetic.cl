@@ -95,5 +95,12 @@ INLINE $T @@($T a, $T b) {
     return value;
 }
 
+//: power double slow
+INLINE $T @@($T a, $T b) {
+    if ($N < 8) return pow(a, b);
+    ROLLED for (int four = 0; four < $N / 4; four++) ((double4 *)&a)[four] = pow(((double4 *)&a)[four], ((double4 *)&b)[four]);
+    return a;
+}
+
 //: power
 INLINE $T @@($T a, $T b) { return pow(a, b); }

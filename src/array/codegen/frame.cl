@@ -10,6 +10,17 @@
 #define ANY8 any
 #define ANY16 any
 
+// Where a test holds for a lane of the vectors a and b, its value becomes an expression of their `first` and `second`.
+#define MEND(S, N, test, value, a, b, expression)                                                                     \
+    if (ANY##N(test)) {                                                                                               \
+        __typeof__(value) all[] = {value, a, b, (test) ? (__typeof__(value))1 : (__typeof__(value))0};                \
+        ROLLED for (int lane = 0; lane < N; lane++) {                                                                 \
+            const S first = ((S *)all)[N + lane], second = ((S *)all)[2 * N + lane];                                  \
+            if (((S *)all)[3 * N + lane] != 0) ((S *)all)[lane] = expression;                                         \
+        }                                                                                                             \
+        value = all[0];                                                                                               \
+    }
+
 // A group takes one tile of the loops x and y. Its work-items stand `breadth` by `height`.
 #define FIND_TILE                                                                                                     \
     const INDEX tile = get_group_id(0), beyond_x = DIVIDE(tile, by_x, by_x_shift);                                    \

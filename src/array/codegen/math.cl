@@ -1,4 +1,7 @@
 // Functions of floats for the drivers whose own are slow. Each polynomial is a least-squares fit at Chebyshev nodes.
+//
+// PoCL 3.1 also gets some wrong for vectors. A large lane spoils its neighbours in sin(), cos() and tan() of floats and
+// in fmod() of doubles, which may never return; and pow() of eight doubles is wrong with AVX-512.
 
 //: erf float slow
 // Within 2 units in the last place. From 1 on, the fit is to the logarithm of 1 - erf.
@@ -30,16 +33,28 @@ INLINE $T @@($T a, uint more) {
 }
 
 //: sin float slow doubles
-// Within 2 units in the last place, as is the cosine. A lane's result never depends on its neighbours.
+// Within 2 units in the last place, as is the cosine.
 INLINE $T @@($T a) {
     $T value = a == 0 ? a : @turned_sine(a, 0);
-    if (ANY$N(fabs(a) > 1e4f)) value = fabs(a) > 1e4f ? sin(a) : value;
+    MEND($S, $N, fabs(a) > 1e4f, value, a, a, sin(first))
     return value;
 }
 
 //: cos float slow doubles
 INLINE $T @@($T a) {
     $T value = @turned_sine(a, 1);
-    if (ANY$N(fabs(a) > 1e4f)) value = fabs(a) > 1e4f ? cos(a) : value;
+    MEND($S, $N, fabs(a) > 1e4f, value, a, a, cos(first))
     return value;
+}
+
+//: tan float slow doubles
+INLINE $T @@($T a) { return @sin(a) / @cos(a); }
+
+//: fmod floats slow
+// Exact while the quotient is a whole number that the type can tell from its neighbours.
+INLINE $T @@($T a, $T b) {
+    $T whole = floor(fabs(a) / fabs(b)), rest = fma(-whole, fabs(b), fabs(a));
+    rest = copysign(rest < 0 ? rest + fabs(b) : rest, a);
+    MEND($S, $N, !((whole < (sizeof($S) == 4 ? 0x1p23f : 0x1p52f)) & (fabs(b) < INFINITY)), rest, a, b, fmod(first, second))
+    return rest;
 }
