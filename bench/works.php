@@ -12,6 +12,7 @@ require __DIR__ . '/works/report.php';
 
 const USAGE = <<<'TEXT'
     works.php [OPTION...]
+      --suite=NAME         arrays (the default), products or convolutions
       --seed=S --count=N   N works from number S on; by default 46 from 0
       --family=NAME,...    pass over the works of other families
       --only=SEED,...      just these works
@@ -30,8 +31,9 @@ function refuse(string $message): never
 /** @return array<string, string> */
 function options(string ...$arguments): array
 {
-    $options = ['seed' => '0', 'count' => '46', 'budget' => '1e9'];
-    $valid = '/^--((seed|count|budget)=\d+|only=\d+(,\d+)*|family=[\w,]+|peer=(numpy|torch|torch-cpu)|verbose)$/';
+    $options = ['suite' => 'arrays', 'seed' => '0', 'count' => '46', 'budget' => '1e9'];
+    $valid = '/^--((seed|count|budget)=\d+|only=\d+(,\d+)*|family=[\w,]+|peer=(numpy|torch|torch-cpu)|verbose'
+        . '|suite=(arrays|products|convolutions))$/';
     foreach ($arguments as $argument) {
         preg_match($valid, $argument) || refuse(USAGE);
         [$name, $value] = explode('=', substr($argument, 2) . '=');
@@ -66,7 +68,8 @@ $started = microtime(true);
 $options = options(...array_slice($argv, 1));
 $device = OpenCL\Context::default()->device;
 $onGpu = $device->kind !== 'cpu';
-$peer = start_peer($options['peer'] ?? ($onGpu ? 'torch' : 'numpy'), $onGpu);
+$usual = $onGpu ? 'torch' : ($options['suite'] === 'convolutions' ? 'torch-cpu' : 'numpy');
+$peer = start_peer($options['peer'] ?? $usual, $onGpu, $options['suite']);
 ['name' => $peerName, 'families' => $families] = $peer('about');
 echo "$device->name beside $peerName\n";
 

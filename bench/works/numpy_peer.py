@@ -19,6 +19,12 @@ def topk(x: np.ndarray, k: int, axis: int) -> tuple[np.ndarray, np.ndarray]:
     return np.take_along_axis(x, positions, axis), positions
 
 
+def matmul(x: np.ndarray, y: np.ndarray, dtype: np.dtype | None = None) -> np.ndarray:
+    """BLAS has no halves or integers, and NumPy's own loop for them is a hundred times slower than a cast."""
+    working = np.promote_types(x.dtype, "f")
+    return (x.astype(working, copy=False) @ y.astype(working, copy=False)).astype(dtype or x.dtype, copy=False)
+
+
 def reduction(function: Callable) -> Callable:
     return lambda x, axis, keepdims=False: function(x, axis=axis, keepdims=keepdims)
 
@@ -41,6 +47,7 @@ class NumPy:
             "astype": lambda x, dtype: x.astype(dtype, copy=False),
             "argsort": lambda x, axis: x.argsort(axis, kind="stable"),
             "topk": topk,
+            "matmul": matmul,
             "uniform": floats(numbers.random),
             "normal": floats(numbers.standard_normal),
             "integers": lambda shape, low, high, dtype: numbers.integers(low, high, shape, dtype, endpoint=True),

@@ -1,4 +1,4 @@
-"""Makes the works and runs the peer's side: peer.py numpy|torch|torch-cpu gpu|cpu
+"""Makes the works and runs the peer's side: peer.py numpy|torch|torch-cpu gpu|cpu SUITE
 
 Each line of input is a JSON list of a method of Server and its arguments, and is answered by one line.
 """
@@ -6,22 +6,26 @@ Each line of input is a JSON list of a method of Server and its arguments, and i
 import json
 import random
 import sys
+import time
 import warnings
 from typing import Any
 
 from families import FAMILIES
 from numpy_peer import NumPy
+from products import CONVOLUTIONS, PRODUCTS
 from to_php import to_php
 from trial import Trial
 from work import Unsuitable, Work
 
+SUITES: dict[str, list] = {"arrays": FAMILIES, "products": PRODUCTS, "convolutions": CONVOLUTIONS}
 
-def make_work(seed: int, on_gpu: bool) -> tuple[Work, str]:
+
+def make_work(families: list, seed: int, on_gpu: bool) -> tuple[Work, str]:
     chance = random.Random(seed)
     while True:
         try:
             work = Work(chance, on_gpu)
-            return work, FAMILIES[seed % len(FAMILIES)](work)
+            return work, families[seed % len(families)](work)
         except Unsuitable:
             continue
 
@@ -30,8 +34,8 @@ class Server:
     peer: Any
     trial: Trial
 
-    def __init__(self, peer: str, device: str) -> None:
-        self.on_gpu = device == "gpu"
+    def __init__(self, peer: str, device: str, suite: str) -> None:
+        self.on_gpu, self.families = device == "gpu", SUITES[suite]
         if peer == "numpy":
             self.peer = NumPy()
         else:
@@ -40,12 +44,12 @@ class Server:
             self.peer = PyTorch({"torch": "cuda", "torch-cpu": "cpu"}[peer])
 
     def about(self) -> dict:
-        return {"name": self.peer.name, "families": [family.__name__ for family in FAMILIES]}
+        return {"name": self.peer.name, "families": [family.__name__ for family in self.families]}
 
     def describe(self, seed: int) -> dict:
         # The last work's arrays go before the next one's come.
         vars(self).pop("trial", None)
-        self.work, self.steps = make_work(seed, self.on_gpu)
+        self.work, self.steps = make_work(self.families, seed, self.on_gpu)
         return {
             "operands": f"{self.work.dtype} {'x'.join(map(str, self.work.shape))} {self.work.layout}",
             "inputs": {name: to_php(source) for name, source in self.work.inputs.items()},
@@ -55,6 +59,9 @@ class Server:
     def start(self) -> list[list[int]]:
         """Runs the work last described, and gives the positions to sample in each output."""
         self.trial = Trial(self.peer, self.work, self.steps)
+        if not self.on_gpu and self.families is not FAMILIES:
+            # The threads of BLAS and OpenMP go on spinning for a while, on the cores that are timed next.
+            time.sleep(0.3)
         return self.trial.positions
 
     def difference(self, *output: Any) -> str | None:

@@ -53,7 +53,7 @@ def expression(node: ast.expr) -> str:
         case ast.Call(ast.Name("range"), [ast.Constant(int(count))]):
             return f"range(0, {count - 1})"
         case ast.Call(ast.Name(function), arguments):
-            return f"{'' if function == 'noise' else 'NDArray::'}{function}({listed(arguments)})"
+            return f"{'' if function == 'noise' else 'NN::' if '2d' in function else 'NDArray::'}{function}({listed(arguments)})"
     raise SyntaxError(f"no PHP for {ast.unparse(node)}")
 
 

@@ -17,7 +17,7 @@ function noise(int $count, int $salt): NDArray
 function compile(string $body, array $parameters = []): Closure
 {
     $list = implode(', ', array_map(fn (string $name): string => "\$$name", $parameters));
-    return eval("use OpenCL\\{DType, NDArray}; return static function ($list): array { $body };");
+    return eval("use OpenCL\\{DType, NDArray, NN}; return static function ($list): array { $body };");
 }
 
 /**

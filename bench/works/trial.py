@@ -9,7 +9,7 @@ import numpy as np
 from to_peer import to_peer
 from work import Work
 
-TOLERANCES = {"float16": 2e-2, "float32": 2e-4, "float64": 1e-9}
+TOLERANCES = {"bfloat16": 5e-2, "float16": 2e-2, "float32": 2e-4, "float64": 1e-9}
 SAMPLES = 400
 
 
@@ -78,10 +78,11 @@ class Trial:
 
     def difference(self, number: int, dtype: str, shape: list[int], values: list[str]) -> str | None:
         theirs, their_shape = self.sample(self.outputs, number), list(self.outputs[number].shape)
+        their_type = str(self.outputs[number].dtype).removeprefix("torch.")
         # PyTorch sums unsigned integers as signed ones.
-        if theirs.dtype.name not in (dtype.lower(), dtype.replace("UInt64", "int64")) or shape != their_shape:
-            return f"{dtype} {shape}, not {theirs.dtype} {their_shape}"
-        tolerance = TOLERANCES.get(theirs.dtype.name, 0)
+        if their_type not in (dtype.lower(), dtype.replace("UInt64", "int64")) or shape != their_shape:
+            return f"{dtype} {shape}, not {their_type} {their_shape}"
+        tolerance = TOLERANCES.get(their_type, 0)
         ours = np.array([*map(float if tolerance else int, values)])
         if self.work.is_random:
             return moments_mismatch(ours, theirs)

@@ -90,7 +90,7 @@ class Work:
         elif layout == "offset":
             stored, view = [*shape[:-1], shape[-1] + 3], "[..., 1:-2]"
         noise = f"noise({math.prod(stored)}, {salt})"
-        if dtype.startswith("Float"):
+        if "Float" in dtype:
             # A mean other than 0 keeps sums clear of cancellation, and a power of two scales exactly.
             low, high = (int(end * 2**22) for end in between or (-1.75, 2.25))
             values = f"({noise} % {high - low} + {low}).astype(Float32) * {2.0**-22}"

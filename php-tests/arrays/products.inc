@@ -111,3 +111,32 @@ function random_product_cases(int $seed, int $count, array $dtypes, int $largest
     }
     return $cases;
 }
+
+/** Convolutions, pools and filters with every kind of argument. */
+function random_convolution_cases(int $seed, int $count, array $dtypes): array
+{
+    mt_srand($seed);
+    $pick = fn (...$choices) => $choices[mt_rand(0, count($choices) - 1)];
+    $pair = fn (...$choices) => $pick(array_fill(0, 2, $pick(...$choices)), [$pick(...$choices), $pick(...$choices)]);
+    for ($cases = []; count($cases) < $count;) {
+        [$dtype, $size, $stride, $dilation] = [$pick(...$dtypes), $pair(1, 2, 3, 3, 5), $pair(1, 1, 2, 3), $pair(1, 1, 1, 2)];
+        [$groups, $padding] = [$pick(1, 1, 2, 3), array_map(fn ($length) => mt_rand(0, intdiv($length, 2)), $size)];
+        $weight = [$groups * $pick(1, 2, 7, 33), $pick(1, 1, 3, 16), ...$size];
+        $shape = [...$pick([], [1], [3]), $groups * $weight[1], ...$pair(9, 14, 17, 37)];
+        [$x, $w, $s, $p, $d] = array_map(json_encode(...), [$shape, $weight, $stride, $padding, $dilation]);
+        $cases += match (mt_rand(0, 3)) {
+            0 => ["windows(made($x) - 4, " . json_encode($size) . ", $s, $p, fill=-99).max((-2, -1)) # $dtype->name"
+                => fn () => NN::maxPool2d(made($shape, $dtype) - 4, $size, $stride, $padding)],
+            default => ["conv(made($x), made($w, 1), $s, $p, $d, $groups) + made([$weight[0], 1, 1], 2) # $dtype->name" => fn () => NN::conv2d(
+                made($shape, $dtype),
+                made($weight, $dtype, 1),
+                made([$weight[0]], $dtype, 2),
+                $stride,
+                $padding,
+                $dilation,
+                $groups,
+            )],
+        };
+    }
+    return $cases;
+}

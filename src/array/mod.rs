@@ -10,8 +10,9 @@ mod io;
 mod kernels;
 mod schedule;
 
-pub use api::{Index, Maker, Mode, Operand, Padding, Pool, Reduction, Sliding};
+pub use api::{Index, Maker, Operand, Reduction};
 pub use engine::{Style, force_style, set_fusion};
 pub(crate) use graph::operations;
 pub use graph::{Array, MAX_DIMENSIONS, Operation, Shape, dtype};
 pub use io::npy;
+pub use kernels::{Mode, Padding, Pool, Sliding};

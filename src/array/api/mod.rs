@@ -1,7 +1,6 @@
 //! NumPy's rules: shapes, promotion, and each operation as steps of the graph. No kernel text.
 
 mod blockwise;
-mod convolution;
 mod create;
 mod custom;
 mod elementwise;
@@ -13,7 +12,6 @@ mod statistics;
 mod view;
 
 pub(super) use blockwise::Blocks;
-pub use convolution::{Mode, Padding, Pool, Sliding};
 pub use create::Maker;
 pub use elementwise::Operand;
 pub(super) use gather::READ_WHOLE;

@@ -1,5 +1,6 @@
 //! Products of matrices.
 
+use crate::array::engine::target_of;
 use crate::array::graph::dtype::{self, is_float, is_signed};
 use crate::array::graph::shape::{self, Shape, describe};
 use crate::array::graph::{Array, Fold, Operation, Step};
@@ -7,9 +8,6 @@ use crate::cl::{Error, Result};
 use crate::types::Scalar::{self, *};
 use smallvec::smallvec;
 use std::rc::Rc;
-
-/// A product of so few multiplications fills no tile.
-const TINY: usize = 512;
 
 impl Array {
     /// `is_fast` allows tensor cores to round `Float32` operands.
@@ -48,7 +46,7 @@ impl Array {
     }
 
     /// The sums of the products over the last `axes`, in a type that is wide enough to add up those of `dtype`.
-    pub(super) fn dot(
+    pub(in crate::array) fn dot(
         self: &Rc<Self>,
         other: &Rc<Self>,
         axes: usize,
@@ -75,7 +73,8 @@ impl Array {
         let (a, b, size) = (self.astype(factor)?, other.astype(factor)?, shape.iter().product::<usize>());
         // How many results each element of a factor counts in. Tiles pay where both are used again.
         let [columns, rows] = [own, others].map(|shape| size / shape.iter().product::<usize>().max(1));
-        if rows.min(columns).min(depth) <= 1 || rows.saturating_mul(columns).saturating_mul(depth) <= TINY {
+        let too_few = if target_of(&self.session).is_gpu { 512 } else { 32 };
+        if rows.min(columns).min(depth) <= 1 || rows.saturating_mul(columns).saturating_mul(depth) <= too_few {
             return a.astype(sum)?.step(Operation::Multiply, &b.astype(sum)?)?.fold_from(shape.len(), Fold::Sum);
         }
         Self::record(Step::Dot { axes, is_fast: is_fast && factor == Float }, sum, shape, smallvec![a, b])

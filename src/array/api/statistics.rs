@@ -70,7 +70,7 @@ impl Array {
     }
 
     /// Over all axes from `axis` on.
-    pub(super) fn fold_from(self: &Rc<Self>, axis: usize, fold: Fold) -> Result<Rc<Self>> {
+    pub(in crate::array) fn fold_from(self: &Rc<Self>, axis: usize, fold: Fold) -> Result<Rc<Self>> {
         Along::new(self, Axes::from(axis), false).fold(fold, smallvec![self.clone()])
     }
 }

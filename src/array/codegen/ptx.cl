@@ -15,7 +15,7 @@
 
 // Copies 16 bytes while the work-item goes on. Those after the first `inside` become 0.
 INLINE void copy_later(local STAGED *to, global const STAGED *from, uint inside) {
-    asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"((uint)(size_t)to), "l"((ulong)from), "r"(inside) : "memory");
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"((uint)(size_t)to), "l"((ulong)from), "r"(inside) : "memory");
 }
 
 #define CLOSE_COPIES asm volatile("cp.async.commit_group;" ::: "memory")

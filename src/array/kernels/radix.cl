@@ -1,15 +1,18 @@
 // A long row takes a radix sort: a pass for each byte of the key, and a work-group for each TILE of the row.
 // Counts are laid out [row][digit][tile], so that their running sums tell where each tile's digits end.
 #define DIGITS 256
+#define UNROLLED _Pragma("unroll")
 #define DIGIT(key) ((uint)(RANK(KEY, key) >> (8 * pass)) & 255)
 #define IS_LAST (pass == sizeof(KEY) - 1)
 // The first pass reads values, and the last writes them or their positions.
 #define KEY_AT(at) (pass == 0 ? (KEY)TO_KEY(KEY, keys[base + begin + (at)]) : keys[base + begin + (at)])
 // All loads come first, so that they are in flight together. Places past the end repeat the last.
 #define LOAD_KEYS(own)                                                                                                \
-    for (int turn = 0; turn < TILE / GROUP; turn++) own[turn] = keys[base + begin + min(turn * GROUP + item, count - 1)]; \
-    if (pass == 0)                                                                                                    \
-        for (int turn = 0; turn < TILE / GROUP; turn++) own[turn] = TO_KEY(KEY, own[turn]);
+    UNROLLED for (int turn = 0; turn < TILE / GROUP; turn++)                                                          \
+        own[turn] = keys[base + begin + min(turn * GROUP + item, count - 1)];                                         \
+    if (pass == 0) {                                                                                                  \
+        UNROLLED for (int turn = 0; turn < TILE / GROUP; turn++) own[turn] = TO_KEY(KEY, own[turn]);                  \
+    }
 #define PUT_KEY(to, key) if (!IS_LAST || !POSITIONS) sorted[base + (to)] = IS_LAST ? (KEY)FROM_KEY(KEY, key) : (key);
 #define COUNT_AT(digit) ((row * DIGITS + (digit)) * tiles + tile)
 #define FIND_TILE                                                                                                     \
@@ -27,7 +30,7 @@ KERNEL count_digits(global uint *counts, global const KEY *keys, INDEX length, I
     KEY own[TILE / GROUP];
     LOAD_KEYS(own)
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int turn = 0; turn < TILE / GROUP; turn++)
+    UNROLLED for (int turn = 0; turn < TILE / GROUP; turn++)
         if (turn * GROUP + item < count) atomic_inc(tally + DIGIT(own[turn]));
     barrier(CLK_LOCAL_MEM_FENCE);
 #else
@@ -62,7 +65,7 @@ KERNEL scatter(global KEY *sorted, global uint *moved, global const KEY *keys, g
     KEY own_keys[EACH];
     LOAD_KEYS(own_keys)
     uint in_tile = counts[COUNT_AT(item)], end = ends[COUNT_AT(item)];
-    for (int turn = 0; turn < EACH; turn++) {
+    UNROLLED for (int turn = 0; turn < EACH; turn++) {
         int at = turn * GROUP + item;
         entries[PADDED(at)] = (at < count ? DIGIT(own_keys[turn]) : DIGITS - 1) << 16 | at;
     }
@@ -72,7 +75,7 @@ KERNEL scatter(global KEY *sorted, global uint *moved, global const KEY *keys, g
     for (int bit = 16; bit < 24; bit += 4) {
         ulong ranks = 0;
         for (int nibble = 0; nibble < 16; nibble++) TALLY(nibble * GROUP + item) = 0;
-        for (int turn = 0; turn < EACH; turn++) {
+        UNROLLED for (int turn = 0; turn < EACH; turn++) {
             own[turn] = entries[PADDED(item * EACH + turn)];
             ranks |= (ulong)TALLY((own[turn] >> bit & 15) * GROUP + item)++ << (4 * turn);
         }
@@ -86,27 +89,27 @@ KERNEL scatter(global KEY *sorted, global uint *moved, global const KEY *keys, g
             before += next;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (int turn = 0; turn < EACH; turn++) {
+        UNROLLED for (int turn = 0; turn < EACH; turn++) {
             uint to = TALLY((own[turn] >> bit & 15) * GROUP + item) + (uint)(ranks >> (4 * turn) & 15);
             entries[PADDED(to)] = own[turn];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 
-    for (int turn = 0; turn < EACH; turn++) own[turn] = entries[PADDED(turn * GROUP + item)];
+    UNROLLED for (int turn = 0; turn < EACH; turn++) own[turn] = entries[PADDED(turn * GROUP + item)];
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int turn = 0; turn < EACH; turn++) staged[turn * GROUP + item] = own_keys[turn];
+    UNROLLED for (int turn = 0; turn < EACH; turn++) staged[turn * GROUP + item] = own_keys[turn];
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int turn = 0; turn < EACH; turn++) {
+    UNROLLED for (int turn = 0; turn < EACH; turn++) {
         uint at = turn * GROUP + item;
         KEY key = staged[own[turn] & 0xffff];
         if (at < count) PUT_KEY(shifts[own[turn] >> 16] + at, key)
     }
 #if POSITIONS
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int turn = 0; turn < EACH; turn++) entries[turn * GROUP + item] = ORIGIN(min(turn * GROUP + item, count - 1));
+    UNROLLED for (int turn = 0; turn < EACH; turn++) entries[turn * GROUP + item] = ORIGIN(min(turn * GROUP + item, count - 1));
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int turn = 0; turn < EACH; turn++) {
+    UNROLLED for (int turn = 0; turn < EACH; turn++) {
         uint at = turn * GROUP + item;
         if (at < count) {
             PUT_ORIGIN(shifts[own[turn] >> 16] + at, entries[own[turn] & 0xffff])

@@ -54,16 +54,22 @@ const fn row(hardware: Hardware, has_tensor_cores: bool, sizes: [usize; 7], spee
 #[rustfmt::skip]
 const ROWS: &[Row] = &[
     row(Hardware::Hopper, TENSOR, [4, 4, 2, 4, 1, 4, 3], 1.0, 1),
-    row(Hardware::Hopper, TENSOR, [4, 2, 2, 4, 1, 4, 3], 0.8, 1),
-    row(NVIDIA, TENSOR, [4, 2, 2, 4, 1, 2, 2], 0.6, 1),
-    row(NVIDIA, TENSOR, [2, 2, 2, 2, 1, 2, 4], 0.5, 4),
-    row(NVIDIA, TENSOR, [1, 2, 1, 4, 1, 2, 4], 0.25, 4),
-    row(NVIDIA, TENSOR, [1, 2, 1, 1, 4, 2, 3], 0.1, 4),
-    row(Hardware::Gpu, PLAIN, [2, 2, 4, 2, 1, 8, 2], 1.0, 2),
-    row(Hardware::Gpu, PLAIN, [2, 1, 2, 2, 2, 8, 2], 0.7, 2),
-    row(Hardware::Gpu, PLAIN, [1, 1, 1, 4, 1, 16, 2], 0.45, 6),
-    row(Hardware::Gpu, PLAIN, [1, 1, 1, 1, 4, 8, 2], 0.35, 6),
-    row(Hardware::Gpu, PLAIN, [1, 1, 1, 1, 1, 8, 2], 0.2, 16),
+    row(Hardware::Hopper, TENSOR, [4, 2, 2, 4, 1, 4, 3], 0.75, 1),
+    row(Hardware::Hopper, TENSOR, [2, 2, 2, 2, 1, 4, 3], 0.45, 4),
+    row(Hardware::Hopper, TENSOR, [1, 2, 1, 2, 2, 4, 3], 0.2, 3),
+    row(Hardware::Hopper, TENSOR, [1, 1, 1, 1, 4, 4, 3], 0.1, 4),
+    row(NVIDIA, TENSOR, [4, 2, 2, 4, 1, 2, 2], 0.4, 1),
+    row(NVIDIA, TENSOR, [2, 2, 2, 2, 1, 2, 4], 0.35, 4),
+    row(NVIDIA, TENSOR, [1, 2, 1, 2, 2, 2, 3], 0.15, 4),
+    row(NVIDIA, TENSOR, [1, 1, 1, 1, 1, 2, 2], 0.1, 16),
+    row(NVIDIA, PLAIN, [4, 2, 2, 2, 1, 8, 2], 1.0, 2),
+    row(Hardware::Gpu, PLAIN, [2, 2, 4, 2, 1, 8, 2], 0.93, 2),
+    row(Hardware::Gpu, PLAIN, [2, 2, 2, 2, 1, 16, 2], 0.93, 3),
+    row(Hardware::Gpu, PLAIN, [2, 2, 2, 1, 2, 8, 2], 0.8, 4),
+    row(Hardware::Gpu, PLAIN, [2, 1, 1, 1, 4, 8, 2], 0.6, 4),
+    row(Hardware::Gpu, PLAIN, [1, 2, 1, 1, 4, 8, 2], 0.55, 4),
+    row(Hardware::Gpu, PLAIN, [1, 1, 1, 1, 4, 8, 2], 0.4, 6),
+    row(Hardware::Gpu, PLAIN, [1, 1, 1, 1, 1, 8, 2], 0.35, 16),
 ];
 
 impl Hardware {
@@ -98,15 +104,15 @@ pub(super) fn rows_for(
     let fits = |row: &&Row| {
         let (tile, [rows, columns]) = (row.tile, row.tile.edges());
         let passing = (rows + columns) * tile.slab(factor) / tile.group();
-        let is_light =
-            rows * columns * tile.warps[2] / tile.group() * sum.size() <= if has_tensor_cores { 512 } else { 256 };
+        let is_light = rows * columns * tile.warps[2] / tile.group() * sum.size()
+            <= if row.hardware == Hardware::Gpu { 256 } else { 512 };
         tile.has_tensor_cores == has_tensor_cores
             && target.hardware.takes(row)
             && tile.group() <= target.group
             && tile.local_memory(factor, sum)
                 <= if target.hardware == Hardware::Hopper { 224 << 10 } else { target.local_memory }
             && is_light
-            && (are_direct || passing <= 40)
+            && (are_direct || passing <= if has_tensor_cores { 64 } else { 24 })
     };
     ROWS.iter().filter(fits).collect()
 }

@@ -1,5 +1,8 @@
 //! Convolution and pooling: products and reductions over a view of an array's windows, which is never stored.
+//! Small windows over single planes have the kernel of `filter` instead.
 
+use super::filter::{Filter, Windows};
+use crate::array::engine::target_of;
 use crate::array::graph::dtype::{self, is_float, is_signed};
 use crate::array::graph::shape::{self, Shape, describe};
 use crate::array::graph::{Array, Fold, Move, Operation, Pick, Step};
@@ -90,15 +93,30 @@ impl Array {
         }
         let dtype = dtype::promote_all([self, weight].into_iter().chain(bias).map(|array| array.dtype));
         let (size, each) = ([height, width], outputs / groups);
-        let windows = self.windows(size, sliding.margins(size)?, sliding, Number::Int(0))?;
-        let [rows, columns] = [windows.shape[batch.len() + 1], windows.shape[batch.len() + 2]];
-        let windows = windows.reshaped(&[batch.iter().product(), groups, 1, inputs, rows, columns, height, width])?;
-        let weight = weight.reshaped(&[groups, each, 1, 1, inputs, height, width])?;
-        let mut sums = weight.dot(&windows.permuted(&[0, 1, 2, 4, 5, 3, 6, 7])?, 3, dtype, false)?;
+        let windows = self.windows(size, sliding.margins(size)?, sliding)?;
+        let ([rows, columns], count) = (windows.counts, batch.iter().product());
+        let shape = [batch, &[outputs, rows, columns]].concat();
+        shape::check("", &shape)?;
+        let filter = Filter::Weighted { weights: weight, bias, each };
+        if inputs == 1
+            && each <= 4
+            && let Some(filtered) = self.filtered(&windows, &filter, dtype, &shape)?
+        {
+            return Ok(filtered);
+        }
+        // A CPU reads windows quickly only as whole vectors, which the channels of a pixel can be.
+        let is_by_pixel =
+            !target_of(&self.session).is_gpu && inputs % 16 == 0 && (size != [1, 1] || sliding.stride != [1, 1]);
+        let depth = if is_by_pixel { [6, 7, 3] } else { [3, 6, 7] };
+        let view = self.viewed(&windows, Number::Int(0), is_by_pixel)?;
+        let view = view.reshaped(&[count, groups, 1, inputs, rows, columns, height, width])?;
+        let weight = weight.reshaped(&[1, groups, each, inputs, 1, 1, height, width])?;
+        let order = [[0, 1, 2, 4, 5].as_slice(), &depth].concat();
+        let mut sums = weight.permuted(&order)?.dot(&view.permuted(&order)?, 3, dtype, false)?;
         if let Some(bias) = bias {
             sums = sums.step(Operation::Add, &bias.astype(sums.dtype)?.reshaped(&[groups, each, 1, 1])?)?;
         }
-        sums.astype(dtype)?.reshaped(&[batch, &[outputs, rows, columns]].concat())
+        sums.astype(dtype)?.reshaped(&shape)
     }
 
     /// The padding never wins a maximum, and counts as zeros in an average.
@@ -114,11 +132,17 @@ impl Array {
             dtype if is_float(dtype) => Number::Float(f64::NEG_INFINITY),
             dtype => Number::Int(if is_signed(dtype) { -1 << (8 * dtype.size() - 1) } else { 0 }),
         };
-        let (windows, quotient) = (self.windows(size, margins, sliding, fill)?, dtype::quotient(self.dtype));
-        if pool == Pool::Max {
-            return windows.fold_from(self.shape.len(), Fold::Max);
+        let (windows, quotient) = (self.windows(size, margins, sliding)?, dtype::quotient(self.dtype));
+        let (filter, dtype) = if pool == Pool::Max { (Filter::Max, self.dtype) } else { (Filter::Average, quotient) };
+        let shape = [&self.shape[..self.shape.len() - 2], &windows.counts].concat();
+        if let Some(filtered) = self.filtered(&windows, &filter, dtype, &shape)? {
+            return Ok(filtered);
         }
-        let sums = windows.astype(dtype::computed_as(quotient))?.fold_from(self.shape.len(), Fold::Sum)?;
+        let view = self.viewed(&windows, fill, false)?;
+        if pool == Pool::Max {
+            return view.fold_from(self.shape.len(), Fold::Max);
+        }
+        let sums = view.astype(dtype::computed_as(quotient))?.fold_from(self.shape.len(), Fold::Sum)?;
         sums.step_by(Operation::Divide, Number::Int((size[0] * size[1]) as i64))?.astype(quotient)
     }
 
@@ -153,10 +177,17 @@ impl Array {
         });
         let flip = Move((0..2).map(|along| Pick { start: size[along] - 1, along, step: -1 }).collect());
         let sliding = Sliding { stride: [1; 2], padding: Padding::Same, dilation: [1; 2] };
-        let (windows, dtype) =
-            (image.windows(size, margins, &sliding, Number::Int(0))?, dtype::promote(self.dtype, filter.dtype));
-        let sums = windows.dot(&filter.moved(flip, filter.shape.clone())?, 2, dtype, false)?.astype(dtype)?;
-        sums.reshaped(&[&sums.shape[..leading], &sums.shape[sums.shape.len() - axes..]].concat())
+        let (windows, dtype) = (image.windows(size, margins, &sliding)?, dtype::promote(self.dtype, filter.dtype));
+        let (weights, shape) =
+            (filter.moved(flip, filter.shape.clone())?, [&self.shape[..leading], &windows.counts[2 - axes..]].concat());
+        match image.filtered(&windows, &Filter::Weighted { weights: &weights, bias: None, each: 1 }, dtype, &shape)? {
+            Some(filtered) => Ok(filtered),
+            None => image
+                .viewed(&windows, Number::Int(0), false)?
+                .dot(&weights, 2, dtype, false)?
+                .astype(dtype)?
+                .reshaped(&shape),
+        }
     }
 
     /// The axis of the batch, if there is one, and the number of channels.
@@ -170,51 +201,56 @@ impl Array {
         }
     }
 
-    /// Windows over the last two axes, after padding them. Two further axes run through each window.
-    fn windows(
-        self: &Rc<Self>,
-        size: [usize; 2],
-        margins: [[usize; 2]; 2],
-        sliding: &Sliding,
-        fill: Number,
-    ) -> Result<Rc<Self>> {
-        let (first, mut padded) = (self.shape.len() - 2, self.shape.clone());
-        let mut inside = Move::from(padded.len(), 0, 0);
-        for (axis, [before, after]) in (first..).zip(margins) {
-            padded[axis] = padded[axis].saturating_add(before).saturating_add(after);
-            inside.0[axis].start = before;
+    fn padded_shape(&self, margins: [[usize; 2]; 2]) -> Shape {
+        let mut padded = self.shape.clone();
+        for (length, [before, after]) in padded[self.shape.len() - 2..].iter_mut().zip(margins) {
+            *length = length.saturating_add(before).saturating_add(after);
         }
+        padded
+    }
+
+    fn windows(&self, size: [usize; 2], margins: [[usize; 2]; 2], sliding: &Sliding) -> Result<Windows> {
+        let padded = self.padded_shape(margins);
         shape::check("", &padded)?;
+        let image = &padded[padded.len() - 2..];
         let reach = [0, 1].map(|axis| (size[axis] - 1).saturating_mul(sliding.dilation[axis]).saturating_add(1));
-        if (0..2).any(|axis| reach[axis] > padded[first + axis]) {
-            let (reach, image) = (describe(&reach), describe(&padded[first..]));
+        if (0..2).any(|axis| reach[axis] > image[axis]) {
+            let (reach, image) = (describe(&reach), describe(image));
             return Err(Error::value(
                 "",
                 format!("a window that covers {reach} does not fit an image of {image}, padding included"),
             ));
         }
-        let mut windows = self.clone();
-        if padded != self.shape {
-            windows = Self::constant(&self.session, self.dtype, &padded, fill)?.updated(
-                inside,
-                self.shape.clone(),
-                windows,
-            )?;
+        // Neither matters past the image's length, where it could overflow.
+        let [stride, dilation] =
+            [sliding.stride, sliding.dilation].map(|step| [0, 1].map(|axis| step[axis].min(image[axis])));
+        let counts = [0, 1].map(|axis| (image[axis] - reach[axis]) / stride[axis] + 1);
+        Ok(Windows { size, stride, dilation, margins, counts })
+    }
+
+    /// With two further axes, which run through each window. `is_by_pixel` lays the channels side by side in memory.
+    fn viewed(self: &Rc<Self>, windows: &Windows, fill: Number, is_by_pixel: bool) -> Result<Rc<Self>> {
+        let (first, padded, mut view) = (self.shape.len() - 2, self.padded_shape(windows.margins), self.clone());
+        if padded != self.shape || is_by_pixel {
+            let (mut order, mut back): (Shape, Shape) = ((0..padded.len()).collect(), (0..padded.len()).collect());
+            if is_by_pixel {
+                order[first - 1..].rotate_left(1);
+                back[first - 1..].rotate_right(1);
+            }
+            let start = |axis: usize| axis.checked_sub(first).map_or(0, |axis| windows.margins[axis][0]);
+            let inside = order.iter().enumerate().map(|(along, axis)| Pick { start: start(*axis), along, step: 1 });
+            let (whole, part): (Shape, _) = (order.iter().map(|axis| padded[*axis]).collect(), self.permuted(&order)?);
+            let filled = Self::constant(&self.session, self.dtype, &whole, fill)?;
+            view = filled.updated(Move(inside.collect()), part.shape.clone(), part)?.permuted(&back)?;
         }
         for axis in 0..2 {
-            let mut shape: Shape = windows.shape.iter().copied().chain([size[axis]]).collect();
-            shape[first + axis] = (padded[first + axis] - reach[axis]) / sliding.stride[axis] + 1;
+            let mut shape: Shape = view.shape.iter().copied().chain([windows.size[axis]]).collect();
+            shape[first + axis] = windows.counts[axis];
             shape::check("", &shape)?;
-            // Neither matters past the image's length, where it could overflow.
-            let [stride, dilation] =
-                [sliding.stride, sliding.dilation].map(|step| step[axis].min(padded[first + axis]));
-            windows = Self::record(
-                Step::Window { axis: first + axis, stride, dilation },
-                self.dtype,
-                shape,
-                smallvec![windows],
-            )?;
+            let step =
+                Step::Window { axis: first + axis, stride: windows.stride[axis], dilation: windows.dilation[axis] };
+            view = Self::record(step, self.dtype, shape, smallvec![view])?;
         }
-        Ok(windows)
+        Ok(view)
     }
 }
