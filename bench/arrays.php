@@ -1,6 +1,6 @@
 <?php
 
-// NDArray beside PyTorch and CLBlast on a GPU, and beside NumPy, CLBlast and plain PHP on a CPU.
+// NDArray beside PyTorch on a GPU, and beside NumPy and plain PHP on a CPU.
 // Results are first checked against PHP's own arithmetic, on a sample or on the whole.
 
 declare(strict_types=1);
@@ -86,18 +86,6 @@ function search(): void
     race($label, $ours, ON_GPU ? peer('PyTorch', 'topk', $count) : $plain);
 }
 
-function products(): void
-{
-    foreach (ON_GPU ? [4096, 4001] : [1024] as $n) {
-        [$a, $b] = [NDArray::uniform([$n, $n], seed: 6), NDArray::uniform([$n, $n], seed: 7)];
-        $ours = fn (): NDArray => $a->matmul($b)->eval();
-        $terms = array_map(fn (float $x, float $y): float => $x * $y, $a[-1]->toArray(), $b[':, -2']->toArray());
-        verify_near($ours()['-1, -2']->item(), array_sum($terms));
-        $peers = ['CLBlast' => clblast_peer($a, $b, BATCH)];
-        race("`matmul` at $n", $ours, $peers + (ON_GPU ? peer('cuBLAS', 'matmul', $n) : []), repeats: 5);
-    }
-}
-
 function sorting(): void
 {
     $a = NDArray::uniform([SIZE], seed: 8);
@@ -131,7 +119,6 @@ function small_and_large(): void
 
 elementwise_and_sums();
 search();
-products();
 sorting();
 if (ON_GPU) {
     small_and_large();

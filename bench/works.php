@@ -12,8 +12,8 @@ require __DIR__ . '/works/report.php';
 
 const USAGE = <<<'TEXT'
     works.php [OPTION...]
-      --suite=NAME         arrays (the default), products or convolutions
-      --seed=S --count=N   N works from number S on; by default 46 from 0
+      --suite=NAME         arrays (the default), products, convolutions, or table: the products that the docs list
+      --seed=S --count=N   N works from number S on; by default one of each family
       --family=NAME,...    pass over the works of other families
       --only=SEED,...      just these works
       --verbose            print each work as it ends
@@ -31,9 +31,9 @@ function refuse(string $message): never
 /** @return array<string, string> */
 function options(string ...$arguments): array
 {
-    $options = ['suite' => 'arrays', 'seed' => '0', 'count' => '46', 'budget' => '1e9'];
+    $options = ['suite' => 'arrays', 'seed' => '0', 'budget' => '1e9'];
     $valid = '/^--((seed|count|budget)=\d+|only=\d+(,\d+)*|family=[\w,]+|peer=(numpy|torch|torch-cpu)|verbose'
-        . '|suite=(arrays|products|convolutions))$/';
+        . '|suite=(arrays|products|convolutions|table))$/';
     foreach ($arguments as $argument) {
         preg_match($valid, $argument) || refuse(USAGE);
         [$name, $value] = explode('=', substr($argument, 2) . '=');
@@ -56,7 +56,7 @@ function seeds(array $options, array $families): array
     if (array_diff($wanted, $families)) {
         refuse('The families are: ' . implode(', ', array_unique($families)) . "\n");
     }
-    for ($seeds = [], $seed = (int) $options['seed']; count($seeds) < $options['count']; $seed++) {
+    for ($seeds = [], $seed = (int) $options['seed']; count($seeds) < ($options['count'] ?? count($families)); $seed++) {
         if (in_array($families[$seed % count($families)], $wanted, true)) {
             $seeds[] = $seed;
         }

@@ -820,11 +820,22 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \St
     }
 
     /**
-     * The product of vectors, matrices or batches of matrices.
+     * The product of vectors, matrices or batches of matrices, as `$dtype` if that is given. `Float16` and `BFloat16`
+     * are added up as `Float32`. With `$fast`, tensor cores may round `Float32` operands to 10 bits.
      *
      * @param NDArray|array<mixed>|int|float|bool $other
      */
-    public function matmul(NDArray|array|int|float|bool $other): NDArray
+    public function matmul(NDArray|array|int|float|bool $other, ?DType $dtype = null, bool $fast = false): NDArray
+    {
+    }
+
+    /**
+     * The convolution with a filter of one or two axes, over as many of this array's last axes. `$mode` is `"full"`,
+     * `"same"` or `"valid"`, as in NumPy and SciPy.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $filter
+     */
+    public function convolve(NDArray|array|int|float|bool $filter, string $mode = "full"): NDArray
     {
     }
 }

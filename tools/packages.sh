@@ -90,5 +90,5 @@ need_python_linters() {
 need_bench_tools() {
   need_php_packages gd fpm
   need_device
-  install_packages ocl-icd-opencl-dev libclblast1
+  install_packages ocl-icd-opencl-dev
 }

@@ -41,8 +41,10 @@ php_tests() {
     pocl) selection=(OCL_ICD_VENDORS=pocl.icd) ;;
     rusticl)
       selection=(OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe)
-      # Unless they are asked for: these bring a driver of their own, or take minutes at llvmpipe's pace of launches.
-      ((whole)) && mapfile -t chosen < <(printf '%s\n' "$@" | grep -Ev '/arrays/(oclgrind/|long-loop|examples)')
+      # Unless they are asked for: these bring a driver of their own, are slow on llvmpipe, or are about tiled
+      # products, which it does not get.
+      ((whole)) && mapfile -t chosen < <(printf '%s\n' "$@" |
+        grep -Ev '/arrays/(oclgrind/|long-loop|examples|many-shapes|products|numpy-unfused)')
       ;;
   esac
   echo "== php-tests on $driver, PHP $("$PHP_CONFIG" --version)"

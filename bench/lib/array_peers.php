@@ -5,9 +5,8 @@
 declare(strict_types=1);
 
 use OpenCL\Context;
-use OpenCL\NDArray;
 
-/** NumPy, PyTorch, torch.compile, cuBLAS (through PyTorch) or PyOpenCL, in one Python process. */
+/** NumPy, PyTorch, torch.compile, or PyOpenCL, in one Python process. */
 function python_peer(string $peer, string $work, int $size, int $batch): float
 {
     static $process, $pipes;
@@ -17,27 +16,6 @@ function python_peer(string $peer, string $work, int $size, int $batch): float
     fwrite($pipes[0], "$peer $work $size $batch\n");
     $answer = trim((string) fgets($pipes[1]));
     return is_numeric($answer) ? (float) $answer : NAN;
-}
-
-/** @return callable(): float CLBlast's product of two square matrices, on the same queue */
-function clblast_peer(NDArray $a, NDArray $b, int $batch): callable
-{
-    try {
-        $clblast = FFI::cdef('int CLBlastSgemm(int, int, int, size_t, size_t, size_t, float, size_t, size_t, size_t,
-            size_t, size_t, size_t, float, size_t, size_t, size_t, size_t *, void *);', 'libclblast.so.1');
-    } catch (FFI\Exception) {
-        return fn (): float => NAN;
-    }
-    [$gpu, $n] = [Context::default(), $a->shape[0]];
-    $buffers = [$a->toBuffer(), $b->toBuffer(), $gpu->buffer($n * $n)];
-    $queue = $clblast->new('size_t[1]');
-    $queue[0] = hexdec(cl_get_command_queue_info($gpu)['id']);
-    return function () use ($clblast, $gpu, $n, $buffers, $queue, $batch): float {
-        [$a, $b, $c] = array_map(fn ($buffer): int => hexdec(cl_get_mem_object_info($buffer)['id']), $buffers);
-        [$rowMajor, $plain] = [101, 111];
-        $product = [$rowMajor, $plain, $plain, $n, $n, $n, 1.0, $a, 0, $n, $b, 0, $n, 0.0, $c, 0, $n, $queue, null];
-        return batch_time(fn () => verify($clblast->CLBlastSgemm(...$product) === 0, 'CLBlast failed'), $batch);
-    };
 }
 
 /** The time of one call, when $batch of them are followed by one wait. */

@@ -25,7 +25,6 @@ def works(xp: Any, uniform: Callable, size: int) -> dict[str, Callable[[], funct
         "sum1": on(lambda a: a.sum(1), [side, side]),
         "cumsum": on(lambda a: a.cumsum(0), [size]),
         "topk": on(lambda a, q: (a @ q).topk(10), [size, 384], [384]),
-        "matmul": on(lambda a, b: a @ b, [size, size], [size, size]),
         "argsort": on(lambda a: a.argsort(stable=True), [size]),
         "add": on(lambda a, b: a + b, [size], [size]),
     }

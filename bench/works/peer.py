@@ -12,7 +12,7 @@ from typing import Any
 
 from families import FAMILIES
 from numpy_peer import NumPy
-from products import CONVOLUTIONS, PRODUCTS
+from products import CONVOLUTIONS, PRODUCTS, table
 from to_php import to_php
 from trial import Trial
 from work import Unsuitable, Work
@@ -35,7 +35,9 @@ class Server:
     trial: Trial
 
     def __init__(self, peer: str, device: str, suite: str) -> None:
-        self.on_gpu, self.families = device == "gpu", SUITES[suite]
+        self.on_gpu = device == "gpu"
+        listed = table(4096, 10**6, ["Float16", "BFloat16"]) if self.on_gpu else table(1024, 10**5, [])
+        self.families = SUITES.get(suite, listed)
         if peer == "numpy":
             self.peer = NumPy()
         else:

@@ -1,6 +1,7 @@
 """The families of work that multiply matrices, convolve or pool. They are written as those of families.py are."""
 
 import math
+from typing import Callable
 
 from work import Unsuitable, Work
 
@@ -124,3 +125,30 @@ def pooling(w: Work) -> str:
 
 PRODUCTS = [product, layer, product, search, batch, product, covariance, matrix_by_vector]
 CONVOLUTIONS = [convolution, filtering, convolution, pooling, convolution]
+
+
+def fixed(dtype: str, shapes: list[list[int]], steps: str) -> Callable[[Work], str]:
+    def named_work(w: Work) -> str:
+        w.dtype, w.layout, w.shape = dtype, "dense", shapes[0]
+        for shape in shapes:
+            w.array(shape)
+        return steps
+
+    return named_work
+
+
+def table(side: int, rows: int, half: list[str]) -> list[Callable[[Work], str]]:
+    """The works that docs/performance.md lists."""
+    square, search = [[side, side]] * 2, "values, positions = x.matmul(y.transpose()).topk(10, 1)\nvalues"
+    return [
+        *(fixed(dtype, square, "x.matmul(y)") for dtype in ["Float32", "Float64", *half]),
+        fixed("Int8", square, "x.matmul(y.transpose(), Int32)"),
+        fixed("Float32", [[side - 95] * 2] * 2, "x.matmul(y)"),
+        fixed("Float32", [[512, 512]] * 2, "x.matmul(y)"),
+        fixed("Float32", [[16, side], [side, side], [side]], "x.matmul(y.transpose()) + z"),
+        fixed("Float32", [[10**6, 64]], "x.transpose().matmul(x)"),
+        fixed("Float32", [[10**6, 3], [3, 3]], "x.matmul(y)"),
+        *(fixed("Float32", [[queries, 384], [rows, 384]], search) for queries in (1, 8, 64)),
+        *(fixed("Float16", [[queries, 384], [rows, 384]], search) for queries in (1, 8)),
+        fixed("Int8", [[8, 384], [rows, 384]], search.replace("se())", "se(), Int32)")),
+    ]

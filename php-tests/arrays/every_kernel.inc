@@ -6,7 +6,7 @@
 use OpenCL\DType;
 use OpenCL\NDArray;
 
-require_once __DIR__ . '/arrays.inc';
+require_once __DIR__ . '/products.inc';
 
 /** @return list<float> */
 function whole_numbers(int $count, int $least, int $most): array
@@ -80,7 +80,8 @@ function check_every_kernel(): void
 /** Oclgrind prints what it finds among the output. */
 function check_under_oclgrind(string $style): void
 {
-    $code = 'require $argv[1]; echo OpenCL\Context::default()->device->name, ": "; check_every_kernel();';
+    $code = 'require $argv[1]; echo OpenCL\Context::default()->device->name, ": "; check_every_kernel();'
+        . 'compare_products(tile_cases() + convolution_cases());';
     $simulator = ['OCL_ICD_VENDORS' => OCLGRIND_DRIVER, 'OCLGRIND_DATA_RACES' => '1'];
     $simulator += ['OCLGRIND_UNIFORM_WRITES' => '1', 'OCLGRIND_MAX_ERRORS' => '3', 'OPENCL_DEVICE' => null];
     echo run_php(['-d', "opencl.array_kernels=$style", '-r', $code, __FILE__], $simulator)[1];

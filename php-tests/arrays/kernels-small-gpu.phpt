@@ -9,6 +9,7 @@ STDOUT
 use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/every_kernel.inc';
 check_every_kernel();
+compare_products(tile_cases() + convolution_cases());
 $n = NDArray::arange(1, 2000, dtype: DType::Float32)->eval();
 $rounded = fn (callable $exact) => array_map(fn ($x) => unpack('g', pack('g', $exact($x)))[1], range(1, 1999));
 check('41 / 41', ($n / $n)->toArray(), array_fill(0, 1999, 1.0));
@@ -23,3 +24,4 @@ check('the limits were lowered', [str_contains($source, 'GROUP 64'), str_contain
 sevenths: ok
 roots: ok
 the limits were lowered: ok
+all right

@@ -35,7 +35,7 @@ function made(array $shape, DType $dtype = DType::Float32, int $salt = 0, int $l
 }
 
 /** @param array<string, Closure(): NDArray> $cases by NumPy's expression, after which may come a comment */
-function compare_products(array $cases): void
+function compare_products(array $cases): bool
 {
     $answers = explode("\n", trim(numpy(NUMPY_PRODUCTS, json_encode(array_keys($cases)))));
     $right = 0;
@@ -45,6 +45,7 @@ function compare_products(array $cases): void
         [$result->shape, crc32($bytes)] === json_decode($answers[$number]) ? $right++ : print("wrong: $source\n");
     }
     echo $right === count($cases) ? 'all right' : "$right of " . count($cases) . ' right', "\n";
+    return $right === count($cases);
 }
 
 /**

@@ -7,3 +7,4 @@ check_under_oclgrind('cpu');
 ?>
 --EXPECT--
 Oclgrind Simulator: 29 of 29 right
+all right

@@ -22,7 +22,9 @@ pub fn source(kernel: &Kernel, product: &Product) -> String {
     let (library, sum) = (Library::new(kernel.target), kernel.lines[dot].dtype);
     let mut parts = Parts { kernel, library, macros: String::new(), functions: String::new() };
     let parameters = frame::parameters(kernel);
-    parts.define("PARAMETERS", frame::declare(&parameters));
+    parts.define("KERNEL_PARAMETERS", frame::declare(&parameters));
+    // Oclgrind cannot run what becomes of `restrict` in an inlined function.
+    parts.define("PARAMETERS", frame::declare(&parameters).replace("restrict ", ""));
     parts.define("ARGUMENTS", parameters.iter().map(|[_, name]| &**name).collect::<Vec<_>>().join(", "));
     parts.define("UNBUNDLE", frame::unbundle(kernel).join(" \\\n    "));
     // Unsigned sums wrap where signed ones would be undefined.

@@ -67,7 +67,7 @@ INLINE void multiply(local SUMS *c, INDEX pitch, local const WORK *a, local cons
 }
 
 // A work-item computes a block of the result, from copies of its factors that stay in the cache.
-KERNEL fused(PARAMETERS) {
+KERNEL fused(KERNEL_PARAMETERS) {
     UNBUNDLE
     local uint16 space[SPACE / 64] __attribute__((aligned(128)));
     local WORK *a = (local WORK *)space;

@@ -8,7 +8,7 @@
 #define READ(step, stage) read_step(steps + (step) % 2, a + (stage) + A_AT(0, (step) * STRIDE), b + (stage) + B_AT(0, (step) * STRIDE), lane)
 
 // A group computes one tile. While it multiplies a slab the next are on their way, and so is a warp's next step.
-KERNEL fused(PARAMETERS) {
+KERNEL fused(KERNEL_PARAMETERS) {
     UNBUNDLE
     local uint4 space[SPACE / 16] __attribute__((aligned(128)));
     local STAGED *stages = (local STAGED *)space;

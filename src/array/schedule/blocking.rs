@@ -81,18 +81,8 @@ impl Blocking {
             (1..=4).chain(filling).map(move |parts| {
                 let span = depth.div_ceil(parts.max(depth.div_ceil(LONGEST_SUM))).next_multiple_of(slab);
                 let parts = depth.div_ceil(span);
-                // In nanoseconds on an H100. Other GPUs are taken to differ by one factor in all.
-                let rate = match (row.tile.has_tensor_cores, factor.size()) {
-                    (true, 8) => 180.0,
-                    (true, size) => 3600.0 / size as f64,
-                    (false, _) => 720.0 / sum.size() as f64,
-                };
-                let each = (tiles * parts).div_ceil(target.compute_units);
-                let busy = (each * height * width) as f64 * (span as f64 / (rate * row.speed) + 0.1);
-                let waiting = each.div_ceil(row.resident) as f64
-                    * (1500.0 + (span / slab) as f64 * 600.0 / (row.tile.stages - 1) as f64);
-                let merging = 5000.0 + (parts * batch * rows * columns * sum.size()) as f64 / 1000.0;
-                (busy.hypot(waiting) + if parts > 1 { merging } else { 0.0 }, row.tile, span)
+                let merging = if parts > 1 { 10_000 + parts * batch * rows * columns * sum.size() / 2000 } else { 0 };
+                (row.estimate(target, tiles * parts, span, factor, sum) + merging as f64, row.tile, span)
             })
         });
         let (_, tile, span) = choices.min_by(|a, b| a.0.total_cmp(&b.0))?;

@@ -40,6 +40,24 @@ pub(super) struct Row {
     pub resident: usize,
 }
 
+impl Row {
+    /// The nanoseconds that an H100 takes for `groups` tiles, each over a depth of `span`. Other GPUs are taken to
+    /// differ by one factor in all.
+    pub fn estimate(&self, target: &Target, groups: usize, span: usize, factor: Scalar, sum: Scalar) -> f64 {
+        let Self { tile, speed, resident, .. } = *self;
+        // A compute unit's multiplications in a nanosecond.
+        let rate = match (tile.has_tensor_cores, factor.size()) {
+            (true, 8) => 300.0,
+            (true, size) => 3600.0 / size as f64,
+            (false, _) => 720.0 / sum.size() as f64,
+        };
+        let (each, [rows, columns]) = (groups.div_ceil(target.compute_units), tile.edges());
+        let busy = (each * rows * columns) as f64 * (span as f64 / (rate * speed) + 0.3 / resident as f64);
+        let latency = 1000 + 300 * span / tile.slab(factor) / (tile.stages - 1);
+        busy.hypot((each.div_ceil(resident) * latency) as f64)
+    }
+}
+
 const NVIDIA: Hardware = Hardware::Nvidia { multiplies_doubles: false };
 const PLAIN: bool = false;
 const TENSOR: bool = true;
@@ -53,28 +71,27 @@ const fn row(hardware: Hardware, has_tensor_cores: bool, sizes: [usize; 7], spee
 /// All were measured on an H100. The sizes are those of `Tile`, in its order.
 #[rustfmt::skip]
 const ROWS: &[Row] = &[
-    row(Hardware::Hopper, TENSOR, [4, 4, 2, 4, 1, 4, 3], 1.0, 1),
-    row(Hardware::Hopper, TENSOR, [4, 2, 2, 4, 1, 4, 3], 0.75, 1),
-    row(Hardware::Hopper, TENSOR, [2, 2, 2, 2, 1, 4, 3], 0.45, 4),
-    row(Hardware::Hopper, TENSOR, [1, 2, 1, 2, 2, 4, 3], 0.2, 3),
-    row(Hardware::Hopper, TENSOR, [1, 1, 1, 1, 4, 4, 3], 0.1, 4),
-    row(NVIDIA, TENSOR, [4, 2, 2, 4, 1, 2, 2], 0.4, 1),
-    row(NVIDIA, TENSOR, [2, 2, 2, 2, 1, 2, 4], 0.35, 4),
-    row(NVIDIA, TENSOR, [1, 2, 1, 2, 2, 2, 3], 0.15, 4),
-    row(NVIDIA, TENSOR, [1, 1, 1, 1, 1, 2, 2], 0.1, 16),
-    row(NVIDIA, PLAIN, [4, 2, 2, 2, 1, 8, 2], 1.0, 2),
-    row(Hardware::Gpu, PLAIN, [2, 2, 4, 2, 1, 8, 2], 0.93, 2),
-    row(Hardware::Gpu, PLAIN, [2, 2, 2, 2, 1, 16, 2], 0.93, 3),
-    row(Hardware::Gpu, PLAIN, [2, 2, 2, 1, 2, 8, 2], 0.8, 4),
-    row(Hardware::Gpu, PLAIN, [2, 1, 1, 1, 4, 8, 2], 0.6, 4),
-    row(Hardware::Gpu, PLAIN, [1, 2, 1, 1, 4, 8, 2], 0.55, 4),
-    row(Hardware::Gpu, PLAIN, [1, 1, 1, 1, 4, 8, 2], 0.4, 6),
-    row(Hardware::Gpu, PLAIN, [1, 1, 1, 1, 1, 8, 2], 0.35, 16),
+    row(Hardware::Hopper, TENSOR, [4, 4, 2, 4, 1, 4, 3], 0.95, 1),
+    row(Hardware::Hopper, TENSOR, [4, 2, 2, 4, 1, 4, 3], 0.68, 1),
+    row(NVIDIA,           TENSOR, [4, 4, 2, 2, 1, 2, 2], 0.6,  2),
+    row(NVIDIA,           TENSOR, [4, 2, 2, 2, 1, 2, 3], 0.5,  3),
+    row(NVIDIA,           TENSOR, [4, 2, 2, 4, 1, 2, 2], 0.42, 2),
+    row(NVIDIA,           TENSOR, [2, 2, 2, 2, 1, 2, 4], 0.4,  5),
+    row(NVIDIA,           TENSOR, [1, 2, 1, 2, 2, 2, 3], 0.14, 6),
+    row(NVIDIA,           TENSOR, [1, 1, 1, 1, 1, 2, 2], 0.1,  24),
+    row(NVIDIA,           PLAIN, [4, 2, 2, 2, 1, 8, 2],  1.0,  2),
+    row(Hardware::Gpu,    PLAIN, [2, 2, 4, 2, 1, 8, 2],  0.93, 2),
+    row(Hardware::Gpu,    PLAIN, [2, 2, 2, 2, 1, 16, 2], 0.92, 3),
+    row(Hardware::Gpu,    PLAIN, [2, 1, 4, 1, 1, 16, 2], 0.78, 5),
+    row(Hardware::Gpu,    PLAIN, [2, 2, 2, 1, 2, 8, 2],  0.78, 4),
+    row(Hardware::Gpu,    PLAIN, [1, 2, 1, 1, 4, 8, 2],  0.58, 4),
+    row(Hardware::Gpu,    PLAIN, [1, 1, 1, 1, 4, 8, 2],  0.47, 8),
+    row(Hardware::Gpu,    PLAIN, [1, 1, 1, 1, 1, 8, 2],  0.47, 24),
 ];
 
 impl Hardware {
-    fn takes(self, row: &Row) -> bool {
-        match row.hardware {
+    fn takes(self, rows_for: Self) -> bool {
+        match rows_for {
             Self::Nvidia { .. } => matches!(self, Self::Hopper | Self::Nvidia { .. }),
             Self::Hopper => self == Self::Hopper,
             _ => true,
@@ -92,7 +109,7 @@ impl Hardware {
     }
 }
 
-/// The rows that fit a GPU. Factors that are not `direct` pass through registers on their way to local memory.
+/// The rows that fit a GPU. Factors that are not direct pass through registers on their way to local memory.
 pub(super) fn rows_for(
     target: &Target,
     factor: Scalar,
@@ -101,18 +118,18 @@ pub(super) fn rows_for(
     are_direct: bool,
 ) -> Vec<&'static Row> {
     let has_tensor_cores = target.hardware.has_tensor_cores_for(factor, sum, is_fast);
-    let fits = |row: &&Row| {
-        let (tile, [rows, columns]) = (row.tile, row.tile.edges());
-        let passing = (rows + columns) * tile.slab(factor) / tile.group();
-        let is_light = rows * columns * tile.warps[2] / tile.group() * sum.size()
-            <= if row.hardware == Hardware::Gpu { 256 } else { 512 };
+    // An H100 runs what it does not report.
+    let local_memory = if target.hardware == Hardware::Hopper { 224 << 10 } else { target.local_memory };
+    let fits = |Row { hardware, tile, .. }: &&Row| {
+        let [rows, columns] = tile.edges();
+        let sums = rows * columns * tile.warps[2] * sum.size() / tile.group();
+        let passing =
+            if are_direct || !has_tensor_cores { 0 } else { (rows + columns) * tile.slab(factor) / tile.group() };
         tile.has_tensor_cores == has_tensor_cores
-            && target.hardware.takes(row)
+            && target.hardware.takes(*hardware)
             && tile.group() <= target.group
-            && tile.local_memory(factor, sum)
-                <= if target.hardware == Hardware::Hopper { 224 << 10 } else { target.local_memory }
-            && is_light
-            && (are_direct || passing <= if has_tensor_cores { 64 } else { 24 })
+            && tile.local_memory(factor, sum) <= local_memory
+            && sums + 4 * passing <= if *hardware == Hardware::Gpu { 256 } else { 512 }
     };
     ROWS.iter().filter(fits).collect()
 }
