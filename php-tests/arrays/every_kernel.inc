@@ -74,7 +74,7 @@ function check_every_kernel(): void
     $expect('normal', NDArray::normal([40], seed: 1)->abs()->lt(6)->all(), true);
     $expect('integers', NDArray::integers([40], 3, 4, seed: 1)->min(), 3);
     $wrong = array_keys($results, false);
-    printf("%d of %d right %s\n", count($results) - count($wrong), count($results), implode(', ', $wrong));
+    printf("%d of %d right%s\n", count($results) - count($wrong), count($results), implode(', ', ['', ...$wrong]));
 }
 
 /** Oclgrind prints what it finds among the output. */

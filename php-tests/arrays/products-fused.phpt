@@ -19,18 +19,18 @@ check('launches', array_map(fn ($case) => growth('kernels_launched', fn () => $c
 $input = $x->astype(DType::Float32)->eval();
 check('two layers', growth('kernels_launched', fn () => $layer($layer($input))->eval()), 2);
 
-// 2,100 by 9,000 scores would take 75 MB.
-[$queries, $catalog] = [made([2100, 4], salt: 3), made([9000, 4], salt: 4)];
+// All scores would take 277 MB.
+[$queries, $catalog] = [made([2100, 4], salt: 3), made([33000, 4], salt: 4)];
 $scores = fn () => $queries->matmul($catalog->transpose());
-$text = '(made([2100, 4], 3) @ made([9000, 4], 4).T)';
+$text = '(made([2100, 4], 3)[::50] @ made([33000, 4], 4).T)';
 $before = cl_stats()['device_bytes'];
 $held = $scores() * -2 + ($catalog * $catalog)->sum(1);
 $nearest = $held->argmin(1)->eval();
-check('memory', cl_stats()['device_bytes'] - $before < 2100 * 9000 * 4 * 0.7, true);
+check('memory', cl_stats()['device_bytes'] - $before < 130e6, true);
 compare_products([
-    "($text * -2 + (made([9000, 4], 4) ** 2).sum(1)).argmin(1)" => fn () => $nearest,
-    "$text.max(0)" => fn () => $scores()->max(0),
-    "np.argsort(-{$text}[::50], 1, kind='stable')[:, :3]" => fn () => $scores()->topk(3)[1]['::50'],
+    "($text * -2 + (made([33000, 4], 4) ** 2).sum(1)).argmin(1)" => fn () => $nearest['::50'],
+    '(made([2100, 4], 3) @ made([33000, 4], 4)[::500].T).max(0)' => fn () => $scores()->max(0)['::500'],
+    "np.argsort(-$text, 1, kind='stable')[:, :3]" => fn () => $scores()->topk(3)[1]['::50'],
 ]);
 ?>
 --EXPECT--

@@ -2,6 +2,10 @@
 #define PASS_ROWS (16 * PASS_BLOCKS * WARPS_Y)
 // Tiles go in bands of this many rows, so that those running together share their factors in the cache.
 #define BAND 8
+#define EACH_SUM(blocks)                                                                                              \
+    UNROLLED for (int i = 0; i < (blocks); i++)                                                                       \
+        UNROLLED for (int j = 0; j < BLOCKS_X; j++)                                                                   \
+            UNROLLED for (int at = 0; at < BLOCK_COLUMNS / 2; at++)
 #define FETCH_A(stage, from, is_cut) fetch_A(ARGUMENTS, held_a, stages + (stage), begin_y, length_y, from, end_k, z, is_cut)
 #define FETCH_B(stage, from, is_cut) fetch_B(ARGUMENTS, held_b, stages + (stage) + A_SIZE, begin_x, length_x, from, end_k, z, is_cut)
 #define PUT(stage) put_A(held_a, stages + (stage)), put_B(held_b, stages + (stage) + A_SIZE)
@@ -25,9 +29,7 @@ KERNEL fused(KERNEL_PARAMETERS) {
     B_VECTOR held_b[B_TURNS];
     Step steps[2];
     Sums sums;
-    UNROLLED for (int i = 0; i < BLOCKS_Y; i++)
-        UNROLLED for (int j = 0; j < BLOCKS_X; j++)
-            UNROLLED for (int at = 0; at < BLOCK_COLUMNS / 2; at++) sums.of[i][j][at] = 0;
+    EACH_SUM(BLOCKS_Y) sums.of[i][j][at] = 0;
 
     // The last slab goes first, since it alone may be cut short.
     ROLLED for (uint stage = 0; stage < STAGES - 1; stage++) {
@@ -61,8 +63,9 @@ KERNEL fused(KERNEL_PARAMETERS) {
     ROLLED for (uint pass = 0; pass < BLOCKS_Y / PASS_BLOCKS; pass++) {
         local SUM *own = spilled + (warp_k * PASS_ROWS + warp_y * 16 * PASS_BLOCKS) * SPILL_PITCH + warp_x * BLOCK_COLUMNS * BLOCKS_X;
         barrier(CLK_LOCAL_MEM_FENCE);
-        UNROLLED for (int i = 0; i < BLOCKS_Y; i++)
-            if (i / PASS_BLOCKS == pass) spill(own + i % PASS_BLOCKS * 16 * SPILL_PITCH, &sums, i, lane);
+        UNROLLED for (int i = 0; i < PASS_BLOCKS; i++) spill(own + i * 16 * SPILL_PITCH, &sums, i, lane);
+        // The rest move up, since registers have no index.
+        EACH_SUM(BLOCKS_Y - PASS_BLOCKS) sums.of[i][j][at] = sums.of[i + PASS_BLOCKS][j][at];
         barrier(CLK_LOCAL_MEM_FENCE);
         _Pragma("unroll 2") for (uint number = item; number < PASS_ROWS * B_EDGE / 4; number += GROUP) {
             const uint row = TURNED ? number % PASS_ROWS : number / (B_EDGE / 4);

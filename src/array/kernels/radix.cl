@@ -6,10 +6,10 @@
 #define IS_LAST (pass == sizeof(KEY) - 1)
 // The first pass reads values, and the last writes them or their positions.
 #define KEY_AT(at) (pass == 0 ? (KEY)TO_KEY(KEY, keys[base + begin + (at)]) : keys[base + begin + (at)])
-// All loads come first, so that they are in flight together. Places past the end repeat the last.
+// All loads come first, so that they are in flight together.
 #define LOAD_KEYS(own)                                                                                                \
     UNROLLED for (int turn = 0; turn < TILE / GROUP; turn++)                                                          \
-        own[turn] = keys[base + begin + min(turn * GROUP + item, count - 1)];                                         \
+        own[turn] = turn * GROUP + item < count ? (keys + base + begin + item)[turn * GROUP] : 0;                     \
     if (pass == 0) {                                                                                                  \
         UNROLLED for (int turn = 0; turn < TILE / GROUP; turn++) own[turn] = TO_KEY(KEY, own[turn]);                  \
     }

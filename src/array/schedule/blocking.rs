@@ -4,7 +4,7 @@ use super::affine::Affine;
 use super::body::{Access, Body, Id, Value, in_memory_order};
 use super::target::Target;
 use super::tiling::MAX_CPU_GROUPS;
-use super::tuning::{Core, Registers, Row, rows_for};
+use super::tuning::{Core, Registers, Work, rows_for};
 use crate::array::graph::Fold;
 use crate::types::Scalar;
 
@@ -54,8 +54,10 @@ impl Blocking {
             return blocking.for_cpu(target, factor, sum);
         }
         let is_fast = matches!(body.values[dot].0, Value::Reduce(Fold::Dot { is_fast: true }, _));
-        let are_direct = factors.iter().all(|(id, _)| seems_direct(body, *id));
-        blocking.for_gpu(target, &rows_for(target, factor, sum, is_fast, are_direct), factor, sum)
+        let elements = lengths[2].saturating_mul(lengths[3]).saturating_mul(lengths[0] + lengths[1]);
+        let (are_direct, is_cached) =
+            (factors.map(|(id, _)| seems_direct(body, id)), elements < (40 << 20) / factor.size());
+        blocking.for_gpu(target, &Work { factor, sum, is_fast, are_direct, is_cached })
     }
 
     pub fn counts(&self) -> [usize; 4] {
@@ -72,9 +74,10 @@ impl Blocking {
     }
 
     /// Takes the tile, and the number of parts of the depth, that are likely to be quickest.
-    fn for_gpu(mut self, target: &Target, table: &[&Row], factor: Scalar, sum: Scalar) -> Option<Self> {
+    fn for_gpu(mut self, target: &Target, work: &Work) -> Option<Self> {
+        let Work { factor, sum, .. } = *work;
         let [columns, rows, batch, depth] = self.lengths;
-        let choices = table.iter().flat_map(|row| {
+        let choices = rows_for(target, work).into_iter().flat_map(|row| {
             let ([height, width], slab) = (row.tile.edges(), row.tile.slab(factor));
             let tiles = rows.div_ceil(height) * columns.div_ceil(width) * batch;
             let filling = (1..=8).map(move |times| times * target.compute_units / tiles);
@@ -82,7 +85,7 @@ impl Blocking {
                 let span = depth.div_ceil(parts.max(depth.div_ceil(LONGEST_SUM))).next_multiple_of(slab);
                 let parts = depth.div_ceil(span);
                 let merging = if parts > 1 { 10_000 + parts * batch * rows * columns * sum.size() / 2000 } else { 0 };
-                (row.estimate(target, tiles * parts, span, factor, sum) + merging as f64, row.tile, span)
+                (row.estimate(target, tiles * parts, span, work) + merging as f64, row.tile, span)
             })
         });
         let (_, tile, span) = choices.min_by(|a, b| a.0.total_cmp(&b.0))?;

@@ -43,7 +43,8 @@ pub(super) struct Row {
 impl Row {
     /// The nanoseconds that an H100 takes for `groups` tiles, each over a depth of `span`. Other GPUs are taken to
     /// differ by one factor in all.
-    pub fn estimate(&self, target: &Target, groups: usize, span: usize, factor: Scalar, sum: Scalar) -> f64 {
+    pub fn estimate(&self, target: &Target, groups: usize, span: usize, work: &Work) -> f64 {
+        let Work { factor, sum, .. } = *work;
         let Self { tile, speed, resident, .. } = *self;
         // A compute unit's multiplications in a nanosecond.
         let rate = match (tile.has_tensor_cores, factor.size()) {
@@ -52,8 +53,9 @@ impl Row {
             (false, _) => 720.0 / sum.size() as f64,
         };
         let (each, [rows, columns]) = (groups.div_ceil(target.compute_units), tile.edges());
-        let busy = (each * rows * columns) as f64 * (span as f64 / (rate * speed) + 0.3 / resident as f64);
-        let latency = 1000 + 300 * span / tile.slab(factor) / (tile.stages - 1);
+        let step = (rows * columns) as f64 / (rate * speed) + 0.1 * tile.passing(work) as f64;
+        let busy = each as f64 * (span as f64 * step + 0.3 * (rows * columns) as f64 / resident as f64);
+        let latency = 1000 + if work.is_cached { 300 } else { 900 } * span / tile.slab(factor) / (tile.stages - 1);
         busy.hypot((each.div_ceil(resident) * latency) as f64)
     }
 }
@@ -72,13 +74,16 @@ const fn row(hardware: Hardware, has_tensor_cores: bool, sizes: [usize; 7], spee
 #[rustfmt::skip]
 const ROWS: &[Row] = &[
     row(Hardware::Hopper, TENSOR, [4, 4, 2, 4, 1, 4, 3], 0.95, 1),
-    row(Hardware::Hopper, TENSOR, [4, 2, 2, 4, 1, 4, 3], 0.68, 1),
+    row(Hardware::Hopper, TENSOR, [4, 4, 2, 2, 1, 4, 3], 0.85, 2),
+    row(Hardware::Hopper, TENSOR, [4, 2, 2, 4, 1, 4, 3], 0.72, 1),
+    row(Hardware::Hopper, TENSOR, [4, 2, 1, 4, 1, 4, 3], 0.58, 2),
     row(NVIDIA,           TENSOR, [4, 4, 2, 2, 1, 2, 2], 0.6,  2),
     row(NVIDIA,           TENSOR, [4, 2, 2, 2, 1, 2, 3], 0.5,  3),
     row(NVIDIA,           TENSOR, [4, 2, 2, 4, 1, 2, 2], 0.42, 2),
     row(NVIDIA,           TENSOR, [2, 2, 2, 2, 1, 2, 4], 0.4,  5),
-    row(NVIDIA,           TENSOR, [1, 2, 1, 2, 2, 2, 3], 0.14, 6),
-    row(NVIDIA,           TENSOR, [1, 1, 1, 1, 1, 2, 2], 0.1,  24),
+    row(NVIDIA,           TENSOR, [2, 2, 1, 4, 1, 2, 3], 0.33, 5),
+    row(NVIDIA,           TENSOR, [1, 1, 1, 4, 1, 4, 3], 0.16, 6),
+    row(NVIDIA,           TENSOR, [1, 1, 1, 1, 1, 2, 2], 0.08, 24),
     row(NVIDIA,           PLAIN, [4, 2, 2, 2, 1, 8, 2],  1.0,  2),
     row(Hardware::Gpu,    PLAIN, [2, 2, 4, 2, 1, 8, 2],  0.93, 2),
     row(Hardware::Gpu,    PLAIN, [2, 2, 2, 2, 1, 16, 2], 0.92, 3),
@@ -109,22 +114,27 @@ impl Hardware {
     }
 }
 
-/// The rows that fit a GPU. Factors that are not direct pass through registers on their way to local memory.
-pub(super) fn rows_for(
-    target: &Target,
-    factor: Scalar,
-    sum: Scalar,
-    is_fast: bool,
-    are_direct: bool,
-) -> Vec<&'static Row> {
+/// What the choice of a tile depends on, beside the sizes.
+pub(super) struct Work {
+    pub factor: Scalar,
+    pub sum: Scalar,
+    pub is_fast: bool,
+    /// For each factor. One that is not passes through registers on its way to local memory.
+    pub are_direct: [bool; 2],
+    /// Whether the factors are small enough to stay in a GPU's cache.
+    pub is_cached: bool,
+}
+
+/// The rows that fit a GPU.
+pub(super) fn rows_for(target: &Target, work: &Work) -> Vec<&'static Row> {
+    let Work { factor, sum, is_fast, .. } = *work;
     let has_tensor_cores = target.hardware.has_tensor_cores_for(factor, sum, is_fast);
     // An H100 runs what it does not report.
     let local_memory = if target.hardware == Hardware::Hopper { 224 << 10 } else { target.local_memory };
     let fits = |Row { hardware, tile, .. }: &&Row| {
         let [rows, columns] = tile.edges();
         let sums = rows * columns * tile.warps[2] * sum.size() / tile.group();
-        let passing =
-            if are_direct || !has_tensor_cores { 0 } else { (rows + columns) * tile.slab(factor) / tile.group() };
+        let passing = tile.passing(work) * tile.slab(factor) / tile.group();
         tile.has_tensor_cores == has_tensor_cores
             && target.hardware.takes(*hardware)
             && tile.group() <= target.group
@@ -146,6 +156,11 @@ impl Tile {
 
     pub fn group(&self) -> usize {
         32 * self.warps.iter().product::<usize>()
+    }
+
+    /// The elements of one step of the depth that keep tensor cores waiting, since they are not copied directly.
+    fn passing(&self, work: &Work) -> usize {
+        (0..2).filter(|side| self.has_tensor_cores && !work.are_direct[*side]).map(|side| self.edges()[side]).sum()
     }
 
     /// The depth of one step: 32 bytes for tensor cores.
