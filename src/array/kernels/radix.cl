@@ -6,12 +6,13 @@
 #define IS_LAST (pass == sizeof(KEY) - 1)
 // The first pass reads values, and the last writes them or their positions.
 #define KEY_AT(at) (pass == 0 ? (KEY)TO_KEY(KEY, keys[base + begin + (at)]) : keys[base + begin + (at)])
-// All loads come first, so that they are in flight together.
+// All loads come first, so that they are in flight together. Places past the end sort last.
 #define LOAD_KEYS(own)                                                                                                \
     UNROLLED for (int turn = 0; turn < TILE / GROUP; turn++)                                                          \
-        own[turn] = turn * GROUP + item < count ? (keys + base + begin + item)[turn * GROUP] : 0;                     \
+        own[turn] = turn * GROUP + item < count ? (keys + base + begin + item)[turn * GROUP] : ALL;                   \
     if (pass == 0) {                                                                                                  \
-        UNROLLED for (int turn = 0; turn < TILE / GROUP; turn++) own[turn] = TO_KEY(KEY, own[turn]);                  \
+        UNROLLED for (int turn = 0; turn < TILE / GROUP; turn++)                                                      \
+            own[turn] = turn * GROUP + item < count ? (KEY)TO_KEY(KEY, own[turn]) : ALL;                              \
     }
 #define PUT_KEY(to, key) if (!IS_LAST || !POSITIONS) sorted[base + (to)] = IS_LAST ? (KEY)FROM_KEY(KEY, key) : (key);
 #define COUNT_AT(digit) ((row * DIGITS + (digit)) * tiles + tile)
@@ -67,7 +68,7 @@ KERNEL scatter(global KEY *sorted, global uint *moved, global const KEY *keys, g
     uint in_tile = counts[COUNT_AT(item)], end = ends[COUNT_AT(item)];
     UNROLLED for (int turn = 0; turn < EACH; turn++) {
         int at = turn * GROUP + item;
-        entries[PADDED(at)] = (at < count ? DIGIT(own_keys[turn]) : DIGITS - 1) << 16 | at;
+        entries[PADDED(at)] = DIGIT(own_keys[turn]) << 16 | at;
     }
     GROUP_SCAN(uint, space, in_tile, before)
     shifts[item] = end - in_tile - before;
@@ -98,6 +99,8 @@ KERNEL scatter(global KEY *sorted, global uint *moved, global const KEY *keys, g
 
     UNROLLED for (int turn = 0; turn < EACH; turn++) own[turn] = entries[PADDED(turn * GROUP + item)];
     barrier(CLK_LOCAL_MEM_FENCE);
+    // To read them again is quicker than to keep them in registers all this while.
+    LOAD_KEYS(own_keys)
     UNROLLED for (int turn = 0; turn < EACH; turn++) staged[turn * GROUP + item] = own_keys[turn];
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLLED for (int turn = 0; turn < EACH; turn++) {

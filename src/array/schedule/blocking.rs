@@ -55,8 +55,8 @@ impl Blocking {
         }
         let is_fast = matches!(body.values[dot].0, Value::Reduce(Fold::Dot { is_fast: true }, _));
         let elements = lengths[2].saturating_mul(lengths[3]).saturating_mul(lengths[0] + lengths[1]);
-        let (are_direct, is_cached) =
-            (factors.map(|(id, _)| seems_direct(body, id)), elements < (40 << 20) / factor.size());
+        let are_direct = factors.map(|(id, _)| seems_direct(body, id));
+        let is_cached = elements < (40 << 20) / factor.size() || down.min(across) >= 512;
         blocking.for_gpu(target, &Work { factor, sum, is_fast, are_direct, is_cached })
     }
 
@@ -84,7 +84,7 @@ impl Blocking {
             (1..=4).chain(filling).map(move |parts| {
                 let span = depth.div_ceil(parts.max(depth.div_ceil(LONGEST_SUM))).next_multiple_of(slab);
                 let parts = depth.div_ceil(span);
-                let merging = if parts > 1 { 10_000 + parts * batch * rows * columns * sum.size() / 2000 } else { 0 };
+                let merging = if parts > 1 { 10_000 + parts * batch * rows * columns * sum.size() / 1000 } else { 0 };
                 (row.estimate(target, tiles * parts, span, work) + merging as f64, row.tile, span)
             })
         });

@@ -208,7 +208,10 @@ impl Progress<'_> {
         let cost = self.given.graph.cost(number, self.given.stored);
         let is_cheap = cost.arithmetic * copies.max(2) <= 2 * CHEAP_ARITHMETIC && cost.traffic <= CHEAP_TRAFFIC;
         let is_cheap = is_cheap && (copies <= 2 || !matches!(step, Step::Concat { .. }));
-        if is_cheap || cost.has_reduction { Ok(()) } else { Err(Obstacle::Cut(number)) }
+        // But within a product each would take a kernel, where a softmax or a norm by itself takes one.
+        let is_factor = self.dot.is_some() && self.is_within;
+        let stays = (is_cheap || cost.reductions > 0) && !(is_factor && cost.reductions > 1);
+        if stays { Ok(()) } else { Err(Obstacle::Cut(number)) }
     }
 
     fn broadcast(&mut self, operand: usize, index: &[Affine]) -> Result<Id, Obstacle> {

@@ -80,7 +80,7 @@ impl Set {
 pub(super) struct Cost {
     pub arithmetic: usize,
     pub traffic: usize,
-    pub has_reduction: bool,
+    pub reductions: usize,
 }
 
 impl Cost {
@@ -119,18 +119,18 @@ impl Snapshot {
             Kind::Step(step) if vertex == root || !leaves.has(vertex) => Some(step),
             _ => None,
         };
-        let has_reduction =
-            reach.iter().any(|vertex| matches!(step(vertex), Some(Step::Reduce { .. } | Step::Dot { .. })));
+        let reductions =
+            reach.iter().filter(|vertex| matches!(step(*vertex), Some(Step::Reduce { .. } | Step::Dot { .. }))).count();
         let (mut arithmetic, mut traffic) = (0.0, 0.0);
         for number in reach.iter() {
             let vertex = &self.vertices[number];
-            let share = (vertex.size() as f64 / size).min(if has_reduction { 1e6 } else { 1.0 });
+            let share = (vertex.size() as f64 / size).min(if reductions > 0 { 1e6 } else { 1.0 });
             match (step(number), &vertex.kind) {
                 (Some(step), _) => arithmetic += share * step.cost() as f64,
                 (None, Kind::Const | Kind::Iota(_)) => {}
                 (None, _) => traffic += share * (vertex.dtype.size() * Cost::BYTE) as f64,
             }
         }
-        Cost { arithmetic: arithmetic as usize, traffic: traffic as usize, has_reduction }
+        Cost { arithmetic: arithmetic as usize, traffic: traffic as usize, reductions }
     }
 }

@@ -67,8 +67,53 @@ fn lengths() -> impl Strategy<Value = Vec<usize>> {
     prop::collection::vec((0..11u32, 0..1024usize).prop_map(|(bits, length)| 1 + (length >> bits)), 1..4)
 }
 
+/// `[batch, rows, 1, depth]` by `[batch, 1, columns, depth]`.
+fn product([batch, rows, columns, depth]: [usize; 4], [factor, sum]: [Scalar; 2]) -> Snapshot {
+    let input = |shape: [usize; 4]| {
+        let memory = Memory { strides: shape::contiguous(&shape), misalignment: 0, has_slack: true, is_wide: false };
+        Vertex {
+            dtype: factor,
+            shape: shape.into(),
+            kind: Kind::Input(memory),
+            operands: Default::default(),
+            hold: Hold::None,
+        }
+    };
+    let (kind, shape) = (Kind::Step(Step::Dot { axes: 1, is_fast: false }), [batch, rows, columns][..].into());
+    let dot = Vertex { dtype: sum, shape, kind, operands: [0, 1][..].into(), hold: Hold::None };
+    Snapshot {
+        vertices: vec![input([batch, rows, 1, depth]), input([batch, 1, columns, depth]), dot],
+        destination: None,
+    }
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn a_product_stays_within_local_memory(
+        sizes in prop::array::uniform4((0..14u32, 0..8192usize).prop_map(|(bits, length)| 2 + (length >> bits))),
+        types in prop::sample::select(&[[Scalar::Float; 2], [Scalar::Double; 2], [Scalar::Char, Scalar::Long]][..]),
+        target in targets(),
+    ) {
+        let plan = Plan::of(&product(sizes, types), target);
+        let Launch { kernel, arguments, .. } = &plan.stages[0].launches[0];
+        let size = |name| match arguments[kernel.sizes().position(|own| own == name).unwrap()] {
+            Argument::Number(number) => number as usize,
+            _ => unreachable!(),
+        };
+        let needed = match kernel.product.as_ref().map(|product| product.core) {
+            None => 0,
+            Some(Core::Gpu(tile)) => tile.local_memory(types[0], types[1]),
+            Some(Core::Cpu(registers)) => {
+                let (working, strip) = (Registers::working(types[0], types[1]).size(), registers.strip());
+                let kept = if size("length_k") > size("chunk") { size("span_y") } else { strip };
+                let copies = strip * (registers.most_depth(&target, working) + 16) + size("span_x") * size("chunk");
+                copies * working + kept * (size("span_x") + 16) * types[1].size()
+            }
+        };
+        prop_assert!(needed <= target.local_memory && kernel.group <= target.group);
+    }
 
     #[test]
     fn each_slot_is_written_once_and_before_it_is_read(

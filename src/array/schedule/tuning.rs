@@ -121,7 +121,7 @@ pub(super) struct Work {
     pub is_fast: bool,
     /// For each factor. One that is not passes through registers on its way to local memory.
     pub are_direct: [bool; 2],
-    /// Whether the factors are small enough to stay in a GPU's cache.
+    /// Whether the factors are small enough, or are read often enough, to be found in a GPU's cache.
     pub is_cached: bool,
 }
 
