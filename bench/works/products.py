@@ -128,13 +128,13 @@ CONVOLUTIONS = [convolution, filtering, convolution, pooling, convolution]
 
 
 def fixed(dtype: str, shapes: list[list[int]], steps: str) -> Callable[[Work], str]:
-    def named_work(w: Work) -> str:
+    def listed(w: Work) -> str:
         w.dtype, w.layout, w.shape = dtype, "dense", shapes[0]
         for shape in shapes:
             w.array(shape)
         return steps
 
-    return named_work
+    return listed
 
 
 def table(side: int, rows: int, half: list[str]) -> list[Callable[[Work], str]]:

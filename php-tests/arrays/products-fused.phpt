@@ -30,6 +30,8 @@ check('memory', cl_stats()['device_bytes'] - $before < 130e6, true);
 compare_products([
     "($text * -2 + (made([33000, 4], 4) ** 2).sum(1)).argmin(1)" => fn () => $nearest['::50'],
     '(made([2100, 4], 3) @ made([33000, 4], 4)[::500].T).max(0)' => fn () => $scores()->max(0)['::500'],
+    "$text.argmax(1)" => fn () => $scores()->argmax(1)['::50'],
+    "$text.min(1)" => fn () => $scores()->min(1)['::50'],
     "np.argsort(-$text, 1, kind='stable')[:, :3]" => fn () => $scores()->topk(3)[1]['::50'],
 ]);
 ?>

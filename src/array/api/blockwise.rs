@@ -25,35 +25,51 @@ impl<'a> Blocks<'a> {
         (length < longest).then_some(Self { whole, axis, length })
     }
 
-    /// `pick` gives the best values along an axis, which it keeps, and their positions. Of equals it takes the first.
-    pub fn best(&self, axis: usize, pick: impl Fn(&Rc<Array>) -> Result<[Rc<Array>; 2]>) -> Result<[Rc<Array>; 2]> {
-        let (whole, mut found) = (self.whole, [Vec::new(), Vec::new()]);
+    /// Each block's result, joined. The work is along `axis`, and is told where its block starts.
+    pub fn each<const N: usize>(
+        &self,
+        axis: usize,
+        work: impl Fn(&Rc<Array>, usize) -> Result<[Rc<Array>; N]>,
+    ) -> Result<[Rc<Array>; N]> {
+        let (whole, mut found) = (self.whole, Vec::new());
         for start in (0..whole.shape[self.axis]).step_by(self.length) {
             let mut block = whole.sliced(self.axis, start..whole.shape[self.axis].min(start + self.length))?;
             if Blocks::of(&block).is_none() {
-                // With that axis innermost in memory if it is long, as `pick` then reads it best.
+                // With the axis of the work innermost in memory if it is long, as it is then read best.
                 let last = if block.shape[axis] >= 256 { block.shape.len() - 1 } else { axis };
                 block = block.swapped(axis, last)?;
                 block.evaluate()?;
                 block = block.swapped(axis, last)?;
             }
-            let [values, positions] = pick(&block)?;
-            let positions =
-                positions.step_by(Operation::Add, Number::Int(if axis == self.axis { start as i64 } else { 0 }))?;
-            positions.evaluate().and(values.evaluate())?;
-            found[0].push(values);
-            found[1].push(positions);
+            let results = work(&block, start)?;
+            results.iter().try_for_each(|result| result.evaluate())?;
+            found.push(results);
             // Work on its parts would otherwise count towards storing all of it.
             Walk::new().visit(whole, &mut |array, _| {
                 array.spent.update(|spent| if array.size() < whole.size() { spent } else { 0 })
             });
         }
-        let [values, positions] = found.map(|parts| Array::concat(&parts, self.axis as i64));
-        let (mut values, mut positions) = (values?, positions?);
+        let mut joined = found[0].clone();
+        for (number, all) in joined.iter_mut().enumerate() {
+            let parts: Vec<_> = found.iter().map(|results| results[number].clone()).collect();
+            *all = Array::concat(&parts, self.axis as i64)?;
+        }
+        Ok(joined)
+    }
+
+    /// `pick` gives the best values along an axis, which it keeps, and their positions. Of equals it takes the first.
+    pub fn best(&self, axis: usize, pick: impl Fn(&Rc<Array>) -> Result<[Rc<Array>; 2]>) -> Result<[Rc<Array>; 2]> {
+        let [mut values, mut positions] = self.each(axis, |block, start| {
+            let ([values, positions], start) = (pick(block)?, if axis == self.axis { start } else { 0 });
+            Ok([
+                values,
+                if start > 0 { positions.step_by(Operation::Add, Number::Int(start as i64))? } else { positions },
+            ])
+        })?;
         if axis == self.axis {
             let [best, places] = pick(&values)?;
             (values, positions) = (best, positions.picked(axis, &places)?);
         }
-        Ok([values, positions.within(Some([0, whole.shape[axis] as i64 - 1]))])
+        Ok([values, positions.within(Some([0, self.whole.shape[axis] as i64 - 1]))])
     }
 }

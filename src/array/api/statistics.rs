@@ -38,12 +38,18 @@ impl Array {
         if let Some(axis) = axis.filter(|_| matches!(reduction, Min | Max | ArgMin | ArgMax))
             && let Some(blocks) = Blocks::of(self)
         {
-            let extreme = if matches!(reduction, Min | ArgMin) { [Min, ArgMin] } else { [Max, ArgMax] };
-            let pick = |part: &Rc<Self>| {
-                let [value, position] = extreme.map(|reduction| part.reduce(reduction, Some(axis as i64), true));
-                Ok([value?, position?])
+            let along_axis = |part: &Rc<Self>, reduction| part.reduce(reduction, Some(axis as i64), true);
+            let result = match reduction {
+                ArgMin | ArgMax if blocks.axis == axis => {
+                    let extreme = if reduction == ArgMin { Min } else { Max };
+                    blocks.best(axis, |part| Ok([along_axis(part, extreme)?, along_axis(part, reduction)?]))?[1].clone()
+                }
+                _ => {
+                    let [joined] = blocks.each(axis, |block, _| Ok([along_axis(block, reduction)?]))?;
+                    if blocks.axis == axis { along_axis(&joined, reduction)? } else { joined }
+                }
             };
-            return blocks.best(axis, pick)?[usize::from(reduction == extreme[1])].reshaped(&along.shape);
+            return result.reshaped(&along.shape);
         }
         let (count, quotient) = (Number::Int(along.count as i64), dtype::quotient(self.dtype));
         let as_floats = || self.astype(dtype::computed_as(quotient));

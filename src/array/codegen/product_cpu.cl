@@ -6,7 +6,7 @@
 
 // Turns a square of 16 vectors, so that each holds one lane of all.
 INLINE void turn(WORKS *lines) {
-    UNROLLED for (int round = 0; round < 4; round++) {
+    ROLLED for (int round = 0; round < 4; round++) {
         WORKS next[16];
         UNROLLED for (int pair = 0; pair < 8; pair++) {
             next[pair] = (WORKS)(lines[2 * pair].even, lines[2 * pair + 1].even);
@@ -24,12 +24,7 @@ INLINE void copy_columns(PARAMETERS, local WORKS *b, INDEX begin, INDEX end, IND
     ROLLED for (INDEX vector = 0; vector < vectors; vector++)
         ROLLED for (INDEX k = 0; k < depth; k += 16) {
             WORKS lines[16];
-#if B_PACKED
-            UNROLLED
-#else
-            ROLLED
-#endif
-            for (int line = 0; line < 16; line++)
+            ROLLED for (int line = 0; line < 16; line++)
                 lines[line] = read_B(ARGUMENTS, from + k, min(begin + 16 * vector + line, end - 1), z, LIVE(k, depth));
             turn(lines);
             UNROLLED for (int line = 0; line < 16; line++) b[B_AT(vector, k) + line * VECTORS] = lines[line];
@@ -59,7 +54,7 @@ INLINE void multiply(local SUMS *c, INDEX pitch, local const WORK *a, local cons
 #pragma OPENCL FP_CONTRACT ON
     WORKS sums[HEIGHT * VECTORS];
     UNROLLED for (int at = 0; at < HEIGHT * VECTORS; at++) sums[at] = 0;
-    _Pragma("unroll 2") for (INDEX k = 0; k < depth; k++, a += A_AT(0, 1), b += VECTORS)
+    ROLLED for (INDEX k = 0; k < depth; k++, a += A_AT(0, 1), b += VECTORS)
         UNROLLED for (int at = 0; at < HEIGHT * VECTORS; at++) sums[at] += a[A_AT(at / VECTORS, 0)] * b[at % VECTORS];
     UNROLLED for (int row = 0; row < HEIGHT; row++, c += pitch)
         UNROLLED for (int vector = 0; vector < VECTORS; vector++)

@@ -3,17 +3,17 @@
 #define TAKE(n)                                                                                                       \
     case 0x##n:                                                                                                       \
         from = from##n + offsets.s##n, out += starts.s##n;                                                            \
-        size = sizes.s##n, run = runs.s##n, apart = aparts.s##n, stride = strides.s##n;                               \
+        size = sizes.s##n, run = runs.s##n, apart = aparts.s##n, stride = strides.s##n, pitch = pitches.s##n;         \
         break;
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW(a, b)
 #define EACH_PART PASTE(INDEX, 16)
 
 // Each part has `groups` work-groups. Its runs lie `apart`, and go `pitch` apart.
-KERNEL concat(global TYPE *out, INDEX pitch, INDEX groups, EACH_PART offsets, EACH_PART starts, EACH_PART sizes,
-              EACH_PART runs, EACH_PART aparts, EACH_PART strides BATCH(DECLARE)) {
+KERNEL concat(global TYPE *out, INDEX groups, EACH_PART offsets, EACH_PART starts, EACH_PART sizes,
+              EACH_PART runs, EACH_PART aparts, EACH_PART strides, EACH_PART pitches BATCH(DECLARE)) {
     global const TYPE *from = from0;
-    INDEX size = 0, run = 1, apart = 0, stride = 0, part = (INDEX)get_group_id(0) / groups;
+    INDEX size = 0, run = 1, apart = 0, stride = 0, pitch = 0, part = (INDEX)get_group_id(0) / groups;
     switch (part) { BATCH(TAKE) }
 #if GPU
     INDEX first = ((INDEX)get_group_id(0) - part * groups) * TURNS * GROUP + get_local_id(0);

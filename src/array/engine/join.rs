@@ -74,11 +74,19 @@ impl Array {
         for part in parts {
             let layout = whole.moved(&Move::from(rank, axis, start), rank);
             let (size, run) = (part.size(), part.shape[axis..].iter().product::<usize>());
+            // A part that goes into one run may still come from many.
+            let [run, pitch] = match run == size {
+                true if part.stored().is_some_and(|view| !view.layout.is_in_order(&part.shape)) => {
+                    [part.shape[rank - 1]; 2]
+                }
+                _ => [run, self.shape[axis..].iter().product()],
+            };
             let in_runs = |view: View| {
                 let strides = shape::restride(&part.shape, &view.layout.strides, &[size / run, run])?;
                 // A large part that is read across its memory needs a kernel that tiles it.
                 let is_small = size <= if strides[1].abs() <= 2 { most } else { most / 16 };
-                let numbers = [view.layout.offset, layout.offset, size as _, run as _, strides[0], strides[1]];
+                let numbers =
+                    [view.layout.offset, layout.offset, size as _, run as _, strides[0], strides[1], pitch as _];
                 (parts.len() > 1 && is_small).then_some((view.storage, numbers))
             };
             match part.stored().and_then(in_runs) {
@@ -87,20 +95,18 @@ impl Array {
             }
             start += part.shape[axis];
         }
-        small
-            .chunks(BATCH)
-            .try_for_each(|batch| Self::adapting(&self.session, || self.copy_batch(storage, axis, batch)))
+        small.chunks(BATCH).try_for_each(|batch| Self::adapting(&self.session, || self.copy_batch(storage, batch)))
     }
 
     /// Small parts share a launch. Each comes with its numbers, as join.cl names them.
-    fn copy_batch(&self, storage: &Storage, axis: usize, batch: &[(Rc<Storage>, [isize; 6])]) -> Result<()> {
+    fn copy_batch(&self, storage: &Storage, batch: &[(Rc<Storage>, [isize; 7])]) -> Result<()> {
         let target = target_of(&self.session);
         let largest = batch.iter().map(|(_, [_, _, size, ..])| *size as usize).max().unwrap_or(1);
         let groups_each = target.pick(largest.div_ceil(TURNS * GROUP), 1);
         let reach = batch.iter().map(|(part, _)| part.mem.size / self.dtype.size()).fold(self.size(), usize::max);
-        let bundles: [[u64; BATCH]; 6] = from_fn(|number| from_fn(|part| batch[part % batch.len()].1[number] as u64));
+        let bundles: [[u64; BATCH]; 7] = from_fn(|number| from_fn(|part| batch[part % batch.len()].1[number] as u64));
         let mut arguments = Arguments::counting(reach);
-        arguments.memory(storage).indexes([self.shape[axis..].iter().product(), groups_each]);
+        arguments.memory(storage).index(groups_each);
         bundles.iter().fold(&mut arguments, |all, bundle| all.bundle(bundle));
         batch.iter().cycle().take(BATCH).fold(&mut arguments, |all, (part, _)| all.memory(part));
         let defines = [("TYPE", dtype::unsigned(self.dtype.size()).name()), ("TURNS", &TURNS.to_string())];

@@ -12,6 +12,7 @@ use smallvec::smallvec;
 use std::rc::Rc;
 
 /// How a window goes over the height and the width of an image.
+#[derive(Clone, Copy)]
 pub struct Sliding {
     pub stride: [usize; 2],
     pub padding: Padding,
@@ -94,7 +95,7 @@ impl Array {
         let dtype = dtype::promote_all([self, weight].into_iter().chain(bias).map(|array| array.dtype));
         let (size, each) = ([height, width], outputs / groups);
         let windows = self.windows(size, sliding.margins(size)?, sliding)?;
-        let ([rows, columns], count) = (windows.counts, batch.iter().product());
+        let ([rows, columns], count) = (windows.counts, batch.iter().product::<usize>());
         let shape = [batch, &[outputs, rows, columns]].concat();
         shape::check("", &shape)?;
         let filter = Filter::Weighted { weights: weight, bias, each };
@@ -104,9 +105,13 @@ impl Array {
         {
             return Ok(filtered);
         }
-        // A CPU reads windows quickly only as whole vectors, which the channels of a pixel can be.
-        let is_by_pixel =
-            !target_of(&self.session).is_gpu && inputs % 16 == 0 && (size != [1, 1] || sliding.stride != [1, 1]);
+        // A CPU reads windows quickly only as whole vectors, which the channels of a pixel can be. The weights are then
+        // read across their memory, so they had better be few.
+        let has_few_weights = each <= 128 && count * rows * columns >= 2 * each;
+        let is_by_pixel = !target_of(&self.session).is_gpu
+            && inputs % 16 == 0
+            && has_few_weights
+            && (size != [1, 1] || sliding.stride != [1, 1]);
         let depth = if is_by_pixel { [6, 7, 3] } else { [3, 6, 7] };
         let view = self.viewed(&windows, Number::Int(0), is_by_pixel)?;
         let view = view.reshaped(&[count, groups, 1, inputs, rows, columns, height, width])?;
@@ -138,12 +143,22 @@ impl Array {
         if let Some(filtered) = self.filtered(&windows, &filter, dtype, &shape)? {
             return Ok(filtered);
         }
-        let view = self.viewed(&windows, fill, false)?;
-        if pool == Pool::Max {
-            return view.fold_from(self.shape.len(), Fold::Max);
+        // Down first, and then across what is left.
+        let (fold, working) =
+            if pool == Pool::Max { (Fold::Max, dtype) } else { (Fold::Sum, dtype::computed_as(dtype)) };
+        let mut pooled = self.clone();
+        for other in [1, 0] {
+            let (mut size, mut margins, mut sliding) = (size, margins, *sliding);
+            (size[other], margins[other], sliding.stride[other]) = (1, [0; 2], 1);
+            let view = pooled.viewed(&pooled.windows(size, margins, &sliding)?, fill, false)?;
+            pooled = view.astype(working)?.fold_from(self.shape.len(), fold)?;
         }
-        let sums = view.astype(dtype::computed_as(quotient))?.fold_from(self.shape.len(), Fold::Sum)?;
-        sums.step_by(Operation::Divide, Number::Int((size[0] * size[1]) as i64))?.astype(quotient)
+        match pool {
+            Pool::Max => Ok(pooled),
+            Pool::Average => {
+                pooled.step_by(Operation::Divide, Number::Float(size[0] as f64 * size[1] as f64))?.astype(dtype)
+            }
+        }
     }
 
     /// Over as many of the last axes as the filter has, which is flipped.

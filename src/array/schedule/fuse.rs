@@ -277,7 +277,15 @@ impl Progress<'_> {
         let (vertices, kept) = (&self.given.graph.vertices, &self.body.kept);
         let (vertex, whole) = (&vertices[number], &vertices[usize::from(vertices[number].operands[0])].shape);
         if let Some((_, other)) = self.reductions.first() {
-            return Err(self.either(*other, number));
+            // A norm that came first, as a residual, is stored whole rather than reduction by reduction.
+            let Fuser { graph, stored, .. } = self.given;
+            let is_norm = |seen: &usize| {
+                matches!(vertices[*seen].kind, Kind::Step(Step::Map(_)))
+                    && !stored.has(*seen)
+                    && graph.cost(*seen, *stored).reductions > 1
+            };
+            let norm = self.seen.iter().map(|(seen, ..)| *seen).filter(is_norm).max();
+            return Err(self.either(norm.unwrap_or(*other), number));
         }
         let mut variables: Vec<_> = index.iter().flat_map(Affine::variables).collect();
         variables.sort_unstable();
