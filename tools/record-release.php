@@ -98,7 +98,7 @@ function store_types(string $folder): Generator
 function store_arrays(string $folder, Context $context): Generator
 {
     mkdir("$folder/arrays");
-    foreach (DType::cases() as $dtype) {
+    foreach (array_filter(DType::cases(), fn (DType $dtype): bool => $dtype !== DType::BFloat16) as $dtype) {
         [$scalar, $edges] = EDGES[$dtype->name];
         foreach (SHAPES as $label => $shape) {
             $values = [];

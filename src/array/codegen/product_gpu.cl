@@ -7,9 +7,11 @@
         UNROLLED for (int j = 0; j < BLOCKS_X; j++)                                                                   \
             UNROLLED for (int at = 0; at < BLOCK_COLUMNS / 2; at++)
 #define FETCH_A(stage, from, is_cut) fetch_A(ARGUMENTS, held_a, stages + (stage), begin_y, length_y, from, end_k, z, is_cut)
-#define FETCH_B(stage, from, is_cut) fetch_B(ARGUMENTS, held_b, stages + (stage) + A_SIZE, begin_x, length_x, from, end_k, z, is_cut)
+#define FETCH_B(stage, from, is_cut)                                                                                  \
+    fetch_B(ARGUMENTS, held_b, stages + (stage) + A_SIZE, begin_x, length_x, from, end_k, z, is_cut)
 #define PUT(stage) put_A(held_a, stages + (stage)), put_B(held_b, stages + (stage) + A_SIZE)
-#define READ(step, stage) read_step(steps + (step) % 2, a + (stage) + A_AT(0, (step) * STRIDE), b + (stage) + B_AT(0, (step) * STRIDE), lane)
+#define READ(step, stage)                                                                                             \
+    read_step(steps + (step) % 2, a + (stage) + A_AT(0, (step) * STRIDE), b + (stage) + B_AT(0, (step) * STRIDE), lane)
 
 // A group computes one tile. While it multiplies a slab the next are on their way, and so is a warp's next step.
 KERNEL fused(KERNEL_PARAMETERS) {
@@ -61,7 +63,8 @@ KERNEL fused(KERNEL_PARAMETERS) {
     // The sums leave through local memory, so that neighbours write together and the epilogue is compiled once.
     local SUM *spilled = (local SUM *)space;
     ROLLED for (uint pass = 0; pass < BLOCKS_Y / PASS_BLOCKS; pass++) {
-        local SUM *own = spilled + (warp_k * PASS_ROWS + warp_y * 16 * PASS_BLOCKS) * SPILL_PITCH + warp_x * BLOCK_COLUMNS * BLOCKS_X;
+        local SUM *own = spilled + (warp_k * PASS_ROWS + warp_y * 16 * PASS_BLOCKS) * SPILL_PITCH;
+        own += warp_x * BLOCK_COLUMNS * BLOCKS_X;
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED for (int i = 0; i < PASS_BLOCKS; i++) spill(own + i * 16 * SPILL_PITCH, &sums, i, lane);
         // The rest move up, since registers have no index.
@@ -70,8 +73,8 @@ KERNEL fused(KERNEL_PARAMETERS) {
         _Pragma("unroll 2") for (uint number = item; number < PASS_ROWS * B_EDGE / 4; number += GROUP) {
             const uint row = TURNED ? number % PASS_ROWS : number / (B_EDGE / 4);
             const uint column = 4 * (TURNED ? number / PASS_ROWS : number % (B_EDGE / 4));
-            const INDEX x = begin_x + column;
-            const INDEX y = begin_y + row / (16 * PASS_BLOCKS) * 16 * BLOCKS_Y + pass * 16 * PASS_BLOCKS + row % (16 * PASS_BLOCKS);
+            const uint in_warp = pass * 16 * PASS_BLOCKS + row % (16 * PASS_BLOCKS);
+            const INDEX x = begin_x + column, y = begin_y + row / (16 * PASS_BLOCKS) * 16 * BLOCKS_Y + in_warp;
             SUMS total = *(local SUMS *)(spilled + row * SPILL_PITCH + column);
             UNROLLED for (int other = 1; other < WARPS_K; other++)
                 total += *(local SUMS *)(spilled + (other * PASS_ROWS + row) * SPILL_PITCH + column);

@@ -49,8 +49,9 @@ KERNEL filter(global TYPE *restrict out, global const TYPE *restrict in, global 
             global TYPE *to = out + (plane * rows + y) * columns + x;
 #if !GPU
             // Vectors reach past a row's ends, and there the array's own ends must be far enough.
-            const INDEX lowest = start + max(from_y, (INDEX)0) * width, highest = start + min(from_y + REACH_Y, height) * width;
-            if (min(lowest, start + (height - 1) * width) + from_x < 0 || max(highest - width, start) + from_x + REACH_X > size) {
+            const INDEX lowest = start + min(max(from_y, (INDEX)0), height - 1) * width;
+            const INDEX highest = start + min(max(from_y + REACH_Y - 1, (INDEX)0), height - 1) * width;
+            if (lowest + from_x < 0 || highest + from_x + REACH_X > size) {
                 for (INDEX row = 0; row < min(rows - y, (INDEX)ROWS); row++)
                     for (INDEX lane = 0; lane < min(columns - x, (INDEX)LANES); lane++) {
                         SUM sum = FILL;
@@ -77,7 +78,8 @@ KERNEL filter(global TYPE *restrict out, global const TYPE *restrict in, global 
                     const SUM value = across >= 0 && across < inside ? GET_ONE(from) : FILL;
 #else
                     const SUMS run = GET_RUN(from), read = STRIDE_X == 1 ? run : (SUMS)(run.even, (GET_RUN(from + 16)).even);
-                    const PLACES places = (PLACES)across + (PLACES)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) * STRIDE_X;
+                    const PLACES lanes = (PLACES)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+                    const PLACES places = (PLACES)across + lanes * STRIDE_X;
                     const SUMS value = (places >= 0) & (places < (PLACES)inside) ? read : (SUMS)FILL;
 #endif
                     UNROLLED for (int row = 0; row < ROWS; row++) {
