@@ -56,7 +56,8 @@ function seeds(array $options, array $families): array
     if (array_diff($wanted, $families)) {
         refuse('The families are: ' . implode(', ', array_unique($families)) . "\n");
     }
-    for ($seeds = [], $seed = (int) $options['seed']; count($seeds) < ($options['count'] ?? count($families)); $seed++) {
+    $count = $options['count'] ?? count($families);
+    for ($seeds = [], $seed = (int) $options['seed']; count($seeds) < $count; $seed++) {
         if (in_array($families[$seed % count($families)], $wanted, true)) {
             $seeds[] = $seed;
         }

@@ -44,7 +44,7 @@ php_tests() {
       # Unless they are asked for: these bring a driver of their own, are slow on llvmpipe, or are about tiled
       # products, which it does not get.
       ((whole)) && mapfile -t chosen < <(printf '%s\n' "$@" |
-        grep -Ev '/arrays/(oclgrind/|long-loop|examples|many-shapes|products|numpy-unfused)')
+        grep -Ev '/arrays/(oclgrind/|long-loop|examples|many-shapes|products|numpy-(gpu|unfused)|kernels-small|order)')
       ;;
   esac
   echo "== php-tests on $driver, PHP $("$PHP_CONFIG" --version)"

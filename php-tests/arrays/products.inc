@@ -15,7 +15,8 @@ const NUMPY_PRODUCTS = <<<'PYTHON'
         count = np.arange(int(np.prod(shape))) + salt * 977
         return (count * (count + 40503) // 64 % 7 + low).astype("d").reshape(shape)
     def windows(x, size, stride, padding, dilation=(1, 1), fill=0):
-        x = np.pad(x, [(0, 0)] * (x.ndim - 2) + [(p, p) if np.isscalar(p) else p for p in padding], constant_values=fill)
+        margins = [(0, 0)] * (x.ndim - 2) + [(p, p) if np.isscalar(p) else p for p in padding]
+        x = np.pad(x, margins, constant_values=fill)
         reach = [(s - 1) * d + 1 for s, d in zip(size, dilation)]
         return sliding_window_view(x, reach, (-2, -1))[..., ::stride[0], ::stride[1], ::dilation[0], ::dilation[1]]
     def conv(x, w, stride=(1, 1), padding=(0, 0), dilation=(1, 1), groups=1):
@@ -52,8 +53,15 @@ function compare_products(array $cases): bool
  * @param string $layouts for each operand: n as it lies, t transposed, s every other column, o off its alignment
  * @return array<string, Closure(): NDArray>
  */
-function product_case(array $batch, int $rows, int $depth, int $columns, string $layouts, DType $dtype, bool $fast = false): array
-{
+function product_case(
+    array $batch,
+    int $rows,
+    int $depth,
+    int $columns,
+    string $layouts,
+    DType $dtype,
+    bool $fast = false,
+): array {
     $low = $dtype->name[0] === 'U' ? 0 : -3;
     $operand = function (int $salt, int $height, int $width) use ($batch, $layouts, $dtype, $low): array {
         $order = [...array_keys($batch), count($batch) + 1, count($batch)];
@@ -64,7 +72,8 @@ function product_case(array $batch, int $rows, int $depth, int $columns, string 
             'o' => [[$height, $width + 1], '[..., 1:]', fn ($x) => $x['..., 1:']],
         };
         $shape = [...$batch, ...$stored];
-        return ['made(' . json_encode($shape) . ", $salt, $low)$text", fn () => $view(made($shape, $dtype, $salt, $low))];
+        $source = 'made(' . json_encode($shape) . ", $salt, $low)$text";
+        return [$source, fn () => $view(made($shape, $dtype, $salt, $low))];
     };
     [[$first, $a], [$second, $b]] = [$operand(0, $rows, $depth), $operand(1, $depth, $columns)];
     $wide = match ($dtype) {
@@ -104,10 +113,12 @@ function random_product_cases(int $seed, int $count, array $dtypes, int $largest
 {
     mt_srand($seed);
     $pick = fn (array $choices) => $choices[mt_rand(0, count($choices) - 1)];
-    $sizes = [0, 1, 2, 3, 7, 8, 16, 16, 17, 31, 32, 48, 64, 65, 96, 127, 128, 129, 256, 257, 272, 389, 512, 1024, 1031, 2064];
+    $sizes = [0, 1, 2, 3, 7, 8, 16, 16, 17, 31, 32, 48, 64, 65, 96, 127, 128, 129, 256, 257, 272, 389, 512];
+    array_push($sizes, 1024, 1031, 2064);
     $size = fn () => $pick(array_values(array_filter($sizes, fn ($size) => $size <= $largest)));
     for ($cases = []; count($cases) < $count;) {
-        [$batch, $layouts] = [$pick([[], [], [], [3], [2, 2]]), $pick(['nn', 'nn', 'nt', 'nt', 'tn', 'tt', 'so', 'ot'])];
+        $batch = $pick([[], [], [], [3], [2, 2]]);
+        $layouts = $pick(['nn', 'nn', 'nt', 'nt', 'tn', 'tt', 'so', 'ot']);
         $cases += product_case($batch, $size(), $size(), $size(), $layouts, $pick($dtypes), mt_rand(0, 1) === 1);
     }
     return $cases;
@@ -120,15 +131,17 @@ function random_convolution_cases(int $seed, int $count, array $dtypes): array
     $pick = fn (...$choices) => $choices[mt_rand(0, count($choices) - 1)];
     $pair = fn (...$choices) => $pick(array_fill(0, 2, $pick(...$choices)), [$pick(...$choices), $pick(...$choices)]);
     for ($cases = []; count($cases) < $count;) {
-        [$dtype, $size, $stride, $dilation] = [$pick(...$dtypes), $pair(1, 2, 3, 3, 5), $pair(1, 1, 2, 3), $pair(1, 1, 1, 2)];
+        [$dtype, $size] = [$pick(...$dtypes), $pair(1, 2, 3, 3, 5)];
+        [$stride, $dilation] = [$pair(1, 1, 2, 3), $pair(1, 1, 1, 2)];
         [$groups, $padding] = [$pick(1, 1, 2, 3), array_map(fn ($length) => mt_rand(0, intdiv($length, 2)), $size)];
         $weight = [$groups * $pick(1, 2, 7, 33), $pick(1, 1, 3, 16), ...$size];
         $shape = [...$pick([], [1], [3]), $groups * $weight[1], ...$pair(9, 14, 17, 37)];
         [$x, $w, $s, $p, $d] = array_map(json_encode(...), [$shape, $weight, $stride, $padding, $dilation]);
+        $convolved = "conv(made($x), made($w, 1), $s, $p, $d, $groups) + made([$weight[0], 1, 1], 2)";
         $cases += match (mt_rand(0, 3)) {
             0 => ["windows(made($x) - 4, " . json_encode($size) . ", $s, $p, fill=-99).max((-2, -1)) # $dtype->name"
                 => fn () => NN::maxPool2d(made($shape, $dtype) - 4, $size, $stride, $padding)],
-            default => ["conv(made($x), made($w, 1), $s, $p, $d, $groups) + made([$weight[0], 1, 1], 2) # $dtype->name" => fn () => NN::conv2d(
+            default => ["$convolved # $dtype->name" => fn () => NN::conv2d(
                 made($shape, $dtype),
                 made($weight, $dtype, 1),
                 made([$weight[0]], $dtype, 2),
