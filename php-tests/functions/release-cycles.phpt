@@ -28,11 +28,16 @@ $cycles = function (int $count) use ($context, $queue, $program): array {
     return [cl_stats(), memory_get_usage(), resident_kilobytes()];
 };
 [$stats, $heap, $resident] = $cycles(5_000);
-$after = $cycles(100_000);
+$growths = [];
+for ($round = 0; $round < 7; $round++) {
+    $after = $cycles(15_000);
+    [$growths[], $resident] = [$after[2] - $resident, $after[2]];
+}
 check('handles', $after[0], $stats);
 check('heap', $after[1] - $heap < 16384, true);
-// The smallest allocation, leaked in each cycle, would add 3 MB.
-check('resident kilobytes', max($after[2] - $resident, 2048), 2048);
+// A driver's heap takes a step of megabytes now and then. The smallest leak in each cycle adds 470 KB to every round.
+sort($growths);
+check('resident kilobytes', max($growths[3], 300), 300);
 ?>
 --EXPECT--
 handles: ok
