@@ -112,12 +112,15 @@ final class Context
 
     /**
      * The array kept under this key, or else what `$make` returns, which is then kept as long as the context lives.
+     * A PHP array of arrays is kept and dropped as one.
      * `opencl.persistent_memory` caps the total, and the least recently used goes first.
      *
-     * @param callable(): NDArray $make
+     * @template T of NDArray|array<NDArray>
+     * @param callable(): T $make
+     * @return T
      * @throws Exception
      */
-    public function remember(string $key, callable $make): NDArray
+    public function remember(string $key, callable $make): NDArray|array
     {
     }
 

@@ -18,4 +18,9 @@ enum DType
     case Float32;
     case Float64;
     case BFloat16;
+
+    /** The case of that name, in upper or lower case: `DType::of('float32')`. */
+    public static function of(string $name): DType
+    {
+    }
 }

@@ -60,21 +60,22 @@ need_device() {
   install_packages ocl-icd-libopencl1
 }
 
-# NumPy 2 is the arrays' oracle, and scikit-learn ships the digits that their examples run on. Both come from PyPI,
-# since Debian 12 has NumPy 1, and go into the folder given, not into the system's Python.
+# NumPy 2 is the arrays' oracle, array-api-strict lists the standard's names, safetensors reads and writes that format,
+# and scikit-learn ships the data that the examples run on. They come from PyPI, since Debian 12 has NumPy 1, and go
+# into the folder given, not into the system's Python.
 need_python_packages() {
   python3 -m pip --version &>/dev/null || install_packages python3-pip
-  if [[ ! -d $1/sklearn ]]; then
-    echo "dev: installing numpy and scikit-learn in $1" >&2
+  if [[ ! -d $1/safetensors ]]; then
+    echo "dev: installing the oracles in $1" >&2
     PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --no-deps --no-compile --upgrade --target "$1" \
-      'numpy>=2.1,<3' 'scikit-learn>=1.5,<2' >&2
+      'numpy>=2.1,<3' 'scikit-learn>=1.5,<2' 'array-api-strict>=2.5,<3' 'safetensors>=0.7,<1' >&2
   fi
   export PYTHONPATH=$1${PYTHONPATH:+:$PYTHONPATH} OPENCL_TEST_DIGITS=$1/sklearn/datasets/data/digits.csv.gz
 }
 
 need_test_tools() {
-  need_php_packages gd fpm
-  install_packages clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd oclgrind
+  need_php_packages gd fpm sqlite3 mbstring xml
+  install_packages phpunit clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd oclgrind
 }
 
 need_linters() {
@@ -88,7 +89,7 @@ need_python_linters() {
 }
 
 need_bench_tools() {
-  need_php_packages gd fpm
+  need_php_packages gd fpm sqlite3
   need_device
   install_packages ocl-icd-opencl-dev
 }

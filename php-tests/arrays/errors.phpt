@@ -38,7 +38,6 @@ foreach ([
     fn () => NDArray::from([1, -1])->bincount(),
     fn () => $a + NDArray::ones([3], context: new Context()),
     fn () => new NDArray(),
-    fn () => serialize($a),
 ] as $call) {
     show_failure($call);
 }
@@ -74,6 +73,5 @@ ValueError: OpenCL\NDArray::zeros(): Argument #1 ($shape) must have at most 2814
 ValueError: OpenCL\NDArray::arange(): Argument #3 ($step) must not be 0
 ValueError: OpenCL\NDArray::integers(): Argument #3 ($max) must not be less than $min (2), 1 given
 ValueError: OpenCL\NDArray::bincount(): the array must hold no negative value
-ValueError: the arrays belong to different contexts; copy one over with toBytes() and fromBytes()
+ValueError: the arrays belong to different contexts; copy one over with to()
 Error: Cannot directly construct OpenCL\NDArray, use OpenCL\NDArray::from() or another of its static methods instead
-Exception: Serialization of 'OpenCL\NDArray' is not allowed

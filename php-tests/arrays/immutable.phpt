@@ -38,9 +38,9 @@ Error: An OpenCL\NDArray cannot be changed; use with() for a changed copy
 Error: An OpenCL\NDArray cannot be changed; use with() for a changed copy
 Error: An OpenCL\NDArray cannot be changed; use with() for a changed copy
 Error: Cannot modify readonly property OpenCL\NDArray::$shape
-Error: An OpenCL\NDArray cannot be compared with an operator; use eq(), ne(), lt(), le(), gt() or ge(), and then all() or any()
-Error: An OpenCL\NDArray cannot be compared with an operator; use eq(), ne(), lt(), le(), gt() or ge(), and then all() or any()
-Error: An OpenCL\NDArray cannot be compared with an operator; use eq(), ne(), lt(), le(), gt() or ge(), and then all() or any()
+Error: An OpenCL\NDArray cannot be compared with an operator; use equals(), or eq(), ne(), lt(), le(), gt() or ge() and then all() or any()
+Error: An OpenCL\NDArray cannot be compared with an operator; use equals(), or eq(), ne(), lt(), le(), gt() or ge() and then all() or any()
+Error: An OpenCL\NDArray cannot be compared with an operator; use equals(), or eq(), ne(), lt(), le(), gt() or ge() and then all() or any()
 compound assignment makes a new array: ok
 a failed one keeps the old: ok
 with: ok

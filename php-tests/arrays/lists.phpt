@@ -19,7 +19,7 @@ $circle[0] = &$circle;
 for ($huge = [1.0], $level = 0; $level < 12; $level++) {
     $huge = array_fill(0, 10, $huge);
 }
-foreach (["1, 2", [[1, 2], [3]], [[[1], [2]], [[3], 4]], [1, [2]], [[1, "2"]], [null], $circle] as $values) {
+foreach (["1, 2", [[1, 2], [3]], [[[1], [2]], [[3], 4]], [1, [2]], [[1, "two"]], [1, null], $circle] as $values) {
     show_failure(fn () => NDArray::from($values));
 }
 show_failure(fn () => NDArray::from($huge));
@@ -43,12 +43,12 @@ Int8[[3],[1,-1,1]]
 Bool[[2],[true,false]]
 Int64[[],2]
 overflow: ok
-TypeError: OpenCL\NDArray::from(): Argument #1 ($values) must be of type array, string given
-ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1] has 1 elements where 2 were expected: the rows must all have one shape
-ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1][1] is no list: the rows must all have one shape
+TypeError: OpenCL\NDArray::from(): Argument #1 ($values) must be of type Traversable|array, string given
+ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1] has 1 elements where 2 were expected (it ends at [0] with 3): the rows must all have one shape
+ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1][1] is 4, and no list: the rows must all have one shape
 ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1] is a list where a number was expected: the rows must all have one shape
-TypeError: OpenCL\NDArray::from(): Argument #1 ($values) [0][1] must be of type int|float|bool, string given
-TypeError: OpenCL\NDArray::from(): Argument #1 ($values) [0] must be of type int|float|bool, null given
+TypeError: OpenCL\NDArray::from(): Argument #1 ($values) [0][1] must be a number, "two" given
+TypeError: OpenCL\NDArray::from(): Argument #1 ($values) [1] is null, which an integer cannot be; with a float $dtype it is NaN
 ValueError: OpenCL\NDArray::from(): Argument #1 ($values) must nest at most 16 levels deep
 ValueError: OpenCL\NDArray::from(): Argument #1 ($values) must fit the device's %d bytes, [10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 1] given
 ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1] must be a whole number between 0 and 255 for UInt8, 300 given

@@ -40,7 +40,7 @@ OpenCL\Exception: Cannot load objects.npy: it holds pickled Python objects, and 
 OpenCL\Exception: Cannot load complex.npy: its type '<c16' is none of DType's
 OpenCL\Exception: Cannot load records.npy: it holds records or nested values, and only plain numbers can be loaded
 OpenCL\Exception: Cannot load absent.npy: No such file or directory (os error 2)
-OpenCL\Exception: Cannot load zipped.npz: it is a zip archive, such as .npz; load one .npy file from it
+OpenCL\Exception: Cannot load zipped.npz: it is a zip archive, such as .npz; use loadAll()
 OpenCL\Exception: Cannot load php://filter/read=string.rot13|string.rot13/resource=cut.npy: the file is cut: its header claims 80 bytes of data, and it holds 79
 ValueError: OpenCL\NDArray::load(): Argument #1 ($path) must not contain any null bytes
 inside open_basedir: ok

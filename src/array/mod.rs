@@ -10,9 +10,9 @@ mod io;
 mod kernels;
 mod schedule;
 
-pub use api::{Index, Maker, Operand, Reduction};
+pub use api::{Index, Maker, Operand, Reducing, Reduction};
 pub use engine::{Style, force_style, set_fusion};
 pub(crate) use graph::operations;
 pub use graph::{Array, MAX_DIMENSIONS, Operation, Shape, dtype};
-pub use io::npy;
+pub use io::files;
 pub use kernels::{Mode, Padding, Pool, Sliding};

@@ -13,4 +13,4 @@ pub use pool::Storage;
 pub use region::{Region, Relay};
 pub use session::{Session, end_request, reclaiming, stop};
 pub use source::{Files, Source};
-pub use workspace::Remembered;
+pub use workspace::{OneOrSet, Remembered};

@@ -19,6 +19,8 @@ pub struct Storage {
     pub mem: Rc<Mem>,
     /// The bytes in use, if the rest is kept for appends.
     pub filled: Cell<Option<usize>>,
+    /// A copy of some of the bytes, and where they start. Whoever writes to memory in use must drop it.
+    pub glimpse: RefCell<Option<(Vec<u8>, usize)>>,
     pool: RefCell<Weak<Pool>>,
 }
 
@@ -26,6 +28,8 @@ impl Storage {
     pub const SMALLEST: usize = 512;
     /// The bytes that follow those asked for, where the device allows: a kernel may read a whole vector at the end.
     pub const SLACK: usize = 128;
+    /// So many bytes take hardly longer to read than one.
+    pub const GLIMPSE: usize = 32 << 10;
 
     /// Whether only arrays can see it.
     pub fn is_pooled(&self) -> bool {
@@ -60,7 +64,12 @@ impl Pool {
     }
 
     pub fn lend(self: &Rc<Self>, mem: Rc<Mem>) -> Rc<Storage> {
-        Rc::new(Storage { mem, filled: Cell::new(None), pool: RefCell::new(Rc::downgrade(self)) })
+        Rc::new(Storage {
+            mem,
+            filled: Cell::new(None),
+            glimpse: RefCell::new(None),
+            pool: RefCell::new(Rc::downgrade(self)),
+        })
     }
 
     pub fn held(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use super::pool::{Pool, Storage};
 use super::session::{Session, reclaiming};
-use super::workspace::{Abilities, Remembered};
+use super::workspace::{Abilities, OneOrSet, Remembered};
 use crate::cl::{Kernel, Mem, Options, Order, Program, Range, Result, Staging, Window, sys::*};
 use crate::types::Scalar;
 use std::rc::Rc;
@@ -97,13 +97,25 @@ impl Session {
         })
     }
 
-    pub fn recall(&self, key: &[u8]) -> Option<Remembered> {
+    pub fn recall(&self, key: &[u8]) -> Option<Rc<OneOrSet<Remembered>>> {
         self.workspace.remembered.borrow_mut().get(key)
     }
 
-    pub fn remember(&self, key: &[u8], array: Remembered, bytes: usize, limit: usize) {
-        array.storage.leave_pool();
-        self.workspace.remembered.borrow_mut().insert(key.into(), array, bytes.max(MIN_REMEMBERED_WEIGHT), limit);
+    pub fn remember(&self, key: &[u8], arrays: OneOrSet<Remembered>, limit: usize) {
+        let keep = |Remembered { storage, dtype, shape }: &Remembered| {
+            storage.leave_pool();
+            (shape.iter().product::<usize>() * dtype.size()).max(MIN_REMEMBERED_WEIGHT)
+        };
+        let weight = match &arrays {
+            OneOrSet::One(array) => keep(array),
+            OneOrSet::Set(set) => set.iter().map(|(name, array)| keep(array).max(name.len())).sum(),
+        };
+        self.workspace.remembered.borrow_mut().insert(
+            key.into(),
+            Rc::new(arrays),
+            weight.max(MIN_REMEMBERED_WEIGHT),
+            limit,
+        );
     }
 
     /// Tells whether there was such an array.

@@ -11,7 +11,7 @@ use std::rc::Rc;
 pub(super) struct Workspace {
     pub pool: Rc<Pool>,
     pub kernels: RefCell<Lru<Vec<u8>, Rc<Kernel>>>,
-    pub remembered: RefCell<Lru<Vec<u8>, Remembered>>,
+    pub remembered: RefCell<Lru<Vec<u8>, Rc<OneOrSet<Remembered>>>>,
     pub staging: RefCell<Option<Staging>>,
     pub abilities: Cell<Option<Abilities>>,
 }
@@ -30,7 +30,26 @@ pub struct Abilities {
     pub compute_capability: Option<[u64; 2]>,
 }
 
-#[derive(Clone)]
+/// What is remembered under one key.
+pub enum OneOrSet<T> {
+    One(T),
+    /// Each with its name.
+    Set(Vec<(Vec<u8>, T)>),
+}
+
+impl<T> OneOrSet<T> {
+    pub fn try_map<U, E>(&self, mut convert: impl FnMut(&T) -> Result<U, E>) -> Result<OneOrSet<U>, E> {
+        match self {
+            Self::One(one) => convert(one).map(OneOrSet::One),
+            Self::Set(set) => set
+                .iter()
+                .map(|(name, one)| Ok((name.clone(), convert(one)?)))
+                .collect::<Result<_, E>>()
+                .map(OneOrSet::Set),
+        }
+    }
+}
+
 pub struct Remembered {
     pub storage: Rc<Storage>,
     pub dtype: Scalar,

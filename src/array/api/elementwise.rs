@@ -58,8 +58,8 @@ fn working_type(operation: Operation, operands: &[&Operand]) -> Result<Scalar> {
     let common = Operand::common_type(operands);
     match operation.row().rule {
         Rule::Signed(what, advice) if common == Bool => Err(unsupported(what, Bool, advice)),
-        Rule::Bitwise if is_float(common) => Err(unsupported("a bitwise operation", common, "")),
-        Rule::Counted if common == Bool => Ok(Char),
+        Rule::Bitwise | Rule::Shift if is_float(common) => Err(unsupported("a bitwise operation", common, "")),
+        Rule::Counted | Rule::Shift if common == Bool => Ok(Char),
         Rule::Quotient => Ok(dtype::quotient(common)),
         Rule::Logical => Ok(Bool),
         // Each array's own float type counts, not that of their common integer type.

@@ -1,6 +1,6 @@
 //! Picking elements by position.
 
-use super::statistics::Reduction;
+use super::reduce::Reduction;
 use crate::array::graph::dtype::{self, unsupported};
 use crate::array::graph::{Array, Operation, Shape, Step, shape};
 use crate::cl::{Error, Result};

@@ -1,7 +1,7 @@
 //! Powers. A small constant exponent takes a few multiplications, where `pow()` takes a hundred steps.
 
 use super::elementwise::Operand;
-use super::statistics::Reduction;
+use super::reduce::Reduction;
 use crate::array::graph::dtype::{self, is_float, is_signed};
 use crate::array::graph::{Array, Operation::*};
 use crate::cl::{Error, Result};

@@ -104,3 +104,10 @@ INLINE $T @@($T a, $T b) {
 
 //: power
 INLINE $T @@($T a, $T b) { return pow(a, b); }
+
+//: shift_left
+// OpenCL takes the count modulo the width, where NumPy shifts every bit out.
+INLINE $T @@($T a, $T b) { return as_$U(b) < ($U)(8 * sizeof($S)) ? convert_$T(convert_$X(a) << convert_$X(b)) : ($T)0; }
+
+//: shift_right
+INLINE $T @@($T a, $T b) { return as_$U(b) < ($U)(8 * sizeof($S)) ? ($T)(a >> b) : a < ($T)0 ? ($T)-1 : ($T)0; }

@@ -111,9 +111,27 @@ impl Array {
     }
 
     pub fn download(&self) -> Result<Vec<u8>> {
-        let window = self.window(0, self.byte_size())?;
-        let mut bytes = zeroed(self.byte_size())?;
-        self.session.queue.read_now(window, &mut bytes).map(|()| bytes)
+        let ((storage, offset), size) = (self.in_order()?, self.byte_size());
+        let read = |start: usize, size: usize| {
+            let (window, mut bytes) = (Window::linear(&storage.mem, start, Some(size), "size")?, zeroed(size)?);
+            self.session.queue.read_now(window, &mut bytes).map(|()| bytes)
+        };
+        let start = offset * self.dtype.size();
+        // Where other arrays share the memory, this one is likely a row of a loop, and its neighbours come next.
+        if size == 0 || size > Storage::GLIMPSE / 2 || Rc::strong_count(&storage) <= 2 {
+            return read(start, size);
+        }
+        let holds = |(bytes, from): &(Vec<u8>, usize)| *from <= start && start + size <= from + bytes.len();
+        let (bytes, from) = match storage.glimpse.take().filter(holds) {
+            Some(glimpse) => glimpse,
+            None => {
+                let from = start - start % Storage::GLIMPSE;
+                (read(from, (from + Storage::GLIMPSE).max(start + size).min(storage.mem.size) - from)?, from)
+            }
+        };
+        let own = bytes[start - from..][..size].to_vec();
+        storage.glimpse.replace(Some((bytes, from)));
+        Ok(own)
     }
 
     pub fn item(&self) -> Result<Number> {
@@ -182,6 +200,7 @@ impl Array {
                 && axes.all(|(length, stride)| *length == 1 || *stride != 0)
         };
         let whole = own.filter(is_unseen).map_or_else(|| base.try_copy(), Ok)?;
+        whole.storage.glimpse.take();
         let destination = View { storage: whole.storage.clone(), layout: whole.layout.moved(part, shape.len()) };
         value.broadcast(shape).compute(Some(&destination))?;
         self.node.replace(Node::Buffer(whole));

@@ -63,6 +63,7 @@ impl Array {
         };
         let joined = Self::of_storage(session, first.dtype, shape, storage.clone());
         joined.fill(&storage, rest, 0, start)?;
+        storage.glimpse.take();
         storage.filled.set(Some(bytes));
         Ok(joined)
     }

@@ -2,7 +2,17 @@
 
 use crate::cl::Error;
 use crate::types::Scalar::{self, *};
-use crate::types::{Invalid, Lane, Number, with_lane};
+use crate::types::{Invalid, Lane, Number, excerpt, with_lane};
+
+pub const ALL: &[Scalar] = &[Bool, Char, Short, Int, Long, UChar, UShort, UInt, ULong, Half, Float, Double, BFloat];
+
+/// In upper or lower case.
+pub fn named(given: &[u8]) -> Result<Scalar, Invalid> {
+    ALL.iter().copied().find(|dtype| name(*dtype).as_bytes().eq_ignore_ascii_case(given)).ok_or_else(|| {
+        let names: Vec<_> = ALL.iter().map(|dtype| name(*dtype).to_lowercase()).collect();
+        Invalid::value("name", format!("must be one of {}; {} given", names.join(", "), excerpt(given)))
+    })
+}
 
 /// The case of `OpenCL\DType`.
 pub fn name(dtype: Scalar) -> &'static str {
@@ -133,6 +143,12 @@ pub fn constant_bits(dtype: Scalar, number: Number) -> Option<u64> {
         BFloat => bits::<f32>(Number::Float(half::bf16::encode(number)?.into())),
         _ => with_lane!(dtype, L => bits::<L>(number)),
     }
+}
+
+/// The number as a float of that type holds it.
+pub fn rounded(dtype: Scalar, number: Number) -> f64 {
+    let bits = constant_bits(dtype, number).unwrap_or_default();
+    if dtype == Double { f64::from_bits(bits) } else { f32::from_bits(bits as u32).into() }
 }
 
 pub fn out_of_range(dtype: Scalar, value: Number) -> Error {

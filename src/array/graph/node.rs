@@ -254,6 +254,6 @@ impl Array {
         if Rc::ptr_eq(&self.session, &other.session) {
             return Ok(());
         }
-        Err(Error::value("", "the arrays belong to different contexts; copy one over with toBytes() and fromBytes()"))
+        Err(Error::value("", "the arrays belong to different contexts; copy one over with to()"))
     }
 }

@@ -71,6 +71,8 @@ macro_rules! operations {
                 BitwiseAnd bitwiseAnd: Bitwise, 1, "", "$a & $b";
                 BitwiseOr bitwiseOr: Bitwise, 1, "", "$a | $b";
                 BitwiseXor bitwiseXor: Bitwise, 1, "", "$a ^ $b";
+                LeftShift bitwiseLeftShift: Shift, 2, "", "@shift_left($a, $b)";
+                RightShift bitwiseRightShift: Shift, 2, "", "@shift_right($a, $b)";
             }
             internal {
                 Where r#where: Same, 1, "convert_$I($a) != ($I)0 ? $b : $c", "convert_$I($a) != ($I)0 ? $b : $c";
@@ -105,6 +107,8 @@ pub enum Rule {
     Rounding,
     /// Not for floats.
     Bitwise,
+    /// Not for floats, and bools count as `Int8`.
+    Shift,
     Logical,
     /// Gives a bool.
     Test,

@@ -49,6 +49,15 @@ pub fn axis(argument: &'static str, given: i64, dimensions: usize) -> Result<usi
     })
 }
 
+/// Distinct axes.
+pub fn axes(argument: &'static str, given: &[i64], dimensions: usize) -> Result<Shape> {
+    let axes: Shape = given.iter().map(|one| axis(argument, *one, dimensions)).collect::<Result<_>>()?;
+    if (1..axes.len()).any(|place| axes[..place].contains(&axes[place])) {
+        return Err(Error::value(argument, format!("must name no axis twice, {} given", describe(given))));
+    }
+    Ok(axes)
+}
+
 pub fn broadcast(a: &[usize], b: &[usize]) -> Result<Shape> {
     let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
     let mut shape = Shape::from_slice(long);

@@ -91,6 +91,10 @@ impl Axes {
         Self(u32::MAX << axis)
     }
 
+    pub fn of(axes: &[usize]) -> Self {
+        Self(axes.iter().fold(0, |set, axis| set | 1 << axis))
+    }
+
     pub fn has(self, axis: usize) -> bool {
         self.0 >> axis & 1 == 1
     }

@@ -38,9 +38,9 @@ fn spell(dtype: Scalar, number: Number) -> String {
     match number {
         Number::Int(bits) if dtype == Scalar::ULong => (bits as u64).to_string(),
         Number::Float(float) if float.is_finite() => {
-            // The fewest digits that still mean this value in its own type, and no more than nine.
+            // The fewest digits that still mean this value in its own type.
             let own = |value| dtype::constant_bits(dtype, Number::Float(value));
-            let mut candidates = (0..9).filter_map(|digits| format!("{float:.digits$e}").parse::<f64>().ok());
+            let mut candidates = (0..17).filter_map(|digits| format!("{float:.digits$e}").parse::<f64>().ok());
             let short = candidates.clone().find(|short| own(*short) == own(float)).or(candidates.next_back());
             let text = format!("{:?}", short.unwrap_or(float));
             text.strip_suffix(".0").map_or(text.clone(), |whole| format!("{whole}."))

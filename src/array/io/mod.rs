@@ -1,5 +1,5 @@
 //! Arrays to and from the host: bytes, buffers, text and files.
 
 mod display;
-pub mod npy;
+pub mod files;
 mod transfer;

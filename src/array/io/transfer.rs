@@ -3,7 +3,7 @@
 use crate::array::api::{Maker, READ_WHOLE};
 use crate::array::graph::{Array, dtype, shape::describe};
 use crate::cl::{Error, Mem, Order, Result, sys::CL_MEM_READ_WRITE};
-use crate::runtime::{Region, Remembered, Session, Storage, reclaiming};
+use crate::runtime::{OneOrSet, Region, Remembered, Session, Storage, reclaiming};
 use crate::types::{Lane, Number, Scalar, with_lane};
 use std::rc::Rc;
 
@@ -23,7 +23,7 @@ impl Maker {
     }
 
     /// An array that `fill` writes, all of it, in C order. `given` is the bytes on offer.
-    pub(super) fn filled<E: From<Error>>(
+    pub(in crate::array) fn filled<E: From<Error>>(
         &self,
         shape: &[usize],
         given: Option<(&'static str, usize)>,
@@ -89,22 +89,43 @@ impl Array {
         Ok(storage.mem.clone())
     }
 
-    pub fn recall(session: &Rc<Session>, key: &[u8]) -> Option<Rc<Self>> {
-        let Remembered { storage, dtype, shape } = session.recall(key)?;
-        Some(Self::of_storage(session, dtype, &shape, storage))
+    /// On another context's device, by way of the host.
+    pub fn to(self: &Rc<Self>, session: &Rc<Session>) -> Result<Rc<Self>> {
+        if Rc::ptr_eq(&self.session, session) {
+            return Ok(self.clone());
+        }
+        Maker { session: session.clone(), dtype: Some(self.dtype) }.of_bytes(&self.shape, &self.download()?)
+    }
+
+    /// The rows from `start` on that are best computed together, for a script that looks at each in turn.
+    pub fn block_of_rows(self: &Rc<Self>, start: usize) -> Result<Rc<Self>> {
+        let (rows, row_size) = (self.shape[0], (self.byte_size() / self.shape[0]).max(1));
+        let is_ready = self.stored().is_some_and(|view| view.layout.is_in_order(&self.shape));
+        if is_ready || row_size > Storage::GLIMPSE {
+            return self.sliced(0, start..rows);
+        }
+        let block = self.sliced(0, start..rows.min(start + 64 * Storage::GLIMPSE / row_size))?;
+        block.in_order().map(|_| block.clone())
+    }
+
+    pub fn recall(session: &Rc<Session>, key: &[u8]) -> Option<OneOrSet<Rc<Self>>> {
+        let restore = |Remembered { storage, dtype, shape }: &_| {
+            Ok::<_, ()>(Self::of_storage(session, *dtype, shape, storage.clone()))
+        };
+        session.recall(key)?.try_map(restore).ok()
     }
 
     /// Keeps the values for later requests, unless they alone exceed `limit` bytes.
-    pub fn remember(&self, key: &[u8], limit: usize) -> Result<()> {
-        let mut storage = self.dense()?;
-        // A view at the start of a larger array would keep all of that.
-        if storage.mem.size > 2 * self.byte_size().max(Storage::SMALLEST) + Storage::SLACK {
-            storage = self.copy()?;
-        }
+    pub fn remember(session: &Session, key: &[u8], arrays: &OneOrSet<Rc<Self>>, limit: usize) -> Result<()> {
+        let remembered = arrays.try_map(|array| {
+            let mut storage = array.dense()?;
+            // A view at the start of a larger array would keep all of that.
+            if storage.mem.size > 2 * array.byte_size().max(Storage::SMALLEST) + Storage::SLACK {
+                storage = array.copy()?;
+            }
+            Ok::<_, Error>(Remembered { storage, dtype: array.dtype, shape: array.shape.to_vec() })
+        })?;
         // Only values that were really computed may outlive the request.
-        self.session.queue.finish()?;
-        let remembered = Remembered { storage, dtype: self.dtype, shape: self.shape.to_vec() };
-        self.session.remember(key, remembered, self.byte_size(), limit);
-        Ok(())
+        session.queue.finish().map(|()| session.remember(key, remembered, limit))
     }
 }

@@ -90,8 +90,9 @@ impl Range {
             let detail = format!("the device allows groups up to {:?}, {shown:?} given", device.max_work_item_sizes);
             return Err(Error::failed(LAUNCH, CL_INVALID_WORK_ITEM_SIZE, detail));
         }
-        if let Some(required) =
-            limits.required_size.filter(|required| *required != local || product(local) != shown.iter().product())
+        if let Some(required) = limits
+            .required_size
+            .filter(|required| *required != local || product(local) != shown.iter().product::<usize>())
         {
             return refuse(format!("{kernel}() requires groups of {required:?}, {shown:?} given"));
         }

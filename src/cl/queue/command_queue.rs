@@ -271,7 +271,7 @@ fn check_properties(device: &Device, flags: u64, extra: &[[u64; 2]]) -> Result<(
     }
     for [name, value] in extra {
         let extension = match *name {
-            name if name == CL_QUEUE_SIZE.into()
+            name if name == u64::from(CL_QUEUE_SIZE)
                 && on_device
                 && *value <= device.number(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE) =>
             {

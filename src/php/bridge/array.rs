@@ -1,7 +1,7 @@
 //! Reading and making PHP arrays.
 
 use super::engine::*;
-use super::value::{counted, type_info};
+use super::value::{counted, scalar, type_info};
 use super::{IntoValue, PhpType, Result, Val, Value};
 use crate::types::{Invalid, excerpt};
 use std::fmt;
@@ -14,10 +14,48 @@ pub(super) const LIST_STRIDE: usize = if cfg!(php82) { size_of::<zval>() } else 
 #[derive(Clone, Copy, Default)]
 pub struct Array<'a>(pub(super) Option<&'a HashTable>);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Key<'a> {
     Int(i64),
     Text(&'a [u8]),
+}
+
+#[derive(Clone)]
+pub enum OwnedKey {
+    Int(i64),
+    Text(Box<[u8]>),
+}
+
+impl OwnedKey {
+    /// As PHP takes a string for a key: one that spells an integer becomes that.
+    pub fn parse(text: &[u8]) -> Self {
+        let int = std::str::from_utf8(text).ok().and_then(|text| text.parse::<i64>().ok());
+        let is_plain = |int: &i64| *int != i64::MIN && int.to_string().as_bytes() == text;
+        int.filter(is_plain).map_or_else(|| Self::Text(text.into()), Self::Int)
+    }
+
+    #[inline]
+    pub fn as_key(&self) -> Key<'_> {
+        match self {
+            Self::Int(int) => Key::Int(*int),
+            Self::Text(text) => Key::Text(text),
+        }
+    }
+}
+
+impl From<Key<'_>> for OwnedKey {
+    fn from(key: Key) -> Self {
+        match key {
+            Key::Int(int) => Self::Int(int),
+            Key::Text(text) => Self::Text(text.into()),
+        }
+    }
+}
+
+impl Val<'_> {
+    pub fn to_key(self) -> Option<OwnedKey> {
+        self.int().map(OwnedKey::Int).or_else(|| self.bytes().map(OwnedKey::parse))
+    }
 }
 
 impl fmt::Display for Key<'_> {
@@ -82,8 +120,9 @@ impl<'a> Array<'a> {
         self.0.map_or(0, |table| table.nNumOfElements as usize)
     }
 
+    /// Such an array has only integer keys, in rising order.
     #[inline]
-    fn is_packed(self) -> bool {
+    pub fn is_packed(self) -> bool {
         // SAFETY: every bit pattern is a set of flags.
         self.0.is_some_and(|table| unsafe { table.u.flags } & PACKED != 0)
     }
@@ -123,8 +162,23 @@ impl<'a> Array<'a> {
     }
 
     pub fn get(self, name: &str) -> Option<Val<'a>> {
+        self.find(Key::Text(name.as_bytes()))
+    }
+
+    pub fn find(self, key: Key) -> Option<Val<'a>> {
         // SAFETY: a lookup only reads, and gives null or an element.
-        unsafe { zend_hash_str_find(self.0?, name.as_ptr().cast(), name.len()).as_ref().map(|found| Val::new(found)) }
+        unsafe {
+            let found = match key {
+                Key::Int(int) => zend_hash_index_find(self.0?, int as u64),
+                Key::Text(name) => zend_hash_str_find(self.0?, name.as_ptr().cast(), name.len()),
+            };
+            found.as_ref().map(|found| Val::new(found))
+        }
+    }
+
+    /// Entries that stay as they are while a script runs.
+    pub fn to_owned_entries(self) -> Vec<(OwnedKey, Value)> {
+        self.entries().map(|(key, value)| (key.into(), value.to_value())).collect()
     }
 
     /// Converts each element, and names the key of one that is wrong.
@@ -135,6 +189,28 @@ impl<'a> Array<'a> {
     ) -> Result<C> {
         let blame = |key: Key, invalid: Invalid| invalid.within(key).of(argument);
         self.entries().map(|(key, value)| convert(key, value).map_err(|f| f.map_invalid(|i| blame(key, i)))).collect()
+    }
+}
+
+/// An array's keys in their order. A cursor's rows share the very strings, so those are compared by address.
+pub struct KeyOrder(Vec<Value>);
+
+impl KeyOrder {
+    pub fn of(array: Array) -> Self {
+        let own = |(key, _)| match key {
+            Key::Int(int) => Value(scalar(IS_LONG, int)),
+            // SAFETY: a key's bytes lie in its string.
+            Key::Text(text) => unsafe { super::string::holding(text) },
+        };
+        Self(array.entries().map(own).collect())
+    }
+
+    pub fn matches(&self, array: Array) -> bool {
+        self.0.len() == array.len()
+            && array.entries().zip(&self.0).all(|((key, _), own)| match key {
+                Key::Int(int) => own.as_val().int() == Some(int),
+                Key::Text(text) => own.as_val().bytes().is_some_and(|own| std::ptr::eq(own, text) || own == text),
+            })
     }
 }
 
@@ -158,11 +234,20 @@ impl Value {
 
     /// No key may look like an integer.
     pub fn map<T: IntoValue>(entries: impl IntoIterator<Item = (impl AsRef<str>, T)>) -> Result<Self> {
+        Self::keyed(entries.into_iter().map(|(key, item)| (OwnedKey::Text(key.as_ref().as_bytes().into()), item)))
+    }
+
+    pub fn keyed<T: IntoValue>(entries: impl IntoIterator<Item = (OwnedKey, T)>) -> Result<Self> {
         let (map, table) = Self::new_array(0)?;
         for (key, item) in entries {
-            let (key, mut item) = (key.as_ref(), item.into_value()?.into_raw());
+            let (key, mut item) = (key.as_key(), item.into_value()?.into_raw());
             // SAFETY: the array copies the key and takes the item over.
-            guard(|| unsafe { zend_hash_str_update(table, key.as_ptr().cast(), key.len(), &mut *item) })?;
+            guard(|| unsafe {
+                match key {
+                    Key::Int(int) => zend_hash_index_update(table, int as u64, &mut *item),
+                    Key::Text(name) => zend_hash_str_update(table, name.as_ptr().cast(), name.len(), &mut *item),
+                }
+            })?;
         }
         Ok(map)
     }

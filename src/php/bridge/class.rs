@@ -38,6 +38,7 @@ pub enum Interface {
     ArrayAccess,
     Iterator,
     IteratorAggregate,
+    JsonSerializable,
 }
 
 /// Proof that the module is starting, which is the only time to register anything.
@@ -110,6 +111,7 @@ impl Startup {
                     Interface::ArrayAccess => zend_ce_arrayaccess,
                     Interface::Iterator => zend_ce_iterator,
                     Interface::IteratorAggregate => zend_ce_aggregate,
+                    Interface::JsonSerializable => php_json_serializable_ce,
                 };
                 zend_do_implement_interface(class, interface);
             }

@@ -8,6 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 unsafe extern "C" {
     pub static spl_ce_RuntimeException: *mut zend_class_entry;
+    pub static php_json_serializable_ce: *mut zend_class_entry;
 
     pub fn zend_parse_arg_bool_slow(arg: *mut zval, dest: *mut bool, number: u32) -> bool;
     pub fn zend_parse_arg_long_slow(arg: *mut zval, dest: *mut i64, number: u32) -> bool;
@@ -59,6 +60,17 @@ unsafe extern "C" {
         intent: c_int,
         out: *mut zval,
     ) -> *mut zval;
+    pub fn zend_std_cast_object_tostring(object: *mut zend_object, out: *mut zval, kind: c_int) -> c_int;
+    pub fn zend_std_get_properties_for(object: *mut zend_object, purpose: u32) -> *mut HashTable;
+    pub fn _is_numeric_string_ex(
+        text: *const c_char,
+        length: usize,
+        int: *mut i64,
+        float: *mut f64,
+        allows_errors: bool,
+        overflow: *mut c_int,
+        has_trailing_data: *mut bool,
+    ) -> u8;
     pub fn zend_get_gc_buffer_create() -> *mut GcBuffer;
     pub fn zend_get_gc_buffer_grow(buffer: *mut GcBuffer);
 

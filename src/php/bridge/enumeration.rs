@@ -2,8 +2,7 @@
 
 use super::engine::*;
 use super::value::counted;
-use super::{Arg, ClassSlot, Failure, FromArg, IntoValue, PhpType, Result, Startup, Val, Value};
-use std::ptr::null;
+use super::{Arg, Callable, ClassSlot, Failure, FromArg, IntoValue, PhpType, Result, Startup, Val, Value, function};
 
 pub trait Enum: Copy + 'static {
     const NAME: &'static str;
@@ -17,10 +16,11 @@ pub trait Enum: Copy + 'static {
 pub struct Case<T>(pub T);
 
 impl Startup {
-    pub fn enumeration<T: Enum>(&self) {
+    pub fn enumeration<T: Enum>(&self, methods: &[Callable]) {
+        let methods = function::entries(methods.iter(), true);
         // SAFETY: the module is starting; the engine copies the names.
         unsafe {
-            let class = zend_register_internal_enum(leak_text(T::NAME), IS_UNDEF as u8, null());
+            let class = zend_register_internal_enum(leak_text(T::NAME), IS_UNDEF as u8, methods);
             T::CASES
                 .iter()
                 .for_each(|case| zend_enum_add_case(class, permanent_string(case.case_name()), std::ptr::null_mut()));
@@ -30,21 +30,22 @@ impl Startup {
     }
 }
 
+impl<T: Enum> Case<T> {
+    pub fn of(value: Val) -> Option<Self> {
+        // SAFETY: the value keeps its object, and a case's first property is its name.
+        let name = unsafe {
+            let object = value.pointer::<zend_object>(IS_OBJECT).filter(|object| (**object).ce == T::slot().entry())?;
+            Val::new((&raw const (*object).properties_table).cast()).bytes()?
+        };
+        T::CASES.iter().find(|case| case.case_name().as_bytes() == name).map(|case| Self(*case))
+    }
+}
+
 impl<T: Enum> FromArg<'_> for Case<T> {
     const TYPE: PhpType = PhpType::class(T::NAME);
 
     fn from_arg(arg: Arg) -> Result<Self> {
-        // SAFETY: the argument keeps its object, and a case's first property is its name.
-        let name = unsafe {
-            let object =
-                arg.val().pointer::<zend_object>(IS_OBJECT).filter(|object| (**object).ce == T::slot().entry());
-            object.and_then(|object| Val::new((&raw const (*object).properties_table).cast()).bytes())
-        };
-        T::CASES
-            .iter()
-            .find(|case| Some(case.case_name().as_bytes()) == name)
-            .map(|case| Self(*case))
-            .ok_or(Failure::Mismatch)
+        Self::of(arg.val()).ok_or(Failure::Mismatch)
     }
 }
 

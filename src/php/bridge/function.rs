@@ -24,7 +24,9 @@ macro_rules! callables {
             fn run(_call: &mut Call) -> Result<Value> {
                 $(let $this: $class = _call.this()?;)?
                 $(let $param: $ty = if _call.has_more() { _call.parse()? } else { callables!(@value $($default)?) };)*
-                let result: Result<$returns> = $body;
+                // A closure, so that the body can return early.
+                #[allow(clippy::redundant_closure_call)]
+                let result: Result<$returns> = (|| $body)();
                 result?.into_value()
             }
             unsafe extern "C" fn handler(frame: *mut ext_php_rs::ffi::zend_execute_data, out: *mut ext_php_rs::ffi::zval) {

@@ -1,7 +1,7 @@
 //! A `GdImage`'s pixels, read and written in place. GD is neither linked nor required.
 
 use super::engine::*;
-use super::{Failure, IntoValue, Result, Val, Value};
+use super::{Failure, IntoValue, PhpType, Result, Val, Value};
 use crate::cl::zeroed;
 use std::ffi::{c_int, c_void};
 
@@ -47,13 +47,10 @@ fn from_rgba([red, green, blue, alpha]: [u8; 4]) -> u32 {
 
 impl<'a> GdImage<'a> {
     pub fn of(value: Val<'a>) -> Option<Self> {
-        const INTERNAL_CLASS: u8 = 1;
-        let object = value.pointer::<zend_object>(IS_OBJECT)?;
+        let object = value.internal_object(CLASS)?;
         // SAFETY: the value keeps its object. GD's object is a pointer to the image, followed by the engine's part.
         unsafe {
-            let class = &*(*object).ce;
-            let is_gd = class.type_ as u8 == INTERNAL_CLASS && super::string::bytes_of(class.name) == CLASS.as_bytes();
-            let start = is_gd.then(|| object.byte_sub((*(*object).handlers).offset as usize))?;
+            let start = object.byte_sub((*(*object).handlers).offset as usize);
             start.cast::<*const Layout>().read().as_ref().map(Self)
         }
     }
@@ -86,12 +83,22 @@ impl<'a> GdImage<'a> {
     }
 }
 
+pub struct GdValue(pub Value);
+
+impl IntoValue for GdValue {
+    const TYPE: PhpType = PhpType::class(CLASS);
+
+    fn into_value(self) -> Result<Value> {
+        Ok(self.0)
+    }
+}
+
 /// A new true-colour image that keeps its alpha when saved.
 pub fn from_pixels(size: [usize; 2], pixels: &[[u8; 4]]) -> Result<Value> {
     const CREATE: &str = "imagecreatetruecolor";
     // SAFETY: a lookup only reads.
     if unsafe { zend_fetch_function_str(CREATE.as_ptr().cast(), CREATE.len()) }.is_null() {
-        return Err(Failure::Misuse("The gd extension is not loaded; Image::toBytes() works without it".into()));
+        return Err(Failure::Misuse("The gd extension is not loaded; toBytes() works without it".into()));
     }
     let value = CREATE.into_value()?.call(&[size[0].into_value()?, size[1].into_value()?])?;
     let made = |image: &GdImage| image.size() == size && image.0.true_color != 0;

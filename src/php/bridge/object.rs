@@ -343,8 +343,9 @@ impl<T: Class> IntoValue for New<T> {
     fn into_value(self) -> Result<Value> {
         let known = || OBJECTS.with_borrow(|objects| objects.get(&Rc::as_ptr(&self.0).addr()).copied());
         if let Some(object) = T::SHARED.then(known).flatten() {
+            let known = counted(IS_OBJECT_EX, object);
             // SAFETY: an object leaves the map when it is freed.
-            return Ok(unsafe { Val::new(&*counted(IS_OBJECT_EX, object)) }.to_value());
+            return Ok(unsafe { Val::new(&*known) }.to_value());
         }
         let value = Self::placeholder()?;
         Blank::from_object(value.as_val())?.fill(self.0)?;

@@ -71,8 +71,9 @@ impl<T: Resource> IntoValue for Rc<T> {
     fn into_value(self) -> Result<Value> {
         let (pointer, kind) = (Rc::as_ptr(&self), T::kind().load(Relaxed));
         if let Some(known) = RESOURCES.with_borrow(|resources| resources.get(&pointer.addr()).copied()) {
+            let known = counted(IS_RESOURCE_EX, known);
             // SAFETY: a resource leaves the map when it is destroyed.
-            return Ok(unsafe { Val::new(&*counted(IS_RESOURCE_EX, known)) }.to_value());
+            return Ok(unsafe { Val::new(&*known) }.to_value());
         }
         // SAFETY: on success the resource takes over our count.
         let resource = guard(|| unsafe { zend_register_resource(pointer.cast_mut().cast(), kind) })?;

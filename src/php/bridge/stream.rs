@@ -4,7 +4,7 @@ use super::engine::*;
 use super::value::counted;
 use super::{Failure, IntoValue, Result, Val, Value};
 use crate::types::{Input, Number};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ptr::null_mut;
 
 fn call(function: &str, arguments: &[Value]) -> Result<Value> {
@@ -59,8 +59,13 @@ impl Stream {
             .ok_or_else(|| io::Error::other("it cannot be opened"))
     }
 
-    fn call(&self, function: &str, argument: Option<Result<Value>>) -> io::Result<Value> {
-        let arguments: Result<Vec<_>> = [Ok(self.0.clone())].into_iter().chain(argument).collect();
+    /// In memory while it is small, and then in a file that has no name.
+    pub fn temporary() -> io::Result<Self> {
+        Self::open(b"php://temp", "w+b")
+    }
+
+    fn call(&self, function: &str, arguments: impl IntoIterator<Item = Result<Value>>) -> io::Result<Value> {
+        let arguments: Result<Vec<_>> = [Ok(self.0.clone())].into_iter().chain(arguments).collect();
         let result = arguments.and_then(|arguments| call(function, &arguments));
         let succeeded = |value: &Value| value.as_val().number() != Some(Number::Bool(false));
         result.ok().filter(succeeded).ok_or_else(|| io::Error::other(format!("{function}() failed")))
@@ -98,6 +103,20 @@ impl Write for Stream {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+impl Seek for Stream {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let (offset, whence) = match to {
+            SeekFrom::Start(offset) => (offset as i64, libc::SEEK_SET),
+            SeekFrom::Current(offset) => (offset, libc::SEEK_CUR),
+            SeekFrom::End(offset) => (offset, libc::SEEK_END),
+        };
+        if self.call("fseek", [offset, whence.into()].map(i64::into_value))?.as_val().int() != Some(0) {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        Ok(self.call("ftell", None)?.as_val().int().unwrap_or(0) as u64)
     }
 }
 

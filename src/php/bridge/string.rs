@@ -11,9 +11,19 @@ const INTERNED: u32 = 1 << 6;
 
 /// # Safety
 /// The string is alive and whole for `'a`.
+#[inline]
 pub(super) unsafe fn bytes_of<'a>(string: *mut zend_string) -> &'a [u8] {
     // SAFETY: a string's bytes follow its header.
     unsafe { std::slice::from_raw_parts((&raw const (*string).val).cast(), (*string).len) }
+}
+
+/// # Safety
+/// `bytes` is what `bytes_of` gave.
+pub(super) unsafe fn holding(bytes: &[u8]) -> Value {
+    let string = bytes.as_ptr().wrapping_sub(offset_of!(zend_string, val)).cast_mut();
+    let borrowed = std::mem::ManuallyDrop::new(Str(string.cast())).borrowed();
+    // SAFETY: the caller's promise.
+    unsafe { Val::new(&*borrowed) }.to_value()
 }
 
 /// One count on a string. While we hold it, PHP copies the string before any change.

@@ -2,20 +2,20 @@
 
 use super::array::{LIST_STRIDE, slots_of};
 use super::engine::*;
-use super::value::{Bare, counted, number};
+use super::value::{Bare, counted, number, scalar};
 use super::{ArrayValue, Failure, Result, Value};
 use crate::os;
 use crate::types::{Number, Output, Type, unpack_all};
 
 /// Makes bare zvals, which own nothing in Rust's eyes, so that one guard can cover a whole result.
-struct Zvals;
+struct Zvals<const ONLY_FINITE: bool>;
 
-impl Output for Zvals {
+impl<const ONLY_FINITE: bool> Output for Zvals<ONLY_FINITE> {
     type Value = Bare;
 
     #[inline(always)]
     fn number(&self, value: Number) -> Bare {
-        number(value)
+        if ONLY_FINITE && !value.as_f64().is_finite() { scalar(IS_NULL, 0) } else { number(value) }
     }
 
     #[inline(always)]
@@ -101,5 +101,11 @@ pub fn check_list_fits(element: &Type, length: usize) -> Result<()> {
 /// The list of the values in `bytes`, whose length is a multiple of the type's size.
 pub fn unpack(ty: &Type, bytes: &[u8]) -> Result<ArrayValue> {
     check_list_fits(ty, bytes.len() / ty.size())?;
-    guard(|| unpack_all(ty, bytes, &Zvals)).map(|list| ArrayValue(Value(list)))
+    guard(|| unpack_all(ty, bytes, &Zvals::<false>)).map(|list| ArrayValue(Value(list)))
+}
+
+/// With null for NaN and the infinities.
+pub fn unpack_finite(ty: &Type, bytes: &[u8]) -> Result<ArrayValue> {
+    check_list_fits(ty, bytes.len() / ty.size())?;
+    guard(|| unpack_all(ty, bytes, &Zvals::<true>)).map(|list| ArrayValue(Value(list)))
 }

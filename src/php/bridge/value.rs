@@ -2,7 +2,7 @@
 
 use super::engine::*;
 use super::{Array, PhpType, Result, Str};
-use crate::types::{Input, Number};
+use crate::types::{Input, Number, excerpt};
 use std::ffi::CStr;
 use std::mem::ManuallyDrop;
 
@@ -95,6 +95,12 @@ impl<'a> Val<'a> {
         (self.kind() == IS_LONG).then(|| self.bits())
     }
 
+    #[inline]
+    pub fn float(self) -> Option<f64> {
+        (self.kind() == IS_DOUBLE).then(|| f64::from_bits(self.bits() as u64))
+    }
+
+    #[inline]
     pub fn bytes(self) -> Option<&'a [u8]> {
         // SAFETY: the value keeps its string alive.
         self.pointer(IS_STRING).map(|string| unsafe { super::string::bytes_of(string) })
@@ -104,6 +110,68 @@ impl<'a> Val<'a> {
     pub fn array(self) -> Option<Array<'a>> {
         // SAFETY: the value keeps its array alive, and a shared array is never changed in place.
         self.pointer::<HashTable>(IS_ARRAY).map(|table| Array(Some(unsafe { &*table })))
+    }
+
+    pub fn is_object(self) -> bool {
+        self.kind() == IS_OBJECT
+    }
+
+    /// An object of that class of PHP's own, or of an extension's.
+    pub fn internal_object(self, name: &str) -> Option<*mut zend_object> {
+        const INTERNAL_CLASS: u8 = 1;
+        self.pointer::<zend_object>(IS_OBJECT).filter(|object| {
+            // SAFETY: the value keeps its object, and that its class.
+            unsafe {
+                let class = &*(**object).ce;
+                class.type_ as u8 == INTERNAL_CLASS && super::string::bytes_of(class.name) == name.as_bytes()
+            }
+        })
+    }
+
+    /// An array, or the properties of a `stdClass`. A script can change those, so hold them no longer than a `Val`.
+    #[inline]
+    pub fn record(self) -> Option<Array<'a>> {
+        // SAFETY: the value keeps its object. This class declares no property, so its table holds them all directly.
+        self.array()
+            .or_else(|| self.internal_object("stdClass").map(|object| Array(unsafe { (*object).properties.as_ref() })))
+    }
+
+    /// The number in a string, as `is_numeric()` and PHP's arithmetic read it.
+    pub fn numeric_string(self) -> Option<Number> {
+        let (text, mut int, mut float, none) = (self.bytes()?, 0, 0.0, std::ptr::null_mut::<u8>());
+        // SAFETY: a PHP string ends in a NUL, and with no errors allowed nothing is raised.
+        let kind = unsafe {
+            _is_numeric_string_ex(
+                text.as_ptr().cast(),
+                text.len(),
+                &mut int,
+                &mut float,
+                false,
+                none.cast(),
+                none.cast(),
+            )
+        };
+        match u32::from(kind) {
+            IS_LONG => Some(Number::Int(int)),
+            IS_DOUBLE => Some(Number::Float(float)),
+            _ => None,
+        }
+    }
+
+    /// Whether one could be a copy of the other.
+    pub fn is_same(self, other: Self) -> bool {
+        match self.kind() {
+            kind if kind != other.kind() => false,
+            IS_NULL | IS_FALSE | IS_TRUE => true,
+            IS_STRING => self.bytes() == other.bytes(),
+            _ => self.bits() == other.bits(),
+        }
+    }
+
+    /// For a message: a scalar as it is written, and anything else by its type.
+    pub fn describe(self) -> String {
+        let number = || self.number().map(|number| number.to_string());
+        self.bytes().map(excerpt).or_else(number).unwrap_or_else(|| self.type_name())
     }
 
     pub fn to_value(self) -> Value {

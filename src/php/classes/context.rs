@@ -7,7 +7,7 @@ use super::program::Program;
 use crate::cl::{Device, ImageFormat, KernelTimes, Profile, Queue, sys::*};
 use crate::php::bridge::*;
 use crate::php::settings;
-use crate::runtime::{Session, Source};
+use crate::runtime::{OneOrSet, Session, Source};
 use crate::types::{Invalid, Type};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -47,23 +47,52 @@ pub fn check_path(path: &[u8]) -> Result<&Path> {
     }
 }
 
-fn remember(session: &Rc<Session>, key: &[u8], make: Callback) -> Result<Rc<NDArray>> {
+fn remember(session: &Rc<Session>, key: &[u8], make: Callback) -> Result<Kept> {
     const MAX_LENGTH: usize = 1024;
     if key.len() > MAX_LENGTH {
         return Err(
             Invalid::value("key", format!("must be at most {MAX_LENGTH} bytes long, {} given", key.len())).into()
         );
     }
-    if let Some(array) = NDArray::recall(session, key) {
-        return Ok(array);
+    if let Some(arrays) = NDArray::recall(session, key) {
+        return Ok(Kept(arrays));
     }
-    let returned = |invalid: Invalid| invalid.within("returns a value that").of("make");
-    let array = make.0.call(&[])?.as_val().expect_object::<NDArray>().map_err(|f| f.map_invalid(returned))?;
-    if !Rc::ptr_eq(&array.session, session) {
-        return Err(Invalid::value("make", "must return an array of this context").into());
+    let made = make.0.call(&[])?;
+    let of_this_context = |value: Val| match value.expect_object::<NDArray>()? {
+        array if Rc::ptr_eq(&array.session, session) => Ok(array),
+        _ => Err(Invalid::value("", "must be an array of this context").into()),
+    };
+    let name = |key| match key {
+        Key::Int(int) => int.to_string().into_bytes(),
+        Key::Text(text) => text.to_vec(),
+    };
+    let arrays = match made.as_val().array() {
+        Some(set) => set.convert("", |key, value| Ok((name(key), of_this_context(value)?))).map(OneOrSet::Set),
+        None if made.as_val().payload::<NDArray>().is_none() => Err(made.as_val().not_a("OpenCL\\NDArray|array")),
+        None => of_this_context(made.as_val()).map(OneOrSet::One),
+    };
+    let returned = |invalid: Invalid| {
+        let lead = if invalid.message.starts_with('[') { "returns an array whose" } else { "returns a value that" };
+        invalid.within(lead).of("make")
+    };
+    let arrays = arrays.map_err(|failure| failure.map_invalid(returned))?;
+    NDArray::remember(session, key, &arrays, settings::persistent_memory())?;
+    Ok(Kept(arrays))
+}
+
+struct Kept(OneOrSet<Rc<NDArray>>);
+
+impl IntoValue for Kept {
+    const TYPE: PhpType = PhpType::class(NDArray::NAME).or(PhpType::ARRAY);
+
+    fn into_value(self) -> Result<Value> {
+        match self.0 {
+            OneOrSet::One(array) => New(array).into_value(),
+            OneOrSet::Set(set) => {
+                Value::keyed(set.into_iter().map(|(name, array)| (OwnedKey::parse(&name), New(array))))
+            }
+        }
     }
-    array.remember(key, settings::persistent_memory())?;
-    Ok(array)
 }
 
 impl IntoValue for KernelTimes {
@@ -128,8 +157,8 @@ callables! {
         Ok(profile.take_rows())
     }
 
-    fn remember[this: Rc<Session>](key: &[u8], make: Callback) -> New<NDArray> {
-        remember(&this, key, make).map(New)
+    fn remember[this: Rc<Session>](key: &[u8], make: Callback) -> Kept {
+        remember(&this, key, make)
     }
 
     fn forget[this: Rc<Session>](key: &[u8]) -> bool {

@@ -2,7 +2,7 @@
 
 use super::buffer::read_string;
 use crate::cl::{ImageDescription, ImageFormat, Mem, Pitches, Window, sys::*, zeroed};
-use crate::php::bridge::gd::{self, GdImage};
+use crate::php::bridge::gd::{self, GdImage, GdValue};
 use crate::php::bridge::*;
 use crate::runtime::{Session, reclaiming};
 use crate::types::Invalid;
@@ -26,16 +26,6 @@ impl<'a> FromArg<'a> for Pixels<'a> {
             <&[u8]>::from_arg(arg)?;
         }
         Ok(Self(arg.val()))
-    }
-}
-
-struct GdValue(Value);
-
-impl IntoValue for GdValue {
-    const TYPE: PhpType = PhpType::class(gd::CLASS);
-
-    fn into_value(self) -> Result<Value> {
-        Ok(self.0)
     }
 }
 

@@ -21,7 +21,7 @@ impl FromArg<'_> for Properties {
         let Some(list) = arg.val().array() else { return Ok(Self { flags: u64::from_arg(arg)?, ..properties }) };
         for (name, value) in convert::properties(list)? {
             let value = value.expect_int().map_err(|f| f.map_invalid(|i| i.within(format_args!("[{name}]"))))? as u64;
-            match name == CL_QUEUE_PROPERTIES.into() {
+            match name == i64::from(CL_QUEUE_PROPERTIES) {
                 true => properties.flags = value,
                 false => properties.others.push([name as u64, value]),
             }

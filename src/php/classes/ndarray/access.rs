@@ -1,13 +1,14 @@
 //! Getting values out of an array: whole, by index, or row by row.
 
 use super::arguments::{ArrayLike, index_of};
-use super::{Made, NDArray, files, lists};
+use super::iterator::Rows;
+use super::{Made, NDArray, lists};
 use crate::array::Index;
 use crate::php::bridge::*;
 use crate::php::classes::Buffer;
 use crate::php::classes::buffer::read_string;
+use crate::runtime::Session;
 use crate::types::{Input, Invalid, Number, Type};
-use std::cell::Cell;
 use std::rc::Rc;
 
 /// `toArray()`'s result.
@@ -19,15 +20,6 @@ impl IntoValue for Nested {
     fn into_value(self) -> Result<Value> {
         Ok(self.0)
     }
-}
-
-pub struct Rows {
-    array: Rc<NDArray>,
-    position: Cell<usize>,
-}
-
-impl Class for Rows {
-    class!("NDArrayIterator", made by "foreach");
 }
 
 fn length(array: &NDArray) -> Result<usize> {
@@ -62,12 +54,12 @@ callables! {
         Ok(New::of(Buffer::of(this.session.clone(), mem, ty, this.size())))
     }
 
-    fn item[this: Rc<NDArray>]() -> Number {
-        Ok(this.item()?)
+    fn to[this: Rc<NDArray>](context: Instance<Session>) -> Made {
+        Ok(New(this.to(&context)?))
     }
 
-    fn save[this: Rc<NDArray>](path: &[u8]) -> () {
-        files::save(&this, path)
+    fn item[this: Rc<NDArray>]() -> Number {
+        Ok(this.item()?)
     }
 
     fn eval[this: Val]() -> Same<NDArray> {
@@ -80,7 +72,7 @@ callables! {
     }
 
     fn getIterator[this: Rc<NDArray>]() -> New<Rows> {
-        length(&this).map(|_| New::of(Rows { array: this, position: Cell::new(0) }))
+        length(&this).map(|_| New::of(Rows::of(this)))
     }
 
     fn offsetGet[this: Rc<NDArray>](offset: Val) -> Made {
@@ -104,31 +96,5 @@ callables! {
 
     fn __toString[this: Rc<NDArray>]() -> String {
         Ok(this.to_text()?)
-    }
-}
-
-callables! {
-    ITERATOR_METHODS, Throw;
-
-    fn current[this: Rc<Rows>]() -> Made {
-        Ok(New(this.array.index(&Index::at(this.position.get() as i64))?))
-    }
-
-    fn key[this: Rc<Rows>]() -> usize {
-        Ok(this.position.get())
-    }
-
-    fn next[this: Rc<Rows>]() -> () {
-        this.position.update(|position| position + 1);
-        Ok(())
-    }
-
-    fn rewind[this: Rc<Rows>]() -> () {
-        this.position.set(0);
-        Ok(())
-    }
-
-    fn valid[this: Rc<Rows>]() -> bool {
-        Ok(this.position.get() < this.array.shape[0])
     }
 }

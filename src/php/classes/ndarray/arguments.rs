@@ -1,6 +1,6 @@
 //! Argument types of `NDArray`'s methods.
 
-use super::{DType, NDArray, lists};
+use super::{DType, NDArray, input};
 use crate::array::{Index, MAX_DIMENSIONS, Maker, Operand, Shape};
 use crate::php::bridge::*;
 use crate::php::classes::context::default_session;
@@ -13,8 +13,7 @@ pub fn maker(dtype: Option<DType>, context: Option<Instance<Session>>) -> Result
     Ok(Maker { session, dtype: dtype.map(|case| case.0) })
 }
 
-fn axes<T, C: FromIterator<T>>(arg: Arg, each: impl Fn(Val) -> Result<T>) -> Result<C> {
-    let list = Array::from_arg(arg)?;
+fn axes<T, C: FromIterator<T>>(list: Array, each: impl Fn(Val) -> Result<T>) -> Result<C> {
     if list.len() > MAX_DIMENSIONS {
         return Err(
             Invalid::value("", format!("must have at most {MAX_DIMENSIONS} dimensions, {} given", list.len())).into()
@@ -29,7 +28,13 @@ impl FromArg<'_> for Lengths {
     const TYPE: PhpType = PhpType::ARRAY;
 
     fn from_arg(arg: Arg) -> Result<Self> {
-        axes(arg, |value| value.expect_size()).map(Self)
+        Self::of(Array::from_arg(arg)?)
+    }
+}
+
+impl Lengths {
+    pub fn of(list: Array) -> Result<Self> {
+        axes(list, |value| value.expect_size()).map(Self)
     }
 }
 
@@ -40,8 +45,34 @@ impl FromArg<'_> for Ints {
     const TYPE: PhpType = PhpType::ARRAY;
 
     fn from_arg(arg: Arg) -> Result<Self> {
-        axes(arg, |value| value.expect_int()).map(Self)
+        axes(Array::from_arg(arg)?, |value| value.expect_int()).map(Self)
     }
+}
+
+/// One int, or a list of them.
+pub struct OneOrMore(pub Vec<i64>);
+
+impl From<i64> for OneOrMore {
+    fn from(one: i64) -> Self {
+        Self(vec![one])
+    }
+}
+
+impl FromArg<'_> for OneOrMore {
+    const TYPE: PhpType = PhpType::ARRAY.or(PhpType::INT);
+
+    fn from_arg(arg: Arg) -> Result<Self> {
+        if arg.val().array().is_some() {
+            Ints::from_arg(arg).map(|all| Self(all.0))
+        } else {
+            i64::from_arg(arg).map(Self::from)
+        }
+    }
+}
+
+/// `None` stands for all axes.
+pub fn listed(axes: &Option<OneOrMore>) -> Option<&[i64]> {
+    axes.as_ref().map(|axes| &axes.0[..])
 }
 
 /// An array, nested lists, or a number.
@@ -66,9 +97,9 @@ impl ArrayLike<'_> {
 
     /// Lists go to the device of `beside`, and keep their precision beside Float64.
     pub fn operand(&self, beside: &NDArray, argument: &'static str) -> Result<Operand> {
-        match (self.0.number(), self.0.array()) {
+        match (self.0.number().or_else(|| self.0.numeric_string()), self.0.array()) {
             (Some(number), _) => Ok(Operand::Number(number)),
-            (_, Some(values)) => lists::beside(beside, values, argument).map(Operand::Array),
+            (_, Some(_)) => input::beside(beside, self.0, argument).map(Operand::Array),
             _ => self.0.expect_object().map(Operand::Array),
         }
     }

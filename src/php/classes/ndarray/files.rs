@@ -1,17 +1,21 @@
-//! `.npy` files by their paths: local ones directly, and the others through PHP's stream wrappers.
+//! Arrays' files by their paths: local ones directly, and the others through PHP's stream wrappers.
 
-use super::NDArray;
-use crate::array::{dtype, npy};
+use super::arguments::maker;
+use super::{Made, NDArray};
+use crate::array::files::{self, Format, Named, npy};
 use crate::os::random_seed;
 use crate::php::bridge::stream::{self, Stream};
-use crate::php::bridge::{Failure, LocalFiles, Result};
+use crate::php::bridge::*;
 use crate::php::classes::context::check_path;
 use crate::runtime::Session;
-use crate::types::Scalar;
+use crate::types::Invalid;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 use std::rc::Rc;
+
+type Outcome<T = ()> = std::result::Result<T, files::Error>;
+type Writing<'a> = &'a dyn Fn(&mut dyn Write) -> Outcome;
 
 /// `None` for a wrapper's URL.
 fn local(path: &[u8]) -> Result<Option<&Path>> {
@@ -23,46 +27,42 @@ fn local(path: &[u8]) -> Result<Option<&Path>> {
     }
 }
 
-fn failure(action: &str, path: &[u8], error: npy::Error) -> Failure {
+fn failure(action: &str, path: &[u8], error: files::Error) -> Failure {
     match error {
-        npy::Error::Device(error) => error.into(),
-        npy::Error::File(error) => stream::failure(action, path, error),
+        files::Error::Device(error) => error.into(),
+        files::Error::File(error) => stream::failure(action, path, error),
     }
 }
 
-pub fn load(session: Rc<Session>, path: &[u8]) -> Result<Rc<NDArray>> {
+fn load<T>(path: &[u8], read: impl FnOnce(files::Source) -> Outcome<T>) -> Result<T> {
     let local = local(path)?;
     let load = || {
-        let Some(local) = local else { return npy::load(session, Stream::open(path, "rb")?, None) };
-        let file = File::open(LocalFiles::resolve(local)?)?;
-        let size = Some(file.metadata()?).filter(fs::Metadata::is_file).map(|metadata| metadata.len());
-        npy::load(session, file, size)
+        let Some(local) = local else { return read(files::Source::Stream(&mut Stream::open(path, "rb")?)) };
+        let mut file = File::open(LocalFiles::resolve(local)?)?;
+        read(if file.metadata()?.is_file() { files::Source::File(file) } else { files::Source::Stream(&mut file) })
     };
     load().map_err(|error| failure("load", path, error))
 }
 
-pub fn save(array: &NDArray, path: &[u8]) -> Result<()> {
+fn save<'a>(path: &[u8], arrays: impl IntoIterator<Item = &'a Rc<NDArray>>, write: Writing) -> Result<()> {
     let local = local(path)?;
-    if array.dtype == Scalar::BFloat {
-        return Err(
-            dtype::unsupported("the .npy format", array.dtype, "; use astype(DType::Float32), which is exact").into()
-        );
-    }
     // Whatever can fail on the device does so before a file is touched.
-    array.window(0, 0)?;
-    array.session.queue.finish()?;
+    for array in arrays {
+        array.window(0, 0)?;
+        array.session.queue.finish()?;
+    }
     local
-        .map_or_else(|| save_by_wrapper(array, path), |local| save_locally(array, local))
-        .map_err(|e| failure("save", path, e))
+        .map_or_else(|| save_by_wrapper(path, write), |local| save_locally(local, write))
+        .map_err(|error| failure("save", path, error))
 }
 
 /// Writes beside the old file and then takes its place, so that a failure leaves it whole.
-fn save_locally(array: &NDArray, path: &Path) -> std::result::Result<(), npy::Error> {
+fn save_locally(path: &Path, write: Writing) -> Outcome {
     let given = LocalFiles::resolve(path)?;
     let path = fs::canonicalize(&given).unwrap_or(given);
     let old = match File::options().write(true).open(&path) {
         // A pipe or a device has no contents to keep.
-        Ok(file) if !file.metadata()?.is_file() => return npy::save(array, file),
+        Ok(mut file) if !file.metadata()?.is_file() => return write(&mut file),
         Ok(file) => Some(file.metadata()?.permissions()),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error.into()),
@@ -71,7 +71,7 @@ fn save_locally(array: &NDArray, path: &Path) -> std::result::Result<(), npy::Er
     let file = File::create_new(&draft)?;
     let replace = || {
         old.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
-        npy::save(array, &file)?;
+        write(&mut &file)?;
         file.sync_data()?;
         Ok(fs::rename(&draft, &path)?)
     };
@@ -79,20 +79,57 @@ fn save_locally(array: &NDArray, path: &Path) -> std::result::Result<(), npy::Er
 }
 
 /// An old file is touched only once a whole draft has been written. A wrapper that cannot rename then writes again.
-fn save_by_wrapper(array: &NDArray, path: &[u8]) -> std::result::Result<(), npy::Error> {
-    let write = |path: &[u8]| {
+fn save_by_wrapper(path: &[u8], write: Writing) -> Outcome {
+    let write_to = |path: &[u8]| -> Outcome {
         let mut stream = Stream::open(path, "wb")?;
-        npy::save(array, &mut stream)?;
+        write(&mut stream)?;
         Ok(stream.close()?)
     };
     if stream::attempt("file_exists", &[path]) {
         let draft = [path, format!(".{:016x}.npy-draft", random_seed()).as_bytes()].concat();
-        let written: std::result::Result<(), npy::Error> = write(&draft);
+        let written = write_to(&draft);
         if written.is_ok() && stream::attempt("rename", &[&draft, path]) {
             return Ok(());
         }
         stream::attempt("unlink", &[&draft]);
         written?;
     }
-    write(path)
+    write_to(path)
+}
+
+callables! {
+    METHODS, Throw;
+
+    fn load(path: &[u8], context: Option<Instance<Session>> = null) -> Made {
+        let session = maker(None, context)?.session;
+        load(path, |source| files::load(&session, source)).map(New)
+    }
+
+    fn loadAll(path: &[u8], context: Option<Instance<Session>> = null) -> ArrayValue {
+        let session = maker(None, context)?.session;
+        let arrays = load(path, |source| files::load_all(&session, source, Stream::temporary))?;
+        let entry = |(name, array): Named| (OwnedKey::parse(name.as_bytes()), New(array));
+        Value::keyed(arrays.into_iter().map(entry)).map(ArrayValue)
+    }
+
+    fn save[this: Rc<NDArray>](path: &[u8]) -> () {
+        npy::check_holds(this.dtype)?;
+        save(path, [&this], &|file| npy::save(&this, file))
+    }
+
+    fn saveAll(path: &[u8], arrays: Array) -> () {
+        check_path(path)?;
+        let format = Format::of_path(path)?;
+        let arrays: Vec<Named> = arrays.convert("arrays", |key, value| {
+            let name = match key {
+                Key::Int(number) => number.to_string(),
+                Key::Text(name) => String::from_utf8(name.into()).map_err(|_| Invalid::value("", "must have a key in UTF-8"))?,
+            };
+            let array = value.expect_object::<NDArray>()?;
+            format.check_holds(&name, array.dtype)?;
+            Ok((name, array))
+        })?;
+        files::check_count(arrays.len()).map_err(|error| failure("save", path, error.into()))?;
+        save(path, arrays.iter().map(|(_, array)| array), &|file| format.save(&arrays, file))
+    }
 }

@@ -1,7 +1,7 @@
 //! The static methods that make an array.
 
 use super::arguments::{Lengths, maker};
-use super::{DType, Made, files, lists};
+use super::{DType, Made, input};
 use crate::array::{Maker, Shape};
 use crate::php::bridge::*;
 use crate::php::classes::Buffer;
@@ -29,12 +29,10 @@ fn layout(buffer: &Buffer) -> Result<(Shape, Scalar)> {
 callables! {
     METHODS, Throw;
 
-    fn from(values: Array, dtype: Option<DType> = null, context: Context = null) -> Made {
-        lists::from(&maker(dtype, context)?, values).map(New)
-    }
-
-    fn fromBytes(bytes: &[u8], dtype: DType, shape: Lengths, context: Context = null) -> Made {
-        Ok(New(maker(Some(dtype), context)?.of_bytes(&shape.0, bytes)?))
+    fn from(values: Iterable, dtype: Option<DType> = null, context: Context = null, columns: Option<Array> = null) -> Made {
+        let name = |_, name: Val| name.to_key().ok_or_else(|| name.not_a("string|int"));
+        let columns: Option<Vec<_>> = columns.map(|names| names.convert("columns", name)).transpose()?;
+        input::from(&maker(dtype, context)?, values.0, columns.as_deref()).map(New)
     }
 
     fn fromBuffer(buffer: Instance<Buffer>, shape: Option<Lengths> = null) -> Made {
@@ -42,10 +40,6 @@ callables! {
         let maker = Maker { session: buffer.session.clone(), dtype: Some(scalar) };
         let shape = shape.map_or(own_shape, |shape| shape.0);
         Ok(New(maker.of_buffer(&shape, &buffer.region)?))
-    }
-
-    fn load(path: &[u8], context: Context = null) -> Made {
-        files::load(maker(None, context)?.session, path).map(New)
     }
 
     fn zeros(shape: Lengths, dtype: Option<DType> = null, context: Context = null) -> Made {

@@ -2,14 +2,13 @@
 
 use super::arguments::{ArrayLike, Word};
 use super::{DType, Made, NDArray};
-use crate::array::{Mode, Operand, Operation, Reduction, dtype, operations};
+use crate::array::{Mode, Operand, Operation, dtype, operations};
 use crate::php::bridge::*;
-use crate::types::{Input, Invalid, Number};
+use crate::types::{Input, Invalid, Number, Scalar};
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 impl Operators for NDArray {
-    const NO_COMPARING: &'static str = "An OpenCL\\NDArray cannot be compared with an operator; \
-        use eq(), ne(), lt(), le(), gt() or ge(), and then all() or any()";
     const NO_WRITING: &'static str = "An OpenCL\\NDArray cannot be changed; use with() for a changed copy";
 
     fn operate(operator: Operator, left: Val, right: Val) -> Option<Result<Value>> {
@@ -26,6 +25,8 @@ impl Operators for NDArray {
             Operator::Power => Operation::Power,
             Operator::And => Operation::BitwiseAnd,
             Operator::Or => Operation::BitwiseOr,
+            Operator::ShiftLeft => Operation::LeftShift,
+            Operator::ShiftRight => Operation::RightShift,
             Operator::Xor => Operation::BitwiseXor,
         };
         let compute = |array: Rc<Self>| {
@@ -36,7 +37,30 @@ impl Operators for NDArray {
             New(if negated { array.unary(Operation::Negative) } else { Self::binary(operation, &left, &right) }?)
                 .into_value()
         };
-        (ArrayLike::accepts(left) && ArrayLike::accepts(right)).then(|| array.and_then(compute))
+        let is_operand = |value: Val| ArrayLike::accepts(value) || value.numeric_string().is_some();
+        (is_operand(left) && is_operand(right)).then(|| array.and_then(compute))
+    }
+
+    /// Only an array without axes is one number.
+    fn compare(left: Val, right: Val) -> Result<Option<Ordering>> {
+        const REFUSAL: &str = "An OpenCL\\NDArray cannot be compared with an operator; \
+            use equals(), or eq(), ne(), lt(), le(), gt() or ge() and then all() or any()";
+        let side = |value: Val| match (value.payload::<Self>().transpose()?, value.number().or(value.numeric_string()))
+        {
+            (Some(array), _) if array.shape.is_empty() => Ok((array.item()?, Some(array.dtype))),
+            (_, Some(number)) => Ok((number, None)),
+            _ => Err(Failure::Misuse(REFUSAL.into())),
+        };
+        let sides = [side(left)?, side(right)?];
+        // A script's number takes the array's precision, as it does in `eq()`.
+        let float = sides.iter().find_map(|side| side.1).filter(|dtype| dtype::is_float(*dtype));
+        let [left, right] = sides.map(|side| match (side, float) {
+            ((number, None), Some(float)) => (None, dtype::rounded(float, number)),
+            ((Number::Int(bits), Some(Scalar::ULong)), _) => (Some(i128::from(bits as u64)), bits as u64 as f64),
+            ((Number::Int(int), _), _) => (Some(int.into()), int as f64),
+            ((number, _), _) => (None, number.as_f64()),
+        });
+        Ok(left.0.zip(right.0).map_or(left.1.partial_cmp(&right.1), |(left, right)| Some(left.cmp(&right))))
     }
 }
 
@@ -60,22 +84,6 @@ macro_rules! elementwise {
 }
 operations!(elementwise);
 
-macro_rules! reductions {
-    ($($name:ident => $reduction:ident),* $(,)?) => {
-        callables! {
-            REDUCTIONS, Throw;
-            $(fn $name[this: Rc<NDArray>](axis: Option<i64> = null, keepdims: bool = false) -> Made {
-                Ok(New(this.reduce(Reduction::$reduction, axis, keepdims)?))
-            })*
-        }
-    };
-}
-
-reductions! {
-    sum => Sum, prod => Product, mean => Mean, var => Variance, std => Deviation, min => Min, max => Max,
-    argmin => ArgMin, argmax => ArgMax, any => Any, all => All,
-}
-
 callables! {
     METHODS, Throw;
 
@@ -88,6 +96,10 @@ callables! {
     fn clip[this: Rc<NDArray>](min: Option<ArrayLike> = null, max: Option<ArrayLike> = null) -> Made {
         let bound = |given: Option<ArrayLike>, name| given.map(|given| given.operand(&this, name)).transpose();
         Ok(New(this.clip(bound(min, "min")?, bound(max, "max")?)?))
+    }
+
+    fn isclose[this: Rc<NDArray>](other: ArrayLike, rtol: f64 = 1e-5, atol: f64 = 1e-8, equalNan: bool = false) -> Made {
+        Ok(New(this.is_close(&other.operand(&this, "other")?, [rtol, atol], equalNan)?))
     }
 
     fn map(expression: &[u8], operands: Array, dtype: Option<DType> = null) -> Made {

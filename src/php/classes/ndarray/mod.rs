@@ -2,12 +2,17 @@
 
 mod access;
 mod arguments;
+mod conversions;
 mod files;
+mod input;
+mod iterator;
 mod lists;
 mod make;
 mod math;
+mod neighbours;
 mod nn;
 mod rearrange;
+mod statistics;
 
 use crate::array::{self, dtype};
 use crate::php::bridge::*;
@@ -19,10 +24,7 @@ type DType = Case<Scalar>;
 
 impl Enum for Scalar {
     const NAME: &'static str = "OpenCL\\DType";
-    const CASES: &'static [Self] = {
-        use Scalar::*;
-        &[Bool, Char, Short, Int, Long, UChar, UShort, UInt, ULong, Half, Float, Double, BFloat]
-    };
+    const CASES: &'static [Self] = dtype::ALL;
 
     fn slot() -> &'static ClassSlot {
         static SLOT: ClassSlot = ClassSlot::new();
@@ -44,21 +46,40 @@ impl Class for NDArray {
 
     fn customize(handlers: &mut Handlers) {
         handlers.operators::<Self>();
+        handlers.conversions::<Self>();
+    }
+}
+
+const PROPERTIES: &[(&str, PhpType)] = &[
+    ("shape", PhpType::ARRAY),
+    ("dtype", PhpType::class(Scalar::NAME)),
+    ("size", PhpType::INT),
+    ("ndim", PhpType::INT),
+];
+
+callables! {
+    TYPE_METHODS, Throw;
+
+    fn of(name: &[u8]) -> DType {
+        Ok(Case(dtype::named(name)?))
     }
 }
 
 pub fn register(startup: &Startup) {
     use Interface::*;
-    startup.enumeration::<Scalar>();
-    startup.class::<access::Rows>(&[access::ITERATOR_METHODS], &[], &[Iterator]);
-    let methods =
-        [make::METHODS, access::METHODS, rearrange::METHODS, math::ELEMENTWISE, math::REDUCTIONS, math::METHODS];
-    let properties = [
-        ("shape", PhpType::ARRAY),
-        ("dtype", PhpType::class(Scalar::NAME)),
-        ("size", PhpType::INT),
-        ("ndim", PhpType::INT),
+    startup.enumeration::<Scalar>(TYPE_METHODS);
+    startup.class::<iterator::Rows>(&[iterator::METHODS], &[], &[Iterator]);
+    let methods = [
+        make::METHODS,
+        files::METHODS,
+        neighbours::METHODS,
+        access::METHODS,
+        conversions::METHODS,
+        rearrange::METHODS,
+        math::ELEMENTWISE,
+        math::METHODS,
+        statistics::METHODS,
     ];
-    startup.class::<NDArray>(&methods, &properties, &[Countable, ArrayAccess, IteratorAggregate]);
+    startup.class::<NDArray>(&methods, PROPERTIES, &[Countable, ArrayAccess, IteratorAggregate, JsonSerializable]);
     startup.class::<nn::Layers>(&[nn::METHODS], &[], &[]);
 }

@@ -27,9 +27,9 @@ callables! {
 
     fn with[this: Rc<NDArray>](index: Index, value: ArrayLike) -> Made {
         let value = match value.0.array() {
-            Some(values) => {
+            Some(_) => {
                 let maker = Maker { session: this.session.clone(), dtype: Some(this.dtype) };
-                Operand::Array(super::lists::from(&maker, values).map_err(|f| f.map_invalid(|i| i.of("value")))?)
+                Operand::Array(super::input::from(&maker, value.0, None).map_err(|f| f.map_invalid(|i| i.of("value")))?)
             }
             None => value.operand(&this, "value")?,
         };

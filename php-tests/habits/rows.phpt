@@ -1,0 +1,95 @@
+--TEST--
+Rows are matched by key, and a bad cell is named
+--FILE--
+<?php
+use OpenCL\{Context, DType, NDArray};
+require __DIR__ . '/../arrays/arrays.inc';
+$list = fn (iterable $rows, ...$more) => NDArray::from($rows, ...$more)->toArray();
+$stream = fn (array $rows) => (fn () => yield from $rows)();
+foreach (['lists' => fn ($rows) => $rows, 'streamed' => $stream] as $how => $as) {
+    echo "$how\n";
+    check('by key', $list($as([['x' => 1, 'y' => 2], ['y' => 4, 'x' => 3], ['x' => 5, 'y' => 6]])), [[1, 2], [3, 4], [5, 6]]);
+    check('no key shared', $list($as([['x' => 1, 'y' => 2], ['a' => 3, 'b' => 4], [5, 6]])), [[1, 2], [3, 4], [5, 6]]);
+    check('some shared in place', $list($as([['x' => 1, 'y' => 2], ['x' => 3, 'z' => 4]])), [[1, 2], [3, 4]]);
+    check('integer keys', $list($as([[1 => 5, 0 => 5], [0 => 5, 2 => 5]])), [[5, 5], [5, 5]]);
+    check('deeper', $list($as([[['a' => 1, 'b' => 2]], [['b' => 4, 'a' => 3]]])), [[[1, 2]], [[3, 4]]]);
+    check('columns', $list($as([['t' => 'a', 'x' => 1, 7 => 2], [7 => 4, 'x' => 3]]), columns: ['7', 'x', 'x']), [[2, 1, 1], [4, 3, 3]]);
+    check('no rows', NDArray::from($as([]), columns: ['a', 'b'])->shape, [0, 2]);
+    check('strings', [$list($as(['1', ' 2 '])), $list($as(['1', '2.5', '1e2']))], [[1, 2], [1.0, 2.5, 100.0]]);
+    check('null', json_encode([NDArray::from($as([[1, null], [3, 4.5]])), NDArray::from($as([null]))]), '[[[1,null],[3,4.5]],[null]]');
+    check('raised late', $list($as([[true], [2], [2.5]])), [[1.0], [2.0], [2.5]]);
+    check('objects', $list($as([(object) ['x' => 1, 'y' => 2], new ArrayObject(['y' => 4, 'x' => 3]), SplFixedArray::fromArray([5, 6])])), [[1, 2], [3, 4], [5, 6]]);
+    $a = NDArray::from([1.5, 2.5]);
+    check('arrays', [$list($as([$a, [3, 4], $a * 2])), $list($as([[$a->sum(), 1]]))], [[[1.5, 2.5], [3.0, 4.0], [3.0, 5.0]], [[4.0, 1.0]]]);
+    foreach ([
+        [['x' => 1, 'y' => 2], ['y' => 3, 'z' => 4]], [['x' => 1, 'y' => 2], ['x' => 3]], [['x' => 1], ['x' => 3, 'y' => 'b']],
+        [[1, 2], [null]], [['x', 'y'], [1, 2]], [['age' => 1], ['age' => 'n/a']], [[1.5, '']], [[1, 2], [3, null]], [[1, new DateTime()]],
+        [[1, 2], $a[':1']], [[1, 2], 3],
+    ] as $rows) {
+        $failures[$how][] = substr(strstr(failure_of(fn () => NDArray::from($as($rows))), '($values)'), 10);
+    }
+    $failures[$how][] = strstr(failure_of(fn () => NDArray::from($as([['a' => 1, 'b' => 2], ['a' => 1]]), columns: ['b'])), '[');
+    $failures[$how][] = strstr(failure_of(fn () => NDArray::from($as([1, 2]), columns: ['b'])), '[');
+    $failures[$how][] = strstr(failure_of(fn () => NDArray::from($as([null]), DType::Int32)), '[');
+}
+echo implode("\n", $failures['lists']), "\n";
+check('the same when streamed', $failures['streamed'], $failures['lists']);
+check('all of UInt64', NDArray::from(['18446744073709551615'], DType::UInt64)->toBytes(), str_repeat("\xff", 8));
+check('many blocks', NDArray::from((function () {
+    for ($row = 0; $row < 30_000; $row++) yield array_fill(0, 100, $row === 29_999 ? 0.5 : $row);
+})())[':, 99']->toArray(), [...range(0.0, 29_998.0), 0.5]);
+show_failure(fn () => NDArray::from((function () { yield 1; throw new LogicException('its own'); })()));
+$circle = new stdClass();
+$circle->self = $circle;
+show_failure(fn () => NDArray::from([$circle]));
+// A script that runs in the middle may change what has not been read yet.
+$later = [3, 4];
+check('changed meanwhile', $list([(function () use (&$later) { $later = 'gone'; yield from [1, 2]; })(), &$later]), [[1, 2], [3, 4]]);
+?>
+--EXPECT--
+lists
+by key: ok
+no key shared: ok
+some shared in place: ok
+integer keys: ok
+deeper: ok
+columns: ok
+no rows: ok
+strings: ok
+null: ok
+raised late: ok
+objects: ok
+arrays: ok
+streamed
+by key: ok
+no key shared: ok
+some shared in place: ok
+integer keys: ok
+deeper: ok
+columns: ok
+no rows: ok
+strings: ok
+null: ok
+raised late: ok
+objects: ok
+arrays: ok
+[1] has ["z"] where the first row has ["x"], and ["y"] at another position; give the rows the same keys, or pick some with $columns
+[1] has 1 elements where 2 were expected (it lacks ["y"]): the rows must all have one shape
+[1] has 2 elements where 1 were expected (["y"] holds "b"): the rows must all have one shape
+[1] has 1 elements where 2 were expected (it ends at [0] with null): the rows must all have one shape
+[0][0] must be a number, "x" given
+[1]["age"] must be a number, "n/a" given
+[0][1] must be a number, "" given
+[1][1] is null, which an integer cannot be; with a float $dtype it is NaN
+[0][1] must be a number, DateTime given
+[1] has the shape [1] where [2] was expected: the rows must all have one shape
+[1] is 3, and no list: the rows must all have one shape
+[1] has no column ["b"]; it has ["a"]
+[0] must be a row to pick $columns from, 1 given
+[0] is null, which an integer cannot be; with a float $dtype it is NaN
+the same when streamed: ok
+all of UInt64: ok
+many blocks: ok
+LogicException: its own
+ValueError: OpenCL\NDArray::from(): Argument #1 ($values) must nest at most 16 levels deep
+changed meanwhile: ok

@@ -1,0 +1,120 @@
+//! The reductions that scripts call, built from folds.
+
+use super::along::Along;
+use super::blockwise::Blocks;
+use crate::array::graph::shape;
+use crate::array::graph::{Array, Axes, Fold, Operation, dtype};
+use crate::cl::{Error, Result};
+use crate::types::{Number, Scalar};
+use smallvec::smallvec;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reduction {
+    Sum,
+    Product,
+    Mean,
+    Variance,
+    Deviation,
+    Min,
+    Max,
+    ArgMin,
+    ArgMax,
+    Any,
+    All,
+    /// Of the values that are not 0.
+    Count,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Reducing<'a> {
+    /// `None` for all.
+    pub axes: Option<&'a [i64]>,
+    pub keepdims: bool,
+    pub dtype: Option<Scalar>,
+    pub skips_nan: bool,
+    /// A variance divides by this much less than the count.
+    pub ddof: f64,
+}
+
+impl Array {
+    pub(in crate::array) fn reduce(
+        self: &Rc<Self>,
+        reduction: Reduction,
+        axis: Option<i64>,
+        keepdims: bool,
+    ) -> Result<Rc<Self>> {
+        let axes = axis.as_ref().map(std::slice::from_ref);
+        self.reduced(reduction, Reducing { axes, keepdims, ..Default::default() })
+    }
+
+    pub fn reduced(self: &Rc<Self>, reduction: Reduction, how: Reducing) -> Result<Rc<Self>> {
+        use Reduction::*;
+        // As in NumPy, an array without axes may be reduced along its first or last.
+        let axes = how.axes.filter(|axes| !self.shape.is_empty() || !matches!(axes, [0 | -1]));
+        let axes = axes.map(|axes| shape::axes("axis", axes, self.shape.len())).transpose()?;
+        let along = Along::new(self, axes.as_deref().map_or(Axes::ALL, Axes::of), how.keepdims);
+        let (axis, skips_nan) =
+            (axes.filter(|axes| axes.len() == 1).map(|axes| axes[0]), how.skips_nan && dtype::is_float(self.dtype));
+        if along.count == 0 && matches!(reduction, Min | Max | ArgMin | ArgMax) {
+            let shape = shape::describe(&self.shape);
+            return Err(Error::value("", format!("there is no element to pick along an empty axis of shape {shape}")));
+        }
+        if let Some(axis) = axis.filter(|_| matches!(reduction, Min | Max | ArgMin | ArgMax) && !skips_nan)
+            && let Some(blocks) = Blocks::of(self)
+        {
+            let along_axis = |part: &Rc<Self>, reduction| part.reduce(reduction, Some(axis as i64), true);
+            let result = match reduction {
+                ArgMin | ArgMax if blocks.axis == axis => {
+                    let extreme = if reduction == ArgMin { Min } else { Max };
+                    blocks.best(axis, |part| Ok([along_axis(part, extreme)?, along_axis(part, reduction)?]))?[1].clone()
+                }
+                _ => {
+                    let [joined] = blocks.each(axis, |block, _| Ok([along_axis(block, reduction)?]))?;
+                    if blocks.axis == axis { along_axis(&joined, reduction)? } else { joined }
+                }
+            };
+            return result.reshaped(&along.shape);
+        }
+        let without_nan = |filler: f64| {
+            if skips_nan {
+                self.unary(Operation::IsNan)?.select(&self.scalar(Number::Float(filler))?, self)
+            } else {
+                Ok(self.clone())
+            }
+        };
+        match reduction {
+            Sum | Product => {
+                let (fold, filler) = if reduction == Sum { (Fold::Sum, 0.0) } else { (Fold::Product, 1.0) };
+                let dtype = how.dtype.unwrap_or(dtype::total(self.dtype));
+                along.total(&without_nan(filler)?.astype(dtype)?, fold, dtype)
+            }
+            Mean | Variance | Deviation => along.statistic(self, reduction, Reducing { skips_nan, ..how }),
+            Min | Max | ArgMin | ArgMax if skips_nan => {
+                let (extreme, filler) = if matches!(reduction, Min | ArgMin) {
+                    (Fold::Min, f64::INFINITY)
+                } else {
+                    (Fold::Max, f64::NEG_INFINITY)
+                };
+                along.extreme_of_numbers(self, &without_nan(filler)?, extreme, matches!(reduction, ArgMin | ArgMax))
+            }
+            Count => along.total(&self.astype(Scalar::Bool)?, Fold::Sum, Scalar::Long),
+            Min => along.fold(Fold::Min, smallvec![self.clone()]),
+            Max => along.fold(Fold::Max, smallvec![self.clone()]),
+            ArgMin => along.position(self, Fold::ArgMin),
+            ArgMax => along.position(self, Fold::ArgMax),
+            Any => along.fold(Fold::Max, smallvec![self.astype(Scalar::Bool)?]),
+            All => along.fold(Fold::Min, smallvec![self.astype(Scalar::Bool)?]),
+        }
+    }
+
+    /// The sum along an axis, as `dtype`.
+    pub(in crate::array) fn sum_as(self: &Rc<Self>, axis: usize, dtype: Scalar) -> Result<Rc<Self>> {
+        Along::new(self, Axes::one(axis), false).total(self, Fold::Sum, dtype)
+    }
+
+    /// Over all axes from `axis` on.
+    pub(in crate::array) fn fold_from(self: &Rc<Self>, axis: usize, fold: Fold) -> Result<Rc<Self>> {
+        Along::new(self, Axes::from(axis), false).fold(fold, smallvec![self.clone()])
+    }
+}

@@ -1,0 +1,165 @@
+//! Which of a row's cells goes to which column, going by their keys.
+
+use crate::php::bridge::{Array, Key, KeyOrder, OwnedKey, Val};
+use crate::types::Invalid;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+/// A cell's name, and its position among the row's entries.
+type Cell<'a> = (Key<'a>, usize);
+
+/// The columns along one axis.
+pub struct Columns {
+    /// Empty where cells count in their order.
+    names: Vec<OwnedKey>,
+    pub count: usize,
+    /// Whether the script named them.
+    is_chosen: bool,
+    /// Rows mostly have the keys of the row before.
+    last: Option<Rc<Arrangement>>,
+}
+
+pub struct Arrangement {
+    keys: KeyOrder,
+    /// For each column.
+    pub cells: Vec<(OwnedKey, usize)>,
+}
+
+/// Whether it starts as a database's row does that has each column by name and by number.
+fn may_be_doubled(row: Array) -> bool {
+    let mut keys = row.entries().map(|(key, _)| key);
+    match (keys.next(), keys.next()) {
+        _ if row.is_packed() => false,
+        (Some(Key::Int(0)), Some(second)) => second != Key::Int(1),
+        (_, second) => second == Some(Key::Int(0)),
+    }
+}
+
+/// PDO puts a column's name before its number, and the other drivers after it. Two columns of one name share its entry,
+/// and a name that is a number takes that number's.
+fn undoubled(row: Array<'_>) -> Option<Vec<Cell<'_>>> {
+    let entries: Vec<(Key, Val)> = may_be_doubled(row).then(|| row.entries().collect())?;
+    let is_number =
+        |position: usize, column: usize| entries.get(position).is_some_and(|e| e.0 == Key::Int(column as i64));
+    let (names_lead, mut cells, mut twins, mut position) = (!is_number(0, 0), Vec::new(), Vec::new(), 0);
+    while position < entries.len() {
+        let (column, next) = (cells.len(), position + 1);
+        let (name, value) = match is_number(position, column) {
+            true if names_lead || next == entries.len() || is_number(next, column + 1) => (position, position),
+            true => (next, position),
+            false if names_lead && is_number(next, column) => (position, next),
+            false => row.find(Key::Int(column as i64)).map(|_| (position, position))?,
+        };
+        twins.push(entries[name].1);
+        cells.push((entries[name].0, value));
+        position = name.max(value) + 1;
+    }
+    let repeats = |(column, twin): (usize, &Val)| cells[column..].iter().any(|cell| entries[cell.1].1.is_same(*twin));
+    let is_far = |key: &Key| matches!(key, Key::Int(number) if *number as usize >= entries.len());
+    let has_names = cells.iter().any(|cell| matches!(cell.0, Key::Text(_)))
+        || cells.len() > 1 && cells.iter().all(|cell| is_far(&cell.0));
+    (has_names && twins.iter().enumerate().all(repeats)).then_some(cells)
+}
+
+fn cells_of(row: Array<'_>) -> Vec<Cell<'_>> {
+    undoubled(row).unwrap_or_else(|| row.entries().map(|(key, _)| key).zip(0..).collect())
+}
+
+/// `["a"], ["b"]`.
+fn list<'a>(keys: impl Iterator<Item = Key<'a>>) -> String {
+    const MOST: usize = 12;
+    let spelled = keys.take(MOST + 1).enumerate().map(|(n, key)| if n < MOST { key.to_string() } else { "...".into() });
+    spelled.collect::<Vec<_>>().join(", ")
+}
+
+impl Columns {
+    pub fn chosen(names: Vec<OwnedKey>) -> Self {
+        Self { count: names.len(), names, is_chosen: true, last: None }
+    }
+
+    /// For the outermost list, which no other must agree with.
+    pub fn counting(values: Array) -> Self {
+        let count = undoubled(values).map_or(values.len(), |cells| cells.len());
+        Self { names: Vec::new(), count, is_chosen: false, last: None }
+    }
+
+    pub fn like(first: Array) -> Self {
+        let is_named = !first.is_packed() && first.entries().any(|(key, _)| matches!(key, Key::Text(_)));
+        let names = if is_named { cells_of(first).iter().map(|cell| cell.0.into()).collect() } else { Vec::new() };
+        Self { names, ..Self::counting(first) }
+    }
+
+    /// `None` if the row's values are the columns, in order.
+    #[inline]
+    pub fn arrange(&mut self, row: Array) -> Result<Option<Rc<Arrangement>>, Invalid> {
+        let is_plain = !self.is_chosen && (row.is_packed() || self.names.is_empty() && !may_be_doubled(row));
+        if is_plain && row.len() == self.count { Ok(None) } else { self.arrange_by_keys(row).map(Some) }
+    }
+
+    fn arrange_by_keys(&mut self, row: Array) -> Result<Rc<Arrangement>, Invalid> {
+        if let Some(last) = self.last.as_ref().filter(|last| last.keys.matches(row)) {
+            return Ok(last.clone());
+        }
+        let cells = if self.is_chosen { self.pick(row) } else { self.matched(row) }?;
+        let keys = KeyOrder::of(row);
+        let cells = cells.into_iter().map(|(key, position)| (key.into(), position)).collect();
+        Ok(self.last.insert(Rc::new(Arrangement { keys, cells })).clone())
+    }
+
+    fn pick<'a>(&'a self, row: Array<'a>) -> Result<Vec<Cell<'a>>, Invalid> {
+        let positions: HashMap<_, _> = row.entries().map(|(key, _)| key).zip(0..).collect();
+        let find = |name: Key<'a>| {
+            // An object's properties have no integer keys.
+            let spelled = || positions.get(&Key::Text(name.to_string().trim_matches(['[', ']']).as_bytes())).copied();
+            positions.get(&name).copied().or_else(spelled).map(|position| (name, position)).ok_or_else(|| {
+                let own = list(cells_of(row).iter().map(|cell| cell.0));
+                Invalid::value(
+                    "",
+                    format!("has no column {name}; it has {}", if row.len() > 0 { &own } else { "none" }),
+                )
+            })
+        };
+        self.names.iter().map(OwnedKey::as_key).map(find).collect()
+    }
+
+    fn matched<'a>(&self, row: Array<'a>) -> Result<Vec<Cell<'a>>, Invalid> {
+        let cells = cells_of(row);
+        let columns: HashMap<_, _> = cells.iter().map(|cell| cell.0).zip(0_usize..).collect();
+        let names = || self.names.iter().map(OwnedKey::as_key);
+        let is_shared = |name: &Key| matches!(name, Key::Text(_)) && columns.contains_key(name);
+        let missing = names().find(|name| !columns.contains_key(name));
+        let extra = || {
+            let known: std::collections::HashSet<_> = names().collect();
+            cells.iter().find(|cell| !known.contains(&cell.0))
+        };
+        if cells.len() != self.count {
+            let is_named = names().any(|name| is_shared(&name));
+            let text = |cell: &Cell| row.values().nth(cell.1).map(Val::describe).unwrap_or_default();
+            let detail = match (missing.filter(|_| is_named), if is_named { extra() } else { cells.get(self.count) }) {
+                (Some(name), _) => format!("it lacks {name}"),
+                (_, Some(cell)) => format!("{} holds {}", cell.0, text(cell)),
+                _ => cells
+                    .last()
+                    .map_or("it is empty".into(), |cell| format!("it ends at {} with {}", cell.0, text(cell))),
+            };
+            return Err(ragged(&format!("has {} elements where {} were expected ({detail})", cells.len(), self.count)));
+        }
+        let is_moved = |(column, name): &(usize, Key)| is_shared(name) && columns[name] != *column;
+        match (missing, names().enumerate().find(is_moved)) {
+            (None, _) if !self.names.is_empty() => Ok(names().map(|name| cells[columns[&name]]).collect()),
+            (Some(missing), Some((_, moved))) => {
+                let extra = extra().map(|cell| cell.0.to_string()).unwrap_or_default();
+                let message = format!(
+                    "has {extra} where the first row has {missing}, and {moved} at another position; \
+                     give the rows the same keys, or pick some with $columns"
+                );
+                Err(Invalid::value("", message))
+            }
+            _ => Ok(cells),
+        }
+    }
+}
+
+pub fn ragged(problem: &str) -> Invalid {
+    Invalid::value("", format!("{problem}: the rows must all have one shape"))
+}

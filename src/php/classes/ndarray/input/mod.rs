@@ -1,0 +1,72 @@
+//! Arrays from PHP's own data: lists, rows with keys, and iterables.
+
+mod columns;
+mod packer;
+mod rows;
+
+use super::NDArray;
+use crate::array::Maker;
+use crate::cl::zeroed;
+use crate::php::bridge::*;
+use crate::types::Scalar;
+use packer::{Packer, Stop};
+use rows::Rows;
+use std::rc::Rc;
+
+/// `None` if there are objects among the values.
+fn from_lists(maker: &Maker, values: Val, float: Scalar, columns: Option<&[OwnedKey]>) -> Result<Option<Rc<NDArray>>> {
+    let mut packer = Packer::new(maker.dtype, float);
+    let shape = match packer.measure(values, true, columns) {
+        Ok(shape) => shape,
+        Err(Stop::Invalid(invalid)) => return Err(invalid.into()),
+        Err(_) => return Ok(None),
+    };
+    loop {
+        let typed = Maker { session: maker.session.clone(), dtype: Some(packer.dtype) };
+        // Rows can be shared, so a small PHP value can describe a huge array.
+        let mut bytes = zeroed(typed.check_fits(&shape)?)?;
+        match packer.pack(values, &mut bytes) {
+            Ok(()) => {
+                packer.finish()?;
+                return Ok(Some(typed.of_bytes(&shape, &bytes)?));
+            }
+            Err(Stop::Raised) => {}
+            Err(Stop::Null(null)) => packer.doubt(null),
+            Err(Stop::Object) => return Ok(None),
+            Err(Stop::Invalid(invalid)) => return Err(invalid.into()),
+        }
+    }
+}
+
+fn convert(maker: &Maker, values: Val, float: Scalar, columns: Option<&[OwnedKey]>) -> Result<Rc<NDArray>> {
+    if let Some(array) = values.payload::<NDArray>().transpose()?.filter(|_| columns.is_none()) {
+        return Ok(array.to(&maker.session)?.astype(maker.dtype.unwrap_or(array.dtype))?);
+    }
+    let mut rows = Rows::new(maker, float, columns);
+    if let Some(list) = values.array() {
+        if let Some(array) = from_lists(maker, values, float, columns)? {
+            return Ok(array);
+        }
+        for (key, row) in list.to_owned_entries() {
+            rows.push(row, || Ok(key.clone()))?;
+        }
+    } else if let Some(mut iteration) = Iteration::of(&values.to_value())? {
+        while let Some(row) = iteration.advance()? {
+            let position = OwnedKey::Int(rows.count() as i64);
+            rows.push(row, || Ok(iteration.key()?.and_then(|key| key.as_val().to_key()).unwrap_or(position.clone())))?;
+        }
+    }
+    rows.finish()
+}
+
+pub fn from(maker: &Maker, values: Val, columns: Option<&[OwnedKey]>) -> Result<Rc<NDArray>> {
+    let converted = convert(maker, values, Scalar::Float, columns);
+    converted.map_err(|failure| failure.map_invalid(|invalid| invalid.of("values")))
+}
+
+/// On the device of `other`. Floats keep their precision beside `Float64`.
+pub fn beside(other: &NDArray, values: Val, argument: &'static str) -> Result<Rc<NDArray>> {
+    let float = if other.dtype == Scalar::Double { Scalar::Double } else { Scalar::Float };
+    let converted = convert(&Maker { session: other.session.clone(), dtype: None }, values, float, None);
+    converted.map_err(|failure| failure.map_invalid(|invalid| invalid.of(argument)))
+}

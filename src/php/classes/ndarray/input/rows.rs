@@ -1,0 +1,151 @@
+//! An array that is built a row at a time, and goes to the device in blocks. Its rows may be objects.
+
+use super::super::{NDArray, lists};
+use super::columns::ragged;
+use super::packer::{Packer, Stop, too_deep};
+use crate::array::{MAX_DIMENSIONS, Maker, Shape};
+use crate::php::bridge::*;
+use crate::types::{Invalid, Scalar};
+use std::rc::Rc;
+
+/// In bytes.
+const BLOCK: usize = 8 << 20;
+
+pub struct Rows<'a> {
+    maker: &'a Maker,
+    float: Scalar,
+    columns: Option<&'a [OwnedKey]>,
+    packer: Packer,
+    is_measured: bool,
+    /// That of a row.
+    shape: Option<Shape>,
+    sent: Vec<Rc<NDArray>>,
+    count: usize,
+    /// The rows since those, their type, and how many they are.
+    block: (Vec<u8>, Scalar, usize),
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(maker: &'a Maker, float: Scalar, columns: Option<&'a [OwnedKey]>) -> Self {
+        let (packer, block) = (Packer::new(maker.dtype, float), (Vec::new(), float, 0));
+        Self { maker, float, columns, packer, is_measured: false, shape: None, sent: Vec::new(), count: 0, block }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    fn typed(&self, dtype: Scalar) -> Maker {
+        Maker { session: self.maker.session.clone(), dtype: Some(dtype) }
+    }
+
+    fn shape_of(&self, rows: usize) -> Shape {
+        [rows].into_iter().chain(self.shape.iter().flatten().copied()).collect()
+    }
+
+    fn check_shape(&mut self, shape: &Shape) -> std::result::Result<(), Invalid> {
+        match self.shape.get_or_insert_with(|| shape.clone()) {
+            first if first == shape => Ok(()),
+            first => Err(ragged(&format!("has the shape {shape:?} where {first:?} was expected"))),
+        }
+    }
+
+    /// `key` names the row in a message.
+    pub fn push(&mut self, mut row: Value, key: impl Fn() -> Result<OwnedKey>) -> Result<()> {
+        let blame = |invalid: Invalid| key().map(|key| invalid.within(key.as_key()));
+        if let Some(array) = row.as_val().payload::<NDArray>().transpose()?.filter(|_| self.columns.is_none()) {
+            if let Err(invalid) = self.check_shape(&array.shape) {
+                return Err(blame(invalid)?.into());
+            }
+            self.send()?;
+            self.packer.expect(array.dtype);
+            let array = array.to(&self.maker.session)?.astype(self.maker.dtype.unwrap_or(array.dtype))?;
+            self.sent.push(NDArray::stack(&[array], 0)?);
+            self.count += 1;
+            return Ok(());
+        }
+        loop {
+            match self.pack(row.as_val())? {
+                Ok(()) => return Ok(()),
+                Err(Stop::Raised) => {}
+                Err(Stop::Null(null)) => self.packer.doubt(blame(null)?),
+                Err(Stop::Object) => row = self.without_objects(row, 1)?,
+                Err(Stop::Invalid(invalid)) => return Err(blame(invalid)?.into()),
+            }
+        }
+    }
+
+    fn pack(&mut self, row: Val) -> Result<std::result::Result<(), Stop>> {
+        if !self.is_measured {
+            let measured = self.packer.measure(row, false, self.columns);
+            if let Err(stop) = measured.and_then(|shape| self.check_shape(&shape).map_err(Stop::Invalid)) {
+                return Ok(Err(stop));
+            }
+            self.typed(self.packer.dtype).check_fits(&self.shape_of(1))?;
+            self.is_measured = true;
+        }
+        if self.block.1 != self.packer.dtype || self.block.0.len().max(self.block.2) >= BLOCK {
+            self.send()?;
+        }
+        let (bytes, dtype, rows) = &mut self.block;
+        *dtype = self.packer.dtype;
+        let size = self.shape.iter().flatten().product::<usize>() * dtype.size();
+        bytes.try_reserve(size).map_err(|_| Failure::TooLarge(format!("no memory is left for {size} bytes")))?;
+        bytes.resize((*rows + 1) * size, 0);
+        let outcome = self.packer.pack(row, &mut bytes[*rows * size..]);
+        *rows += usize::from(outcome.is_ok());
+        self.count += usize::from(outcome.is_ok());
+        bytes.truncate(*rows * size);
+        Ok(outcome)
+    }
+
+    fn send(&mut self) -> Result<()> {
+        let (maker, rows) = (self.typed(self.block.1), std::mem::take(&mut self.block.2));
+        if rows > 0 {
+            // An endless iterable ends here.
+            maker.check_fits(&self.shape_of(self.count))?;
+            self.sent.push(maker.of_bytes(&self.shape_of(rows), &self.block.0)?);
+            self.block.0.clear();
+        }
+        Ok(())
+    }
+
+    /// Iterables, `stdClass` objects and our own arrays become PHP arrays.
+    fn without_objects(&mut self, value: Value, depth: usize) -> Result<Value> {
+        if let Some(array) = value.as_val().payload::<NDArray>().transpose()? {
+            self.packer.expect(array.dtype);
+            return lists::to(&array);
+        }
+        let entries = match (value.as_val().record(), value.as_val().is_traversable()) {
+            (None, false) => return Ok(value),
+            _ if depth >= MAX_DIMENSIONS => return Err(too_deep().into()),
+            (Some(list), _) => list.to_owned_entries(),
+            _ => entries_of(&value)?,
+        };
+        let entries = entries.into_iter().map(|(key, value)| Ok((key, self.without_objects(value, depth + 1)?)));
+        Value::keyed(entries.collect::<Result<Vec<_>>>()?)
+    }
+
+    pub fn finish(mut self) -> Result<Rc<NDArray>> {
+        self.send()?;
+        if self.sent.is_empty() {
+            let shape: Shape = [0].into_iter().chain(self.columns.map(<[_]>::len)).collect();
+            return Ok(self.typed(self.maker.dtype.unwrap_or(self.float)).of_bytes(&shape, &[])?);
+        }
+        self.packer.finish()?;
+        Ok(NDArray::concat(&self.sent, 0)?)
+    }
+}
+
+fn entries_of(traversable: &Value) -> Result<Vec<(OwnedKey, Value)>> {
+    let mut iteration = Iteration::of(traversable)?.ok_or(Failure::Mismatch)?;
+    let mut entries = Vec::new();
+    while let Some(value) = iteration.advance()? {
+        // A generator may well repeat its numbers.
+        let name =
+            iteration.key()?.and_then(|key| key.as_val().to_key()).filter(|key| matches!(key, OwnedKey::Text(_)));
+        check_headroom(entries.len() * size_of::<Value>())?;
+        entries.push((name.unwrap_or(OwnedKey::Int(entries.len() as i64)), value));
+    }
+    Ok(entries)
+}

@@ -1,0 +1,486 @@
+<?php
+
+namespace OpenCL;
+
+/**
+ * Element-wise operations.
+ *
+ * @internal Only the stubs have this trait.
+ */
+trait NDArrayArithmetic
+{
+    /** `-$a`. */
+    public function neg(): NDArray
+    {
+    }
+
+    /** The absolute value. */
+    public function abs(): NDArray
+    {
+    }
+
+    /** -1, 0 or 1. */
+    public function sign(): NDArray
+    {
+    }
+
+    /** `$a * $a`. */
+    public function square(): NDArray
+    {
+    }
+
+    /** `~$a`. */
+    public function bitwiseNot(): NDArray
+    {
+    }
+
+    /** True where the value is 0. */
+    public function logicalNot(): NDArray
+    {
+    }
+
+    /** True for NaN. */
+    public function isnan(): NDArray
+    {
+    }
+
+    /** True for either infinity. */
+    public function isinf(): NDArray
+    {
+    }
+
+    /** True for neither NaN nor infinity. */
+    public function isfinite(): NDArray
+    {
+    }
+
+    /** Rounds down. */
+    public function floor(): NDArray
+    {
+    }
+
+    /** Rounds up. */
+    public function ceil(): NDArray
+    {
+    }
+
+    /** Rounds towards 0. */
+    public function trunc(): NDArray
+    {
+    }
+
+    /** Rounds to the nearest whole number, and halves to the even one. */
+    public function round(): NDArray
+    {
+    }
+
+    /** The square root. */
+    public function sqrt(): NDArray
+    {
+    }
+
+    /** The cube root. */
+    public function cbrt(): NDArray
+    {
+    }
+
+    /** e to this power. */
+    public function exp(): NDArray
+    {
+    }
+
+    /** 2 to this power. */
+    public function exp2(): NDArray
+    {
+    }
+
+    /** `exp()` minus 1, accurate near 0. */
+    public function expm1(): NDArray
+    {
+    }
+
+    /** The natural logarithm. */
+    public function log(): NDArray
+    {
+    }
+
+    /** The logarithm to base 2. */
+    public function log2(): NDArray
+    {
+    }
+
+    /** The logarithm to base 10. */
+    public function log10(): NDArray
+    {
+    }
+
+    /** `log()` of 1 more, accurate near 0. */
+    public function log1p(): NDArray
+    {
+    }
+
+    /** The sine, of radians. */
+    public function sin(): NDArray
+    {
+    }
+
+    /** The cosine, of radians. */
+    public function cos(): NDArray
+    {
+    }
+
+    /** The tangent, of radians. */
+    public function tan(): NDArray
+    {
+    }
+
+    /** The inverse sine. */
+    public function asin(): NDArray
+    {
+    }
+
+    /** The inverse cosine. */
+    public function acos(): NDArray
+    {
+    }
+
+    /** The inverse tangent. */
+    public function atan(): NDArray
+    {
+    }
+
+    /** The hyperbolic sine. */
+    public function sinh(): NDArray
+    {
+    }
+
+    /** The hyperbolic cosine. */
+    public function cosh(): NDArray
+    {
+    }
+
+    /** The hyperbolic tangent. */
+    public function tanh(): NDArray
+    {
+    }
+
+    /** The inverse hyperbolic sine. */
+    public function asinh(): NDArray
+    {
+    }
+
+    /** The inverse hyperbolic cosine. */
+    public function acosh(): NDArray
+    {
+    }
+
+    /** The inverse hyperbolic tangent. */
+    public function atanh(): NDArray
+    {
+    }
+
+    /** The error function. */
+    public function erf(): NDArray
+    {
+    }
+
+    /**
+     * `$a + $other`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function add(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * `$a - $other`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function sub(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * `$a * $other`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function mul(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * `$a / $other`, always a float.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function div(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * Divides and rounds down. An integer divided by 0 gives 0.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function floorDiv(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * `$a % $other`, with the divisor's sign as in NumPy.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function mod(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * `$a ** $other`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function pow(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * The smaller of each pair, or NaN.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function minimum(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * The larger of each pair, or NaN.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function maximum(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * The angle of the point (`$other`, `$a`).
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function atan2(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * The length of the vector (`$a`, `$other`).
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function hypot(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * True where equal.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function eq(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * True where not equal.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function ne(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * True where less.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function lt(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * True where less or equal.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function le(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * True where greater.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function gt(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * True where greater or equal.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function ge(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * True where neither is 0.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function logicalAnd(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * True where either is not 0.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function logicalOr(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * True where exactly one is 0.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function logicalXor(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * `$a & $other`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function bitwiseAnd(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * `$a | $other`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function bitwiseOr(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * `$a ^ $other`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function bitwiseXor(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * `$a << $other`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function bitwiseLeftShift(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * `$a >> $other`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function bitwiseRightShift(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * `$then` where this array is true, and `$otherwise` elsewhere.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $then
+     * @param NDArray|array<mixed>|int|float|bool $otherwise
+     */
+    public function where(NDArray|array|int|float|bool $then, NDArray|array|int|float|bool $otherwise): NDArray
+    {
+    }
+
+    /**
+     * Keeps the values within bounds.
+     *
+     * @param NDArray|array<mixed>|int|float|bool|null $min
+     * @param NDArray|array<mixed>|int|float|bool|null $max
+     */
+    public function clip(
+        NDArray|array|int|float|bool|null $min = null,
+        NDArray|array|int|float|bool|null $max = null,
+    ): NDArray {
+    }
+
+    /**
+     * True where the distance is at most `$atol + $rtol * abs($other)`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function isclose(
+        NDArray|array|int|float|bool $other,
+        float $rtol = 1e-5,
+        float $atol = 1e-8,
+        bool $equalNan = false,
+    ): NDArray {
+    }
+
+    /**
+     * An OpenCL C expression of the named operands, fused like any other step.
+     *
+     * @param array<string, NDArray|int|float|bool> $operands
+     * @throws BuildException if the expression does not compile.
+     */
+    public static function map(string $expression, array $operands, ?DType $dtype = null): NDArray
+    {
+    }
+
+    /** The running sums along an axis, or of all in C order. */
+    public function cumsum(?int $axis = null): NDArray
+    {
+    }
+
+    /** How often each of 0, 1, 2 and so on occurs in a list of integers. */
+    public function bincount(int $minlength = 0): NDArray
+    {
+    }
+
+    /**
+     * The product of vectors, matrices or batches of matrices, as `$dtype` if that is given. `Float16` and `BFloat16`
+     * are added up as `Float32`. With `$fast`, tensor cores may round `Float32` operands to 10 bits.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function matmul(NDArray|array|int|float|bool $other, ?DType $dtype = null, bool $fast = false): NDArray
+    {
+    }
+
+    /**
+     * The convolution with a filter of one or two axes, over as many of this array's last axes. `$mode` is `"full"`,
+     * `"same"` or `"valid"`, as in NumPy and SciPy.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $filter
+     */
+    public function convolve(NDArray|array|int|float|bool $filter, string $mode = "full"): NDArray
+    {
+    }
+}

@@ -1,0 +1,144 @@
+<?php
+
+namespace OpenCL;
+
+/**
+ * Ways to make an array.
+ *
+ * @internal Only the stubs have this trait.
+ */
+trait NDArrayMaking
+{
+    /**
+     * From nested lists, rows with keys, or any iterable, which is streamed. Without a type, one float among the values
+     * gives `Float32`, ints give `Int64` and bools `Bool`. Numeric strings count as numbers, and null as NaN.
+     *
+     * @param iterable<mixed> $values
+     * @param list<int|string>|null $columns The keys of the rows' cells to take, in this order.
+     * @throws Exception
+     */
+    public static function from(
+        \Traversable|array $values,
+        ?DType $dtype = null,
+        ?Context $context = null,
+        ?array $columns = null,
+    ): NDArray {
+    }
+
+    /**
+     * A copy of a buffer of numbers. Without a shape, a vector's lanes become an axis.
+     *
+     * @param list<int>|null $shape
+     * @throws Exception
+     */
+    public static function fromBuffer(Buffer $buffer, ?array $shape = null): NDArray
+    {
+    }
+
+    /**
+     * All 0; `Float32` by default.
+     *
+     * @param list<int> $shape
+     */
+    public static function zeros(array $shape, ?DType $dtype = null, ?Context $context = null): NDArray
+    {
+    }
+
+    /**
+     * All 1; `Float32` by default.
+     *
+     * @param list<int> $shape
+     */
+    public static function ones(array $shape, ?DType $dtype = null, ?Context $context = null): NDArray
+    {
+    }
+
+    /**
+     * All one value.
+     *
+     * @param list<int> $shape
+     */
+    public static function full(
+        array $shape,
+        int|float|bool $value,
+        ?DType $dtype = null,
+        ?Context $context = null,
+    ): NDArray {
+    }
+
+    /** Ones on diagonal `$k`, which counts upwards, and zeros elsewhere. */
+    public static function eye(
+        int $rows,
+        ?int $columns = null,
+        int $k = 0,
+        ?DType $dtype = null,
+        ?Context $context = null,
+    ): NDArray {
+    }
+
+    /** From `$start` up to, and without, `$stop`. One number alone is the stop. */
+    public static function arange(
+        int|float $start,
+        int|float|null $stop = null,
+        int|float $step = 1,
+        ?DType $dtype = null,
+        ?Context $context = null,
+    ): NDArray {
+    }
+
+    /** `$num` evenly spaced values. */
+    public static function linspace(
+        float $start,
+        float $stop,
+        int $num = 50,
+        bool $endpoint = true,
+        ?DType $dtype = null,
+        ?Context $context = null,
+    ): NDArray {
+    }
+
+    /**
+     * Random floats from `$min` up to, and without, `$max`. A seed gives the same on every device.
+     *
+     * @param list<int> $shape
+     */
+    public static function uniform(
+        array $shape,
+        float $min = 0.0,
+        float $max = 1.0,
+        ?DType $dtype = null,
+        ?int $seed = null,
+        ?Context $context = null,
+    ): NDArray {
+    }
+
+    /**
+     * Normally distributed random floats.
+     *
+     * @param list<int> $shape
+     */
+    public static function normal(
+        array $shape,
+        float $mean = 0.0,
+        float $std = 1.0,
+        ?DType $dtype = null,
+        ?int $seed = null,
+        ?Context $context = null,
+    ): NDArray {
+    }
+
+    /**
+     * Random integers from `$min` to `$max`, both included.
+     *
+     * @param list<int> $shape
+     */
+    public static function integers(
+        array $shape,
+        int $min,
+        int $max,
+        ?DType $dtype = null,
+        ?int $seed = null,
+        ?Context $context = null,
+    ): NDArray {
+    }
+}
