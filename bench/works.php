@@ -12,7 +12,7 @@ require __DIR__ . '/works/report.php';
 
 const USAGE = <<<'TEXT'
     works.php [OPTION...]
-      --suite=NAME         arrays (the default), products, convolutions, or table: the products that the docs list
+      --suite=NAME         arrays (the default), products, convolutions, sets, or the fixed works of table or algebra
       --seed=S --count=N   N works from number S on; by default one of each family
       --family=NAME,...    pass over the works of other families
       --only=SEED,...      just these works
@@ -33,7 +33,7 @@ function options(string ...$arguments): array
 {
     $options = ['suite' => 'arrays', 'seed' => '0', 'budget' => '1e9'];
     $valid = '/^--((seed|count|budget)=\d+|only=\d+(,\d+)*|family=[\w,]+|peer=(numpy|torch|torch-cpu)|verbose'
-        . '|suite=(arrays|products|convolutions|table))$/';
+        . '|suite=(arrays|products|convolutions|sets|table|algebra))$/';
     foreach ($arguments as $argument) {
         preg_match($valid, $argument) || refuse(USAGE);
         [$name, $value] = explode('=', substr($argument, 2) . '=');

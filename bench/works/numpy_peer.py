@@ -5,7 +5,7 @@ from typing import Callable
 import numpy as np
 
 SAME_NAME = """abs exp log log1p tanh sin cos atan sqrt maximum where clip transpose reshape flip take stack cumsum sort
-    bincount copy arange"""
+    bincount copy arange nonzero searchsorted median histogram"""
 REDUCTIONS = "sum prod mean var std min max argmin argmax any all"
 DTYPES = "Bool Int8 Int16 Int32 Int64 UInt8 Float16 Float32 Float64"
 
@@ -23,6 +23,30 @@ def matmul(x: np.ndarray, y: np.ndarray, dtype: np.dtype | None = None) -> np.nd
     """BLAS has no halves or integers, and NumPy's own loop for them is a hundred times slower than a cast."""
     working = np.promote_types(x.dtype, "f")
     return (x.astype(working, copy=False) @ y.astype(working, copy=False)).astype(dtype or x.dtype, copy=False)
+
+
+def totals(x: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
+    """Column by column, bincount() is faster than add.at()."""
+    return np.bincount(groups, x, count) if x.ndim == 1 else np.stack([totals(part, groups, count) for part in x.T], 1)
+
+
+def sum_by(x: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
+    return totals(x, groups, count).astype(x.dtype if x.dtype.kind == "f" else np.int64, copy=False)
+
+
+def mean_by(x: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
+    return (totals(x, groups, count).T / np.bincount(groups, minlength=count)).T.astype(x.dtype, copy=False)
+
+
+def extreme_by(function: np.ufunc, limit: str) -> Callable:
+    def reduce(x: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
+        empty = np.nan if x.dtype.kind == "f" else getattr(np.iinfo(x.dtype), limit)
+        extremes = np.full((*x.shape[1:], count), empty, x.dtype)
+        for row, column in zip(np.atleast_2d(extremes), np.atleast_2d(x.T)):
+            function.at(row, groups, column)
+        return extremes.T
+
+    return reduce
 
 
 def reduction(function: Callable) -> Callable:
@@ -48,6 +72,14 @@ class NumPy:
             "argsort": lambda x, axis: x.argsort(axis, kind="stable"),
             "topk": topk,
             "matmul": matmul,
+            "sumBy": sum_by, "meanBy": mean_by,
+            "minBy": extreme_by(np.fmin, "max"), "maxBy": extreme_by(np.fmax, "min"),
+            "uniqueValues": np.unique, "uniqueCounts": np.unique_counts, "uniqueInverse": np.unique_inverse,
+            "quantile": lambda x, q, axis: np.quantile(x, q, axis).astype(x.dtype, copy=False),
+            "solve": np.linalg.solve, "cholesky": np.linalg.cholesky, "svd": np.linalg.svd,
+            "lstsq": lambda a, b: np.linalg.lstsq(a, b)[0],
+            "complex": lambda real, imaginary: real + 1j * imaginary,
+            "fft": np.fft.fft, "fftn": np.fft.fftn,
             "uniform": floats(numbers.random),
             "normal": floats(numbers.standard_normal),
             "integers": lambda shape, low, high, dtype: numbers.integers(low, high, shape, dtype, endpoint=True),

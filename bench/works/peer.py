@@ -10,14 +10,18 @@ import time
 import warnings
 from typing import Any
 
+from algebra import ALGEBRA
 from families import FAMILIES
 from numpy_peer import NumPy
 from products import CONVOLUTIONS, PRODUCTS, table
+from sets import SETS
 from to_php import to_php
 from trial import Trial
 from work import Unsuitable, Work
 
-SUITES: dict[str, list] = {"arrays": FAMILIES, "products": PRODUCTS, "convolutions": CONVOLUTIONS}
+SUITES: dict[str, list] = {
+    "arrays": FAMILIES, "products": PRODUCTS, "convolutions": CONVOLUTIONS, "sets": SETS, "algebra": ALGEBRA,
+}
 
 
 def make_work(families: list, seed: int, on_gpu: bool) -> tuple[Work, str]:
@@ -61,7 +65,7 @@ class Server:
     def start(self) -> list[list[int]]:
         """Runs the work last described, and gives the positions to sample in each output."""
         self.trial = Trial(self.peer, self.work, self.steps)
-        if not self.on_gpu and self.families is not FAMILIES:
+        if not self.on_gpu and self.families not in (FAMILIES, SETS):
             # The threads of BLAS and OpenMP go on spinning for a while, on the cores that are timed next.
             time.sleep(0.3)
         return self.trial.positions

@@ -7,6 +7,12 @@ OPERATORS = {
     ast.BitAnd: ("&", 0), ast.BitXor: ("^", 0),
 }
 TIGHTEST = 4
+OWNERS = {
+    "noise": "",
+    **dict.fromkeys(["conv2d", "maxPool2d", "avgPool2d"], "NN::"),
+    **dict.fromkeys(["solve", "cholesky", "lstsq", "svd"], "Linalg::"),
+    **dict.fromkeys(["fft", "fftn"], "FFT::"),
+}
 
 
 def operand(node: ast.expr, binding: int = TIGHTEST) -> str:
@@ -53,7 +59,7 @@ def expression(node: ast.expr) -> str:
         case ast.Call(ast.Name("range"), [ast.Constant(int(count))]):
             return f"range(0, {count - 1})"
         case ast.Call(ast.Name(function), arguments):
-            return f"{'' if function == 'noise' else 'NN::' if '2d' in function else 'NDArray::'}{function}({listed(arguments)})"
+            return f"{OWNERS.get(function, 'NDArray::')}{function}({listed(arguments)})"
     raise SyntaxError(f"no PHP for {ast.unparse(node)}")
 
 

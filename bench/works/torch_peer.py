@@ -1,5 +1,6 @@
 """NDArray's operations as a user of eager PyTorch would write them."""
 
+import math
 from typing import Callable
 
 import numpy as np
@@ -32,6 +33,49 @@ def matmul(x: torch.Tensor, y: torch.Tensor, dtype: torch.dtype | None = None) -
     return (x.float() @ y.float()).to(dtype)
 
 
+def sum_by(x: torch.Tensor, groups: torch.Tensor, count: int) -> torch.Tensor:
+    x = x if x.is_floating_point() else x.long()
+    return x.new_zeros((count, *x.shape[1:])).index_add_(0, groups, x)
+
+
+def mean_by(x: torch.Tensor, groups: torch.Tensor, count: int) -> torch.Tensor:
+    return sum_by(x, groups, count) / groups.bincount(minlength=count).view(-1, *[1] * (x.ndim - 1))
+
+
+def extreme_by(name: str, limit: str) -> Callable:
+    def reduce(x: torch.Tensor, groups: torch.Tensor, count: int) -> torch.Tensor:
+        empty = torch.nan if x.is_floating_point() else getattr(torch.iinfo(x.dtype), limit)
+        places = groups.long().view(-1, *[1] * (x.ndim - 1)).expand_as(x)
+        return x.new_full((count, *x.shape[1:]), empty).scatter_reduce_(0, places, x, name, include_self=False)
+
+    return reduce
+
+
+def quantile(x: torch.Tensor, q: float | list[float], axis: int | None) -> torch.Tensor:
+    """torch.quantile() refuses more than 2^24 values."""
+    if x.numel() <= 2**24:
+        return x.quantile(x.new_tensor(q) if isinstance(q, list) else q, axis)
+    ordered = (x.flatten() if axis is None else x).sort(axis or 0).values.movedim(axis or 0, 0)
+    places = np.atleast_1d(q) * (len(ordered) - 1)
+    values = [ordered[int(at)].lerp(ordered[math.ceil(at)], float(at % 1)) for at in places]
+    return torch.stack(values) if isinstance(q, list) else values[0]
+
+
+def histogram(x: torch.Tensor, bins: int, between: list[float] | None) -> tuple[torch.Tensor, None]:
+    """CUDA has only histc(), which gives no edges."""
+    return (x if x.is_floating_point() else x.float()).histc(bins, *(between or ())).long(), None
+
+
+def svd(x: torch.Tensor, full_matrices: bool) -> tuple[torch.Tensor, ...]:
+    """cuSOLVER refuses some very tall matrices."""
+    try:
+        return torch.linalg.svd(x, full_matrices)
+    except RuntimeError:
+        q, r = torch.linalg.qr(x)
+        u, s, vh = torch.linalg.svd(r)
+        return q @ u, s, vh
+
+
 class PyTorch:
     def __init__(self, device: str) -> None:
         self.name = f"PyTorch {torch.__version__} on {torch.cuda.get_device_name() if device == 'cuda' else device}"
@@ -52,6 +96,19 @@ class PyTorch:
             "argsort": lambda x, axis: x.argsort(dim=axis, stable=True),
             "topk": torch.topk,
             "matmul": matmul,
+            "nonzero": lambda x: x.nonzero(as_tuple=True),
+            "sumBy": sum_by, "meanBy": mean_by, "minBy": extreme_by("amin", "max"), "maxBy": extreme_by("amax", "min"),
+            "uniqueValues": torch.unique,
+            "uniqueCounts": lambda x: x.unique(return_counts=True),
+            "uniqueInverse": lambda x: x.unique(return_inverse=True),
+            "searchsorted": lambda edges, x, side: torch.searchsorted(edges, x, side=side),
+            "quantile": quantile,
+            # torch.median() does not average the two middle values.
+            "median": lambda x, axis: quantile(x, 0.5, axis),
+            "histogram": histogram,
+            "solve": torch.linalg.solve, "cholesky": torch.linalg.cholesky, "svd": svd,
+            "lstsq": lambda a, b: torch.linalg.lstsq(a, b).solution,
+            "complex": torch.complex, "fft": torch.fft.fft, "fftn": torch.fft.fftn,
             "conv2d": torch.nn.functional.conv2d,
             "maxPool2d": torch.nn.functional.max_pool2d,
             "avgPool2d": torch.nn.functional.avg_pool2d,

@@ -17,7 +17,7 @@ function noise(int $count, int $salt): NDArray
 function compile(string $body, array $parameters = []): Closure
 {
     $list = implode(', ', array_map(fn (string $name): string => "\$$name", $parameters));
-    return eval("use OpenCL\\{DType, NDArray, NN}; return static function ($list): array { $body };");
+    return eval("use OpenCL\\{DType, FFT, Linalg, NDArray, NN}; return static function ($list): array { $body };");
 }
 
 /**
@@ -38,17 +38,27 @@ function prepare(array $work): Closure
     };
 }
 
+/**
+ * JSON has neither NaN nor infinity.
+ *
+ * @param int|float|bool|array{float, float} $value
+ */
+function as_text(int|float|bool|array $value): string
+{
+    return match (true) {
+        is_array($value) => implode(' ', array_map(as_text(...), $value)),
+        is_float($value) => var_export($value, true),
+        default => (string) (int) $value,
+    };
+}
+
 /** @param list<NDArray> $outputs */
 function check(array $outputs, Closure $peer): void
 {
     OpenCL\Context::default()->finish();
     foreach ($peer('start') as $number => $positions) {
         $output = $outputs[$number];
-        // As text, since JSON has neither NaN nor infinity.
-        $sample = array_map(
-            fn (int|float|bool $value): string => is_float($value) ? var_export($value, true) : (string) (int) $value,
-            $output->reshape([-1])->take($positions)->toArray(),
-        );
+        $sample = array_map(as_text(...), $output->reshape([-1])->take($positions)->toArray());
         $difference = $peer('difference', $number, $output->dtype->name, $output->shape, $sample);
         verify($difference === null, "output $number is $difference");
     }

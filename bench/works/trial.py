@@ -9,7 +9,7 @@ import numpy as np
 from to_peer import to_peer
 from work import Work
 
-TOLERANCES = {"bfloat16": 5e-2, "float16": 2e-2, "float32": 2e-4, "float64": 1e-9}
+TOLERANCES = {"bfloat16": 5e-2, "float16": 2e-2, "float32": 2e-4, "float64": 1e-9, "complex64": 2e-4}
 SAMPLES = 400
 
 
@@ -17,12 +17,17 @@ def coordinates(positions: list[int], shape: tuple[int, ...]) -> tuple[np.ndarra
     return np.unravel_index(positions, tuple(shape) or (1,))
 
 
+def parse(text: str) -> float | complex:
+    return complex(*map(float, text.split())) if " " in text else float(text)
+
+
 def mismatch(ours: np.ndarray, theirs: np.ndarray, tolerance: float) -> str | None:
-    finite = theirs[np.isfinite(theirs)].astype("d")
+    wide = theirs.astype(np.promote_types(theirs.dtype, "d"))
+    finite = wide[np.isfinite(wide)]
     typical = float(np.abs(finite).mean()) if finite.size else 0.0
     # Halves below 2^-14 have fewer digits.
     floor = 2**-23 if tolerance == TOLERANCES["float16"] else 0
-    far = ~np.isclose(ours, theirs.astype("d"), tolerance, tolerance * typical + floor) if tolerance else ours != theirs
+    far = ~np.isclose(ours, wide, tolerance, tolerance * typical + floor, True) if tolerance else ours != theirs
     return f"{ours[far][0]}, not {theirs[far][0]} ({far.sum()} of {far.size} samples)" if far.any() else None
 
 
@@ -59,7 +64,8 @@ class Trial:
         return (time.perf_counter() - start) / batch
 
     def sample(self, outputs: list, number: int) -> np.ndarray:
-        return self.peer.elements(outputs[number], coordinates(self.positions[number], outputs[number].shape))
+        values = self.peer.elements(outputs[number], coordinates(self.positions[number], outputs[number].shape))
+        return abs(values) if self.work.is_signless else values
 
     def precise_outputs(self) -> list:
         """In Float64, for where the peer is the one that is off: NumPy adds up a column in the column's own type."""
@@ -82,8 +88,10 @@ class Trial:
         # PyTorch sums unsigned integers as signed ones.
         if their_type not in (dtype.lower(), dtype.replace("UInt64", "int64")) or shape != their_shape:
             return f"{dtype} {shape}, not {their_type} {their_shape}"
-        tolerance = TOLERANCES.get(their_type, 0)
-        ours = np.array([*map(float if tolerance else int, values)])
+        tolerance = self.work.tolerance or TOLERANCES.get(their_type, 0)
+        ours = np.array([*map(parse if tolerance else int, values)])
+        if self.work.is_signless:
+            ours = abs(ours)
         if self.work.is_random:
             return moments_mismatch(ours, theirs)
         if self.work.ranked and number == 1:

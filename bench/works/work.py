@@ -29,6 +29,8 @@ class Work:
         self.random, self.on_gpu = chance, on_gpu
         self.inputs: dict[str, str] = {}
         self.is_random = False
+        # Where the check must allow more than the result's type suggests.
+        self.tolerance, self.is_signless = 0.0, False
         # The operand and axis of a topk(), whose positions may differ between equal values.
         self.ranked: tuple[str, int] | None = None
 
