@@ -4,9 +4,6 @@
 
 declare(strict_types=1);
 
-use OpenCL\DType;
-use OpenCL\NDArray;
-
 require __DIR__ . '/lib/table.php';
 
 [$points, $labels] = split_table(read_table($argv[1] ?? stop('Usage: kmeans.php TABLE [K]')));
@@ -15,17 +12,15 @@ $k = (int) ($argv[2] ?? 10);
 
 $centres = $points[":$k"];
 for ($round = 1; $round <= 100; $round++) {
-    // One kernel: the [rows, k, features] differences are never stored.
-    $distances = (($points[':, None'] - $centres) ** 2)->sum(-1);
-    $members = $distances->argmin(1)->eq(NDArray::arange($k)[':, None'])->astype(DType::Float32);
-    $sizes = $members->sum(1, keepdims: true);
-    [$previous, $centres] = [$centres, $sizes->gt(0)->where($members->matmul($points) / $sizes, $centres)];
-    if ($centres->eq($previous)->all()->item()) {
+    $groups = $points->cdist($centres)->argmin(1);
+    // The mean of an empty group is NaN.
+    $means = $points->meanBy($groups, $k);
+    [$previous, $centres] = [$centres, $means->isnan()->where($centres, $means)];
+    if ($centres->equals($previous)) {
         break;
     }
 }
 
-$labelled = $labels[':, None']->eq(NDArray::arange($labels->max()->item() + 1));
-$agreeing = $members->matmul($labelled)->max(1)->sum()->item();
-printf("%d rounds, squared distance %.0f\n", min($round, 100), $distances->min(1)->sum()->item());
+$agreeing = $labels[':, None']->eq($labels->uniqueValues())->sumBy($groups)->max(1)->sum()->item();
+printf("%d rounds, squared distance %.0f\n", min($round, 100), (($points - $centres[$groups]) ** 2)->sum()->item());
 printf("%.1f%% of the rows have their group's commonest label\n", 100 * $agreeing / count($points));

@@ -19,8 +19,7 @@ $loaded = false;
 $table = Context::default()->remember("$path@" . filemtime($path), function () use ($path, &$loaded): NDArray {
     $loaded = true;
     $table = read_table($path);
-    $features = $table[':, :-1'];
-    return $table->with(':, :-1', $features / ($features ** 2)->sum(1, keepdims: true)->sqrt()->maximum(1e-30));
+    return $table->with(':, :-1', $table[':, :-1']->normalize());
 });
 [$directions, $labels] = split_table($table);
 

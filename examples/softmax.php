@@ -12,9 +12,8 @@ const STEPS = 300;
 const LEARNING_RATE = 0.5;
 
 [$features, $labels] = split_table(read_table($argv[1] ?? stop('Usage: softmax.php TABLE')));
-$order = NDArray::uniform([count($features)], seed: 1)->argsort();
 $heldOut = intdiv(count($features), 5);
-[$test, $train] = [$order[":$heldOut"], $order["$heldOut:"]];
+[$test, $train] = NDArray::permutation(count($features), seed: 1)->split([$heldOut]);
 
 $x = $features[$train];
 [$mean, $scale] = [$x->mean(0), $x->std()];
