@@ -5,9 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only those after it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 19] = [
     "php",
     "array/io",
+    "array/linalg",
+    "array/fft",
     "array/kernels",
     "array/api",
     "array/engine",

@@ -13,8 +13,11 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \Js
     use NDArrayMaking;
     use NDArrayExchange;
     use NDArrayShapes;
+    use NDArrayIndexing;
     use NDArrayArithmetic;
     use NDArrayStatistics;
+    use NDArrayOrder;
+    use NDArrayProducts;
 
     /**
      * The length of each axis.
@@ -70,11 +73,12 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \Js
     }
 
     /**
-     * The value of an array with one element.
+     * The value of an array with one element. A complex one is the pair `[re, im]`.
      *
+     * @return array{float, float}|int|float|bool
      * @throws Exception
      */
-    public function item(): int|float|bool
+    public function item(): array|int|float|bool
     {
     }
 
@@ -97,7 +101,7 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \Js
     {
     }
 
-    /** `$a[2]` and `$a['1:3, ::2']` give views; a list or array of ints picks rows. */
+    /** `$a[2]` and `$a['1:3, ::2']` give views. A list or array of ints picks rows, and one of bools is a mask. */
     public function offsetGet(mixed $offset): NDArray
     {
     }

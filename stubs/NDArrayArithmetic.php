@@ -69,8 +69,18 @@ trait NDArrayArithmetic
     {
     }
 
-    /** Rounds to the nearest whole number, and halves to the even one. */
-    public function round(): NDArray
+    /** True where the sign is negative, as that of -0.0 is. */
+    public function signbit(): NDArray
+    {
+    }
+
+    /** `1 / $a`. */
+    public function reciprocal(): NDArray
+    {
+    }
+
+    /** `1 / (1 + exp(-$a))`. */
+    public function sigmoid(): NDArray
     {
     }
 
@@ -284,6 +294,33 @@ trait NDArrayArithmetic
     }
 
     /**
+     * These magnitudes with the signs of `$other`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function copysign(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * `log(exp($a) + exp($other))`, with no overflow.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function logaddexp(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
+     * The next float in the direction of `$other`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $other
+     */
+    public function nextafter(NDArray|array|int|float|bool $other): NDArray
+    {
+    }
+
+    /**
      * True where equal.
      *
      * @param NDArray|array<mixed>|int|float|bool $other
@@ -454,33 +491,39 @@ trait NDArrayArithmetic
     {
     }
 
-    /** The running sums along an axis, or of all in C order. */
-    public function cumsum(?int $axis = null): NDArray
-    {
-    }
-
-    /** How often each of 0, 1, 2 and so on occurs in a list of integers. */
-    public function bincount(int $minlength = 0): NDArray
+    /** The same values. */
+    public function positive(): NDArray
     {
     }
 
     /**
-     * The product of vectors, matrices or batches of matrices, as `$dtype` if that is given. `Float16` and `BFloat16`
-     * are added up as `Float32`. With `$fast`, tensor cores may round `Float32` operands to 10 bits.
-     *
-     * @param NDArray|array<mixed>|int|float|bool $other
+     * Rounds to so many decimals, and halves to the even neighbour. A negative count rounds to tens, hundreds and so
+     * on.
      */
-    public function matmul(NDArray|array|int|float|bool $other, ?DType $dtype = null, bool $fast = false): NDArray
+    public function round(int $decimals = 0): NDArray
     {
     }
 
     /**
-     * The convolution with a filter of one or two axes, over as many of this array's last axes. `$mode` is `"full"`,
-     * `"same"` or `"valid"`, as in NumPy and SciPy.
-     *
-     * @param NDArray|array<mixed>|int|float|bool $filter
+     * With numbers in the place of NaN and the infinities, which by default become the greatest and the least finite
+     * value.
      */
-    public function convolve(NDArray|array|int|float|bool $filter, string $mode = "full"): NDArray
+    public function nanToNum(float $nan = 0.0, ?float $posinf = null, ?float $neginf = null): NDArray
+    {
+    }
+
+    /** The real parts. */
+    public function real(): NDArray
+    {
+    }
+
+    /** The imaginary parts. */
+    public function imag(): NDArray
+    {
+    }
+
+    /** The complex conjugates. */
+    public function conj(): NDArray
     {
     }
 }

@@ -66,6 +66,61 @@ trait NDArrayMaking
     ): NDArray {
     }
 
+    /**
+     * An array whose values do not matter. They are 0, which costs nothing.
+     *
+     * @param list<int> $shape
+     */
+    public static function empty(array $shape, ?DType $dtype = null, ?Context $context = null): NDArray
+    {
+    }
+
+    /** All 0, in this shape and on this device. */
+    public function zerosLike(?DType $dtype = null): NDArray
+    {
+    }
+
+    /** All 1, likewise. */
+    public function onesLike(?DType $dtype = null): NDArray
+    {
+    }
+
+    /** As `empty()`, likewise. */
+    public function emptyLike(?DType $dtype = null): NDArray
+    {
+    }
+
+    /** All one value, likewise. */
+    public function fullLike(int|float|bool $fillValue, ?DType $dtype = null): NDArray
+    {
+    }
+
+    /**
+     * The complex numbers with these parts, which broadcast.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $re
+     * @param NDArray|array<mixed>|int|float|bool $im
+     */
+    public static function complex(NDArray|array|int|float|bool $re, NDArray|array|int|float|bool $im): NDArray
+    {
+    }
+
+    /**
+     * Each list repeated along the axes of the others. With `"xy"` the first two axes change places, and with `"ij"`
+     * not.
+     *
+     * @param list<NDArray> $arrays
+     * @return list<NDArray>
+     */
+    public static function meshgrid(array $arrays, string $indexing = "xy"): array
+    {
+    }
+
+    /** 0 up to, and without, `$n`, in a random order. */
+    public static function permutation(int $n, ?int $seed = null, ?Context $context = null): NDArray
+    {
+    }
+
     /** Ones on diagonal `$k`, which counts upwards, and zeros elsewhere. */
     public static function eye(
         int $rows,

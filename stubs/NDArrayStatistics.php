@@ -113,6 +113,42 @@ trait NDArrayStatistics
     }
 
     /**
+     * The sum of the rows of each group. `$groups` gives each row a number from 0 up to, and without, `$count`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $groups
+     */
+    public function sumBy(NDArray|array|int|float|bool $groups, ?int $count = null, bool $skipNan = false): NDArray
+    {
+    }
+
+    /**
+     * The mean of the rows of each group, or NaN for a group with none.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $groups
+     */
+    public function meanBy(NDArray|array|int|float|bool $groups, ?int $count = null, bool $skipNan = false): NDArray
+    {
+    }
+
+    /**
+     * The least values of each group. One with no rows gets NaN, or an integer type's greatest value.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $groups
+     */
+    public function minBy(NDArray|array|int|float|bool $groups, ?int $count = null, bool $skipNan = false): NDArray
+    {
+    }
+
+    /**
+     * The greatest values of each group. One with no rows gets NaN, or an integer type's least value.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $groups
+     */
+    public function maxBy(NDArray|array|int|float|bool $groups, ?int $count = null, bool $skipNan = false): NDArray
+    {
+    }
+
+    /**
      * Whether any value is not 0.
      *
      * @param list<int>|int|null $axis
@@ -136,6 +172,113 @@ trait NDArrayStatistics
      * @param list<int>|int|null $axis
      */
     public function countNonzero(array|int|null $axis = null, bool $keepdims = false): NDArray
+    {
+    }
+
+    /**
+     * The middle value, or the mean of the two.
+     *
+     * @param list<int>|int|null $axis
+     */
+    public function median(array|int|null $axis = null, bool $keepdims = false, bool $skipNan = false): NDArray
+    {
+    }
+
+    /**
+     * The values below which these fractions lie, interpolated linearly. A list of fractions gives a new first axis.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $q
+     * @param list<int>|int|null $axis
+     */
+    public function quantile(
+        NDArray|array|int|float|bool $q,
+        array|int|null $axis = null,
+        bool $keepdims = false,
+        bool $skipNan = false,
+    ): NDArray {
+    }
+
+    /**
+     * The counts in so many equal bins or between these edges, and the edges. The last bin includes its upper edge.
+     *
+     * @param NDArray|array<mixed>|int $bins
+     * @param array{int|float, int|float}|null $range
+     * @return array{NDArray, NDArray}
+     */
+    public function histogram(NDArray|array|int $bins = 10, ?array $range = null): array
+    {
+    }
+
+    /**
+     * How often each of 0, 1, 2 and so on occurs in a list of integers, or the sum of its weights.
+     *
+     * @param NDArray|array<mixed>|int|float|bool|null $weights
+     */
+    public function bincount(int $minlength = 0, NDArray|array|int|float|bool|null $weights = null): NDArray
+    {
+    }
+
+    /**
+     * The covariances of the rows, or without `$rowvar` of the columns. `$other` adds variables.
+     *
+     * @param NDArray|array<mixed>|int|float|bool|null $other
+     */
+    public function cov(
+        NDArray|array|int|float|bool|null $other = null,
+        bool $rowvar = true,
+        float $ddof = 1.0,
+    ): NDArray {
+    }
+
+    /**
+     * Pearson's correlations, laid out as in `cov()`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool|null $other
+     */
+    public function corrcoef(NDArray|array|int|float|bool|null $other = null, bool $rowvar = true): NDArray
+    {
+    }
+
+    /** The running sums along an axis, or of all in C order. `$includeInitial` puts a 0 first. */
+    public function cumsum(?int $axis = null, ?DType $dtype = null, bool $includeInitial = false): NDArray
+    {
+    }
+
+    /** The running products. `$includeInitial` puts a 1 first. */
+    public function cumprod(?int $axis = null, ?DType $dtype = null, bool $includeInitial = false): NDArray
+    {
+    }
+
+    /**
+     * The differences of neighbours, taken `$n` times, after any values have been added at the ends.
+     *
+     * @param NDArray|array<mixed>|int|float|bool|null $prepend
+     * @param NDArray|array<mixed>|int|float|bool|null $append
+     */
+    public function diff(
+        int $axis = -1,
+        int $n = 1,
+        NDArray|array|int|float|bool|null $prepend = null,
+        NDArray|array|int|float|bool|null $append = null,
+    ): NDArray {
+    }
+
+    /**
+     * Folds the values in their order by an associative OpenCL C expression of `a` and `b`, starting from `$initial` if
+     * that is given.
+     *
+     * @throws BuildException if the expression does not compile.
+     */
+    public function reduceWith(string $expression, int|float|bool|null $initial = null, ?int $axis = null): NDArray
+    {
+    }
+
+    /**
+     * Every running result of `reduceWith()`.
+     *
+     * @throws BuildException if the expression does not compile.
+     */
+    public function scanWith(string $expression, int|float|bool|null $initial = null, ?int $axis = null): NDArray
     {
     }
 }

@@ -27,7 +27,7 @@ values: ok
 made: ok
 too large to keep, and it evicts nothing: ok
 forget: ok
-TypeError: OpenCL\Context::remember(): Argument #2 ($make) returns a value that must be of type OpenCL\NDArray, array given
+TypeError: OpenCL\Context::remember(): Argument #2 ($make) returns an array whose [0] must be of type OpenCL\NDArray, int given
 LogicException: no data
-ValueError: OpenCL\Context::remember(): Argument #2 ($make) must return an array of this context
+ValueError: OpenCL\Context::remember(): Argument #2 ($make) returns a value that must be an array of this context
 a bad limit: ok

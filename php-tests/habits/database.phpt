@@ -19,6 +19,7 @@ check('columns', $json('*', columns: ['y', 'x']), '[[2,1.5],[4,null]]');
 check('one column', $json('y'), '[[2],[4]]');
 check('one name twice', $json('y AS n, y * 2 AS n, 7 AS m'), '[[2,4,7],[4,8,7]]');
 check('numbers for names', [$json('1, y'), $json('y, 1'), $json('y AS "2025", 9 AS "2026"')], ['[[1,2],[1,4]]', '[[2,1],[4,1]]', '[[2,9],[4,9]]']);
+check('a constant column', [$json('y, y - 1 AS z, 1'), $json('y, 0')], ['[[2,1,1],[4,3,1]]', '[[2,0],[4,0]]']);
 check('one row', NDArray::from($db->query('SELECT x, y FROM t')->fetch())->toArray(), [1.5, 2.0]);
 check('number before name', NDArray::from([(new SQLite3(':memory:'))->query('SELECT 5 AS a, 6 AS b')->fetchArray()])->toArray(), [[5, 6]]);
 show_failure(fn () => $json('y, name'));
@@ -39,6 +40,7 @@ columns: ok
 one column: ok
 one name twice: ok
 numbers for names: ok
+a constant column: ok
 one row: ok
 number before name: ok
 TypeError: OpenCL\NDArray::from(): Argument #1 ($values) [0]["name"] must be a number, "a" given

@@ -34,6 +34,14 @@ foreach (['lists' => fn ($rows) => $rows, 'streamed' => $stream] as $how => $as)
 }
 echo implode("\n", $failures['lists']), "\n";
 check('the same when streamed', $failures['streamed'], $failures['lists']);
+$decoded = json_decode($json = '[{"area":1.5,"rooms":2},{"rooms":3,"area":4.5}]', true);
+check('keys made at run time are left whole', [$list($decoded), $list($decoded), json_encode($decoded)], [[[1.5, 2.0], [4.5, 3.0]], [[1.5, 2.0], [4.5, 3.0]], $json]);
+check('no database rows', [$list(array_count_values([5, 0, 7, 1])), $list(['none' => 3, 0 => 3, 1 => 8, 2 => 5])], [[1, 1, 1, 1], [3, 3, 8, 5]]);
+check('integer keys of an object', $list([new ArrayObject([1 => 10, 2 => 20, 3 => new DateTime()])], columns: [1, 2]), [[10, 20]]);
+check('properties', $list([new class { public $a = 1; public $b = 2; }], columns: ['b']), [[2]]);
+check('decimals', $list(['9007199254740993.00'], DType::Int64), [9007199254740993]);
+check('doubles in a later row', has_float64() ? $list([[0.1], NDArray::from([0.1], DType::Float64)])[0] : [0.1], [0.1]);
+check_failure('no script runs within an operator', fn () => $a + [new ArrayObject([1, 2])], 'must be of type array or OpenCL\NDArray, ArrayObject given');
 check('all of UInt64', NDArray::from(['18446744073709551615'], DType::UInt64)->toBytes(), str_repeat("\xff", 8));
 check('many blocks', NDArray::from((function () {
     for ($row = 0; $row < 30_000; $row++) yield array_fill(0, 100, $row === 29_999 ? 0.5 : $row);
@@ -81,13 +89,20 @@ arrays: ok
 [1]["age"] must be a number, "n/a" given
 [0][1] must be a number, "" given
 [1][1] is null, which an integer cannot be; with a float $dtype it is NaN
-[0][1] must be a number, DateTime given
+[0][1] must be a number, DateTime given; $columns picks an object's properties
 [1] has the shape [1] where [2] was expected: the rows must all have one shape
 [1] is 3, and no list: the rows must all have one shape
 [1] has no column ["b"]; it has ["a"]
 [0] must be a row to pick $columns from, 1 given
 [0] is null, which an integer cannot be; with a float $dtype it is NaN
 the same when streamed: ok
+keys made at run time are left whole: ok
+no database rows: ok
+integer keys of an object: ok
+properties: ok
+decimals: ok
+doubles in a later row: ok
+no script runs within an operator: ok
 all of UInt64: ok
 many blocks: ok
 LogicException: its own

@@ -68,7 +68,7 @@ $compare('made abstract', $with('OpenCL\Exception', ['instantiable' => false, 'a
 $compare('lost interface', $with('OpenCL\Buffer', ['ancestors' => []]));
 $compare('other kind', $with('OpenCL\DType', ['kind' => 'class']));
 
-echo "\nagainst this build: ", implode('; ', surface_breaks($with('CL_TRUE', ['value' => '2']), reflect_surface())), "\n";
+echo "\nagainst this build: ", implode('; ', surface_breaks($with('CL_TRUE', ['value' => '2']), surface_for_old_calls())), "\n";
 ?>
 --EXPECT--
 the same: passes

@@ -117,3 +117,23 @@ function spell_value(mixed $value): string
         default => var_export($value, true),
     };
 }
+
+/**
+ * As scripts of the releases can meet it. Two results have a new type, which only a call that used to throw can give.
+ *
+ * @return array<string, array<string, mixed>>
+ */
+function surface_for_old_calls(): array
+{
+    $surface = reflect_surface();
+    $widened = [
+        // When $make returns a PHP array.
+        'OpenCL\Context::remember()' => ['OpenCL\NDArray|array', 'OpenCL\NDArray'],
+        // For a complex array.
+        'OpenCL\NDArray::item()' => ['array|int|float|bool', 'int|float|bool'],
+    ];
+    foreach ($widened as $name => [$now, $otherwise]) {
+        $surface[$name]['returns'] = $surface[$name]['returns'] === $now ? $otherwise : $surface[$name]['returns'];
+    }
+    return $surface;
+}

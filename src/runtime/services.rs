@@ -8,12 +8,13 @@ use crate::types::Scalar;
 use std::rc::Rc;
 
 const MAX_KERNELS: usize = 512;
+const MAX_TABLE_BYTES: usize = 256 << 20;
 /// Each remembered array counts as at least this, which bounds their number too.
 const MIN_REMEMBERED_WEIGHT: usize = Storage::SMALLEST;
 
 impl Session {
     pub fn check_supports(&self, scalar: Scalar) -> Result<()> {
-        if scalar == Scalar::Double && !self.abilities().has_doubles {
+        if matches!(scalar, Scalar::Double | Scalar::ComplexDouble) && !self.abilities().has_doubles {
             return Err(self.device().lacks("clBuildProgram", "Float64 (cl_khr_fp64)"));
         }
         Ok(())
@@ -95,6 +96,18 @@ impl Session {
             let staging = self.workspace.staging.take().map_or_else(|| Staging::new(&self.queue), Ok)?;
             staging.upload(&self.queue, mem, bytes).map(|()| self.workspace.staging.replace(Some(staging))).map(drop)
         })
+    }
+
+    /// The table kept under `key`, made first if need be.
+    pub fn table(&self, key: &[u8], make: impl FnOnce() -> Result<Rc<Storage>>) -> Result<Rc<Storage>> {
+        if let Some(table) = self.workspace.tables.borrow_mut().get(key) {
+            return Ok(table);
+        }
+        let table = make()?;
+        // Only values that were really computed may outlive the request.
+        self.queue.finish()?;
+        self.workspace.tables.borrow_mut().insert(key.into(), table.clone(), table.mem.size, MAX_TABLE_BYTES);
+        Ok(table)
     }
 
     pub fn recall(&self, key: &[u8]) -> Option<Rc<OneOrSet<Remembered>>> {

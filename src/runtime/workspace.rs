@@ -12,6 +12,8 @@ pub(super) struct Workspace {
     pub pool: Rc<Pool>,
     pub kernels: RefCell<Lru<Vec<u8>, Rc<Kernel>>>,
     pub remembered: RefCell<Lru<Vec<u8>, Rc<OneOrSet<Remembered>>>>,
+    /// Constants that take long to compute, such as an FFT's roots of unity.
+    pub tables: RefCell<Lru<Vec<u8>, Rc<Storage>>>,
     pub staging: RefCell<Option<Staging>>,
     pub abilities: Cell<Option<Abilities>>,
 }
@@ -60,6 +62,7 @@ impl Workspace {
     /// Frees all memory that no array uses.
     pub fn trim(&self) {
         self.kernels.borrow().values().for_each(|kernel| kernel.release_memory(|_| true));
+        self.tables.take();
         self.pool.empty();
         self.staging.take();
     }

@@ -19,17 +19,17 @@ pub enum Scalar {
     Double,
     /// The upper half of a `float`. Only arrays have it.
     BFloat,
+    /// A real and an imaginary part. Only arrays have these.
+    ComplexFloat,
+    ComplexDouble,
 }
 
 /// Runs `$body` with `$lane` naming the Rust type that stores `$scalar`, so loops compile once per type.
 macro_rules! with_lane {
     ($scalar:expr, $lane:ident => $body:expr) => {
-        with_lane!($scalar, $lane => $body, BFloat as half::bf16)
-    };
-    ($scalar:expr, $lane:ident => $body:expr, BFloat as $bfloat:ty) => {
         with_lane!(@each $scalar, $lane, $body;
             Bool: bool, Char: i8, UChar: u8, Short: i16, UShort: u16, Int: i32, UInt: u32, Long: i64, ULong: u64,
-            Half: half::f16, Float: f32, Double: f64, BFloat: $bfloat)
+            Half: half::f16, Float: f32, Double: f64, BFloat: half::bf16, ComplexFloat: [f32; 2], ComplexDouble: [f64; 2])
     };
     (@each $scalar:expr, $lane:ident, $body:expr; $($variant:ident: $rust:ty),*) => {
         match $scalar {
@@ -49,7 +49,7 @@ impl Scalar {
     pub fn name(self) -> &'static str {
         [
             "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double",
-            "bfloat",
+            "bfloat", "float2", "double2",
         ][self as usize]
     }
 
@@ -195,6 +195,21 @@ float_lanes!(
     f16: |wide| f16::from_f32(rounded_to_odd(wide)), bf16: |wide| bf16::from_f32(rounded_to_odd(wide)),
     f32: |wide| wide as f32, f64: |wide| wide
 );
+
+/// A complex number. A script's number is its real part.
+impl<L: Lane + bytemuck::Pod> Lane for [L; 2] {
+    fn encode(number: Number) -> Option<Self> {
+        Some([L::encode(number)?, L::zeroed()])
+    }
+
+    fn decode(bytes: &[u8]) -> Number {
+        L::decode(&bytes[..size_of::<L>()])
+    }
+
+    fn range() -> String {
+        L::range()
+    }
+}
 
 /// Going to a narrower type through the nearest `f32` would round twice, so the inexact case takes the odd neighbour.
 fn rounded_to_odd(wide: f64) -> f32 {

@@ -18,8 +18,8 @@ impl Array {
         let own = Operand::Array(self.clone());
         let has_integers =
             [&own, other].iter().any(|side| side.array().is_some_and(|side| dtype::is_integer(side.dtype)));
-        let common =
-            if has_integers { self.widest_float() } else { dtype::quotient(Operand::common_type(&[&own, other])) };
+        let widest = dtype::promote(self.widest_float(), Operand::common_type(&[&own, other]));
+        let common = if has_integers { widest } else { dtype::quotient(Operand::common_type(&[&own, other])) };
         let wide = |side: &Operand| side.typed(&self.session, common)?.astype(dtype::computed_as(common));
         let (a, b, [relative, absolute]) = (wide(&own)?, wide(other)?, tolerances.map(Number::Float));
         let allowed = b.unary(Absolute)?.step_by(Multiply, relative)?.step_by(Add, absolute)?;

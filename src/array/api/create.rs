@@ -73,7 +73,7 @@ impl Maker {
             let is_last = self.counting(&[count]).step_by(Equal, Number::Int(count as i64 - 1))?;
             values = is_last.select(&values.scalar(Number::Float(stop))?, &values)?;
         }
-        if !is_float(dtype) {
+        if !dtype::is_inexact(dtype) {
             values = values.unary(Floor)?;
         }
         values.astype(dtype)
@@ -142,10 +142,15 @@ impl Maker {
         self.draw_floats(if seed.is_some() { Normal } else { QuickNormal }, shape, seed, [("mean", mean), ("std", std)])
     }
 
+    /// Numbers so unlikely to be equal that sorting them is a fair shuffle.
+    pub fn shuffling_keys(&self, count: usize, seed: Option<i64>) -> Result<Rc<Array>> {
+        shape::check("n", &[count]).and_then(|()| self.integers(&[count], i64::MIN, i64::MAX, seed))
+    }
+
     /// From `min` to `max`, both included.
     pub fn integers(&self, shape: &[usize], min: i64, max: i64, seed: Option<i64>) -> Result<Rc<Array>> {
         let dtype = self.check(shape, Long)?;
-        if is_float(dtype) {
+        if dtype::is_inexact(dtype) {
             return Err(Error::value("dtype", format!("must be an integer type, {} given", dtype::name(dtype))));
         }
         if max < min {

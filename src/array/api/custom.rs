@@ -3,7 +3,7 @@
 use super::elementwise::Operand;
 use crate::array::codegen::custom_function;
 use crate::array::engine::build_trial;
-use crate::array::graph::{Array, Custom, Function};
+use crate::array::graph::{Array, Custom, Function, dtype};
 use crate::cl::{Error, Result};
 use crate::types::{Scalar, check_identifier, excerpt};
 use std::rc::Rc;
@@ -13,7 +13,7 @@ const MAX_NESTING: usize = 64;
 const MAX_OPERANDS: usize = 16;
 
 /// Passes only text that cannot leave its parentheses.
-fn check_expression(text: &[u8]) -> Result<String> {
+pub fn check_expression(text: &[u8]) -> Result<String> {
     let refuse = |rule: &str| Err(Error::value("expression", format!("must {rule}, {} given", excerpt(text))));
     if text.len() > MAX_LENGTH || text.trim_ascii().is_empty() {
         return refuse(&format!("be 1 to {MAX_LENGTH} bytes long"));
@@ -51,6 +51,9 @@ impl Array {
         }
         let custom = Custom { expression, parameters, result: dtype.unwrap_or(common) };
         session.check_supports(custom.result)?;
+        if let Some(complex) = [common, custom.result].into_iter().find(|dtype| dtype::is_complex(*dtype)) {
+            return Err(dtype::unsupported("an expression", complex, "; use real() and imag()"));
+        }
         // So that a mistake is this call's error and not that of some later one.
         build_trial(session, &custom_function(&custom, "trial_expression", None))?;
         let result = custom.result;

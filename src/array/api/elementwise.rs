@@ -1,7 +1,7 @@
 //! Element-wise operations: the types that they take and give, and the steps that they become.
 
 use crate::array::graph::Operation::{self, *};
-use crate::array::graph::dtype::{self, is_float, is_integer, is_signed, out_of_range, unsupported};
+use crate::array::graph::dtype::{self, is_integer, is_signed, out_of_range, unsupported};
 use crate::array::graph::{Array, Function, Rule};
 use crate::cl::Result;
 use crate::runtime::Session;
@@ -58,7 +58,7 @@ fn working_type(operation: Operation, operands: &[&Operand]) -> Result<Scalar> {
     let common = Operand::common_type(operands);
     match operation.row().rule {
         Rule::Signed(what, advice) if common == Bool => Err(unsupported(what, Bool, advice)),
-        Rule::Bitwise | Rule::Shift if is_float(common) => Err(unsupported("a bitwise operation", common, "")),
+        Rule::Bitwise | Rule::Shift if dtype::is_inexact(common) => Err(unsupported("a bitwise operation", common, "")),
         Rule::Counted | Rule::Shift if common == Bool => Ok(Char),
         Rule::Quotient => Ok(dtype::quotient(common)),
         Rule::Logical => Ok(Bool),
@@ -77,7 +77,7 @@ impl Array {
         let dtype = working_type(operation, &[&Operand::Array(self.clone())])?;
         match operation {
             BitwiseNot if dtype == Bool => self.unary(LogicalNot),
-            _ if operation.row().rule == Rule::Rounding && !is_float(dtype) => Ok(self.clone()),
+            _ if operation.row().rule == Rule::Rounding && !dtype::is_inexact(dtype) => Ok(self.clone()),
             _ => Self::apply(Function::Table(operation), operation.gives(dtype), &[&self.astype(dtype)?]),
         }
     }
@@ -88,6 +88,16 @@ impl Array {
         let dtype = working_type(operation, &[left, right])?;
         match operation {
             Add if dtype == Bool => Self::binary(BitwiseOr, left, right),
+            NextAfter if dtype::is_short_float(dtype) => left
+                .typed(session, dtype)?
+                .step(if dtype == Half { NextHalf } else { NextBFloat }, &right.typed(session, dtype)?),
+            // By a real number each part goes alone.
+            Multiply | Divide
+                if dtype::is_complex(dtype) && !right.array().is_some_and(|right| dtype::is_complex(right.dtype)) =>
+            {
+                let real = right.typed(session, dtype::part_of(dtype))?;
+                left.typed(session, dtype)?.by_parts(|part| part.step(operation, &real))
+            }
             Power => left.typed(session, dtype)?.power(right),
             _ if operation.row().rule == Rule::Test => compare(session, operation, [left, right], dtype),
             _ => left.typed(session, dtype)?.step(operation, &right.typed(session, dtype)?),

@@ -66,12 +66,14 @@ impl Along {
             return if is_float { total()?.step(Divide, &count) } else { self.mean_of_integers(array, working) }?
                 .astype(result);
         }
+        // The squares of 64-bit integers would overflow a float.
+        let unit = if !is_float && array.dtype.size() == 8 && working != Double { 2_f64.powi(24) } else { 1.0 };
         let squares = if is_missing.is_some() {
             let kept = Reducing { keepdims: true, dtype: Some(working), ..how };
             let mean = self.keeping_axes(array).statistic(array, Reduction::Mean, kept)?;
             self.fold(Fold::Sum, smallvec![present(array.astype(working)?.step(Subtract, &mean)?.unary(Square)?)?])?
         } else {
-            self.squared_deviations(array, working)?
+            self.squared_deviations(array, working, unit)?
         };
         let freedom = match is_missing {
             Some(_) => {
@@ -80,7 +82,10 @@ impl Along {
             }
             None => constant(Float((self.count as f64 - how.ddof).max(0.0)))?,
         };
-        let variance = squares.step(Divide, &freedom)?;
+        let mut variance = squares.step(Divide, &freedom)?;
+        if unit > 1.0 {
+            variance = variance.step_by(Multiply, Float(unit * unit))?;
+        }
         if reduction == Reduction::Deviation { variance.unary(Sqrt)? } else { variance }.astype(result)
     }
 
@@ -104,7 +109,7 @@ impl Along {
     }
 
     /// In one pass. The values are measured from the first, so that a large mean costs no digits.
-    fn squared_deviations(&self, array: &Rc<Array>, float: Scalar) -> Result<Rc<Array>> {
+    fn squared_deviations(&self, array: &Rc<Array>, float: Scalar, unit: f64) -> Result<Rc<Array>> {
         let mut shifted = array.astype(float)?;
         if array.size() > 0 {
             let picks =
@@ -112,7 +117,7 @@ impl Along {
             let first = |values: &Rc<Array>| values.moved(Move(picks.collect()), self.keeping_axes(array).shape);
             shifted = match dtype::is_float(array.dtype) {
                 true => shifted.step(Subtract, &first(&shifted)?)?,
-                false => array.distance_from(&first(array)?, float)?,
+                false => array.distance_from(&first(array)?, float)?.step_by(Multiply, Float(unit.recip()))?,
             };
         }
         // One value's own deviation is 0, or NaN if it is not finite.

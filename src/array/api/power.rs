@@ -2,7 +2,7 @@
 
 use super::elementwise::Operand;
 use super::reduce::Reduction;
-use crate::array::graph::dtype::{self, is_float, is_signed};
+use crate::array::graph::dtype::{self, is_inexact, is_signed};
 use crate::array::graph::{Array, Operation::*};
 use crate::cl::{Error, Result};
 use crate::types::Number;
@@ -18,12 +18,12 @@ impl Array {
             // As in NumPy.
             Operand::Number(number) if number.as_f64() == 0.5 => return self.unary(Sqrt),
             Operand::Number(number) => *number,
-            Operand::Array(array) if !is_float(self.dtype) && is_signed(array.dtype) && array.size() > 0 => {
+            Operand::Array(array) if !is_inexact(self.dtype) && is_signed(array.dtype) && array.size() > 0 => {
                 array.reduce(Reduction::Min, None, false)?.item()?
             }
             Operand::Array(_) => Number::Int(0),
         };
-        if !is_float(self.dtype) && least.as_f64() < 0.0 && self.size() > 0 {
+        if !is_inexact(self.dtype) && least.as_f64() < 0.0 && self.size() > 0 {
             return Err(Error::value(
                 "",
                 format!("an integer cannot be raised to the power {least}; use astype() first"),
@@ -34,11 +34,12 @@ impl Array {
             || self.size() == 0
             || constant.abs() > MAX_MULTIPLIED
             || (2.0 * constant).fract() != 0.0
+            || dtype::is_complex(self.dtype) && constant.fract() != 0.0
         {
             return self.step(Power, &typed);
         }
         // A half is rounded once, at the end.
-        let working = if is_float(self.dtype) { dtype::computed_as(self.dtype) } else { self.dtype };
+        let working = if is_inexact(self.dtype) { dtype::computed_as(self.dtype) } else { self.dtype };
         self.astype(working)?.multiplied(constant)?.astype(self.dtype)
     }
 

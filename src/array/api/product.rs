@@ -36,7 +36,10 @@ impl Array {
             .map_err(|_| refuse("it takes too many steps"))?;
         let common = dtype::promote(a.dtype, b.dtype);
         let dtype = dtype.unwrap_or(common);
-        if is_float(common) && !is_float(dtype) || dtype == Bool && common != Bool {
+        if is_float(common) && !dtype::is_inexact(dtype)
+            || dtype::is_complex(common) && !dtype::is_complex(dtype)
+            || dtype == Bool && common != Bool
+        {
             let (common, given) = (dtype::name(common), dtype::name(dtype));
             return Err(Error::value("dtype", format!("must be able to hold a product of {common}, {given} given")));
         }
@@ -53,6 +56,14 @@ impl Array {
         dtype: Scalar,
         is_fast: bool,
     ) -> Result<Rc<Self>> {
+        if dtype::is_complex(dtype) {
+            let term = |own, others| self.part(own)?.dot(&other.part(others)?, axes, dtype::part_of(dtype), is_fast);
+            return match [self, other].map(|factor| dtype::is_complex(factor.dtype)) {
+                [true, false] => Self::of_parts(|part| term(part, 0)),
+                [false, _] => Self::of_parts(|part| term(0, part)),
+                _ => Ok(Self::paired([term(0, 0)?.minus(&term(1, 1)?)?, term(0, 1)?.plus(&term(1, 0)?)?])),
+            };
+        }
         let [own, others] = [self, other].map(|array| &array.shape[..array.shape.len() - axes]);
         let (shape, depth) = (shape::broadcast(own, others)?, self.shape[own.len()..].iter().product::<usize>());
         let sum = match dtype {

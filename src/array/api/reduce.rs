@@ -55,7 +55,7 @@ impl Array {
         let axes = axes.map(|axes| shape::axes("axis", axes, self.shape.len())).transpose()?;
         let along = Along::new(self, axes.as_deref().map_or(Axes::ALL, Axes::of), how.keepdims);
         let (axis, skips_nan) =
-            (axes.filter(|axes| axes.len() == 1).map(|axes| axes[0]), how.skips_nan && dtype::is_float(self.dtype));
+            (axes.filter(|axes| axes.len() == 1).map(|axes| axes[0]), how.skips_nan && dtype::is_inexact(self.dtype));
         if along.count == 0 && matches!(reduction, Min | Max | ArgMin | ArgMax) {
             let shape = shape::describe(&self.shape);
             return Err(Error::value("", format!("there is no element to pick along an empty axis of shape {shape}")));
@@ -87,7 +87,31 @@ impl Array {
             Sum | Product => {
                 let (fold, filler) = if reduction == Sum { (Fold::Sum, 0.0) } else { (Fold::Product, 1.0) };
                 let dtype = how.dtype.unwrap_or(dtype::total(self.dtype));
-                along.total(&without_nan(filler)?.astype(dtype)?, fold, dtype)
+                let values = without_nan(filler)?.astype(dtype)?;
+                if reduction == Product && dtype::is_complex(dtype) {
+                    let axes: Vec<_> = (0..self.shape.len()).filter(|axis| along.axes.has(*axis)).collect();
+                    return values.rows_over(&axes)?.0.product_by_pairs()?.reshaped(&along.shape);
+                }
+                along.total(&values, fold, dtype)
+            }
+            Mean | Variance | Deviation
+                if dtype::is_complex(how.dtype.unwrap_or(self.dtype)) || dtype::is_complex(self.dtype) =>
+            {
+                let how = Reducing { skips_nan, dtype: how.dtype.map(dtype::part_of), ..how };
+                let of_part = |part: usize, reduction| {
+                    let own = self.part(part)?;
+                    let own = if skips_nan {
+                        self.unary(Operation::IsNan)?.select(&own.scalar(Number::Float(f64::NAN))?, &own)?
+                    } else {
+                        own
+                    };
+                    along.statistic(&own, reduction, how)
+                };
+                match reduction {
+                    Mean => Self::of_parts(|part| of_part(part, Mean)),
+                    Variance => of_part(0, Variance)?.plus(&of_part(1, Variance)?),
+                    _ => of_part(0, Deviation)?.step(Operation::Hypot, &of_part(1, Deviation)?),
+                }
             }
             Mean | Variance | Deviation => along.statistic(self, reduction, Reducing { skips_nan, ..how }),
             Min | Max | ArgMin | ArgMax if skips_nan => {
@@ -106,6 +130,18 @@ impl Array {
             Any => along.fold(Fold::Max, smallvec![self.astype(Scalar::Bool)?]),
             All => along.fold(Fold::Min, smallvec![self.astype(Scalar::Bool)?]),
         }
+    }
+
+    /// Of each row of a complex matrix, which no fold can hold.
+    fn product_by_pairs(self: &Rc<Self>) -> Result<Rc<Self>> {
+        let (rows, length) = (self.shape[0], self.shape[1]);
+        if length <= 1 {
+            return if length == 1 { Ok(self.clone()) } else { self.filled_like(&[rows, 1], Number::Int(1)) };
+        }
+        let half = length / 2;
+        let pairs = self.sliced(1, 0..half)?.times(&self.sliced(1, half..2 * half)?)?;
+        let shorter = Self::concat(&[pairs, self.sliced(1, 2 * half..length)?], 1)?;
+        shorter.evaluate().and_then(|()| shorter.product_by_pairs())
     }
 
     /// The sum along an axis, as `dtype`.

@@ -73,19 +73,33 @@ impl Array {
 
     /// A copy in which the indexed part holds `value`.
     pub fn with(self: &Rc<Self>, index: &Index, value: &Operand) -> Result<Rc<Self>> {
-        let mut value = value.typed(&self.session, self.dtype)?;
+        let value = value.typed(&self.session, self.dtype)?;
         self.check_same_context(&value)?;
         let (shape, part) = index.select(&self.shape)?;
-        while value.shape.len() > shape.len() && value.shape[0] == 1 {
-            value = value.index(&Index::at(0))?;
-        }
-        if !shape::broadcast(&shape, &value.shape).is_ok_and(|both| both == shape) {
+        let value = value.trimmed_for(&shape)?;
+        self.updated(part, shape, value)
+    }
+
+    /// Without leading axes of length 1 that `shape` lacks. It must broadcast to that.
+    fn trimmed_for(self: &Rc<Self>, shape: &[usize]) -> Result<Rc<Self>> {
+        let spare = self
+            .shape
+            .iter()
+            .take(self.shape.len().saturating_sub(shape.len()))
+            .take_while(|length| **length == 1)
+            .count();
+        if !shape::broadcast(shape, &self.shape[spare..]).is_ok_and(|both| *both == *shape) {
             return Err(Error::value(
                 "value",
-                format!("must fit the shape {}, {} given", describe(&shape), describe(&value.shape)),
+                format!("must fit the shape {}, {} given", describe(shape), describe(&self.shape)),
             ));
         }
-        self.updated(part, shape, value)
+        self.reshaped(&self.shape[spare..])
+    }
+
+    /// As the values to write to a part of that shape.
+    pub(in crate::array) fn fitted(self: &Rc<Self>, shape: &[usize]) -> Result<Rc<Self>> {
+        self.trimmed_for(shape)?.broadcast_to(shape)
     }
 
     pub fn concat(arrays: &[Rc<Self>], axis: i64) -> Result<Rc<Self>> {

@@ -111,3 +111,28 @@ INLINE $T @@($T a, $T b) { return as_$U(b) < ($U)(8 * sizeof($S)) ? convert_$T(c
 
 //: shift_right
 INLINE $T @@($T a, $T b) { return as_$U(b) < ($U)(8 * sizeof($S)) ? ($T)(a >> b) : a < ($T)0 ? ($T)-1 : ($T)0; }
+
+//: log_add_exp
+INLINE $T @@($T a, $T b) {
+    return a == b ? a + ($S)0.6931471805599453 : (a > b ? a : b) + @log1p(@exp(-fabs(a - b)));
+}
+
+//: next_bits
+// The neighbour of a float of any width, as its bits. `up` tells the way, and `sign` is the highest bit.
+INLINE $U @@($U bits, $I up, $U sign) {
+    return (bits & ~sign) == 0 ? (up ? ($U)1 : sign | 1) : up == ((bits & sign) == 0) ? bits + 1 : bits - 1;
+}
+
+//: toward
+INLINE $T @@($T a, $T b, $T next) { return a == b ? b : (a != a) | (b != b) ? a + b : next; }
+
+//: next_after
+INLINE $T @@($T a, $T b) { return @toward(a, b, as_$T(@next_bits(as_$U(a), b > a, ~(~($U)0 >> 1)))); }
+
+//: next_half
+INLINE $T @@($T a, $T b) {
+    return @toward(a, b, @from_half(convert_ushort$W(@next_bits(convert_$U(@to_half(a)), b > a, ($U)0x8000))));
+}
+
+//: next_bfloat
+INLINE $T @@($T a, $T b) { return @toward(a, b, as_$T(@next_bits(as_$U(a) >> 16, b > a, ($U)0x8000) << 16)); }

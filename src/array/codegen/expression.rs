@@ -14,6 +14,11 @@ impl Library {
             Function::Cast if from == Double && is_short_float(to) => first.clone(),
             Function::Cast => cast(first, from, to, width),
             Function::Table(operation) => self.operate(*operation, operands, width),
+            Function::Part { operation, is_imaginary } => {
+                let function = self.expand(&format!("@complex_{}", operation.row().name), to, width);
+                let parts: Vec<_> = operands.iter().map(|(text, _)| &text[..]).collect();
+                format!("{function}({}).{}", parts.join(", "), if *is_imaginary { "im" } else { "re" })
+            }
             Function::Custom(custom) => self.call(custom, operands, width),
         };
         if !is_short_float(to) || matches!(function, Function::Table(Negative | Absolute | Minimum | Maximum | Where)) {

@@ -20,8 +20,13 @@ use crate::types::Scalar;
 pub const PRELUDE: &str = "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n\
     #pragma clang diagnostic ignored \"-Weverything\"\n";
 
-const FILES: [&str; 4] =
-    [include_str!("memory.cl"), include_str!("arithmetic.cl"), include_str!("math.cl"), include_str!("random.cl")];
+const FILES: [&str; 5] = [
+    include_str!("memory.cl"),
+    include_str!("arithmetic.cl"),
+    include_str!("math.cl"),
+    include_str!("random.cl"),
+    include_str!("complex.cl"),
+];
 
 /// A type as a kernel names it at some vector width.
 pub fn vector(dtype: Scalar, width: usize) -> String {

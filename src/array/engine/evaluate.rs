@@ -1,7 +1,7 @@
 //! Putting an array's values in memory, and reading them.
 
 use super::snapshot::{Blocked, Taken};
-use crate::array::graph::{Array, Node, Update, View, Walk, shape::describe};
+use crate::array::graph::{Array, Node, Update, View, Walk, dtype, shape::describe};
 use crate::cl::{Error, Result, Window, zeroed};
 use crate::runtime::{Session, Storage};
 use crate::types::{Lane, Number, Scalar, with_lane};
@@ -64,7 +64,10 @@ impl Array {
 
     /// Enqueues whatever work puts the values in device memory, in any layout.
     pub fn evaluate(&self) -> Result<()> {
-        Self::adapting(&self.session, || self.try_evaluate())
+        match self.parts() {
+            Some(parts) => parts.iter().try_for_each(|part| part.evaluate()),
+            None => Self::adapting(&self.session, || self.try_evaluate()),
+        }
     }
 
     pub(in crate::array) fn view(&self) -> Result<View> {
@@ -78,11 +81,17 @@ impl Array {
 
     /// New memory with the values, in C order.
     pub(in crate::array) fn copy(&self) -> Result<Rc<Storage>> {
+        if let Some(pairs) = self.interleaved() {
+            return pairs?.copy();
+        }
         Self::adapting(&self.session, || self.try_copy().map(|view| view.storage))
     }
 
     /// Memory with the values in C order, and the element that they start at. The array keeps it from now on.
     pub(in crate::array) fn in_order(&self) -> Result<(Rc<Storage>, usize)> {
+        if let Some(pairs) = self.interleaved() {
+            return self.in_order_interleaved(&*pairs?);
+        }
         Self::adapting(&self.session, || self.run_updates())?;
         if let Some(view) = self.stored().filter(|view| view.layout.is_in_order(&self.shape)) {
             return Ok((view.storage, view.layout.offset as usize));
@@ -99,7 +108,7 @@ impl Array {
     }
 
     fn move_to(&self, storage: Rc<Storage>) -> Rc<Storage> {
-        self.node.replace(Node::Buffer(View::dense(storage.clone(), &self.shape)));
+        self.node.replace(Node::dense(&self.session, self.dtype, &self.shape, storage.clone()));
         storage
     }
 
@@ -139,7 +148,21 @@ impl Array {
             let message = format!("the array must have one element, but its shape is {}", describe(&self.shape));
             return Err(Error::value("", message));
         }
+        if self.parts().is_some() {
+            return Err(dtype::unsupported("a PHP number", self.dtype, "; use real(), imag() or abs()"));
+        }
         Ok(self.numbers()?[0])
+    }
+
+    /// For a small array of integers or bools.
+    pub(in crate::array) fn integers(&self) -> Result<Vec<i64>> {
+        let integer = |number| if let Number::Int(integer) = number { integer } else { number.as_f64() as i64 };
+        Ok(self.numbers()?.into_iter().map(integer).collect())
+    }
+
+    /// The one integer of such an array.
+    pub(in crate::array) fn only_integer(&self) -> Result<i64> {
+        Ok(self.integers()?[0])
     }
 
     /// For a small array.
@@ -194,10 +217,7 @@ impl Array {
         }
         let own = if Rc::strong_count(base) == 2 { base.try_evaluate().map(|()| base.stored())? } else { None };
         let is_unseen = |view: &View| {
-            let mut axes = self.shape.iter().zip(&view.layout.strides);
-            Rc::strong_count(&view.storage) == 2
-                && view.storage.is_pooled()
-                && axes.all(|(length, stride)| *length == 1 || *stride != 0)
+            Rc::strong_count(&view.storage) == 2 && view.storage.is_pooled() && view.layout.is_one_to_one(&self.shape)
         };
         let whole = own.filter(is_unseen).map_or_else(|| base.try_copy(), Ok)?;
         whole.storage.glimpse.take();

@@ -18,6 +18,10 @@ impl Array {
     /// The parts have one type, none is empty, and together they have `shape`.
     pub(in crate::array) fn join(parts: &[Rc<Self>], axis: usize, shape: Shape) -> Result<Rc<Self>> {
         let first = &parts[0];
+        if dtype::is_complex(first.dtype) {
+            let each = |own| parts.iter().map(|part| part.part(own)).collect::<Result<Vec<_>>>();
+            return Self::of_parts(|own| Self::join(&each(own)?, axis, shape.clone()));
+        }
         let is_append = first.joined_along.get() == Some(axis as u8) && 2 * first.shape[axis] >= shape[axis];
         let joined = if parts.len() == 1 {
             return Ok(first.clone());

@@ -134,6 +134,18 @@ impl<'a> Arguments<'a> {
     /// Runs the hand-written kernel `name` for an array, over at least `items` work-items. Its source is `files` after
     /// the `defines`.
     pub fn run(&self, about: &Array, name: &str, files: &[&str], defines: &[(&str, &str)], items: usize) -> Result<()> {
+        self.run_generated(about, name, &|| files.concat(), defines, items)
+    }
+
+    /// The name and the defines decide all of `text`.
+    pub fn run_generated(
+        &self,
+        about: &Array,
+        name: &str,
+        text: &dyn Fn() -> String,
+        defines: &[(&str, &str)],
+        items: usize,
+    ) -> Result<()> {
         let target = target_of(&about.session);
         let is_gpu = target.has_large_groups() || target.is_gpu && self.takes_any_group;
         let (group, index) = (if is_gpu { target.group } else { 1 }, self.index_type.name());
@@ -146,7 +158,7 @@ impl<'a> Arguments<'a> {
                 ("KERNEL", kernel),
             ];
             let lines = common.iter().chain(defines).map(|(name, value)| format!("#define {name} {value}\n"));
-            PRELUDE.to_owned() + &lines.collect::<String>() + &files.concat()
+            PRELUDE.to_owned() + &lines.collect::<String>() + &text()
         };
         let label = || format!("{name}: {} {:?}", dtype::name(about.dtype), about.shape);
         let key = Key::of((name, index, is_gpu, group, defines));
@@ -158,6 +170,11 @@ impl<'a> Arguments<'a> {
     }
 }
 
+/// For a define.
+pub(in crate::array) fn flag(is_set: bool) -> &'static str {
+    if is_set { "1" } else { "0" }
+}
+
 /// Builds a function by itself, so that a mistake in it is found at once.
 pub(in crate::array) fn build_trial(session: &Session, function: &str) -> Result<()> {
     let source = format!("{PRELUDE}{function}kernel void trial(global int *out) {{ *out = 0; }}");
@@ -165,7 +182,7 @@ pub(in crate::array) fn build_trial(session: &Session, function: &str) -> Result
 }
 
 /// Collects what `Hash` feeds it, whole: equal keys mean equal values.
-pub(super) struct Key(pub SmallVec<[u8; 256]>);
+pub(in crate::array) struct Key(pub SmallVec<[u8; 256]>);
 
 impl Key {
     pub fn of(value: impl Hash) -> Self {

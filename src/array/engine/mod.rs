@@ -1,5 +1,6 @@
 //! Recording steps, and running them on a device when their values are needed.
 
+mod complex;
 mod evaluate;
 mod join;
 mod launch;
@@ -8,7 +9,7 @@ mod run;
 mod snapshot;
 mod target;
 
-pub(super) use launch::{Arguments, GROUP, build_trial};
+pub(super) use launch::{Arguments, GROUP, Key, build_trial, flag};
 pub use record::set_fusion;
 pub(super) use target::target_of;
 pub use target::{Style, force_style};

@@ -1,6 +1,8 @@
 //! Adding a step to the graph, which stays small enough to compile and to keep.
 
-use crate::array::graph::{Array, Function, Move, Node, Operands, Operation, Shape, Step, Update, Walk, Weight, shape};
+use crate::array::graph::{
+    Array, Function, Move, Node, Operands, Operation, Shape, Step, Update, Walk, Weight, dtype, shape,
+};
 use crate::cl::Result;
 use crate::types::{Number, Scalar};
 use smallvec::smallvec;
@@ -27,6 +29,9 @@ impl Array {
         shape: Shape,
         mut operands: Operands,
     ) -> Result<Rc<Self>> {
+        if dtype::is_complex(operands[0].dtype) {
+            return Self::record_complex(step, shape, operands);
+        }
         let first = operands[0].clone();
         let keeps_values = step.is_view() || matches!(step, Step::Gather { .. });
         let bounds = first.bounds.get().filter(|_| keeps_values);
@@ -57,6 +62,8 @@ impl Array {
     pub(in crate::array) fn updated(self: &Rc<Self>, part: Move, shape: Shape, value: Rc<Self>) -> Result<Rc<Self>> {
         if shape.contains(&0) {
             return Ok(self.clone());
+        } else if let Some(parts) = self.parts() {
+            return Self::of_parts(|own| parts[own].updated(part.clone(), shape.clone(), value.part(own)?));
         }
         let node = Node::Update(Rc::new(Update { part, shape }), smallvec![self.clone(), value]);
         Self::pending(self.dtype, self.shape.clone(), node)
@@ -88,6 +95,9 @@ impl Array {
     pub(in crate::array) fn apply(function: Function, dtype: Scalar, operands: &[&Rc<Self>]) -> Result<Rc<Self>> {
         let first = operands[0];
         first.session.check_supports(dtype)?;
+        if dtype::is_complex(dtype) || operands.iter().any(|operand| dtype::is_complex(operand.dtype)) {
+            return Self::apply_complex(function, dtype, operands);
+        }
         let mut shape = first.shape.clone();
         for operand in &operands[1..] {
             first.check_same_context(operand)?;
@@ -119,6 +129,27 @@ impl Array {
 
     pub(in crate::array) fn step_by(self: &Rc<Self>, operation: Operation, number: Number) -> Result<Rc<Self>> {
         self.step(operation, &self.scalar(number)?)
+    }
+
+    /// A function of one value, in this array's type.
+    pub(in crate::array) fn applied(self: &Rc<Self>, operation: Operation) -> Result<Rc<Self>> {
+        Self::apply(Function::Table(operation), operation.gives(self.dtype), &[self])
+    }
+
+    pub(in crate::array) fn plus(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
+        self.step(Operation::Add, other)
+    }
+
+    pub(in crate::array) fn minus(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
+        self.step(Operation::Subtract, other)
+    }
+
+    pub(in crate::array) fn times(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
+        self.step(Operation::Multiply, other)
+    }
+
+    pub(in crate::array) fn over(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
+        self.step(Operation::Divide, other)
     }
 
     pub(in crate::array) fn select(self: &Rc<Self>, then: &Rc<Self>, otherwise: &Rc<Self>) -> Result<Rc<Self>> {
@@ -160,6 +191,18 @@ impl Array {
     pub(in crate::array) fn picked(self: &Rc<Self>, axis: usize, positions: &Rc<Self>) -> Result<Rc<Self>> {
         let operands = smallvec![self.clone(), positions.clone()];
         Self::record(Step::Gather { axis, is_along: true }, self.dtype, positions.shape.clone(), operands)
+    }
+
+    /// The positions' axes take the place of `axis`. One out of range counts as the nearest end.
+    pub(in crate::array) fn gathered(self: &Rc<Self>, axis: usize, positions: &Rc<Self>) -> Result<Rc<Self>> {
+        let shape: Shape = [&self.shape[..axis], &positions.shape, &self.shape[axis + 1..]].concat().into();
+        shape::check("", &shape)?;
+        Self::record(
+            Step::Gather { axis, is_along: false },
+            self.dtype,
+            shape,
+            smallvec![self.clone(), positions.clone()],
+        )
     }
 
     pub(in crate::array) fn swapped(self: &Rc<Self>, a: usize, b: usize) -> Result<Rc<Self>> {

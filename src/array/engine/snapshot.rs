@@ -78,6 +78,7 @@ impl Taken {
             Node::Iota(layout) => Kind::Iota(layout.clone()),
             Node::Step(step, _) => Kind::Step(step.clone()),
             Node::Update(..) => unreachable!("updates have run"),
+            Node::Complex(_) => unreachable!("only its parts are operands"),
         };
         let vertices = &mut self.snapshot.vertices;
         vertices.push(Vertex { dtype: array.dtype, shape: array.shape.clone(), kind, operands, hold: Hold::None });

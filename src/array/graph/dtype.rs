@@ -1,10 +1,27 @@
 //! NumPy 2's promotion rules, with float32 wherever it would pick float64 and no input is float64.
 
+pub use super::limits::{FloatLimits, can_cast, integer_limits};
 use crate::cl::Error;
 use crate::types::Scalar::{self, *};
 use crate::types::{Invalid, Lane, Number, excerpt, with_lane};
 
-pub const ALL: &[Scalar] = &[Bool, Char, Short, Int, Long, UChar, UShort, UInt, ULong, Half, Float, Double, BFloat];
+pub const ALL: &[Scalar] = &[
+    Bool,
+    Char,
+    Short,
+    Int,
+    Long,
+    UChar,
+    UShort,
+    UInt,
+    ULong,
+    Half,
+    Float,
+    Double,
+    BFloat,
+    ComplexFloat,
+    ComplexDouble,
+];
 
 /// In upper or lower case.
 pub fn named(given: &[u8]) -> Result<Scalar, Invalid> {
@@ -17,13 +34,48 @@ pub fn named(given: &[u8]) -> Result<Scalar, Invalid> {
 /// The case of `OpenCL\DType`.
 pub fn name(dtype: Scalar) -> &'static str {
     [
-        "Bool", "Int8", "UInt8", "Int16", "UInt16", "Int32", "UInt32", "Int64", "UInt64", "Float16", "Float32",
-        "Float64", "BFloat16",
+        "Bool",
+        "Int8",
+        "UInt8",
+        "Int16",
+        "UInt16",
+        "Int32",
+        "UInt32",
+        "Int64",
+        "UInt64",
+        "Float16",
+        "Float32",
+        "Float64",
+        "BFloat16",
+        "Complex64",
+        "Complex128",
     ][dtype as usize]
 }
 
 pub fn is_float(dtype: Scalar) -> bool {
     matches!(dtype, Half | BFloat | Float | Double)
+}
+
+pub fn is_complex(dtype: Scalar) -> bool {
+    matches!(dtype, ComplexFloat | ComplexDouble)
+}
+
+pub fn is_inexact(dtype: Scalar) -> bool {
+    is_float(dtype) || is_complex(dtype)
+}
+
+/// The type of a complex number's parts, and any other as it is.
+pub fn part_of(dtype: Scalar) -> Scalar {
+    match dtype {
+        ComplexFloat => Float,
+        ComplexDouble => Double,
+        real => real,
+    }
+}
+
+/// The complex type for values of this one.
+pub fn complex(dtype: Scalar) -> Scalar {
+    if part_of(dtype) == Double { ComplexDouble } else { ComplexFloat }
 }
 
 /// A float of 16 bits, which is computed as a `float` and rounded after each step.
@@ -36,7 +88,7 @@ pub fn is_signed(dtype: Scalar) -> bool {
 }
 
 pub fn is_integer(dtype: Scalar) -> bool {
-    dtype != Bool && !is_float(dtype)
+    dtype != Bool && !is_inexact(dtype)
 }
 
 pub fn signed(size: usize) -> Scalar {
@@ -59,7 +111,7 @@ pub fn computed_as(dtype: Scalar) -> Scalar {
 /// The float type that a function such as `sqrt` gives.
 pub fn floating(dtype: Scalar) -> Scalar {
     match dtype {
-        _ if is_float(dtype) => dtype,
+        _ if is_inexact(dtype) => dtype,
         Bool | Char | UChar => Half,
         _ => Float,
     }
@@ -67,13 +119,13 @@ pub fn floating(dtype: Scalar) -> Scalar {
 
 /// The float type that a division or a mean gives.
 pub fn quotient(dtype: Scalar) -> Scalar {
-    if is_float(dtype) { dtype } else { Float }
+    if is_inexact(dtype) { dtype } else { Float }
 }
 
 /// The type of a sum or a product.
 pub fn total(dtype: Scalar) -> Scalar {
     match dtype {
-        _ if is_float(dtype) => dtype,
+        _ if is_inexact(dtype) => dtype,
         UChar | UShort | UInt | ULong => ULong,
         _ => Long,
     }
@@ -83,6 +135,7 @@ pub fn promote(a: Scalar, b: Scalar) -> Scalar {
     let wider = |a: Scalar, b: Scalar| if a.size() >= b.size() { a } else { b };
     match (a, b) {
         (Bool, other) | (other, Bool) => other,
+        _ if is_complex(a) || is_complex(b) => complex(promote(part_of(a), part_of(b))),
         (Half, BFloat) | (BFloat, Half) => Float,
         (BFloat, Char | UChar) | (Char | UChar, BFloat) => BFloat,
         _ if is_float(a) || is_float(b) => wider(floating(a), floating(b)),
@@ -125,7 +178,7 @@ pub fn coerce(dtype: Scalar, number: Number) -> Number {
         (Float, _) => Number::Float((number.as_f64() as f32).into()),
         (Half, _) if half::f16::encode(number).is_none() => Number::Float(f64::INFINITY.copysign(number.as_f64())),
         (BFloat, _) if half::bf16::encode(number).is_none() => Number::Float(f64::INFINITY.copysign(number.as_f64())),
-        (_, Number::Float(float)) if !is_float(dtype) => Number::Float(float.trunc()),
+        (_, Number::Float(float)) if !is_inexact(dtype) => Number::Float(float.trunc()),
         _ => number,
     }
 }
@@ -137,6 +190,7 @@ pub fn constant_bits(dtype: Scalar, number: Number) -> Option<u64> {
         bytes[..size_of::<L>()].copy_from_slice(bytemuck::bytes_of(&L::encode(number)?));
         Some(u64::from_le_bytes(bytes))
     }
+    let dtype = part_of(dtype);
     let number = coerce(dtype, number);
     match dtype {
         Half => bits::<f32>(Number::Float(half::f16::encode(number)?.into())),

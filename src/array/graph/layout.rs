@@ -117,6 +117,16 @@ impl Layout {
         axes.try_fold(1, |next, (length, stride)| (*stride == next).then_some(next * *length as isize)).is_some()
     }
 
+    /// Whether no two elements share a place, as those of a broadcast or of sliding windows do.
+    pub fn is_one_to_one(&self, shape: &[usize]) -> bool {
+        let mut axes: Vec<_> =
+            self.strides.iter().map(|stride| stride.unsigned_abs()).zip(shape).filter(|axis| *axis.1 > 1).collect();
+        axes.sort();
+        axes.into_iter()
+            .try_fold(0, |reach, (stride, length)| (stride > reach).then(|| reach + stride * (length - 1)))
+            .is_some()
+    }
+
     /// The least and the greatest place of an element.
     pub fn reach(&self, shape: &[usize]) -> [isize; 2] {
         let spans = shape.iter().zip(&self.strides).map(|(length, stride)| length.saturating_sub(1) as isize * stride);

@@ -2,6 +2,7 @@
 
 pub mod dtype;
 mod layout;
+mod limits;
 mod node;
 mod operation;
 pub mod shape;

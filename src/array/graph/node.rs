@@ -40,6 +40,8 @@ pub enum Node {
     Step(Step, Operands),
     /// The first operand, with the second in the place of a part.
     Update(Rc<Update>, Operands),
+    /// The real and the imaginary parts. No step has such an array for an operand.
+    Complex([Rc<Array>; 2]),
 }
 
 pub struct Update {
@@ -117,6 +119,36 @@ impl Node {
         }
     }
 
+    /// Complex values in C order, from the part numbered `start` on.
+    pub fn interleaved(
+        session: &Rc<Session>,
+        dtype: Scalar,
+        shape: &[usize],
+        storage: &Rc<Storage>,
+        start: usize,
+    ) -> Self {
+        Self::Complex([start, start + 1].map(|offset| {
+            let layout = Layout {
+                offset: offset as isize,
+                strides: shape::contiguous(shape).iter().map(|stride| 2 * stride).collect(),
+            };
+            Array::new(
+                session,
+                dtype::part_of(dtype),
+                shape.into(),
+                Self::Buffer(View { storage: storage.clone(), layout }),
+            )
+        }))
+    }
+
+    /// The start of `storage`, in C order.
+    pub fn dense(session: &Rc<Session>, dtype: Scalar, shape: &[usize], storage: Rc<Storage>) -> Self {
+        match dtype::is_complex(dtype) {
+            true => Self::interleaved(session, dtype, shape, &storage, 0),
+            false => Self::Buffer(View::dense(storage, shape)),
+        }
+    }
+
     /// The node that needs no step to be a view of `source`, if there is one.
     pub fn viewing(source: &Array, step: &Step, shape: &[usize]) -> Option<Self> {
         let rearranged = |layout: &Layout| match step {
@@ -159,7 +191,13 @@ impl Array {
 
     /// The start of `storage`, in C order.
     pub fn of_storage(session: &Rc<Session>, dtype: Scalar, shape: &[usize], storage: Rc<Storage>) -> Rc<Self> {
-        Self::new(session, dtype, shape.into(), Node::Buffer(View::dense(storage, shape)))
+        Self::new(session, dtype, shape.into(), Node::dense(session, dtype, shape, storage))
+    }
+
+    /// The parts have one shape and one type.
+    pub(in crate::array) fn paired(parts: [Rc<Self>; 2]) -> Rc<Self> {
+        let Self { session, dtype, shape, .. } = &*parts[0].clone();
+        Self::new(session, dtype::complex(*dtype), shape.clone(), Node::Complex(parts))
     }
 
     pub(in crate::array) fn constant(
@@ -168,6 +206,11 @@ impl Array {
         shape: &[usize],
         value: Number,
     ) -> Result<Rc<Self>> {
+        if dtype::is_complex(dtype) {
+            let [re, im] =
+                [value, Number::Int(0)].map(|part| Self::constant(session, dtype::part_of(dtype), shape, part));
+            return Ok(Self::paired([re?, im?]));
+        }
         let bits = dtype::constant_bits(dtype, value).ok_or_else(|| dtype::out_of_range(dtype, value))?;
         Ok(Self::new(session, dtype, shape.into(), Node::Const(bits)))
     }
@@ -217,6 +260,9 @@ impl Array {
     pub(in crate::array) fn broadcast(self: &Rc<Self>, shape: &[usize]) -> Rc<Self> {
         if *self.shape == *shape {
             return self.clone();
+        }
+        if let Node::Complex(parts) = &*self.node.borrow() {
+            return Self::paired(parts.each_ref().map(|part| part.broadcast(shape)));
         }
         let step = Step::Move(Move::broadcast(&self.shape, shape.len()));
         let node = Node::Step(step, smallvec![self.clone()]);

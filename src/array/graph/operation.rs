@@ -22,7 +22,9 @@ macro_rules! operations {
                 Floor floor: Rounding, 1, "floor($a)", "";
                 Ceil ceil: Rounding, 1, "ceil($a)", "";
                 Trunc trunc: Rounding, 1, "trunc($a)", "";
-                Round round: Rounding, 1, "rint($a)", "";
+                SignBit signbit: Test, 1, "as_$I($a) < ($I)0", "$a < ($T)0";
+                Reciprocal reciprocal: Quotient, 4, "@divide(($T)1, $a)", "";
+                Sigmoid sigmoid: Floating, 24, "@divide(($T)1, 1 + @exp(-$a))", "";
                 Sqrt sqrt: Floating, 4, "@sqrt($a)", "";
                 Cbrt cbrt: Floating, 32, "@cbrt($a)", "";
                 Exp exp: Floating, 16, "@exp($a)", "";
@@ -59,6 +61,9 @@ macro_rules! operations {
                 Maximum maximum: Same, 1, "($a > $b) | ($a != $a) ? $a : $b", "max($a, $b)";
                 Atan2 atan2: Floating, 48, "@atan2($a, $b)", "";
                 Hypot hypot: Floating, 16, "@hypot($a, $b)", "";
+                CopySign copysign: Floating, 1, "copysign($a, $b)", "";
+                LogAddExp logaddexp: Floating, 48, "@log_add_exp($a, $b)", "";
+                NextAfter nextafter: Floating, 4, "@next_after($a, $b)", "";
                 Equal eq: Test, 1, "$a == $b", "$a == $b";
                 NotEqual ne: Test, 1, "$a != $b", "$a != $b";
                 Less lt: Test, 1, "$a < $b", "$a < $b";
@@ -76,6 +81,9 @@ macro_rules! operations {
             }
             internal {
                 Where r#where: Same, 1, "convert_$I($a) != ($I)0 ? $b : $c", "convert_$I($a) != ($I)0 ? $b : $c";
+                Round round: Rounding, 1, "rint($a)", "";
+                NextHalf nextafter: Same, 8, "@next_half($a, $b)", "";
+                NextBFloat nextafter: Same, 4, "@next_bfloat($a, $b)", "";
                 ShiftRight shift: Bitwise, 1, "", "$a >> $b";
                 Philox philox: Same, 64, "", "@philox($a, $b, false)";
                 MorePhilox philox: Same, 64, "", "@philox($a, $b, true)";
@@ -115,6 +123,14 @@ pub enum Rule {
 }
 
 impl Operation {
+    /// Whether `codegen/complex.cl` has it.
+    pub fn has_complex_form(self) -> bool {
+        use Operation::*;
+        matches!(self, Multiply | Square | Divide | Reciprocal | Sign | Power | Sqrt | Exp | Expm1)
+            || matches!(self, Log | Log1p | Log2 | Log10 | Sin | Cos | Tan | Sinh | Cosh | Tanh)
+            || matches!(self, Asin | Acos | Atan | Asinh | Acosh | Atanh)
+    }
+
     /// The type of its result, when it works in `dtype`.
     pub fn gives(self, dtype: Scalar) -> Scalar {
         if self.row().rule == Rule::Test { Scalar::Bool } else { dtype }

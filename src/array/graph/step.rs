@@ -47,6 +47,11 @@ pub enum Function {
     /// To the result's type.
     Cast,
     Table(Operation),
+    /// One part of an operation's complex result, from both parts of each operand.
+    Part {
+        operation: Operation,
+        is_imaginary: bool,
+    },
     Custom(Rc<Custom>),
 }
 
@@ -110,6 +115,7 @@ impl Step {
     pub fn cost(&self) -> usize {
         match self {
             Self::Map(Function::Table(operation)) => operation.row().cost,
+            Self::Map(Function::Part { operation, .. }) => 3 * operation.row().cost,
             Self::Map(Function::Custom(_)) => 16,
             Self::Map(Function::Cast) | Self::Reduce { .. } => 1,
             Self::Move(_) | Self::Window { .. } => 0,
@@ -121,7 +127,9 @@ impl Step {
     /// As a profile shows it.
     pub fn name(&self) -> String {
         match self {
-            Self::Map(Function::Table(operation)) => operation.row().name.trim_start_matches("r#").into(),
+            Self::Map(Function::Table(operation) | Function::Part { operation, .. }) => {
+                operation.row().name.trim_start_matches("r#").into()
+            }
             Self::Map(Function::Custom(_)) => "map".into(),
             Self::Map(Function::Cast) => "astype".into(),
             Self::Move(_) | Self::Window { .. } => "view".into(),

@@ -29,8 +29,18 @@ impl Array {
                 }
             }
         }
-        let cells = shown.numbers()?.into_iter().map(|number| spell(self.dtype, number)).collect();
-        Ok(nest(&align(cells), &shown.shape, &cut, 1))
+        let spelled = |part: usize| {
+            let part = shown.part(part)?;
+            Ok::<Vec<_>, crate::cl::Error>(
+                part.numbers()?.into_iter().map(|number| spell(part.dtype, number)).collect(),
+            )
+        };
+        let mut cells = align(spelled(0)?);
+        if dtype::is_complex(self.dtype) {
+            let signed = |text: String| format!("{}{text}j", if text.starts_with('-') { "" } else { "+" });
+            cells.iter_mut().zip(align(spelled(1)?.into_iter().map(signed).collect())).for_each(|(re, im)| *re += &im);
+        }
+        Ok(nest(&cells, &shown.shape, &cut, 1))
     }
 }
 

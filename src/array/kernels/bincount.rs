@@ -9,8 +9,8 @@ use crate::types::{Number, Scalar};
 use std::rc::Rc;
 
 impl Array {
-    pub fn bincount(self: &Rc<Self>, least_length: usize) -> Result<Rc<Self>> {
-        if dtype::is_float(self.dtype) && self.size() > 0 {
+    pub fn bincount(self: &Rc<Self>, least_length: usize, weights: Option<&Rc<Self>>) -> Result<Rc<Self>> {
+        if dtype::is_inexact(self.dtype) && self.size() > 0 {
             return Err(unsupported("bincount()", self.dtype, "; use astype() first"));
         }
         if self.shape.len() != 1 {
@@ -20,21 +20,29 @@ impl Array {
             ));
         }
         shape::check("minlength", &[least_length])?;
-        if self.size() == 0 {
-            return Self::constant(&self.session, Scalar::Long, &[least_length], Number::Int(0));
-        }
-        self.dense()?;
-        // Without its sign a negative value is the largest.
-        let Number::Int(largest @ 0..) = self.astype(Scalar::ULong)?.reduce(Reduction::Max, None, false)?.item()?
-        else {
-            return Err(Error::value("", "the array must hold no negative value"));
-        };
-        let bins = least_length.max(largest as usize + 1);
+        let bins = least_length.max(self.count_of_labels("")?);
         shape::check("", &[bins])?;
-        Self::adapting(&self.session, || self.count_into(bins))
+        match weights {
+            Some(weights) if weights.shape != self.shape => {
+                let (own, given) = (shape::describe(&self.shape), shape::describe(&weights.shape));
+                Err(Error::value("weights", format!("must have the shape {own}, {given} given")))
+            }
+            Some(weights) => {
+                weights.reduce_by(self, Some(bins), Reduction::Sum, false)?.astype(dtype::quotient(weights.dtype))
+            }
+            None => self.count_into(bins),
+        }
     }
 
-    fn count_into(self: &Rc<Self>, bins: usize) -> Result<Rc<Self>> {
+    /// For a list whose values are known to lie below `bins`.
+    pub(super) fn count_into(self: &Rc<Self>, bins: usize) -> Result<Rc<Self>> {
+        match self.size() {
+            0 => Self::constant(&self.session, Scalar::Long, &[bins], Number::Int(0)),
+            _ => Self::adapting(&self.session, || self.count_some(bins)),
+        }
+    }
+
+    fn count_some(self: &Rc<Self>, bins: usize) -> Result<Rc<Self>> {
         /// Atomic counters have 32 bits.
         const MOST_AT_ONCE: usize = 1 << 30;
         let size = self.size();

@@ -3,8 +3,14 @@
 mod bincount;
 mod convolution;
 mod filter;
+mod groups;
+mod mask;
+mod quantile;
 mod scan;
+mod sets;
 mod sort;
 mod topk;
 
 pub use convolution::{Mode, Padding, Pool, Sliding};
+pub use scan::Merge;
+pub use sets::UniqueParts;

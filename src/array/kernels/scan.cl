@@ -1,14 +1,18 @@
+// Running folds by an associative MERGE, which need not commute and need have no identity.
 #if IS_HALF
 #define RESULT half
 #define GET(at) vload_half(at, values)
-#define PUT(at, sum) vstore_half_rte(sum, at, out)
+#define STORE(at, value) vstore_half_rte(value, at, out)
 #else
 #define RESULT TYPE
 #define GET(at) (TYPE)values[at]
-#define PUT(at, sum) out[at] = (sum)
+#define STORE(at, value) out[at] = (value)
 #endif
+// With TOTALS only each segment's own total is written.
+#define PUT(at, value) if (!TOTALS) STORE(at, value)
+#define HAS_CARRY (!TOTALS && begin > 0)
 
-// A unit is one segment of one row. `carried` holds the running sums of all but a row's last segment.
+// A unit is one segment of one row. `carried` holds the running totals of all but a row's last segment.
 #define SCAN_PARAMETERS                                                                                               \
     global RESULT *restrict out, global const GIVEN *restrict values, global const TYPE *restrict carried,            \
         INDEX units, INDEX per_item, INDEX segments, INDEX length
@@ -16,7 +20,7 @@
 #define FIND(unit)                                                                                                    \
     INDEX row = (unit) / segments, begin = ((unit) - row * segments) * SEGMENT, base = row * length + begin;          \
     int count = min(length - begin, (INDEX)SEGMENT);                                                                  \
-    TYPE carry = begin == 0 ? 0 : carried[(unit) - row - 1];
+    TYPE carry = HAS_CARRY ? carried[(unit) - row - 1] : (TYPE)0;
 
 #define STRIP (GPU ? 1 : 256)
 
@@ -28,14 +32,23 @@ KERNEL scan_columns(SCAN_PARAMETERS, INDEX segment, INDEX columns, INDEX strips)
         INDEX begin = (part - row * segments) * segment, end = min(begin + segment, length);
         int count = GPU ? 1 : min(columns - column, (INDEX)STRIP);
         TYPE carry[STRIP], running[STRIP];
-        for (int i = 0; i < count; i++) running[i] = 0, carry[i] = begin == 0 ? 0 : carried[(part - row - 1) * columns + column + i];
+        long base = (row * length + begin) * columns + column;
+        for (int i = 0; i < count; i++) {
+            running[i] = GET(base + i);
+            carry[i] = HAS_CARRY ? carried[(part - row - 1) * columns + column + i] : (TYPE)0;
+            PUT(base + i, HAS_CARRY ? MERGE(carry[i], running[i]) : running[i]);
+        }
 #if GPU
 #pragma unroll 8
 #endif
-        for (INDEX at = begin; at < end; at++) {
-            long base = (row * length + at) * columns + column;
-            for (int i = 0; i < count; i++) PUT(base + i, carry[i] + (running[i] += GET(base + i)));
+        for (INDEX at = begin + 1; at < end; at++) {
+            base += columns;
+            for (int i = 0; i < count; i++) {
+                running[i] = MERGE(running[i], GET(base + i));
+                PUT(base + i, HAS_CARRY ? MERGE(carry[i], running[i]) : running[i]);
+            }
         }
+        for (int i = 0; TOTALS && i < count; i++) STORE(part * columns + column + i, running[i]);
     }
 }
 
@@ -43,35 +56,51 @@ KERNEL scan_by_item(SCAN_PARAMETERS) {
     INDEX first = (INDEX)get_global_id(0) * per_item, last = min(first + per_item, units);
     for (INDEX unit = first; unit < last; unit++) {
         FIND(unit)
-        TYPE running = 0;
-        for (int i = 0; i < count; i++) {
-            running += GET(base + i);
-            PUT(base + i, carry + running);
+        TYPE running = GET(base);
+        PUT(base, HAS_CARRY ? MERGE(carry, running) : running);
+        for (int i = 1; i < count; i++) {
+            running = MERGE(running, GET(base + i));
+            PUT(base + i, HAS_CARRY ? MERGE(carry, running) : running);
         }
+        if (TOTALS) STORE(unit, running);
     }
 }
 
 #if GPU
 #define EACH (SEGMENT / GROUP)
 
+// What lies past the row's end is merged too, but only into results that are not written.
 KERNEL scan_by_group(SCAN_PARAMETERS) {
-    local TYPE tile[PADDED(SEGMENT)], space[SCAN_SPACE];
+    local TYPE tile[PADDED(SEGMENT)], space[GROUP + GROUP / RAKE];
     int item = get_local_id(0);
     FIND((INDEX)get_group_id(0))
-    TYPE own[EACH], running = 0, before;
-    for (int turn = 0; turn < EACH; turn++) {
-        int at = turn * GROUP + item;
-        own[turn] = at < count ? GET(base + at) : 0;
-    }
+    TYPE own[EACH];
+    for (int turn = 0; turn < EACH; turn++) own[turn] = GET(base + min(turn * GROUP + item, count - 1));
     for (int turn = 0; turn < EACH; turn++) tile[PADDED(turn * GROUP + item)] = own[turn];
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int turn = 0; turn < EACH; turn++) own[turn] = running += tile[PADDED(item * EACH + turn)];
-    GROUP_SCAN(TYPE, space, running, before)
-    for (int turn = 0; turn < EACH; turn++) tile[PADDED(item * EACH + turn)] = carry + (before + own[turn]);
+    own[0] = tile[PADDED(item * EACH)];
+    for (int turn = 1; turn < EACH; turn++) own[turn] = MERGE(own[turn - 1], tile[PADDED(item * EACH + turn)]);
+    space[item + item / RAKE] = own[EACH - 1];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < GROUP / RAKE) {
+        local TYPE *rake = space + item * (RAKE + 1);
+        TYPE running = rake[0];
+        for (int at = 1; at < RAKE; at++) rake[at] = running = MERGE(running, rake[at]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    // The totals of the whole rakes before the last work-item's, and then that one's own.
+    int before = max(item - 1, 0);
+    TYPE lead = space[before < RAKE ? before : RAKE - 1];
+    for (int rake = 1; rake <= before / RAKE; rake++) lead = MERGE(lead, space[min(rake * RAKE + RAKE - 1, before) + rake]);
+    for (int turn = 0; turn < EACH; turn++) {
+        TYPE value = item > 0 ? MERGE(lead, own[turn]) : own[turn];
+        tile[PADDED(item * EACH + turn)] = HAS_CARRY ? MERGE(carry, value) : value;
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int turn = 0; turn < EACH; turn++) {
         int at = turn * GROUP + item;
         if (at < count) PUT(base + at, tile[PADDED(at)]);
     }
+    if (TOTALS && item == 0) STORE(get_group_id(0), tile[PADDED(count - 1)]);
 }
 #endif

@@ -1,5 +1,6 @@
 //! Stable sorting: a bitonic network for rows that fit in fast memory, and a radix sort for longer ones.
 
+use super::scan::Merge;
 use crate::array::engine::{Arguments, GROUP, target_of};
 use crate::array::graph::{Array, dtype, shape};
 use crate::cl::{Error, Result};
@@ -31,6 +32,12 @@ impl Array {
     }
 
     fn sort_whole(self: &Rc<Self>, axis: i64, is_descending: bool, positions: bool) -> Result<Rc<Self>> {
+        if let Some([re, im]) = self.parts() {
+            // By the real parts, and equal ones by the imaginary parts.
+            let (along, first) = (self.axis(axis)?, im.argsort(axis, is_descending)?);
+            let order = first.picked(along, &re.picked(along, &first)?.argsort(axis, is_descending)?)?;
+            return if positions { Ok(order) } else { self.picked(along, &order) };
+        }
         let [sorted] = self.by_rows(self.sorted_axis(axis)?, |rows| {
             let wanted = Wanted { is_descending, values: !positions, positions, keep: rows.shape[1], among: None };
             let [values, order] = Self::adapting(&self.session, || rows.sort_rows(wanted))?;
@@ -41,6 +48,9 @@ impl Array {
 
     pub(super) fn sorted_axis(&self, axis: i64) -> Result<usize> {
         let axis = shape::axis("axis", axis, self.shape.len())?;
+        if dtype::is_complex(self.dtype) {
+            return Err(dtype::unsupported("topk()", self.dtype, "; use abs()"));
+        }
         if self.shape[axis] > i32::MAX as usize {
             return Err(Error::value(
                 "axis",
@@ -163,7 +173,7 @@ impl Array {
                 &defines,
                 items,
             )?;
-            let ends = counts.scan(1, UInt)?.dense()?;
+            let ends = counts.scan(1, UInt, Merge::Sum)?.dense()?;
             // The last pass writes only the result.
             let scratch =
                 |bytes| if pass + 1 == passes || bytes == 0 { Ok(out.clone()) } else { session.allocate(bytes) };

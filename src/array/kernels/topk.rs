@@ -6,7 +6,7 @@
 use super::sort::Wanted;
 use crate::array::api::{Blocks, Reduction};
 use crate::array::engine::target_of;
-use crate::array::graph::{Array, Operation};
+use crate::array::graph::{Array, Operation, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Number;
 use std::rc::Rc;
@@ -23,6 +23,21 @@ impl Array {
             return blocks.best(axis, |part| part.topk(k.min(part.shape[axis]), axis as i64));
         }
         self.by_rows(axis, |rows| Self::adapting(&self.session, || rows.largest(k, true)))
+    }
+
+    /// The `k` smallest values, smallest first, and their positions.
+    pub fn bottomk(self: &Rc<Self>, k: usize, axis: i64) -> Result<[Rc<Self>; 2]> {
+        let along = self.sorted_axis(axis)?;
+        if !dtype::is_float(self.dtype) {
+            let [values, positions] = self.unary(Operation::BitwiseNot)?.topk(k, axis)?;
+            return Ok([values.unary(Operation::BitwiseNot)?, positions]);
+        }
+        let (least, is_blocked) = (self.scalar(Number::Float(f64::NEG_INFINITY))?, Blocks::of(self).is_some());
+        let reversed = self.applied(Operation::IsNan)?.select(&least, &self.applied(Operation::Negative)?)?;
+        let [values, positions] = reversed.topk(k, axis)?;
+        // Only the array itself tells NaN from infinity, but to read a pending product would compute it again.
+        let is_plain = is_blocked && values.step(Operation::Greater, &least)?.is_all_true()?;
+        Ok([if is_plain { values.applied(Operation::Negative) } else { self.picked(along, &positions) }?, positions])
     }
 
     /// The positions in each row of a matrix, after the values if those are wanted. Of equal values the first wins.

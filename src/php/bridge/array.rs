@@ -2,7 +2,7 @@
 
 use super::engine::*;
 use super::value::{counted, scalar, type_info};
-use super::{IntoValue, PhpType, Result, Val, Value};
+use super::{IntoValue, PhpType, Result, Str, Val, Value};
 use crate::types::{Invalid, excerpt};
 use std::fmt;
 use std::marker::PhantomData;
@@ -197,10 +197,12 @@ pub struct KeyOrder(Vec<Value>);
 
 impl KeyOrder {
     pub fn of(array: Array) -> Self {
-        let own = |(key, _)| match key {
-            Key::Int(int) => Value(scalar(IS_LONG, int)),
-            // SAFETY: a key's bytes lie in its string.
-            Key::Text(text) => unsafe { super::string::holding(text) },
+        let mut slots = array.values();
+        let own = |(key, _)| match (key, slots.next_slot()) {
+            // SAFETY: an entry with a string for its key is a bucket, and the array keeps that string.
+            (Key::Text(_), Some(slot)) => unsafe { Str::hold((*slot.cast::<Bucket>()).key) },
+            (Key::Int(int), _) => Value(scalar(IS_LONG, int)),
+            _ => Value::NULL,
         };
         Self(array.entries().map(own).collect())
     }

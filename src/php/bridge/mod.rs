@@ -35,7 +35,7 @@ pub use failure::{Failure, OnFailure, Result, last_error};
 pub use files::LocalFiles;
 pub use function::{Call, Callable, Param, PhpType, invoke, result_is_used};
 pub use iteration::{Iterable, Iteration};
-pub use object::{Blank, Class, Handlers, Instance, New, Same};
+pub use object::{Blank, Class, Handlers, Instance, New, Same, This};
 pub use operators::{Operator, Operators};
 pub use resource::Resource;
 pub use string::{Str, UnfilledStr};

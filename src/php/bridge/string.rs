@@ -17,15 +17,6 @@ pub(super) unsafe fn bytes_of<'a>(string: *mut zend_string) -> &'a [u8] {
     unsafe { std::slice::from_raw_parts((&raw const (*string).val).cast(), (*string).len) }
 }
 
-/// # Safety
-/// `bytes` is what `bytes_of` gave.
-pub(super) unsafe fn holding(bytes: &[u8]) -> Value {
-    let string = bytes.as_ptr().wrapping_sub(offset_of!(zend_string, val)).cast_mut();
-    let borrowed = std::mem::ManuallyDrop::new(Str(string.cast())).borrowed();
-    // SAFETY: the caller's promise.
-    unsafe { Val::new(&*borrowed) }.to_value()
-}
-
 /// One count on a string. While we hold it, PHP copies the string before any change.
 pub struct Str(*mut zend_string);
 
@@ -54,6 +45,14 @@ impl Str {
     pub fn bytes(&self) -> &[u8] {
         // SAFETY: we hold a count.
         unsafe { bytes_of(self.0) }
+    }
+
+    /// # Safety
+    /// The string is alive.
+    pub(super) unsafe fn hold(string: *mut zend_string) -> Value {
+        let borrowed = std::mem::ManuallyDrop::new(Self(string)).borrowed();
+        // SAFETY: the caller's promise.
+        unsafe { Val::new(&*borrowed) }.to_value()
     }
 
     fn borrowed(&self) -> Bare {

@@ -26,6 +26,8 @@ const CODES: &[(Scalar, &[&str])] = &[
     (Half, &["f2", "e", "half"]),
     (Float, &["f4", "f", "single"]),
     (Double, &["f8", "d", "float", "double"]),
+    (ComplexFloat, &["c8", "F", "csingle"]),
+    (ComplexDouble, &["c16", "D", "complex", "cdouble"]),
 ];
 
 #[derive(Debug, PartialEq)]
@@ -101,7 +103,7 @@ pub(super) fn load(session: &Rc<Session>, file: &mut dyn Read, file_size: Option
     }
     let array = read_data(&Maker { session: session.clone(), dtype: Some(dtype) }, &shape, file, |chunk| {
         if swapped {
-            chunk.chunks_exact_mut(dtype.size()).for_each(<[u8]>::reverse);
+            chunk.chunks_exact_mut(dtype::part_of(dtype).size()).for_each(<[u8]>::reverse);
         }
     })?;
     Ok(if fortran { array.transpose(None)? } else { array })

@@ -29,6 +29,7 @@ const CODES: &[(Scalar, &str)] = &[
     (BFloat, "BF16"),
     (Float, "F32"),
     (Double, "F64"),
+    (ComplexFloat, "C64"),
 ];
 
 struct Entry {

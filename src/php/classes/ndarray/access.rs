@@ -1,14 +1,15 @@
 //! Getting values out of an array: whole, by index, or row by row.
 
-use super::arguments::{ArrayLike, index_of};
+use super::arguments::index_of;
+use super::indexing::select;
 use super::iterator::Rows;
 use super::{Made, NDArray, lists};
-use crate::array::Index;
+use crate::array::{Index, dtype};
 use crate::php::bridge::*;
 use crate::php::classes::Buffer;
 use crate::php::classes::buffer::read_string;
 use crate::runtime::Session;
-use crate::types::{Input, Invalid, Number, Type};
+use crate::types::{Invalid, Type};
 use std::rc::Rc;
 
 /// `toArray()`'s result.
@@ -27,16 +28,6 @@ fn length(array: &NDArray) -> Result<usize> {
     Ok(*array.shape.first().ok_or(Invalid { argument: "", wrong_type: true, message })?)
 }
 
-fn select(array: &Rc<NDArray>, offset: Val) -> Result<Rc<NDArray>> {
-    match index_of(offset) {
-        Some(index) => Ok(array.index(&index?)?),
-        None if offset.number().is_none() && ArrayLike::accepts(offset) => {
-            Ok(array.take(&ArrayLike(offset).array(array, "offset")?, Some(0))?)
-        }
-        None => Err(offset.not_a("OpenCL\\NDArray|array|string|int").map_invalid(|invalid| invalid.of("offset"))),
-    }
-}
-
 callables! {
     METHODS, Throw;
 
@@ -50,7 +41,7 @@ callables! {
     }
 
     fn toBuffer[this: Rc<NDArray>]() -> New<Buffer> {
-        let (mem, ty) = (this.to_buffer()?, Type::scalar(this.dtype.in_kernels()));
+        let (mem, ty) = (this.to_buffer()?, Type::Number(dtype::part_of(this.dtype).in_kernels(), 1 + u8::from(dtype::is_complex(this.dtype))));
         Ok(New::of(Buffer::of(this.session.clone(), mem, ty, this.size())))
     }
 
@@ -58,8 +49,12 @@ callables! {
         Ok(New(this.to(&context)?))
     }
 
-    fn item[this: Rc<NDArray>]() -> Number {
-        Ok(this.item()?)
+    fn item[this: Rc<NDArray>]() -> Nested {
+        match this.size() == 1 && dtype::is_complex(this.dtype) {
+            true => lists::to(&*this.squeeze(None)?),
+            false => this.item()?.into_value(),
+        }
+        .map(Nested)
     }
 
     fn eval[this: Val]() -> Same<NDArray> {

@@ -70,6 +70,18 @@ impl FromArg<'_> for OneOrMore {
     }
 }
 
+impl OneOrMore {
+    pub fn of(value: Val) -> Result<Self> {
+        value
+            .array()
+            .map_or_else(|| value.expect_int().map(Self::from), |list| axes(list, |one| one.expect_int()).map(Self))
+    }
+}
+
+pub fn arrays_of(arrays: Array) -> Result<Vec<Rc<NDArray>>> {
+    arrays.convert("arrays", |_, value| value.expect_object())
+}
+
 /// `None` stands for all axes.
 pub fn listed(axes: &Option<OneOrMore>) -> Option<&[i64]> {
     axes.as_ref().map(|axes| &axes.0[..])
@@ -101,6 +113,14 @@ impl ArrayLike<'_> {
             (Some(number), _) => Ok(Operand::Number(number)),
             (_, Some(_)) => input::beside(beside, self.0, argument).map(Operand::Array),
             _ => self.0.expect_object().map(Operand::Array),
+        }
+    }
+
+    /// Where no array is at hand, lists go to the default context.
+    pub fn alone(&self, argument: &'static str) -> Result<Rc<NDArray>> {
+        match self.0.payload() {
+            Some(array) => array,
+            None => self.array(&*maker(None, None)?.full(&[], Number::Float(0.0))?, argument),
         }
     }
 

@@ -15,6 +15,9 @@ pub fn to_finite(array: &NDArray) -> Result<Value> {
 }
 
 fn nested(array: &NDArray, unpack: fn(&Type, &[u8]) -> Result<ArrayValue>) -> Result<Value> {
+    if let Some(pairs) = array.interleaved() {
+        return nested(&*pairs?, unpack);
+    }
     let Some((length, inner)) = array.shape.split_first() else {
         let list = unpack(&Type::scalar(array.dtype), &array.download()?)?.0;
         return Ok(list.as_val().expect_array()?.values().next().unwrap_or_default().to_value());

@@ -1,12 +1,13 @@
 //! The static methods that make an array.
 
-use super::arguments::{Lengths, maker};
-use super::{DType, Made, input};
+use super::arguments::{ArrayLike, Lengths, Word, arrays_of, maker};
+use super::{DType, Made, NDArray, input, list};
 use crate::array::{Maker, Shape};
 use crate::php::bridge::*;
 use crate::php::classes::Buffer;
 use crate::runtime::Session;
 use crate::types::{Invalid, Number, Scalar, Type};
+use std::rc::Rc;
 
 type Context<'a> = Option<Instance<'a, Session>>;
 
@@ -24,6 +25,11 @@ fn layout(buffer: &Buffer) -> Result<(Shape, Scalar)> {
         }
         _ => Err(Invalid::value("buffer", format!("must hold numbers with no padding, {} given", buffer.ty)).into()),
     }
+}
+
+fn like(array: &NDArray, dtype: Option<DType>, value: Number) -> Result<Made> {
+    let maker = Maker { session: array.session.clone(), dtype: Some(dtype.map_or(array.dtype, |case| case.0)) };
+    Ok(New(maker.full(&array.shape, value)?))
 }
 
 callables! {
@@ -52,6 +58,39 @@ callables! {
 
     fn full(shape: Lengths, value: Number, dtype: Option<DType> = null, context: Context = null) -> Made {
         Ok(New(maker(dtype, context)?.full(&shape.0, value)?))
+    }
+
+    fn empty(shape: Lengths, dtype: Option<DType> = null, context: Context = null) -> Made {
+        Ok(New(maker(dtype, context)?.full(&shape.0, Number::Float(0.0))?))
+    }
+
+    fn zerosLike[this: Rc<NDArray>](dtype: Option<DType> = null) -> Made {
+        like(&this, dtype, Number::Int(0))
+    }
+
+    fn onesLike[this: Rc<NDArray>](dtype: Option<DType> = null) -> Made {
+        like(&this, dtype, Number::Int(1))
+    }
+
+    fn emptyLike[this: Rc<NDArray>](dtype: Option<DType> = null) -> Made {
+        like(&this, dtype, Number::Int(0))
+    }
+
+    fn fullLike[this: Rc<NDArray>](fillValue: Number, dtype: Option<DType> = null) -> Made {
+        like(&this, dtype, fillValue)
+    }
+
+    fn complex(re: ArrayLike, im: ArrayLike) -> Made {
+        let beside = if im.0.payload::<NDArray>().is_some() { im.alone("im") } else { re.alone("re") }?;
+        Ok(New(NDArray::complex(&re.operand(&beside, "re")?, &im.operand(&beside, "im")?, &beside.session)?))
+    }
+
+    fn meshgrid(arrays: Array, indexing: Word = {"xy"}) -> Vec<Made> {
+        Ok(list(NDArray::meshgrid(&arrays_of(arrays)?, indexing.among("indexing", [("xy", true), ("ij", false)])?)?))
+    }
+
+    fn permutation(n: usize, seed: Option<i64> = null, context: Context = null) -> Made {
+        Ok(New(maker(None, context)?.shuffling_keys(n, seed)?.argsort(0, false)?))
     }
 
     fn eye(

@@ -1,8 +1,8 @@
 //! Arithmetic, as methods and as operators.
 
-use super::arguments::{ArrayLike, Word};
+use super::arguments::ArrayLike;
 use super::{DType, Made, NDArray};
-use crate::array::{Mode, Operand, Operation, dtype, operations};
+use crate::array::{Operand, Operation, dtype, operations};
 use crate::php::bridge::*;
 use crate::types::{Input, Invalid, Number, Scalar};
 use std::cmp::Ordering;
@@ -111,20 +111,27 @@ callables! {
         Ok(New(NDArray::map(expression, &operands, dtype.map(|case| case.0))?))
     }
 
-    fn cumsum[this: Rc<NDArray>](axis: Option<i64> = null) -> Made {
-        Ok(New(this.cumsum(axis)?))
+    fn positive[this: Rc<NDArray>]() -> Made {
+        Ok(New(this))
     }
 
-    fn bincount[this: Rc<NDArray>](minlength: usize = 0) -> Made {
-        Ok(New(this.bincount(minlength)?))
+    fn round[this: Rc<NDArray>](decimals: i64 = 0) -> Made {
+        Ok(New(this.round_to(decimals)?))
     }
 
-    fn matmul[this: Rc<NDArray>](other: ArrayLike, dtype: Option<DType> = null, fast: bool = false) -> Made {
-        Ok(New(this.matmul(&other.array(&this, "other")?, dtype.map(|case| case.0), fast)?))
+    fn nanToNum[this: Rc<NDArray>](nan: f64 = 0.0, posinf: Option<f64> = null, neginf: Option<f64> = null) -> Made {
+        Ok(New(this.nan_to_num(nan, [posinf, neginf])?))
     }
 
-    fn convolve[this: Rc<NDArray>](filter: ArrayLike, mode: Word = {"full"}) -> Made {
-        let mode = mode.among("mode", [("full", Mode::Full), ("same", Mode::Same), ("valid", Mode::Valid)])?;
-        Ok(New(this.convolve(&filter.array(&this, "filter")?, mode)?))
+    fn real[this: Rc<NDArray>]() -> Made {
+        Ok(New(this.part(0)?))
+    }
+
+    fn imag[this: Rc<NDArray>]() -> Made {
+        Ok(New(this.part(1)?))
+    }
+
+    fn conj[this: Rc<NDArray>]() -> Made {
+        Ok(New(this.conj()?))
     }
 }

@@ -1,39 +1,36 @@
-//! `OpenCL\NDArray`, `OpenCL\DType` and `OpenCL\NN`.
+//! `OpenCL\NDArray`, `OpenCL\DType`, and the classes of functions on arrays.
 
 mod access;
 mod arguments;
 mod conversions;
+mod fft;
 mod files;
+mod indexing;
 mod input;
 mod iterator;
+mod linalg;
 mod lists;
 mod make;
 mod math;
 mod neighbours;
 mod nn;
+mod order;
+mod products;
 mod rearrange;
 mod statistics;
+mod types;
 
-use crate::array::{self, dtype};
+use crate::array;
 use crate::php::bridge::*;
 use crate::types::Scalar;
+use std::rc::Rc;
 
 pub type NDArray = array::Array;
 type Made = New<NDArray>;
 type DType = Case<Scalar>;
 
-impl Enum for Scalar {
-    const NAME: &'static str = "OpenCL\\DType";
-    const CASES: &'static [Self] = dtype::ALL;
-
-    fn slot() -> &'static ClassSlot {
-        static SLOT: ClassSlot = ClassSlot::new();
-        &SLOT
-    }
-
-    fn case_name(self) -> &'static str {
-        dtype::name(self)
-    }
+fn list(arrays: impl IntoIterator<Item = Rc<NDArray>>) -> Vec<Made> {
+    arrays.into_iter().map(New).collect()
 }
 
 impl Class for NDArray {
@@ -57,17 +54,9 @@ const PROPERTIES: &[(&str, PhpType)] = &[
     ("ndim", PhpType::INT),
 ];
 
-callables! {
-    TYPE_METHODS, Throw;
-
-    fn of(name: &[u8]) -> DType {
-        Ok(Case(dtype::named(name)?))
-    }
-}
-
 pub fn register(startup: &Startup) {
     use Interface::*;
-    startup.enumeration::<Scalar>(TYPE_METHODS);
+    startup.enumeration::<Scalar>(types::METHODS);
     startup.class::<iterator::Rows>(&[iterator::METHODS], &[], &[Iterator]);
     let methods = [
         make::METHODS,
@@ -78,8 +67,14 @@ pub fn register(startup: &Startup) {
         rearrange::METHODS,
         math::ELEMENTWISE,
         math::METHODS,
+        statistics::REDUCTIONS,
         statistics::METHODS,
+        indexing::METHODS,
+        order::METHODS,
+        products::METHODS,
     ];
     startup.class::<NDArray>(&methods, PROPERTIES, &[Countable, ArrayAccess, IteratorAggregate, JsonSerializable]);
+    startup.class::<linalg::Linalg>(&[linalg::METHODS], &[], &[]);
+    startup.class::<fft::Transforms>(&[fft::TRANSFORMS, fft::METHODS], &[], &[]);
     startup.class::<nn::Layers>(&[nn::METHODS], &[], &[]);
 }

@@ -75,14 +75,14 @@ callables! {
             return Ok(New(maker.of_bytes(&shape.0, bytes.0.expect_bytes()?)?));
         };
         let size = memory.size.unwrap_or(maker.check_fits(&shape.0)?);
-        Ok(New(maker.of_bytes(&shape.0, memory.read(dtype.0, size).map_err(blame)?)?))
+        Ok(New(maker.of_bytes(&shape.0, memory.read(dtype::part_of(dtype.0), size).map_err(blame)?)?))
     }
 
     fn copyTo[this: Rc<NDArray>](target: Memory) -> () {
         let window = this.window(0, this.byte_size())?;
         let blame = |failure: Failure| failure.map_invalid(|invalid| invalid.of("target"));
         let mut memory = CData::of(target.0).map_err(blame)?.ok_or(Failure::Mismatch)?;
-        Ok(this.session.queue.read_now(window, memory.write(this.dtype, this.byte_size()).map_err(blame)?)?)
+        Ok(this.session.queue.read_now(window, memory.write(dtype::part_of(this.dtype), this.byte_size()).map_err(blame)?)?)
     }
 
     fn fromImage(image: Picture, context: Option<Instance<Session>> = null, channels: Option<usize> = null) -> Made {

@@ -35,34 +35,49 @@ fn may_be_doubled(row: Array) -> bool {
     }
 }
 
-/// PDO puts a column's name before its number, and the other drivers after it. Two columns of one name share its entry,
-/// and a name that is a number takes that number's.
-fn undoubled(row: Array<'_>) -> Option<Vec<Cell<'_>>> {
+/// A doubled row's cells, and whether all rows with its keys have them there.
+///
+/// PDO puts a column's name before its number, and the other drivers after it. A column has only one entry of its own
+/// if its name is taken: it has then written over the entry of an earlier name, or as in `SELECT x, 0` of a number.
+fn undoubled(row: Array<'_>) -> Option<(Vec<Cell<'_>>, bool)> {
     let entries: Vec<(Key, Val)> = may_be_doubled(row).then(|| row.entries().collect())?;
     let is_number =
         |position: usize, column: usize| entries.get(position).is_some_and(|e| e.0 == Key::Int(column as i64));
-    let (names_lead, mut cells, mut twins, mut position) = (!is_number(0, 0), Vec::new(), Vec::new(), 0);
+    // For each column, the positions of its name and of its number.
+    let (names_lead, mut columns, mut position) = (!is_number(0, 0), Vec::new(), 0);
     while position < entries.len() {
-        let (column, next) = (cells.len(), position + 1);
-        let (name, value) = match is_number(position, column) {
-            true if names_lead || next == entries.len() || is_number(next, column + 1) => (position, position),
-            true => (next, position),
-            false if names_lead && is_number(next, column) => (position, next),
-            false => row.find(Key::Int(column as i64)).map(|_| (position, position))?,
-        };
-        twins.push(entries[name].1);
-        cells.push((entries[name].0, value));
-        position = name.max(value) + 1;
+        let (column, next) = (columns.len(), position + 1);
+        columns.push(match is_number(position, column) {
+            true if names_lead || next == entries.len() || is_number(next, column + 1) => [position; 2],
+            true => [next, position],
+            false if names_lead && is_number(next, column) => [position, next],
+            false => row.find(Key::Int(column as i64)).map(|_| [position; 2])?,
+        });
+        position += 1 + usize::from(columns[column][0] != columns[column][1]);
     }
-    let repeats = |(column, twin): (usize, &Val)| cells[column..].iter().any(|cell| entries[cell.1].1.is_same(*twin));
-    let is_far = |key: &Key| matches!(key, Key::Int(number) if *number as usize >= entries.len());
-    let has_names = cells.iter().any(|cell| matches!(cell.0, Key::Text(_)))
-        || cells.len() > 1 && cells.iter().all(|cell| is_far(&cell.0));
-    (has_names && twins.iter().enumerate().all(repeats)).then_some(cells)
+    let are_same = |a: usize, b: usize| entries[a].1.is_same(entries[b].1);
+    let lone: Vec<_> = columns.iter().filter(|[name, number]| name == number).map(|[only, _]| *only).collect();
+    let is_from_later = |position: usize| lone.iter().any(|later| *later > position && are_same(position, *later));
+    let cell = |&[name, number]: &[usize; 2]| match (is_from_later(name), is_from_later(number)) {
+        _ if are_same(name, number) => Some((entries[name].0, name)),
+        (true, _) => Some((entries[name].0, number)),
+        (_, true) => Some((entries[name].0, name)),
+        _ => None,
+    };
+    let is_year = |[name, _]: &[usize; 2]| matches!(entries[*name].0, Key::Int(1000..));
+    let has_names =
+        entries.iter().any(|entry| matches!(entry.0, Key::Text(_))) || columns.len() > 1 && columns.iter().all(is_year);
+    let has_written_over = |last: &usize| {
+        matches!(entries[*last].0, Key::Text(_))
+            || entries[*last].1.int().map(Key::Int) == Some(entries[*last].0)
+            || (0..*last).any(|earlier| are_same(earlier, *last))
+    };
+    (has_names && lone.last().is_none_or(has_written_over))
+        .then_some((columns.iter().map(cell).collect::<Option<_>>()?, lone.is_empty()))
 }
 
 fn cells_of(row: Array<'_>) -> Vec<Cell<'_>> {
-    undoubled(row).unwrap_or_else(|| row.entries().map(|(key, _)| key).zip(0..).collect())
+    undoubled(row).map_or_else(|| row.entries().map(|(key, _)| key).zip(0..).collect(), |(cells, _)| cells)
 }
 
 /// `["a"], ["b"]`.
@@ -79,7 +94,7 @@ impl Columns {
 
     /// For the outermost list, which no other must agree with.
     pub fn counting(values: Array) -> Self {
-        let count = undoubled(values).map_or(values.len(), |cells| cells.len());
+        let count = undoubled(values).map_or(values.len(), |(cells, _)| cells.len());
         Self { names: Vec::new(), count, is_chosen: false, last: None }
     }
 
@@ -103,7 +118,10 @@ impl Columns {
         let cells = if self.is_chosen { self.pick(row) } else { self.matched(row) }?;
         let keys = KeyOrder::of(row);
         let cells = cells.into_iter().map(|(key, position)| (key.into(), position)).collect();
-        Ok(self.last.insert(Rc::new(Arrangement { keys, cells })).clone())
+        let arrangement = Rc::new(Arrangement { keys, cells });
+        self.last =
+            (self.is_chosen || undoubled(row).is_none_or(|(_, is_regular)| is_regular)).then(|| arrangement.clone());
+        Ok(arrangement)
     }
 
     fn pick<'a>(&'a self, row: Array<'a>) -> Result<Vec<Cell<'a>>, Invalid> {

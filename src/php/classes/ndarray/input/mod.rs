@@ -5,10 +5,10 @@ mod packer;
 mod rows;
 
 use super::NDArray;
-use crate::array::Maker;
+use crate::array::{Maker, Operand, dtype};
 use crate::cl::zeroed;
 use crate::php::bridge::*;
-use crate::types::Scalar;
+use crate::types::{Invalid, Scalar};
 use packer::{Packer, Stop};
 use rows::Rows;
 use std::rc::Rc;
@@ -38,15 +38,43 @@ fn from_lists(maker: &Maker, values: Val, float: Scalar, columns: Option<&[Owned
     }
 }
 
-fn convert(maker: &Maker, values: Val, float: Scalar, columns: Option<&[OwnedKey]>) -> Result<Rc<NDArray>> {
+/// A complex element is the pair of its parts.
+fn from_pairs(pairs: &Rc<NDArray>) -> Result<Rc<NDArray>> {
+    let parts = match pairs.shape.last() {
+        Some(2) => pairs.unstack(-1)?,
+        _ if pairs.size() == 0 => vec![pairs.clone(); 2],
+        _ => {
+            return Err(Invalid::value(
+                "",
+                "must hold pairs [re, im] for a complex type; for real values use astype()",
+            )
+            .into());
+        }
+    };
+    Ok(NDArray::complex(&Operand::Array(parts[0].clone()), &Operand::Array(parts[1].clone()), &pairs.session)?)
+}
+
+fn convert(
+    maker: &Maker,
+    values: Val,
+    float: Scalar,
+    columns: Option<&[OwnedKey]>,
+    runs_iterators: bool,
+) -> Result<Rc<NDArray>> {
     if let Some(array) = values.payload::<NDArray>().transpose()?.filter(|_| columns.is_none()) {
         return Ok(array.to(&maker.session)?.astype(maker.dtype.unwrap_or(array.dtype))?);
     }
+    if let Some(complex) = maker.dtype.filter(|dtype| dtype::is_complex(*dtype)) {
+        let parts = Maker { session: maker.session.clone(), dtype: Some(dtype::part_of(complex)) };
+        return from_pairs(&convert(&parts, values, float, columns, runs_iterators)?);
+    }
     let mut rows = Rows::new(maker, float, columns);
+    rows.runs_iterators = runs_iterators;
     if let Some(list) = values.array() {
         if let Some(array) = from_lists(maker, values, float, columns)? {
             return Ok(array);
         }
+        rows.foresee(list);
         for (key, row) in list.to_owned_entries() {
             rows.push(row, || Ok(key.clone()))?;
         }
@@ -60,13 +88,13 @@ fn convert(maker: &Maker, values: Val, float: Scalar, columns: Option<&[OwnedKey
 }
 
 pub fn from(maker: &Maker, values: Val, columns: Option<&[OwnedKey]>) -> Result<Rc<NDArray>> {
-    let converted = convert(maker, values, Scalar::Float, columns);
+    let converted = convert(maker, values, Scalar::Float, columns, true);
     converted.map_err(|failure| failure.map_invalid(|invalid| invalid.of("values")))
 }
 
 /// On the device of `other`. Floats keep their precision beside `Float64`.
 pub fn beside(other: &NDArray, values: Val, argument: &'static str) -> Result<Rc<NDArray>> {
-    let float = if other.dtype == Scalar::Double { Scalar::Double } else { Scalar::Float };
-    let converted = convert(&Maker { session: other.session.clone(), dtype: None }, values, float, None);
+    let float = if dtype::part_of(other.dtype) == Scalar::Double { Scalar::Double } else { Scalar::Float };
+    let converted = convert(&Maker { session: other.session.clone(), dtype: None }, values, float, None, false);
     converted.map_err(|failure| failure.map_invalid(|invalid| invalid.of(argument)))
 }

@@ -76,7 +76,7 @@ impl Packer {
             path.push(key);
             value = first;
         }
-        if value.is_traversable() {
+        if value.is_traversable() || value.is_object() && chosen.is_some() {
             return Err(Stop::Object);
         }
         if chosen.is_some() {
@@ -198,9 +198,20 @@ impl Packer {
     fn convert(&mut self, value: Val) -> Outcome<Number> {
         let refuse = |message: String| Invalid { argument: "", wrong_type: true, message };
         // PHP would round these to a float.
-        let unsigned = |text| std::str::from_utf8(text).ok()?.trim().parse::<u64>().ok();
-        if let Some(bits) = value.bytes().filter(|_| self.dtype == Scalar::ULong).and_then(unsigned) {
-            return Ok(Number::Int(bits as i64));
+        let whole = |text| {
+            let text = std::str::from_utf8(text).ok()?.trim();
+            let (digits, _) = text
+                .split_once('.')
+                .or(Some((text, "")))
+                .filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'))?;
+            if self.dtype == Scalar::ULong {
+                digits.parse::<u64>().ok().map(|bits| bits as i64)
+            } else {
+                digits.parse().ok()
+            }
+        };
+        if let Some(int) = value.bytes().filter(|_| !self.is_guessed && dtype::is_integer(self.dtype)).and_then(whole) {
+            return Ok(Number::Int(int));
         }
         if let Some(number) = value.numeric_string() {
             return Ok(number);
@@ -216,6 +227,10 @@ impl Packer {
         Err(match value.record() {
             Some(_) => Stop::Invalid(ragged("is a list where a number was expected")),
             None if value.is_traversable() => Stop::Object,
+            None if value.is_object() => Stop::Invalid(refuse(format!(
+                "must be a number, {} given; $columns picks an object's properties",
+                value.describe()
+            ))),
             None => Stop::Invalid(refuse(format!("must be a number, {} given", value.describe()))),
         })
     }

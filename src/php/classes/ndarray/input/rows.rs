@@ -6,6 +6,7 @@ use super::packer::{Packer, Stop, too_deep};
 use crate::array::{MAX_DIMENSIONS, Maker, Shape};
 use crate::php::bridge::*;
 use crate::types::{Invalid, Scalar};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 /// In bytes.
@@ -17,6 +18,8 @@ pub struct Rows<'a> {
     columns: Option<&'a [OwnedKey]>,
     packer: Packer,
     is_measured: bool,
+    /// An operator's operands are not safe from a script, so none may run.
+    pub runs_iterators: bool,
     /// That of a row.
     shape: Option<Shape>,
     sent: Vec<Rc<NDArray>>,
@@ -28,7 +31,18 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub fn new(maker: &'a Maker, float: Scalar, columns: Option<&'a [OwnedKey]>) -> Self {
         let (packer, block) = (Packer::new(maker.dtype, float), (Vec::new(), float, 0));
-        Self { maker, float, columns, packer, is_measured: false, shape: None, sent: Vec::new(), count: 0, block }
+        Self {
+            maker,
+            float,
+            columns,
+            packer,
+            is_measured: false,
+            runs_iterators: true,
+            shape: None,
+            sent: Vec::new(),
+            count: 0,
+            block,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -50,6 +64,13 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Rows that come before an array of doubles keep their digits too.
+    pub fn foresee(&mut self, rows: Array) {
+        rows.values()
+            .filter_map(|row| row.payload::<NDArray>()?.ok())
+            .for_each(|array| self.packer.expect(array.dtype));
+    }
+
     /// `key` names the row in a message.
     pub fn push(&mut self, mut row: Value, key: impl Fn() -> Result<OwnedKey>) -> Result<()> {
         let blame = |invalid: Invalid| key().map(|key| invalid.within(key.as_key()));
@@ -63,6 +84,13 @@ impl<'a> Rows<'a> {
             self.sent.push(NDArray::stack(&[array], 0)?);
             self.count += 1;
             return Ok(());
+        }
+        if self.columns.is_some()
+            && row.as_val().is_object()
+            && row.as_val().record().is_none()
+            && !row.as_val().is_traversable()
+        {
+            row = "get_object_vars".into_value()?.call(&[row])?;
         }
         loop {
             match self.pack(row.as_val())? {
@@ -120,9 +148,21 @@ impl<'a> Rows<'a> {
             (None, false) => return Ok(value),
             _ if depth >= MAX_DIMENSIONS => return Err(too_deep().into()),
             (Some(list), _) => list.to_owned_entries(),
-            _ => entries_of(&value)?,
+            _ if self.runs_iterators => entries_of(&value)?,
+            _ => {
+                return Err(value
+                    .as_val()
+                    .not_a("array or OpenCL\\NDArray")
+                    .map_invalid(|invalid| invalid.within("holds a value that")));
+            }
         };
-        let entries = entries.into_iter().map(|(key, value)| Ok((key, self.without_objects(value, depth + 1)?)));
+        let chosen = self.columns.filter(|_| depth == 1);
+        let is_read =
+            |key: &OwnedKey| chosen.is_none_or(|names| names.iter().any(|name| name.as_key() == key.as_key()));
+        let entries = entries.into_iter().map(|(key, value)| match is_read(&key) {
+            true => Ok((key, self.without_objects(value, depth + 1)?)),
+            false => Ok((key, value)),
+        });
         Value::keyed(entries.collect::<Result<Vec<_>>>()?)
     }
 
@@ -138,14 +178,16 @@ impl<'a> Rows<'a> {
 }
 
 fn entries_of(traversable: &Value) -> Result<Vec<(OwnedKey, Value)>> {
-    let mut iteration = Iteration::of(traversable)?.ok_or(Failure::Mismatch)?;
-    let mut entries = Vec::new();
+    let (mut iteration, mut entries) = (Iteration::of(traversable)?.ok_or(Failure::Mismatch)?, Vec::new());
     while let Some(value) = iteration.advance()? {
-        // A generator may well repeat its numbers.
-        let name =
-            iteration.key()?.and_then(|key| key.as_val().to_key()).filter(|key| matches!(key, OwnedKey::Text(_)));
         check_headroom(entries.len() * size_of::<Value>())?;
-        entries.push((name.unwrap_or(OwnedKey::Int(entries.len() as i64)), value));
+        entries.push((iteration.key()?.and_then(|key| key.as_val().to_key()), value));
     }
-    Ok(entries)
+    // A generator may well repeat its keys.
+    let keys: HashSet<_> = entries.iter().filter_map(|(key, _)| key.as_ref().map(OwnedKey::as_key)).collect();
+    let are_distinct = keys.len() == entries.len();
+    let keyed = |((key, value), position): ((Option<_>, _), _)| {
+        (key.filter(|_| are_distinct).unwrap_or(OwnedKey::Int(position)), value)
+    };
+    Ok(entries.into_iter().zip(0..).map(keyed).collect())
 }

@@ -1,0 +1,56 @@
+//! What each type can hold.
+
+use super::dtype::{self, is_complex, is_float, is_integer, is_signed, part_of};
+use crate::types::Scalar::{self, *};
+
+pub struct FloatLimits {
+    /// The distance from 1 to the next value.
+    pub epsilon: f64,
+    pub max: f64,
+    pub smallest_normal: f64,
+}
+
+impl FloatLimits {
+    /// For a complex type, those of its parts.
+    pub fn of(dtype: Scalar) -> Option<Self> {
+        let (digits, greatest_exponent) = match part_of(dtype) {
+            Half => (10, 15),
+            BFloat => (7, 127),
+            Float => (23, 127),
+            Double => (52, 1023),
+            _ => return None,
+        };
+        let (epsilon, top) = (2_f64.powi(-digits), 2_f64.powi(greatest_exponent));
+        Some(Self { epsilon, max: (2.0 - epsilon) * top, smallest_normal: 2.0 / top })
+    }
+}
+
+/// The least and the greatest value of an integer type.
+pub fn integer_limits(dtype: Scalar) -> Option<[i128; 2]> {
+    let count = || 1_i128 << (8 * dtype.size());
+    is_integer(dtype).then(|| if is_signed(dtype) { [-count() / 2, count() / 2 - 1] } else { [0, count() - 1] })
+}
+
+/// NumPy's "safe" casts.
+pub fn can_cast(from: Scalar, to: Scalar) -> bool {
+    match is_integer(from) && (is_float(to) || is_complex(to)) {
+        true => part_of(to) == Double || from.size() < part_of(to).size(),
+        false => dtype::promote(from, to) == to,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limits_are_those_of_rust() {
+        let [single, double] = [Float, ComplexDouble].map(|dtype| FloatLimits::of(dtype).unwrap());
+        assert_eq!(
+            [single.epsilon, single.max, single.smallest_normal],
+            [f32::EPSILON, f32::MAX, f32::MIN_POSITIVE].map(f64::from)
+        );
+        assert_eq!([double.epsilon, double.max, double.smallest_normal], [f64::EPSILON, f64::MAX, f64::MIN_POSITIVE]);
+        assert_eq!([integer_limits(Char), integer_limits(ULong)], [Some([-128, 127]), Some([0, u64::MAX.into()])]);
+    }
+}

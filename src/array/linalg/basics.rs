@@ -1,0 +1,82 @@
+//! The parts of linear algebra that are plain arithmetic.
+
+use super::spectra::Vectors;
+use crate::array::api::{Maker, Operand, Reducing, Reduction};
+use crate::array::graph::shape::describe;
+use crate::array::graph::{Array, Operation, dtype};
+use crate::cl::{Error, Result};
+use crate::types::Scalar;
+use std::rc::Rc;
+
+#[derive(Clone, Copy)]
+pub enum MatrixNorm {
+    Frobenius,
+    /// A reduction of the singular values.
+    Singular(Reduction),
+    /// The extreme among the sums of magnitudes along an axis.
+    Sums(i64, Reduction),
+}
+
+impl Array {
+    pub fn matrix_norm(self: &Rc<Self>, norm: MatrixNorm, keepdims: bool) -> Result<Rc<Self>> {
+        self.matrix_size()?;
+        let of_last = |values: Rc<Self>, reduction| {
+            let is_empty = values.shape.last() == Some(&0);
+            values.reduce(
+                if is_empty && reduction == Reduction::Max { Reduction::Sum } else { reduction },
+                Some(-1),
+                false,
+            )
+        };
+        let norms = match norm {
+            MatrixNorm::Frobenius => self.vector_norm(Some(&[-2, -1]), false, 2.0)?,
+            MatrixNorm::Singular(reduction) => of_last(self.svd(Vectors::None)?.remove(0), reduction)?,
+            MatrixNorm::Sums(axis, reduction) => of_last(self.vector_norm(Some(&[axis]), false, 1.0)?, reduction)?,
+        };
+        if keepdims { norms.expand_dims(&[-2, -1]) } else { Ok(norms) }
+    }
+
+    pub fn matrix_power(self: &Rc<Self>, exponent: i64) -> Result<Rc<Self>> {
+        let n = self.square_size()?;
+        let (mut square, mut power) = (if exponent < 0 { self.inverse()? } else { self.clone() }, None::<Rc<Self>>);
+        let mut bits = exponent.unsigned_abs();
+        while bits > 0 {
+            square.evaluate()?;
+            if bits & 1 == 1 {
+                power =
+                    Some(power.map_or(Ok(square.clone()), |power| power.evaluate().and_then(|()| power.by(&square)))?);
+            }
+            (square, bits) = (square.by(&square)?, bits >> 1);
+        }
+        power.map_or_else(
+            || Maker { session: self.session.clone(), dtype: Some(self.dtype) }.eye(n, n, 0)?.broadcast_to(&self.shape),
+            Ok,
+        )
+    }
+
+    pub fn trace(self: &Rc<Self>, offset: i64, dtype: Option<Scalar>) -> Result<Rc<Self>> {
+        self.diagonal(offset)?.reduced(Reduction::Sum, Reducing { axes: Some(&[-1]), dtype, ..Default::default() })
+    }
+
+    pub fn outer(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
+        if let Some(array) = [self, other].into_iter().find(|array| array.shape.len() != 1) {
+            return Err(Error::value(
+                "",
+                format!("both arrays must have one axis, but a shape is {}", describe(&array.shape)),
+            ));
+        }
+        Self::binary(Operation::Multiply, &Operand::Array(self.with_axis(1)?), &Operand::Array(other.clone()))
+    }
+
+    pub fn cross(self: &Rc<Self>, other: &Rc<Self>, axis: i64) -> Result<Rc<Self>> {
+        let common = dtype::promote(self.dtype, other.dtype);
+        let coordinates = |array: &Rc<Self>| match array.shape[array.axis(axis)?] {
+            _ if common == Scalar::Bool => Err(dtype::unsupported("cross()", common, "")),
+            3 => array.astype(common)?.unstack(axis),
+            length => Err(Error::value("", format!("the vectors must have 3 coordinates, but have {length}"))),
+        };
+        let (a, b) = (coordinates(self)?, coordinates(other)?);
+        let coordinate = |[i, j]: [usize; 2]| a[i].times(&b[j])?.minus(&a[j].times(&b[i])?);
+        Self::stack(&[[1, 2], [2, 0], [0, 1]].into_iter().map(coordinate).collect::<Result<Vec<_>>>()?, axis)
+    }
+}

@@ -1,0 +1,117 @@
+//! Linear algebra on the last two axes. Real matrices are factored on the device, in panels between matrix products.
+//! Iterations, and complex matrices, are left to faer on the host.
+
+mod basics;
+mod cholesky;
+mod elimination;
+mod host;
+mod householder;
+mod spectra;
+
+pub use basics::MatrixNorm;
+pub use spectra::Vectors;
+
+use crate::array::api::Reduction;
+use crate::array::engine::{Arguments, flag, target_of};
+use crate::array::graph::shape::{Shape, contiguous, describe};
+use crate::array::graph::{Array, dtype};
+use crate::cl::{Error, Result};
+use crate::types::Scalar;
+use std::ops::Range;
+use std::rc::Rc;
+
+impl Array {
+    /// The rows and the columns.
+    fn matrix_size(&self) -> Result<[usize; 2]> {
+        self.need_axes(2).map(|()| [self.shape[self.shape.len() - 2], self.shape[self.shape.len() - 1]])
+    }
+
+    fn square_size(&self) -> Result<usize> {
+        match self.matrix_size()? {
+            [rows, columns] if rows == columns => Ok(rows),
+            _ => {
+                Err(Error::value("", format!("the matrix must be square, but its shape is {}", describe(&self.shape))))
+            }
+        }
+    }
+
+    fn batch(&self) -> &[usize] {
+        &self.shape[..self.shape.len() - 2]
+    }
+
+    /// With exactly one axis before the matrices.
+    fn stacked(self: &Rc<Self>) -> Result<Rc<Self>> {
+        let [rows, columns] = self.matrix_size()?;
+        self.reshaped(&[self.batch().iter().product(), rows, columns])
+    }
+
+    /// Gives a result's first axis the shape of a batch again.
+    fn unstacked(self: &Rc<Self>, batch: &[usize]) -> Result<Rc<Self>> {
+        self.reshaped(&batch.iter().chain(&self.shape[1..]).copied().collect::<Shape>())
+    }
+
+    /// Of stacked matrices.
+    fn block(self: &Rc<Self>, rows: Range<usize>, columns: Range<usize>) -> Result<Rc<Self>> {
+        self.sliced(1, rows)?.sliced(2, columns)
+    }
+
+    fn by(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
+        self.matmul(other, None, false)
+    }
+
+    fn adjoint(self: &Rc<Self>) -> Result<Rc<Self>> {
+        self.conj()?.matrix_transpose()
+    }
+
+    /// The type of the results for matrices of this one.
+    fn factor_type(&self) -> Scalar {
+        dtype::quotient(self.dtype)
+    }
+
+    /// As NumPy does, floats are factored as doubles, except where a GPU would take long over that.
+    fn working_type(&self) -> Scalar {
+        const MOST_WIDENED: usize = 1024;
+        let is_small = self.shape.iter().rev().take(2).any(|length| *length <= MOST_WIDENED);
+        let own = dtype::computed_as(self.factor_type());
+        if is_small || !target_of(&self.session).is_gpu { dtype::promote(own, self.widest_float()) } else { own }
+    }
+
+    fn is_factored_on_host(&self) -> bool {
+        dtype::is_complex(self.dtype) || !target_of(&self.session).has_long_loops
+    }
+
+    /// Runs a kernel of `file` on `groups` work-groups, in this array's type.
+    fn factor_by(
+        &self,
+        name: &str,
+        file: &str,
+        arguments: &Arguments,
+        more: &[(&str, &str)],
+        groups: usize,
+    ) -> Result<()> {
+        let target = target_of(&self.session);
+        let defines =
+            [&[("TYPE", self.dtype.name()), ("VECTORS", flag(target.has_vectors && !target.is_gpu))], more].concat();
+        arguments.run(self, name, &[include_str!("columns.cl"), file], &defines, groups * target.pick(target.group, 1))
+    }
+}
+
+/// `failed` has a bool for each matrix.
+fn check_each(failed: &Rc<Array>, batch: &[usize], problem: &str) -> Result<()> {
+    if failed.size() == 0 || failed.reduce(Reduction::Any, None, false)?.only_integer()? == 0 {
+        return Ok(());
+    }
+    let first = failed.reduce(Reduction::ArgMax, None, false)?.only_integer()?;
+    Err(matrix_error(first as usize, batch, problem))
+}
+
+/// `number` counts through the batch.
+fn matrix_error(number: usize, batch: &[usize], problem: &str) -> Error {
+    let strides = contiguous(batch);
+    let index: Vec<_> = batch.iter().zip(strides).map(|(length, stride)| number / stride as usize % length).collect();
+    let place = if batch.is_empty() { String::new() } else { format!(" at {}", describe(&index)) };
+    Error::value("", format!("the matrix{place} {problem}"))
+}
+
+const SINGULAR: &str = "is singular, or too near that for its type; lstsq() and pinv() take such a matrix";
+const INDEFINITE: &str = "is not positive definite";

@@ -1,0 +1,157 @@
+//! Singular values and eigenvalues, and what follows from them.
+
+use super::host;
+use crate::array::api::{Maker, Operand, Reduction};
+use crate::array::graph::Array;
+use crate::array::graph::Operation::*;
+use crate::array::graph::dtype::{self, FloatLimits};
+use crate::cl::{Error, Result};
+use crate::types::Number::{Float, Int};
+use crate::types::Scalar;
+use std::rc::Rc;
+
+/// How many orthonormal vectors a factorization gives.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Vectors {
+    None,
+    /// As many as the shorter side is long.
+    Reduced,
+    All,
+}
+
+impl Vectors {
+    pub(super) fn count(self, length: usize, other: usize) -> usize {
+        if self == Self::All { length } else { length.min(other) }
+    }
+
+    pub(super) fn check_fits(self, matrices: &Array) -> Result<()> {
+        let rows = matrices.shape[1];
+        let maker = Maker { session: matrices.session.clone(), dtype: Some(matrices.working_type()) };
+        if self == Self::All && maker.check_fits(&[matrices.shape[0], rows, rows]).is_err() {
+            let advice = "pass fullMatrices: false to svd(), or the mode \"reduced\" to qr()";
+            return Err(Error::value(
+                "",
+                format!("a full factor of {rows} by {rows} does not fit the device; {advice}"),
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn epsilon(dtype: Scalar) -> f64 {
+    FloatLimits::of(dtype).map_or(0.0, |limits| limits.epsilon)
+}
+
+impl Array {
+    /// U if it is wanted, the singular values, and then the adjoint of V.
+    pub fn svd(self: &Rc<Self>, vectors: Vectors) -> Result<Vec<Rc<Self>>> {
+        let narrow = |factor: Rc<Self>| {
+            let result =
+                if dtype::is_complex(factor.dtype) { self.factor_type() } else { dtype::part_of(self.factor_type()) };
+            factor.astype(result)?.unstacked(self.batch())
+        };
+        self.stacked()?.factor_svd(vectors)?.into_iter().map(narrow).collect()
+    }
+
+    /// For stacked matrices, in the working type.
+    fn factor_svd(self: &Rc<Self>, vectors: Vectors) -> Result<Vec<Rc<Self>>> {
+        let (rows, columns) = (self.shape[1], self.shape[2]);
+        if rows < columns {
+            let factors = self.adjoint()?.factor_svd(vectors)?.into_iter().rev();
+            return factors.map(|factor| if factor.shape.len() == 3 { factor.adjoint() } else { Ok(factor) }).collect();
+        }
+        vectors.check_fits(self)?;
+        if rows < 2 * columns || rows * columns < 1 << 16 || vectors == Vectors::All || self.is_factored_on_host() {
+            return host::svd(self, vectors);
+        }
+        let (q, r) = self.factor_qr(vectors)?;
+        let mut factors = host::svd(&r, vectors)?;
+        if let Some(q) = q {
+            factors[0] = q.by(&factors[0].astype(q.dtype)?)?;
+        }
+        Ok(factors)
+    }
+
+    /// Which of the matrices' singular values count, by default those above the rounding errors of the values.
+    fn significant(self: &Rc<Self>, values: &Rc<Self>, tolerance: Option<&Operand>) -> Result<Rc<Self>> {
+        let [rows, columns] = self.matrix_size()?;
+        // NumPy's length alone would leave little of a tall matrix of floats.
+        let (longest, own) = (rows.max(columns) as f64, epsilon(dtype::computed_as(self.factor_type())));
+        let default = Operand::Number(Float((longest * own).min(own.sqrt())));
+        let tolerance = tolerance.unwrap_or(&default).typed(&self.session, values.dtype)?.expand_dims(&[-1])?;
+        let last = values.shape.len() - 1;
+        values.step(Greater, &values.sliced(last, 0..values.shape[last].min(1))?.times(&tolerance)?)
+    }
+
+    pub fn rank(self: &Rc<Self>, tolerance: Option<&Operand>) -> Result<Rc<Self>> {
+        let values = self.stacked()?.factor_svd(Vectors::None)?[0].unstacked(self.batch())?;
+        self.significant(&values, tolerance)?.reduce(Reduction::Sum, Some(-1), false)
+    }
+
+    /// V over the singular values, and the adjoint of U.
+    fn inverse_factors(self: &Rc<Self>, tolerance: Option<&Operand>) -> Result<[Rc<Self>; 2]> {
+        let factors = self.stacked()?.factor_svd(Vectors::Reduced)?;
+        let [u, values, v] = [0, 1, 2].map(|number| factors[number].unstacked(self.batch()));
+        let (values, v) = (values?, v?.adjoint()?);
+        let inverses =
+            self.significant(&values, tolerance)?.select(&values.applied(Reciprocal)?, &values.scalar(Int(0))?)?;
+        Ok([v.by_parts(|part| part.times(&inverses.expand_dims(&[-2])?))?, u?.adjoint()?])
+    }
+
+    pub fn pseudo_inverse(self: &Rc<Self>, tolerance: Option<&Operand>) -> Result<Rc<Self>> {
+        let [v, u] = self.inverse_factors(tolerance)?;
+        v.by(&u)?.astype(self.factor_type())
+    }
+
+    /// The shortest of the solutions with the least squared error.
+    pub fn least_squares(self: &Rc<Self>, sides: &Rc<Self>, tolerance: Option<&Operand>) -> Result<Rc<Self>> {
+        let (mut a, mut b) = self.beside_sides(sides)?;
+        let ([rows, columns], result, working) = (a.matrix_size()?, a.factor_type(), a.working_type());
+        // As in NumPy, only the factorization's own rounding errors count as zero.
+        let default = if dtype::part_of(working) == Scalar::Double { rows.max(columns) } else { columns.max(4) };
+        let default = Operand::Number(Float(default as f64 * epsilon(working)));
+        let mut is_plain = false;
+        if rows >= columns && a.size() > 0 {
+            // R of both together holds Q'b, so Q is never formed.
+            let both = Self::concat(&[a.clone(), b], -1)?;
+            let r = both.stacked()?.factor_qr(Vectors::None)?.1.sliced(1, 0..columns)?;
+            (a, b) = (
+                r.sliced(2, 0..columns)?.unstacked(both.batch())?,
+                r.sliced(2, columns..r.shape[2])?.unstacked(both.batch())?,
+            );
+            // The singular values of a large matrix take far longer than all else.
+            if tolerance.is_none() && (columns > 256 || a.size() > 1 << 16) {
+                let sizes = a.diagonal(0)?.unary(Absolute)?;
+                let least =
+                    sizes.reduce(Reduction::Max, Some(-1), true)?.step_by(Multiply, Float(epsilon(working).cbrt()))?;
+                is_plain = sizes.step(Greater, &least)?.is_all_true()?;
+            }
+        }
+        let solutions = match is_plain {
+            true => a.solve(&b)?,
+            false => {
+                a.inverse_factors(tolerance.or(Some(&default))).and_then(|[v, u]| v.by(&u.by(&b.astype(u.dtype)?)?))?
+            }
+        };
+        if sides.shape.len() == 1 { solutions.squeeze(Some(&[-1]))? } else { solutions }.astype(result)
+    }
+
+    /// The values, and the vectors if they are wanted. A Hermitian matrix is read from its lower triangle.
+    pub fn eigen(self: &Rc<Self>, is_hermitian: bool, has_vectors: bool) -> Result<Vec<Rc<Self>>> {
+        self.square_size()?;
+        let found = if is_hermitian {
+            host::eigh(&self.stacked()?, has_vectors)
+        } else {
+            host::eig(&self.stacked()?, has_vectors)
+        };
+        let narrow = |factor: Rc<Self>| {
+            let result = if dtype::is_complex(factor.dtype) {
+                dtype::complex(self.dtype)
+            } else {
+                dtype::part_of(self.factor_type())
+            };
+            factor.astype(result)?.unstacked(self.batch())
+        };
+        found?.into_iter().map(narrow).collect()
+    }
+}

@@ -1,0 +1,85 @@
+<?php
+
+namespace OpenCL;
+
+/**
+ * Sorting, searching and sets.
+ *
+ * @internal Only the stubs have this trait.
+ */
+trait NDArrayOrder
+{
+    /** Sorts, and always stably. NaN counts as the largest. */
+    public function sort(int $axis = -1, bool $descending = false, bool $stable = true): NDArray
+    {
+    }
+
+    /** The positions that sort stably. */
+    public function argsort(int $axis = -1, bool $descending = false, bool $stable = true): NDArray
+    {
+    }
+
+    /**
+     * The `$k` largest values, largest first, and their positions; or without `$largest` the smallest.
+     *
+     * @return array{NDArray, NDArray}
+     */
+    public function topk(int $k, int $axis = -1, bool $largest = true): array
+    {
+    }
+
+    /**
+     * Where each value of `$x2` would go in this sorted list: on the `"left"` or the `"right"` of its equals. `$sorter`
+     * holds the positions that sort an unsorted list.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x2
+     * @param NDArray|array<mixed>|int|float|bool|null $sorter
+     */
+    public function searchsorted(
+        NDArray|array|int|float|bool $x2,
+        string $side = "left",
+        NDArray|array|int|float|bool|null $sorter = null,
+    ): NDArray {
+    }
+
+    /**
+     * True where the value is among those of `$x2`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x2
+     */
+    public function isin(NDArray|array|int|float|bool $x2, bool $invert = false): NDArray
+    {
+    }
+
+    /** The distinct values, in rising order. Each NaN is distinct. */
+    public function uniqueValues(): NDArray
+    {
+    }
+
+    /**
+     * The distinct values, and how often each occurs.
+     *
+     * @return array{NDArray, NDArray}
+     */
+    public function uniqueCounts(): array
+    {
+    }
+
+    /**
+     * The distinct values, and for each element its position among them.
+     *
+     * @return array{NDArray, NDArray}
+     */
+    public function uniqueInverse(): array
+    {
+    }
+
+    /**
+     * The distinct values, their first positions, each element's position among them, and their counts.
+     *
+     * @return array{NDArray, NDArray, NDArray, NDArray}
+     */
+    public function uniqueAll(): array
+    {
+    }
+}
