@@ -161,7 +161,7 @@ impl Array {
         let ((pivots, diagonal), moves) =
             (Self::allocate(session, working, &[count, n])?, session.allocate(count * 16 * PANEL)?);
         let (solutions, out) = Self::allocate(session, working, &[count, others, n])?;
-        let run = |name, arguments: &Arguments, groups| {
+        let run = |name: &str, arguments: &Arguments, groups| {
             buffers[0].0.factor_by(name, include_str!("elimination.cl"), arguments, &[], groups)
         };
         let at = |start: usize, first, columns| {
@@ -201,8 +201,9 @@ impl Array {
             if end < n {
                 given = given.minus(&solutions.sliced(2, end..n)?.by(&this.block(end..n, start..end)?)?)?;
             }
-            let given = given.copy()?;
-            run("substitute", at(start, start, end - start).memory(&out).memory(&given), count * others)?;
+            let (given, mut arguments) = (given.copy()?, Arguments::counting(count * width * n));
+            arguments.memory(&buffers[start / block % 2].1).indexes([n, width, start, start, end - start]);
+            run("substitute", arguments.memory(&out).memory(&given), count * others)?;
         }
         let [rows, columns] =
             [row_scales.clone(), column_scales].map(|scales| Self::of_storage(session, working, &[count, n], scales));
