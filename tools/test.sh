@@ -61,7 +61,7 @@ php_tests() {
 }
 
 if ((whole)); then
-  check cargo fmt --check
+  check cargo fmt --all --check
   check cargo clippy --release --locked --all-targets --quiet -- -D warnings
   mapfile -t scripts < <(git ls-files dev .ci/run "*.sh" "packaging/debian/post*")
   check shellcheck -x "${scripts[@]}"
@@ -69,7 +69,7 @@ if ((whole)); then
   check python3 -m ruff check --quiet --no-cache --line-length 120 bench php-tests
   check python3 -m mypy --cache-dir /dev/null --ignore-missing-imports --disallow-untyped-defs --no-error-summary bench
   suite '\d+(?= passed;)' '\d+(?= failed;)' '\d+(?= ignored;)' \
-    cargo test --release --locked --quiet --config=profile.release.package.opencl.opt-level=0
+    cargo test --release --locked --package opencl --quiet --config=profile.release.package.opencl.opt-level=0
 fi
 mapfile -t tests < <(find "${@:-php-tests}" -name '*.phpt' | grep -Pv "${EXCLUDE:-^$}" | sort)
 if ((${#tests[@]} == 0)) || ! ls -d "${@:-php-tests}" >/dev/null; then

@@ -60,4 +60,4 @@ Argument #7 ($groups) must divide the 4 channels and the 6 outputs, 4 given
 Argument #4 ($padding) must be at most half of the size [2, 2], [2, 2] given
 Argument #1 ($filter) must have one or two axes and not be empty, [6, 4, 3, 3] given
 Argument #1 ($filter) must meet elements along each of its axes, [3, 3] given for [5]
-Argument #2 ($mode) must be one of "full", "same", "valid", "wrap" given
+Argument #2 ($mode) must be one of "full", "same", "valid"; "wrap" given

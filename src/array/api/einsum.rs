@@ -73,7 +73,7 @@ fn parse_all(subscripts: &[u8], ranks: &[usize]) -> Result<(Vec<Vec<Label>>, Vec
         std::str::from_utf8(subscripts).ok().filter(|text| text.len() <= 1024).ok_or_else(malformed)?.replace(' ', "");
     let (inputs, output) = text.split_once("->").map_or((&text[..], None), |(inputs, output)| (inputs, Some(output)));
     if inputs.split(',').count() != ranks.len() {
-        return Err(refuse(&format!("name the axes of {} arrays", ranks.len())));
+        return Err(refuse(&format!("have one part for each array, of which there are {}", ranks.len())));
     }
     let mut all = Vec::new();
     for (number, (text, rank)) in inputs.split(',').zip(ranks).enumerate() {

@@ -56,7 +56,9 @@ impl Index {
         let used = self.0.iter().filter(|part| matches!(part, Part::At(_) | Part::Slice { .. })).count();
         let mut around = self.0.split(|part| *part == Part::Ellipsis);
         let (before, after) = (around.next().unwrap_or_default(), around.next().unwrap_or_default());
-        if used > whole.len() || around.next().is_some() {
+        if around.next().is_some() {
+            return Err(Error::value("", "an index must not have ... more than once"));
+        } else if used > whole.len() {
             return refuse("the index has too many parts for the axes".into());
         }
         let (mut shape, mut picks) = (Shape::new(), Move(Default::default()));

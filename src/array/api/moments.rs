@@ -31,8 +31,31 @@ impl Array {
         self.step(Less, origin)?.select(&gap.unary(Negative)?, &gap)
     }
 
+    /// `sum` adds up `count` values as `Int64`.
+    pub(in crate::array) fn mean_of_integers(
+        self: &Rc<Self>,
+        sum: impl Fn(&Rc<Self>) -> Result<Rc<Self>>,
+        count: &Rc<Self>,
+        float: Scalar,
+    ) -> Result<Rc<Self>> {
+        let total = sum(self)?;
+        let mean = total.exact_quotient(count, float)?;
+        if self.dtype.size() < 8 {
+            return Ok(mean);
+        }
+        // That sum may have wrapped. The sum of the upper halves has not, and gives the carry out of the lower ones.
+        let upper = sum(&self.step_by(ShiftRight, Int(32))?)?;
+        let lower = total.step(Subtract, &upper.step_by(Multiply, Int(1 << 32))?)?.astype(ULong)?;
+        let upper = upper.step(Add, &lower.step_by(ShiftRight, Int(32))?.astype(Long)?)?;
+        let scaled = upper.astype(float)?.step_by(Multiply, Int(1 << 32))?;
+        let huge = scaled.step(Add, &total.step_by(BitwiseAnd, Int(u32::MAX.into()))?.astype(float)?)?;
+        upper
+            .step(Equal, &total.step_by(ShiftRight, Int(32))?)?
+            .select(&mean, &huge.step(Divide, &count.astype(float)?)?)
+    }
+
     /// An exact sum of integers over their count.
-    pub(in crate::array) fn exact_quotient(self: &Rc<Self>, count: &Rc<Self>, float: Scalar) -> Result<Rc<Self>> {
+    fn exact_quotient(self: &Rc<Self>, count: &Rc<Self>, float: Scalar) -> Result<Rc<Self>> {
         let divisor = count.astype(float)?;
         let plain = self.astype(float)?.step(Divide, &divisor)?;
         if float == Double {
@@ -63,8 +86,16 @@ impl Along {
         };
         if reduction == Reduction::Mean {
             let total = || self.fold(Fold::Sum, smallvec![present(array.astype(working)?)?]);
-            return if is_float { total()?.step(Divide, &count) } else { self.mean_of_integers(array, working) }?
-                .astype(result);
+            return if is_float {
+                total()?.step(Divide, &count)
+            } else {
+                array.mean_of_integers(
+                    |values| self.total(values, Fold::Sum, Long),
+                    &Array::constant(&array.session, Long, &[], Int(self.count as i64))?,
+                    working,
+                )
+            }?
+            .astype(result);
         }
         // The squares of 64-bit integers would overflow a float.
         let unit = if !is_float && array.dtype.size() == 8 && working != Double { 2_f64.powi(24) } else { 1.0 };
@@ -87,25 +118,6 @@ impl Along {
             variance = variance.step_by(Multiply, Float(unit * unit))?;
         }
         if reduction == Reduction::Deviation { variance.unary(Sqrt)? } else { variance }.astype(result)
-    }
-
-    fn mean_of_integers(&self, array: &Rc<Array>, float: Scalar) -> Result<Rc<Array>> {
-        let sum = |values: &Rc<Array>| self.total(values, Fold::Sum, Long);
-        let count = Array::constant(&array.session, Long, &[], Int(self.count as i64))?;
-        let total = sum(array)?;
-        let mean = total.exact_quotient(&count, float)?;
-        if array.dtype.size() < 8 {
-            return Ok(mean);
-        }
-        // That sum may have wrapped. The sum of the upper halves has not, and gives the carry out of the lower ones.
-        let upper = sum(&array.step_by(ShiftRight, Int(32))?)?;
-        let lower = total.step(Subtract, &upper.step_by(Multiply, Int(1 << 32))?)?.astype(ULong)?;
-        let upper = upper.step(Add, &lower.step_by(ShiftRight, Int(32))?.astype(Long)?)?;
-        let scaled = upper.astype(float)?.step_by(Multiply, Int(1 << 32))?;
-        let huge = scaled.step(Add, &total.step_by(BitwiseAnd, Int(u32::MAX.into()))?.astype(float)?)?;
-        upper
-            .step(Equal, &total.step_by(ShiftRight, Int(32))?)?
-            .select(&mean, &huge.step(Divide, &count.astype(float)?)?)
     }
 
     /// In one pass. The values are measured from the first, so that a large mean costs no digits.

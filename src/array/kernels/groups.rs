@@ -196,7 +196,8 @@ impl Array {
             Some(count) if count < needed => {
                 Err(Error::value("groups", format!("must be less than $count ({count}), {} given", needed - 1)))
             }
-            _ => shape::check("count", &[count.unwrap_or(needed)]).map(|()| count.unwrap_or(needed)),
+            _ => shape::check(if count.is_some() { "count" } else { "" }, &[count.unwrap_or(needed)])
+                .map(|()| count.unwrap_or(needed)),
         }
     }
 
@@ -223,11 +224,9 @@ impl Array {
                 let sizes = sizes()?;
                 sums()?.by_parts(|sums| sums.over(&sizes.astype(sums.dtype)?))?.astype(self.dtype)
             }
-            Reduction::Mean if self.dtype.size() == 8 && self.widest_float() == Scalar::Double => {
-                self.astype(Scalar::Double)?.reduce_by(labels, Some(count), reduction, false)?.astype(Scalar::Float)
-            }
             Reduction::Mean => {
-                sums()?.astype(Long)?.exact_quotient(&sizes()?, self.widest_float())?.astype(Scalar::Float)
+                let sum = |values: &Rc<Self>| values.fold_groups(labels, count, Gathering::Sum)?.astype(Long);
+                self.mean_of_integers(sum, &sizes()?, self.widest_float())?.astype(Scalar::Float)
             }
             _ if dtype::is_complex(self.dtype) => Err(dtype::unsupported("an extreme", self.dtype, "")),
             _ => {

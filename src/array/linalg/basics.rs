@@ -1,11 +1,11 @@
 //! The parts of linear algebra that are plain arithmetic.
 
-use super::spectra::Vectors;
 use crate::array::api::{Maker, Operand, Reducing, Reduction};
 use crate::array::graph::shape::describe;
 use crate::array::graph::{Array, Operation, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Scalar;
+use host_linalg::Vectors;
 use std::rc::Rc;
 
 #[derive(Clone, Copy)]

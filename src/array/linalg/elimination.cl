@@ -68,7 +68,7 @@ KERNEL factor_panel(PANEL_PARAMETERS, global TYPE *pivots, global TYPE *scales, 
             sizes[GROUP + item] = largest, places[GROUP + item] = best;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (item <= count) {
+        if (item <= first - start + count) {
             largest = -2;
             UNROLLED for (int other = 0; other < 16; other++) COMPARE(GROUP + other)
         }
@@ -77,11 +77,12 @@ KERNEL factor_panel(PANEL_PARAMETERS, global TYPE *pivots, global TYPE *scales, 
         for (int row = diagonal; row < n; row++)
             if (fabs(own[row]) > largest) largest = fabs(own[row]), best = row;
 #endif
-        for (int column = item; column <= count; column += GROUP) {
+        // In the block's earlier columns too.
+        for (int column = item - (first - start); column <= count; column += GROUP) {
             global TYPE *values = column < count ? panel + column * n : scales;
             TYPE raised = values[best];
             values[best] = values[diagonal], values[diagonal] = raised;
-            if (column < count) top[column] = raised;
+            if (column >= 0 && column < count) top[column] = raised;
             if (column == j) chosen[j] = best, pivots[diagonal] = best == diagonal ? raised : -raised;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -111,9 +112,9 @@ KERNEL factor_panel(PANEL_PARAMETERS, global TYPE *pivots, global TYPE *scales, 
     }
 }
 
-// Exchanges the rows of all other columns from the block on, and gives those to the right their rows of U.
+// Exchanges the rows of the columns to the right of the panel, and gives them their rows of U.
 KERNEL apply_panel(PANEL_PARAMETERS, global const int *moves, INDEX units) {
-    INDEX others = width - start - count;
+    INDEX others = width - first - count;
 #if GPU
     local TYPE solved[GROUP];
     int i = get_local_id(0) % PANEL;
@@ -121,22 +122,20 @@ KERNEL apply_panel(PANEL_PARAMETERS, global const int *moves, INDEX units) {
 #else
     for (INDEX unit = (INDEX)get_global_id(0) * 64, last = min(unit + 64, units); unit < last; unit++) {
 #endif
-        INDEX column = start + unit % others;
-        bool is_right = column >= first;
-        global TYPE *matrix = matrices + unit / others * width * n, *own = matrix + (is_right ? column + count : column) * n;
+        global TYPE *matrix = matrices + unit / others * width * n, *own = matrix + (first + count + unit % others) * n;
         global const int *own_moves = moves + unit / others * 4 * PANEL;
 #if GPU
         bool is_live = (INDEX)get_global_id(0) / PANEL < units && i < count;
         INDEX row = own_moves[i], lowered = own_moves[PANEL + i];
         TYPE value = own[own_moves[2 * PANEL + i]], displaced = own[own_moves[3 * PANEL + i]], lower[PANEL];
-        UNROLLED for (int k = 0; k < PANEL; k++) lower[k] = is_right && k < i && is_live ? matrix[(first + k) * n + row] : 0;
-        for (INDEX k = start; is_right && k < first; k += PANEL) {
+        UNROLLED for (int k = 0; k < PANEL; k++) lower[k] = k < i && is_live ? matrix[(first + k) * n + row] : 0;
+        for (INDEX k = start; k < first; k += PANEL) {
             UNROLLED for (int more = 0; more < PANEL; more++) value -= matrix[(k + more) * n + row] * own[k + more];
         }
         UNROLLED for (int k = 0; k < PANEL; k++) {
             if (i == k) solved[get_local_id(0)] = value;
             FENCE;
-            if (is_right && k < i) value -= lower[k] * solved[get_local_id(0) - i + k];
+            if (k < i) value -= lower[k] * solved[get_local_id(0) - i + k];
         }
         if (is_live && lowered >= first + count) own[lowered] = displaced;
         if (is_live) own[row] = value;
@@ -144,7 +143,6 @@ KERNEL apply_panel(PANEL_PARAMETERS, global const int *moves, INDEX units) {
         TYPE values[2 * PANEL];
         for (int move = 0; move < 2 * PANEL; move++) values[move] = own[own_moves[2 * PANEL + move]];
         for (int move = 0; move < 2 * PANEL; move++) own[own_moves[move]] = values[move];
-        if (!is_right) continue;
         subtract(own, matrix + start * n, n, own + start, first - start, first, first + count);
         for (INDEX k = first; k < first + count; k++) {
             TYPE known = own[k];

@@ -173,7 +173,7 @@ impl Array {
             let end = n.min(start + block);
             for first in (start..end).step_by(PANEL) {
                 let columns = PANEL.min(end - first);
-                let (strips, units) = (target.pick((n - first).div_ceil(GROUP), 1), count * (width - start - columns));
+                let (strips, units) = (target.pick((n - first).div_ceil(GROUP), 1), count * (width - first - columns));
                 if first > start {
                     run("update_panel", at(start, first, columns).index(strips), count * columns * strips)?;
                 }
@@ -182,11 +182,13 @@ impl Array {
                     at(start, first, columns).memory(&diagonal).memory(&row_scales).memory(&moves),
                     count,
                 )?;
-                run(
-                    "apply_panel",
-                    at(start, first, columns).memory(&moves).index(units),
-                    units.div_ceil(target.pick(GROUP / PANEL, 64)),
-                )?;
+                if units > 0 {
+                    run(
+                        "apply_panel",
+                        at(start, first, columns).memory(&moves).index(units),
+                        units.div_ceil(target.pick(GROUP / PANEL, 64)),
+                    )?;
+                }
             }
             if end < n {
                 let (this, next) = (&buffers[start / block % 2].0, &buffers[end / block % 2].0);

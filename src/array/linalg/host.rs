@@ -1,97 +1,39 @@
-//! Factorizations by the faer crate: on the host, on one thread, and in doubles.
+//! Batches of matrices on their way to the host's factorizations, and back.
 
 use super::elimination::{Eliminated, tolerance};
-use super::spectra::Vectors;
 use super::{INDEFINITE, matrix_error};
 use crate::array::api::Maker;
 use crate::array::graph::{Array, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Scalar;
-use faer::linalg::solvers::Solve;
-use faer::traits::ComplexField;
-use faer::{Mat, MatRef, Side, c64};
+use host_linalg::{Complex, Matrix, Spectrum, Vectors};
 use std::rc::Rc;
 
-trait Element: ComplexField<Real = f64, Canonical = Self> + Copy {
-    fn of(value: c64) -> Self;
-    fn to_complex(self) -> c64;
-}
-
-impl Element for f64 {
-    fn of(value: c64) -> Self {
-        value.re
+/// The matrices of a batch, one at a time.
+fn download(array: &Rc<Array>) -> Result<impl Iterator<Item = Matrix> + use<>> {
+    /// About so many copies of a matrix are needed. faer aborts the process where it gets no memory.
+    const COPIES: usize = 8;
+    let (size @ [rows, columns], values) = (array.matrix_size()?, array.inexact()?);
+    if (rows * columns).saturating_mul(COPIES * size_of::<Complex>()) > crate::os::physical_memory() {
+        return Err(Error::value("", format!("a matrix of {rows} by {columns} is too large for the host's memory")));
     }
-
-    fn to_complex(self) -> c64 {
-        self.into()
-    }
-}
-
-impl Element for c64 {
-    fn of(value: c64) -> Self {
-        value
-    }
-
-    fn to_complex(self) -> c64 {
-        self
-    }
-}
-
-/// A batch of matrices that has come from the device.
-struct Given {
-    bytes: Vec<u8>,
-    dtype: Scalar,
-    size: [usize; 2],
-    count: usize,
-}
-
-impl Given {
-    fn of(array: &Rc<Array>) -> Result<Self> {
-        let (size, values) = (array.matrix_size()?, array.inexact()?);
-        // faer would abort the process, where it cannot have its workspace.
-        if size[0].saturating_mul(size[1]).saturating_mul(8 * size_of::<c64>()) > crate::os::physical_memory() {
-            return Err(Error::value(
-                "",
-                format!("a matrix of {} by {} is too large for the host's memory", size[0], size[1]),
-            ));
+    let (bytes, dtype, part) = (values.download()?, values.dtype, dtype::part_of(values.dtype).size());
+    let real = |bytes: &[u8]| match bytes.len() {
+        0 => 0.0,
+        4 => bytemuck::pod_read_unaligned::<f32>(bytes).into(),
+        _ => bytemuck::pod_read_unaligned::<f64>(bytes),
+    };
+    let each = rows * columns * dtype.size();
+    Ok((0..array.batch().iter().product()).map(move |number: usize| {
+        let elements = bytes[number * each..][..each].chunks_exact(dtype.size());
+        Matrix {
+            size,
+            values: elements.map(|bytes| Complex::new(real(&bytes[..part]), real(&bytes[part..]))).collect(),
         }
-        Ok(Self { bytes: values.download()?, dtype: values.dtype, size, count: array.batch().iter().product() })
-    }
-
-    fn matrix<T: Element>(&self, number: usize) -> Mat<T> {
-        let ([rows, columns], part) = (self.size, dtype::part_of(self.dtype).size());
-        let real = |at: usize| match part {
-            4 => bytemuck::pod_read_unaligned::<f32>(&self.bytes[at..at + 4]).into(),
-            _ => bytemuck::pod_read_unaligned::<f64>(&self.bytes[at..at + 8]),
-        };
-        Mat::from_fn(rows, columns, |row, column| {
-            let at = ((number * rows + row) * columns + column) * self.dtype.size();
-            T::of(c64::new(real(at), if dtype::is_complex(self.dtype) { real(at + part) } else { 0.0 }))
-        })
-    }
-
-    /// A matrix for an iteration, divided by a power of two so that its squares stay in range, and that power.
-    fn scaled<T: Element>(&self, number: usize, is_lower: bool) -> Result<(Mat<T>, f64)> {
-        let whole = self.matrix::<c64>(number);
-        let at = |row, column| match is_lower {
-            true if row < column => whole[(column, row)].conj(),
-            true if row == column => whole[(row, column)].re.into(),
-            _ => whole[(row, column)],
-        };
-        let read = Mat::from_fn(self.size[0], self.size[1], at);
-        if !read.is_all_finite() {
-            return Err(self.failure(number, "holds NaN or an infinity"));
-        }
-        let scale = read.norm_max().max(f64::MIN_POSITIVE).log2().floor().exp2();
-        Ok((Mat::from_fn(self.size[0], self.size[1], |row, column| T::of(read[(row, column)] / scale)), scale))
-    }
-
-    fn failure(&self, number: usize, problem: &str) -> Error {
-        matrix_error(number, &[self.count][..usize::from(self.count > 1)], problem)
-    }
+    }))
 }
 
-/// A batch of results on its way to the device.
+/// One result for each matrix of a batch.
 struct Found {
     maker: Maker,
     dtype: Scalar,
@@ -100,20 +42,20 @@ struct Found {
 }
 
 impl Found {
-    fn new(beside: &Array, is_complex: bool, shape: &[usize]) -> Self {
-        let real = dtype::part_of(beside.working_type());
+    fn new(given: &Array, is_complex: bool, shape: &[usize]) -> Self {
+        let real = dtype::part_of(given.working_type());
         let dtype = if is_complex { dtype::complex(real) } else { real };
-        let shape = [&[beside.batch().iter().product()], shape].concat();
-        Self { maker: Maker { session: beside.session.clone(), dtype: Some(dtype) }, dtype, shape, bytes: Vec::new() }
+        let shape = [&[given.batch().iter().product()], shape].concat();
+        Self { maker: Maker { session: given.session.clone(), dtype: Some(dtype) }, dtype, shape, bytes: Vec::new() }
     }
 
-    fn like(beside: &Array, shape: &[usize]) -> Self {
-        Self::new(beside, dtype::is_complex(beside.dtype), shape)
+    fn like(given: &Array, shape: &[usize]) -> Self {
+        Self::new(given, dtype::is_complex(given.dtype), shape)
     }
 
-    fn extend(&mut self, values: impl Iterator<Item = c64>) {
+    fn push(&mut self, values: &[Complex]) {
         let parts = 1 + usize::from(dtype::is_complex(self.dtype));
-        for part in values.flat_map(|value| [value.re, value.im].into_iter().take(parts)) {
+        for part in values.iter().flat_map(|value| [value.re, value.im].into_iter().take(parts)) {
             match dtype::part_of(self.dtype) {
                 Scalar::Double => self.bytes.extend(part.to_le_bytes()),
                 _ => self.bytes.extend((part as f32).to_le_bytes()),
@@ -121,160 +63,100 @@ impl Found {
         }
     }
 
-    fn push<T: Element>(&mut self, matrix: MatRef<T>) {
-        self.extend(matrix.row_iter().flat_map(|row| row.iter()).map(|value| value.to_complex()));
-    }
-
+    /// Empty matrices are not factored: the identity does for them.
     fn upload(self) -> Result<Rc<Array>> {
-        self.maker.of_bytes(&self.shape, &self.bytes)
+        match self.shape[..] {
+            [_, rows, columns] if self.bytes.is_empty() => self.maker.eye(rows, columns, 0)?.broadcast_to(&self.shape),
+            _ => self.maker.of_bytes(&self.shape, &self.bytes),
+        }
     }
 }
 
-const DIVERGED: &str = "could not be factored: the iteration did not converge";
+/// Makes a matrix Hermitian, from its lower triangle.
+fn mirror(Matrix { size: [n, _], values }: &mut Matrix) {
+    for row in 0..*n {
+        values[row * *n + row].im = 0.0;
+        (0..row).for_each(|column| values[column * *n + row] = values[row * *n + column].conj());
+    }
+}
 
+/// `found` gets the values, and then each matrix of vectors.
+fn iterate(
+    array: &Rc<Array>,
+    is_lower: bool,
+    mut found: Vec<Found>,
+    factor: impl Fn(&Matrix, bool) -> Spectrum,
+) -> Result<Vec<Rc<Array>>> {
+    for (number, mut matrix) in download(array)?.enumerate().take(array.size()) {
+        if is_lower {
+            mirror(&mut matrix);
+        }
+        let refuse = |problem| matrix_error(number, &array.shape[..usize::from(array.shape[0] > 1)], problem);
+        if !matrix.values.iter().all(|value| value.is_finite()) {
+            return Err(refuse("holds NaN or an infinity"));
+        }
+        let (values, vectors) = factor(&matrix, !dtype::is_complex(array.dtype))
+            .map_err(|_| refuse("could not be factored: the iteration did not converge"))?;
+        let results = [values].into_iter().chain(vectors.into_iter().map(|vectors| vectors.values));
+        found.iter_mut().zip(results).for_each(|(found, values)| found.push(&values));
+    }
+    found.into_iter().map(Found::upload).collect()
+}
+
+/// For matrices that are not wide: U if it is wanted, the singular values, and then the adjoint of V.
 pub(super) fn svd(array: &Rc<Array>, vectors: Vectors) -> Result<Vec<Rc<Array>>> {
-    fn each<T: Element>(array: &Rc<Array>, vectors: Vectors) -> Result<Vec<Rc<Array>>> {
-        let given = Given::of(array)?;
-        let [rows, columns] = given.size;
-        let (mut u, mut v) =
-            (Found::like(array, &[rows, vectors.count(rows, columns)]), Found::like(array, &[columns, columns]));
-        let mut values = Found::new(array, false, &[columns]);
-        for number in 0..given.count {
-            let ((matrix, scale), diverged) = (given.scaled::<T>(number, false)?, |_| given.failure(number, DIVERGED));
-            if columns == 0 {
-                u.push(Mat::<T>::identity(rows, vectors.count(rows, 0)).as_ref());
-            } else if vectors == Vectors::None {
-                values.extend(
-                    matrix.singular_values().map_err(diverged)?.into_iter().map(|value| (value * scale).into()),
-                );
-            } else {
-                let factors =
-                    if vectors == Vectors::All { matrix.svd() } else { matrix.thin_svd() }.map_err(diverged)?;
-                values.extend(factors.S().column_vector().iter().map(|value| value.to_complex() * scale));
-                u.push(factors.U());
-                v.push(factors.V());
-            }
-        }
-        if vectors == Vectors::None {
-            Ok(vec![values.upload()?])
-        } else {
-            Ok(vec![u.upload()?, values.upload()?, v.upload()?.adjoint()?])
-        }
+    let [rows, columns] = array.matrix_size()?;
+    let shapes = [[rows, vectors.count(rows, columns)], [columns; 2]].into_iter().filter(|_| vectors != Vectors::None);
+    let found =
+        [Found::new(array, false, &[columns])].into_iter().chain(shapes.map(|shape| Found::like(array, &shape)));
+    match &iterate(array, false, found.collect(), |matrix, is_real| matrix.svd(is_real, vectors))?[..] {
+        [values, u, v] => Ok(vec![u.clone(), values.clone(), v.adjoint()?]),
+        values => Ok(values.into()),
     }
-    if dtype::is_complex(array.dtype) { each::<c64>(array, vectors) } else { each::<f64>(array, vectors) }
 }
 
-pub(super) fn eigh(array: &Rc<Array>, has_vectors: bool) -> Result<Vec<Rc<Array>>> {
-    fn each<T: Element>(array: &Rc<Array>, has_vectors: bool) -> Result<Vec<Rc<Array>>> {
-        let given = Given::of(array)?;
-        let (mut values, mut vectors) = (Found::new(array, false, &given.size[..1]), Found::like(array, &given.size));
-        for number in (0..given.count).filter(|_| array.size() > 0) {
-            let ((matrix, scale), diverged) = (given.scaled::<T>(number, true)?, |_| given.failure(number, DIVERGED));
-            if has_vectors {
-                let factors = matrix.self_adjoint_eigen(Side::Lower).map_err(diverged)?;
-                values.extend(factors.S().column_vector().iter().map(|value| value.to_complex() * scale));
-                vectors.push(factors.U());
-            } else {
-                values.extend(
-                    matrix
-                        .self_adjoint_eigenvalues(Side::Lower)
-                        .map_err(diverged)?
-                        .into_iter()
-                        .map(|value| (value * scale).into()),
-                );
-            }
-        }
-        [values].into_iter().chain(has_vectors.then_some(vectors)).map(Found::upload).collect()
-    }
-    if dtype::is_complex(array.dtype) { each::<c64>(array, has_vectors) } else { each::<f64>(array, has_vectors) }
-}
-
-pub(super) fn eig(array: &Rc<Array>, has_vectors: bool) -> Result<Vec<Rc<Array>>> {
-    fn each<T: Element>(array: &Rc<Array>, has_vectors: bool) -> Result<Vec<Rc<Array>>> {
-        let given = Given::of(array)?;
-        let (mut values, mut vectors) =
-            (Found::new(array, true, &given.size[..1]), Found::new(array, true, &given.size));
-        for number in (0..given.count).filter(|_| array.size() > 0) {
-            let ((matrix, scale), diverged) = (given.scaled::<T>(number, false)?, |_| given.failure(number, DIVERGED));
-            if has_vectors {
-                let factors = matrix.eigen().map_err(diverged)?;
-                values.extend(factors.S().column_vector().iter().map(|value| value * scale));
-                let lengths: Vec<f64> = factors.U().col_iter().map(|vector| vector.norm_l2()).collect();
-                vectors.extend(
-                    factors
-                        .U()
-                        .row_iter()
-                        .flat_map(|row| row.iter().zip(&lengths).map(|(value, length)| value / length)),
-                );
-            } else {
-                values.extend(matrix.eigenvalues().map_err(diverged)?.into_iter().map(|value| value * scale));
-            }
-        }
-        [values].into_iter().chain(has_vectors.then_some(vectors)).map(Found::upload).collect()
-    }
-    if dtype::is_complex(array.dtype) { each::<c64>(array, has_vectors) } else { each::<f64>(array, has_vectors) }
+pub(super) fn eigen(array: &Rc<Array>, is_hermitian: bool, has_vectors: bool) -> Result<Vec<Rc<Array>>> {
+    let (n, is_complex) = (array.square_size()?, !is_hermitian || dtype::is_complex(array.dtype));
+    let found = [Found::new(array, !is_hermitian, &[n])]
+        .into_iter()
+        .chain(has_vectors.then(|| Found::new(array, is_complex, &[n, n])));
+    iterate(array, is_hermitian, found.collect(), |matrix, is_real| {
+        if is_hermitian { matrix.eigh(is_real, has_vectors) } else { matrix.eig(is_real, has_vectors) }
+    })
 }
 
 pub(super) fn eliminate(array: &Rc<Array>, sides: &Rc<Array>) -> Result<Eliminated> {
-    let (given, others, n) = (Given::of(array)?, Given::of(sides)?, array.shape[1]);
-    let (mut solutions, mut pivots, mut flags) =
-        (Found::like(array, &others.size), Found::like(array, &[n]), Vec::new());
-    for number in 0..given.count {
-        let matrix = given.matrix::<c64>(number);
-        let factors = matrix.partial_piv_lu();
-        let (order, mut diagonal) = (factors.P().arrays().0, factors.U().diagonal().column_vector().to_owned());
-        let limit =
-            |at: usize| tolerance(Scalar::Double, n) * matrix.row(order[at]).norm_max().min(matrix.col(at).norm_max());
-        flags.push(u8::from((0..n).any(|at| diagonal[at].norm() <= limit(at) && limit(at).is_finite())));
-        // What follows a pivot of 0 is NaN.
-        if let Some(zero) = (0..n).find(|at| diagonal[*at].norm() == 0.0) {
-            diagonal.subrows_mut(zero, n - zero).fill(c64::ZERO);
-        }
-        let inversions = (0..n).map(|at| order[..at].iter().filter(|row| **row > order[at]).count());
-        pivots
-            .extend(diagonal.iter().zip(inversions).map(|(pivot, count)| if count % 2 == 1 { -pivot } else { *pivot }));
-        solutions.push(factors.solve(others.matrix::<c64>(number)).as_ref());
+    let (n, mut flags) = (array.square_size()?, Vec::new());
+    let (mut solutions, mut pivots) = (Found::like(array, &sides.shape[1..]), Found::like(array, &[n]));
+    for (matrix, sides) in download(array)?.zip(download(sides)?) {
+        let (solution, own) = matrix.solve(&sides);
+        let is_weak = |(pivot, scale): (&Complex, &f64)| {
+            scale.is_finite() && pivot.norm() <= tolerance(Scalar::Double, n) * scale
+        };
+        flags.push(u8::from(own.values.iter().zip(&own.scales).any(is_weak)));
+        solutions.push(&solution.values);
+        pivots.push(&own.values);
     }
     let is_singular =
-        Maker { session: array.session.clone(), dtype: Some(Scalar::Bool) }.of_bytes(&[given.count], &flags)?;
+        Maker { session: array.session.clone(), dtype: Some(Scalar::Bool) }.of_bytes(&[flags.len()], &flags)?;
     Ok(Eliminated { solutions: solutions.upload()?, pivots: pivots.upload()?, is_singular })
 }
 
 pub(super) fn cholesky(array: &Rc<Array>) -> Result<Rc<Array>> {
-    let given = Given::of(array)?;
-    let mut factors = Found::like(array, &given.size);
-    for number in 0..given.count {
-        factors.push(
-            given
-                .matrix::<c64>(number)
-                .llt(Side::Lower)
-                .map_err(|_| matrix_error(number, array.batch(), INDEFINITE))?
-                .L(),
-        );
+    let mut factors = Found::like(array, &array.matrix_size()?);
+    for (number, matrix) in download(array)?.enumerate() {
+        factors.push(&matrix.cholesky().ok_or_else(|| matrix_error(number, array.batch(), INDEFINITE))?.values);
     }
     factors.upload()?.astype(array.factor_type())?.unstacked(array.batch())
 }
 
 pub(super) fn qr(array: &Rc<Array>, vectors: Vectors) -> Result<(Option<Rc<Array>>, Rc<Array>)> {
-    let given = Given::of(array)?;
-    let ([rows, columns], kept) = (given.size, vectors.count(given.size[0], given.size[1]));
+    let [rows, columns] = array.matrix_size()?;
+    let kept = vectors.count(rows, columns);
     let (mut q, mut r) = (Found::like(array, &[rows, kept]), Found::like(array, &[kept, columns]));
-    for number in 0..given.count {
-        let factors = given.matrix::<c64>(number).qr();
-        let upper = factors.thin_R();
-        r.push(
-            Mat::from_fn(
-                kept,
-                columns,
-                |row, column| if row < upper.nrows() { upper[(row, column)] } else { c64::ZERO },
-            )
-            .as_ref(),
-        );
-        match vectors {
-            Vectors::None => {}
-            Vectors::Reduced => q.push(factors.compute_thin_Q().as_ref()),
-            Vectors::All => q.push(factors.compute_Q().as_ref()),
-        }
+    for (own_q, own_r) in download(array)?.map(|matrix| matrix.qr(vectors)) {
+        own_q.inspect(|own| q.push(&own.values));
+        r.push(&own_r.values);
     }
     Ok(((vectors != Vectors::None).then(|| q.upload()).transpose()?, r.upload()?))
 }

@@ -1,13 +1,13 @@
 //! The QR factorization, by blocks of Householder reflections. A tall matrix is first cut into a batch of short ones.
 
 use super::host;
-use super::spectra::Vectors;
 use crate::array::api::{Maker, Margin, Reduction};
 use crate::array::engine::{Arguments, target_of};
 use crate::array::graph::Operation::*;
 use crate::array::graph::{Array, dtype};
 use crate::cl::Result;
 use crate::types::Number::Int;
+use host_linalg::Vectors;
 use std::rc::Rc;
 
 /// Q, if it is wanted, and R.
@@ -26,7 +26,7 @@ impl Array {
         let (working, [count, rows, columns]) = (self.working_type(), [self.shape[0], self.shape[1], self.shape[2]]);
         let (maker, kept) =
             (Maker { session: self.session.clone(), dtype: Some(working) }, vectors.count(rows, columns));
-        vectors.check_fits(self)?;
+        self.check_room_for(vectors)?;
         if self.size() == 0 {
             let q = maker.eye(rows, kept, 0)?.broadcast_to(&[count, rows, kept])?;
             return Ok(((vectors != Vectors::None).then_some(q), maker.full(&[count, kept, columns], Int(0))?));

@@ -9,7 +9,7 @@ mod householder;
 mod spectra;
 
 pub use basics::MatrixNorm;
-pub use spectra::Vectors;
+pub use host_linalg::Vectors;
 
 use crate::array::api::Reduction;
 use crate::array::engine::{Arguments, flag, target_of};

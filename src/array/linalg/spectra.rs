@@ -8,41 +8,28 @@ use crate::array::graph::dtype::{self, FloatLimits};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
 use crate::types::Scalar;
+use host_linalg::Vectors;
 use std::rc::Rc;
-
-/// How many orthonormal vectors a factorization gives.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Vectors {
-    None,
-    /// As many as the shorter side is long.
-    Reduced,
-    All,
-}
-
-impl Vectors {
-    pub(super) fn count(self, length: usize, other: usize) -> usize {
-        if self == Self::All { length } else { length.min(other) }
-    }
-
-    pub(super) fn check_fits(self, matrices: &Array) -> Result<()> {
-        let rows = matrices.shape[1];
-        let maker = Maker { session: matrices.session.clone(), dtype: Some(matrices.working_type()) };
-        if self == Self::All && maker.check_fits(&[matrices.shape[0], rows, rows]).is_err() {
-            let advice = "pass fullMatrices: false to svd(), or the mode \"reduced\" to qr()";
-            return Err(Error::value(
-                "",
-                format!("a full factor of {rows} by {rows} does not fit the device; {advice}"),
-            ));
-        }
-        Ok(())
-    }
-}
 
 fn epsilon(dtype: Scalar) -> f64 {
     FloatLimits::of(dtype).map_or(0.0, |limits| limits.epsilon)
 }
 
 impl Array {
+    /// For stacked matrices.
+    pub(super) fn check_room_for(&self, vectors: Vectors) -> Result<()> {
+        let (rows, maker) = (self.shape[1], Maker { session: self.session.clone(), dtype: Some(self.working_type()) });
+        let is_huge = rows.saturating_mul(rows).saturating_mul(64) > crate::os::physical_memory();
+        if vectors == Vectors::All && (is_huge || maker.check_fits(&[self.shape[0], rows, rows]).is_err()) {
+            let advice = "pass fullMatrices: false to svd(), or the mode \"reduced\" to qr()";
+            return Err(Error::value(
+                "",
+                format!("a full factor of {rows} by {rows} does not fit in memory; {advice}"),
+            ));
+        }
+        Ok(())
+    }
+
     /// U if it is wanted, the singular values, and then the adjoint of V.
     pub fn svd(self: &Rc<Self>, vectors: Vectors) -> Result<Vec<Rc<Self>>> {
         let narrow = |factor: Rc<Self>| {
@@ -60,7 +47,7 @@ impl Array {
             let factors = self.adjoint()?.factor_svd(vectors)?.into_iter().rev();
             return factors.map(|factor| if factor.shape.len() == 3 { factor.adjoint() } else { Ok(factor) }).collect();
         }
-        vectors.check_fits(self)?;
+        self.check_room_for(vectors)?;
         if rows < 2 * columns || rows * columns < 1 << 16 || vectors == Vectors::All || self.is_factored_on_host() {
             return host::svd(self, vectors);
         }
@@ -139,11 +126,7 @@ impl Array {
     /// The values, and the vectors if they are wanted. A Hermitian matrix is read from its lower triangle.
     pub fn eigen(self: &Rc<Self>, is_hermitian: bool, has_vectors: bool) -> Result<Vec<Rc<Self>>> {
         self.square_size()?;
-        let found = if is_hermitian {
-            host::eigh(&self.stacked()?, has_vectors)
-        } else {
-            host::eig(&self.stacked()?, has_vectors)
-        };
+        let found = host::eigen(&self.stacked()?, is_hermitian, has_vectors);
         let narrow = |factor: Rc<Self>| {
             let result = if dtype::is_complex(factor.dtype) {
                 dtype::complex(self.dtype)

@@ -173,7 +173,7 @@ impl Word<'_> {
         let chosen = choices.iter().find(|(name, _)| name.as_bytes() == self.0);
         chosen.map(|(_, choice)| *choice).ok_or_else(|| {
             let names = choices.map(|(name, _)| format!("\"{name}\"")).join(", ");
-            Invalid::value(argument, format!("must be one of {names}, {} given", excerpt(self.0))).into()
+            Invalid::value(argument, format!("must be one of {names}; {} given", excerpt(self.0))).into()
         })
     }
 }

@@ -54,7 +54,7 @@ fn is_of_kind(own: Scalar, kind: Val) -> Result<bool> {
     let given = kind.expect_bytes()?;
     kinds.iter().find(|(name, _)| name.as_bytes() == given).map(|(_, holds)| *holds).ok_or_else(|| {
         let names = kinds.map(|(name, _)| format!("\"{name}\"")).join(", ");
-        Invalid::value("kind", format!("must be a DType or one of {names}, {} given", excerpt(given))).into()
+        Invalid::value("kind", format!("must be a DType or one of {names}; {} given", excerpt(given))).into()
     })
 }
 
