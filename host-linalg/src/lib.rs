@@ -3,9 +3,12 @@
 //! This is a crate of its own, with nothing generic in its interface, so that faer's code is compiled once and not with
 //! each build of the extension. All matrices are complex, and one that is marked real takes the quicker real code.
 
+use faer::diag::Diag;
+use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::solvers::Solve;
+use faer::linalg::svd::{ComputeSvdVectors, SvdParams, svd, svd_scratch};
 use faer::traits::ComplexField;
-use faer::{Mat, MatRef, Side};
+use faer::{Auto, Mat, MatRef, Par, Side};
 
 pub use faer::c64 as Complex;
 
@@ -79,11 +82,20 @@ impl Matrix {
     /// The singular values in falling order, with U and V.
     pub fn svd(&self, is_real: bool, vectors: Vectors) -> Spectrum {
         fn of<T: Element>(matrix: Mat<T>, vectors: Vectors) -> Spectrum {
+            let ((rows, columns), least) = (matrix.shape(), matrix.nrows().min(matrix.ncols()));
             if vectors == Vectors::None {
-                return Ok((listed(&matrix.singular_values().or(Err(Diverged))?), Vec::new()));
+                return Ok((listed(singular(matrix.as_ref(), vectors, false)?.1.column_vector().iter()), Vec::new()));
             }
-            let factors = if vectors == Vectors::All { matrix.svd() } else { matrix.thin_svd() }.or(Err(Diverged))?;
-            Ok((listed(factors.S().column_vector().iter()), vec![Matrix::of(factors.U()), Matrix::of(factors.V())]))
+            most_exact(least, |attempt| {
+                let turned = rolled(rolled(matrix.as_ref(), attempt).transpose(), attempt);
+                let (u, values, v) = singular(turned.transpose(), vectors, attempt + 1 < ATTEMPTS)?;
+                let (u, v) =
+                    (rolled(u.as_ref(), rows - attempt % rows), rolled(v.as_ref(), columns - attempt % columns));
+                let again = u.subcols(0, least) * &values * v.subcols(0, least).adjoint();
+                let spectrum =
+                    (listed(values.column_vector().iter()), vec![Matrix::of(u.as_ref()), Matrix::of(v.as_ref())]);
+                Ok(((again - &matrix).norm_l2() / matrix.norm_l2().max(f64::MIN_POSITIVE), spectrum))
+            })
         }
         self.iterate(is_real, |matrix| of(matrix, vectors), |matrix| of(matrix, vectors))
     }
@@ -147,6 +159,48 @@ impl Matrix {
         };
         (q.map(|q| Self::of(q.as_ref())), Self { size: [kept, columns], values })
     }
+}
+
+const ATTEMPTS: usize = 4;
+
+/// faer 0.24's SVD loses digits on a few matrices, and most of them on about one in a hundred that lack rank. So a result
+/// is checked by the relative error that `attempt` gives with it, and the matrix is tried again in another order.
+fn most_exact<T>(size: usize, attempt: impl Fn(usize) -> Result<(f64, T), Diverged>) -> Result<T, Diverged> {
+    let mut best = Err(Diverged);
+    for (error, result) in (0..ATTEMPTS).flat_map(attempt) {
+        if error <= 8.0 * (size as f64).sqrt() * f64::EPSILON {
+            return Ok(result);
+        } else if error < best.as_ref().map_or(f64::EPSILON.sqrt(), |(least, _)| *least) {
+            best = Ok((error, result));
+        }
+    }
+    best.map(|(_, result)| result)
+}
+
+/// With the first `count` rows moved to the end.
+fn rolled<T: Element>(matrix: MatRef<T>, count: usize) -> Mat<T> {
+    Mat::from_fn(matrix.nrows(), matrix.ncols(), |row, column| matrix[((row + count) % matrix.nrows(), column)])
+}
+
+/// U, the singular values, and V. To divide and conquer is quicker for the vectors, and less reliable.
+fn singular<T: Element>(
+    matrix: MatRef<T>,
+    vectors: Vectors,
+    divides: bool,
+) -> Result<(Mat<T>, Diag<T>, Mat<T>), Diverged> {
+    let ((rows, columns), is_wanted) = (matrix.shape(), vectors != Vectors::None);
+    let side = |length: usize, other| Mat::zeros(length, if is_wanted { vectors.count(length, other) } else { 0 });
+    let (mut u, mut values, mut v) = (side(rows, columns), Diag::zeros(rows.min(columns)), side(columns, rows));
+    let mut options = <SvdParams as Auto<T>>::auto();
+    if !divides {
+        options.recursion_threshold = usize::MAX;
+    }
+    let which = [ComputeSvdVectors::No, ComputeSvdVectors::Thin, ComputeSvdVectors::Full][vectors as usize];
+    let mut scratch = MemBuffer::new(svd_scratch::<T>(rows, columns, which, which, Par::Seq, options.into()));
+    let (left, right) = (is_wanted.then(|| u.as_mut()), is_wanted.then(|| v.as_mut()));
+    svd(matrix, values.as_mut(), left, right, Par::Seq, MemStack::new(&mut scratch), options.into())
+        .or(Err(Diverged))?;
+    Ok((u, values, v))
 }
 
 fn listed<'a, T: Element + 'a>(values: impl IntoIterator<Item = &'a T>) -> Vec<Complex> {

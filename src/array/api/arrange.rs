@@ -113,6 +113,16 @@ impl Array {
         self.moved(Move(self.shape.iter().enumerate().map(pick).collect()), self.shape.clone())
     }
 
+    /// The rows and the columns.
+    pub(in crate::array) fn matrix_size(&self) -> Result<[usize; 2]> {
+        self.need_axes(2).map(|()| [self.shape[self.shape.len() - 2], self.shape[self.shape.len() - 1]])
+    }
+
+    /// The axes before those of the matrices.
+    pub(in crate::array) fn batch(&self) -> &[usize] {
+        &self.shape[..self.shape.len() - 2]
+    }
+
     pub fn matrix_transpose(self: &Rc<Self>) -> Result<Rc<Self>> {
         self.need_axes(2).and_then(|()| self.swapped(self.shape.len() - 2, self.shape.len() - 1))
     }

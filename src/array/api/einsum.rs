@@ -155,6 +155,10 @@ impl Array {
 
     /// Sums over pairs of axes, one of each array.
     pub fn tensordot(self: &Rc<Self>, other: &Rc<Self>, axes: [&[i64]; 2]) -> Result<Rc<Self>> {
+        let (most, given) = (self.shape.len().min(other.shape.len()), axes[0].len());
+        if given > most {
+            return Err(Error::value("axes", format!("must name at most {most} axes of each array, {given} given")));
+        }
         let (own, others) = (self.axes("axes", Some(axes[0]))?, other.axes("axes", Some(axes[1]))?);
         let lengths = |array: &Self, axes: &Shape| axes.iter().map(|axis| array.shape[*axis]).collect::<Shape>();
         if lengths(self, &own) != lengths(other, &others) {

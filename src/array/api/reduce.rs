@@ -132,6 +132,16 @@ impl Array {
         }
     }
 
+    /// The least and the greatest value, from one pass over memory.
+    pub(in crate::array) fn extremes(self: &Rc<Self>) -> Result<[Number; 2]> {
+        self.evaluate()?;
+        let [least, greatest] = [Reduction::Min, Reduction::Max].map(|extreme| self.reduce(extreme, None, false));
+        let (least, greatest) = (least?, greatest?);
+        // The kernel for a step on both stores each of them too.
+        least.step(Operation::Less, &greatest)?.evaluate()?;
+        Ok([least.item()?, greatest.item()?])
+    }
+
     /// Of each row of a complex matrix, which no fold can hold.
     fn product_by_pairs(self: &Rc<Self>) -> Result<Rc<Self>> {
         let (rows, length) = (self.shape[0], self.shape[1]);

@@ -91,12 +91,10 @@ impl Array {
             return Err(Error::value("bins", format!("must be between 1 and {MAX_BINS}, {bins} given")));
         }
         let ([result, working], list) = (self.statistic_types(None)?, self.flatten()?);
-        let extreme =
-            |reduction| Ok::<_, Error>(list.astype(working)?.reduce(reduction, None, false)?.item()?.as_f64());
         let [mut low, mut high] = match range {
             Some(range) => range,
             None if list.size() == 0 => [0.0, 1.0],
-            None => list.evaluate().and_then(|()| Ok([extreme(Reduction::Min)?, extreme(Reduction::Max)?]))?,
+            None => list.extremes()?.map(|extreme| dtype::rounded(working, extreme)),
         };
         if !(low.is_finite() && high.is_finite() && low <= high) {
             return Err(match range {

@@ -1,40 +1,38 @@
 // One panel of a Cholesky factor, from `count` columns that the earlier panels have been subtracted from. Each group
-// factors the square on top for itself, and then solves ROWS rows with it. Here matrices lie row by row.
-#define PANEL 32
-#define ROWS (GPU ? GROUP : 128)
-
+// factors the square on top for itself, and solves ROWS further rows with it. Here matrices lie row by row.
 KERNEL cholesky_panel(global TYPE *restrict factors, global const TYPE *restrict panels, INDEX n, INDEX first, INDEX count, INDEX strips) {
-    INDEX matrix = (INDEX)get_group_id(0) / strips, begin = (INDEX)get_group_id(0) % strips * ROWS, rows = n - first;
+    INDEX matrix = (INDEX)get_group_id(0) / strips, begin = count + (INDEX)get_group_id(0) % strips * ROWS, rows = n - first;
     global const TYPE *panel = panels + matrix * rows * count;
     global TYPE *out = factors + (matrix * n + first) * n + first;
-    int item = get_local_id(0);
 #if GPU
-    // Its columns are scaled only at the end, so that a step reads none that it writes.
-    local TYPE square[PANEL][PANEL + 1], inverse[PANEL];
-#define EACH_PLACE UNROLLED for (int i = item / PANEL, k = item % PANEL; i < PANEL; i += GROUP / PANEL)
-    EACH_PLACE square[i][k] = i < count && k <= i ? panel[i * count + k] : i == k;
-    for (int j = 0; j < count; j++) {
-        barrier(CLK_LOCAL_MEM_FENCE);
-        TYPE ratio = square[item % PANEL][j] / square[j][j];
-        EACH_PLACE if (k > j && i >= k && i < count) square[i][k] -= square[i][j] * ratio;
+    // A work-item holds every 16th row and column. Columns are scaled only at the end, so a step needs one barrier.
+#define EACH_PLACE(from) UNROLLED for (int b = from; b < PANEL / 16; b++) UNROLLED for (int a = b; a < (PANEL + ROWS) / 16; a++)
+#define FIND_PLACE                                                                                                    \
+    INDEX row = y + 16 * a + (16 * a < PANEL ? 0 : begin - PANEL), k = x + 16 * b;                                    \
+    bool is_inside = k <= row && row < (16 * a < PANEL ? count : rows);
+    local TYPE columns[2][PANEL + ROWS], pivots[PANEL];
+    int x = get_local_id(0) % 16, y = get_local_id(0) / 16;
+    TYPE own[PANEL / 16][(PANEL + ROWS) / 16];
+    EACH_PLACE(0) {
+        FIND_PLACE
+        own[b][a] = is_inside ? panel[row * count + k] : 0;
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (item < PANEL) inverse[item] = 1 / sqrt(square[item][item]);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    EACH_PLACE {
-        square[i][k] *= inverse[k];
-        if (begin == 0 && i < count && k <= i) out[i * n + k] = square[i][k];
+    UNROLLED for (int block = 0; block < PANEL / 16; block++) {
+        for (int j = 16 * block; j < min(16 * block + 16, (int)count); j++) {
+            local TYPE *column = columns[j % 2];
+            if (x == j % 16) {
+                UNROLLED for (int a = block; a < (PANEL + ROWS) / 16; a++) column[y + 16 * a] = own[block][a];
+                if (y == x) pivots[j] = own[block][block];
+            }
+            barrier(CLK_LOCAL_MEM_FENCE);
+            TYPE inverse = 1 / column[j];
+            EACH_PLACE(block) if (x + 16 * b > j) own[b][a] -= column[y + 16 * a] * (column[x + 16 * b] * inverse);
+        }
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    INDEX row = begin + item;
-    if (row < count || row >= rows) return;
-    TYPE x[PANEL];
-    UNROLLED for (int k = 0; k < PANEL; k++) x[k] = panel[row * PANEL + k];
-    UNROLLED for (int k = 0; k < PANEL; k++) {
-        UNROLLED for (int j = 0; j < k; j++) x[k] -= x[j] * square[k][j];
-        x[k] *= inverse[k];
+    EACH_PLACE(0) {
+        FIND_PLACE
+        if (is_inside && (begin == count || row >= count)) out[row * n + k] = own[b][a] * (1 / sqrt(pivots[k]));
     }
-    UNROLLED for (int k = 0; k < PANEL; k++) out[row * n + k] = x[k];
 #else
     TYPE square[PANEL][PANEL], inverse[PANEL];
     for (int i = 0; i < count; i++) {
@@ -43,11 +41,11 @@ KERNEL cholesky_panel(global TYPE *restrict factors, global const TYPE *restrict
             for (int j = 0; j < k; j++) value -= square[i][j] * square[k][j];
             if (k == i) inverse[k] = 1 / sqrt(value);
             square[i][k] = value * inverse[k];
-            if (begin == 0) out[i * n + k] = square[i][k];
+            if (begin == count) out[i * n + k] = square[i][k];
         }
     }
     // Eight rows at a time.
-    for (INDEX row = max(begin, count), end = min(begin + ROWS, rows); row < end; row += 8) {
+    for (INDEX row = begin, end = min(begin + ROWS, rows); row < end; row += 8) {
         TYPE x[PANEL][8];
         for (int k = 0; k < PANEL; k++) {
             TYPE value[8];

@@ -2,14 +2,11 @@
 
 use super::{INDEFINITE, check_each, host};
 use crate::array::api::Reduction;
-use crate::array::engine::{Arguments, GROUP, target_of};
+use crate::array::engine::{Arguments, target_of};
 use crate::array::graph::{Array, Operation::*};
 use crate::cl::Result;
 use crate::types::Number::Int;
 use std::rc::Rc;
-
-/// As in cholesky.cl.
-const PANEL: usize = 32;
 
 impl Array {
     /// Only the triangle of the result's side is read.
@@ -36,8 +33,11 @@ impl Array {
         if self.pending_product().is_some() {
             self.evaluate()?;
         }
-        for first in (0..n).step_by(PANEL) {
-            let (end, strips) = (n.min(first + PANEL), (n - first).div_ceil(target_of(&self.session).pick(GROUP, 128)));
+        let (width, rows) = target_of(&self.session).pick((64, 32), (32, 128));
+        let defines = [("PANEL", &*width.to_string()), ("ROWS", &rows.to_string())];
+        for first in (0..n).step_by(width) {
+            let end = n.min(first + width);
+            let strips = (n - end).div_ceil(rows).max(1);
             let mut panel = self.block(first..n, first..end)?;
             if first > 0 {
                 panel = panel.minus(
@@ -46,7 +46,7 @@ impl Array {
             }
             let (panel, mut arguments) = (panel.copy()?, Arguments::counting(self.size()));
             arguments.memory(&out).memory(&panel).indexes([n, first, end - first, strips]);
-            self.factor_by("cholesky_panel", include_str!("cholesky.cl"), &arguments, &[], count * strips)?;
+            self.factor_by("cholesky_panel", include_str!("cholesky.cl"), &arguments, &defines, count * strips)?;
         }
         Ok(factors)
     }

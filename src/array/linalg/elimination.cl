@@ -48,9 +48,14 @@ KERNEL factor_panel(PANEL_PARAMETERS, global TYPE *pivots, global TYPE *scales, 
                 row[i] = min(base + i * GROUP, (int)n - 1);
                 value[i] = own[row[i]], last[i] = j > 0 ? own[row[i] - n] : 0;
             }
-            UNROLLED for (int k = 0; k < PANEL - 2; k++) {
-                if (k < j - 1) {
-                    UNROLLED for (int i = 0; i < 4; i++) value[i] -= panel[k * n + row[i]] * upper[k][j];
+            for (int k = 0; k < j - 1; k += 7) {
+                TYPE known[7][4];
+                UNROLLED for (int more = 0; more < 7; more++) {
+                    UNROLLED for (int i = 0; i < 4; i++) known[more][i] = k + more < j - 1 ? panel[(k + more) * n + row[i]] : 0;
+                }
+                UNROLLED for (int more = 0; more < 7; more++) {
+                    TYPE factor = k + more < j - 1 ? upper[k + more][j] : 0;
+                    UNROLLED for (int i = 0; i < 4; i++) value[i] -= known[more][i] * factor;
                 }
             }
             UNROLLED for (int i = 0; i < 4; i++) {
@@ -90,7 +95,7 @@ KERNEL factor_panel(PANEL_PARAMETERS, global TYPE *pivots, global TYPE *scales, 
         divisor = top[j] == 0 ? 1 : top[j];
         if (item > j && item < count) {
             TYPE value = top[item];
-            for (int k = 0; k < j; k++) value -= top[k] * upper[k][item];
+            UNROLLED for (int k = 0; k < PANEL - 2; k++) value -= k < j ? top[k] * upper[k][item] : 0;
             panel[item * n + diagonal] = upper[j][item] = value;
         }
         FENCE;

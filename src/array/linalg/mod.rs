@@ -21,11 +21,6 @@ use std::ops::Range;
 use std::rc::Rc;
 
 impl Array {
-    /// The rows and the columns.
-    fn matrix_size(&self) -> Result<[usize; 2]> {
-        self.need_axes(2).map(|()| [self.shape[self.shape.len() - 2], self.shape[self.shape.len() - 1]])
-    }
-
     fn square_size(&self) -> Result<usize> {
         match self.matrix_size()? {
             [rows, columns] if rows == columns => Ok(rows),
@@ -33,10 +28,6 @@ impl Array {
                 Err(Error::value("", format!("the matrix must be square, but its shape is {}", describe(&self.shape))))
             }
         }
-    }
-
-    fn batch(&self) -> &[usize] {
-        &self.shape[..self.shape.len() - 2]
     }
 
     /// With exactly one axis before the matrices.
