@@ -5,9 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only those after it.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 20] = [
     "php",
     "array/io",
+    "array/nn",
     "array/linalg",
     "array/fft",
     "array/kernels",

@@ -9,6 +9,149 @@ namespace OpenCL;
 final class NN
 {
     /**
+     * Multiplies the last axis by a weight of `[outputs, inputs]`, and adds the bias.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x
+     * @param NDArray|array<mixed>|int|float|bool $weight
+     * @param NDArray|array<mixed>|int|float|bool|null $bias
+     */
+    public static function linear(
+        NDArray|array|int|float|bool $x,
+        NDArray|array|int|float|bool $weight,
+        NDArray|array|int|float|bool|null $bias = null,
+    ): NDArray {
+    }
+
+    /**
+     * `max(x, 0)`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x
+     */
+    public static function relu(NDArray|array|int|float|bool $x): NDArray
+    {
+    }
+
+    /**
+     * `x * sigmoid(x)`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x
+     */
+    public static function silu(NDArray|array|int|float|bool $x): NDArray
+    {
+    }
+
+    /**
+     * `x` times the normal distribution's probability below `x`. `$approximate` is `"none"` or `"tanh"`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x
+     */
+    public static function gelu(NDArray|array|int|float|bool $x, string $approximate = 'none'): NDArray
+    {
+    }
+
+    /**
+     * `exp(x)` over its sum along the axis, without overflow.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x
+     */
+    public static function softmax(NDArray|array|int|float|bool $x, int $axis = -1): NDArray
+    {
+    }
+
+    /**
+     * The logarithm of `softmax()`, which stays exact for small probabilities.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x
+     */
+    public static function logSoftmax(NDArray|array|int|float|bool $x, int $axis = -1): NDArray
+    {
+    }
+
+    /**
+     * Gives the last axis a mean of 0 and a variance of 1, and then applies the weight and the bias. If those have more
+     * axes, it takes as many.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x
+     * @param NDArray|array<mixed>|int|float|bool|null $weight
+     * @param NDArray|array<mixed>|int|float|bool|null $bias
+     */
+    public static function layerNorm(
+        NDArray|array|int|float|bool $x,
+        NDArray|array|int|float|bool|null $weight = null,
+        NDArray|array|int|float|bool|null $bias = null,
+        float $eps = 1e-5,
+    ): NDArray {
+    }
+
+    /**
+     * Divides the last axis by its root mean square, and multiplies by the weight.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x
+     * @param NDArray|array<mixed>|int|float|bool|null $weight
+     */
+    public static function rmsNorm(
+        NDArray|array|int|float|bool $x,
+        NDArray|array|int|float|bool|null $weight = null,
+        float $eps = 1e-6,
+    ): NDArray {
+    }
+
+    /**
+     * Normalizes each channel, the second axis, by a given mean and variance.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x
+     * @param NDArray|array<mixed>|int|float|bool $mean
+     * @param NDArray|array<mixed>|int|float|bool $var
+     * @param NDArray|array<mixed>|int|float|bool|null $weight
+     * @param NDArray|array<mixed>|int|float|bool|null $bias
+     */
+    public static function batchNorm(
+        NDArray|array|int|float|bool $x,
+        NDArray|array|int|float|bool $mean,
+        NDArray|array|int|float|bool $var,
+        NDArray|array|int|float|bool|null $weight = null,
+        NDArray|array|int|float|bool|null $bias = null,
+        float $eps = 1e-5,
+    ): NDArray {
+    }
+
+    /**
+     * Scaled dot-product attention over `[..., heads, tokens, depth]`, which never holds all scores. Keys and values
+     * may have fewer heads, each shared by neighbouring heads of the queries. The mask broadcasts to `[..., queries,
+     * keys]`: a key counts where it is true, or floats are added to the scores. With `$causal` query i sees keys 0 to
+     * i. The scale is `1 / sqrt(depth)` unless given. A query that sees no key gives zeros.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $q
+     * @param NDArray|array<mixed>|int|float|bool $k
+     * @param NDArray|array<mixed>|int|float|bool $v
+     * @param NDArray|array<mixed>|int|float|bool|null $mask
+     */
+    public static function attention(
+        NDArray|array|int|float|bool $q,
+        NDArray|array|int|float|bool $k,
+        NDArray|array|int|float|bool $v,
+        NDArray|array|int|float|bool|null $mask = null,
+        bool $causal = false,
+        ?float $scale = null,
+    ): NDArray {
+    }
+
+    /**
+     * Resizes the last two axes. `$mode` is `"nearest"`, `"bilinear"` or `"bicubic"`. With `$antialias` a smaller
+     * picture averages all that it covers, as Pillow does.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x
+     * @param array{int, int}|int $size
+     */
+    public static function interpolate(
+        NDArray|array|int|float|bool $x,
+        array|int $size,
+        string $mode = 'bilinear',
+        bool $antialias = false,
+    ): NDArray {
+    }
+
+    /**
      * A convolution with weights of `[outputs, channels / groups, height, width]`, which are not flipped. `$padding`
      * may also be `"same"` or `"valid"`.
      *

@@ -1,6 +1,6 @@
 //! Immutable n-dimensional arrays on a device, and the small compiler that computes them.
 //!
-//! Imports run one way: `io` → `linalg` and `fft` → `kernels` → `api` → `engine` → `codegen` → `schedule` → `graph`.
+//! Imports run one way: `io` → `nn`, `linalg` and `fft` → `kernels` → `api` → `engine` → `codegen` → `schedule` → `graph`.
 
 mod api;
 mod codegen;
@@ -10,6 +10,7 @@ mod graph;
 mod io;
 mod kernels;
 mod linalg;
+mod nn;
 mod schedule;
 
 pub use api::{Index, Maker, Margin, Metric, Operand, Reducing, Reduction};
@@ -21,3 +22,4 @@ pub use graph::{Array, MAX_DIMENSIONS, Operation, Shape, dtype};
 pub use io::files;
 pub use kernels::{Merge, Mode, Padding, Pool, Sliding, UniqueParts};
 pub use linalg::{MatrixNorm, Vectors};
+pub use nn::{Activation, Affine, Attending, Interpolation};

@@ -35,7 +35,9 @@ fn overloads(name: &str) -> Vec<String> {
         ("min" | "max", _) => (&all, &WIDTHS, &["T @(T, T)", "T @(T, S)"]),
         ("mul_hi", _) => (&INTEGERS, &WIDTHS, &["T @(T, T)"]),
         ("fma", _) => (&FLOATS, &WIDTHS, &["T @(T, T, T)"]),
-        ("atan2" | "copysign" | "fmod" | "hypot" | "native_divide" | "pow", _) => (&FLOATS, &WIDTHS, &["T @(T, T)"]),
+        ("atan2" | "copysign" | "fmax" | "fmod" | "hypot" | "native_divide" | "pow", _) => {
+            (&FLOATS, &WIDTHS, &["T @(T, T)"])
+        }
         (_, "vload") => (&all, &[width], &["T @(size_t, const global S *)", "T @(size_t, const private S *)"]),
         (_, "vstore") => (&all, &[width], &["void @(T, size_t, global S *)", "void @(T, size_t, private S *)"]),
         (_, "vload_half") => {

@@ -70,6 +70,14 @@ impl Array {
         }
     }
 
+    /// As `evaluate`, but of a view that shows much of a pending array, that array is computed: other parts come next.
+    pub(in crate::array) fn evaluate_viewed(self: &Rc<Self>) -> Result<()> {
+        let viewed =
+            |array: &Rc<Self>| array.node.borrow().viewed().cloned().filter(|source| source.size() <= 16 * self.size());
+        let source = std::iter::successors(viewed(self), viewed).last();
+        source.map_or(Ok(()), |source| source.evaluate()).and_then(|()| self.evaluate())
+    }
+
     pub(in crate::array) fn view(&self) -> Result<View> {
         self.evaluate().map(|()| self.stored().expect("it was evaluated"))
     }

@@ -1,8 +1,8 @@
 //! `OpenCL\NN`: the layers of neural networks.
 
-use super::arguments::ArrayLike;
+use super::arguments::{ArrayLike, Word};
 use super::{Made, NDArray};
-use crate::array::{Padding, Pool, Sliding};
+use crate::array::{Activation, Affine, Attending, Interpolation, Padding, Pool, Sliding};
 use crate::php::bridge::*;
 use crate::types::{Invalid, excerpt};
 use std::rc::Rc;
@@ -71,15 +71,82 @@ fn pool(x: &Rc<NDArray>, pool: Pool, size: Pair<1>, stride: Option<Pair<1>>, pad
     Ok(New(x.pool2d(pool, size.0, &Sliding { stride, padding, dilation: [1; 2] })?))
 }
 
+fn optional(given: Option<ArrayLike>, beside: &NDArray, argument: &'static str) -> Result<Option<Rc<NDArray>>> {
+    given.map(|given| given.array(beside, argument)).transpose()
+}
+
+fn affine(x: &NDArray, weight: Option<ArrayLike>, bias: Option<ArrayLike>, eps: f64) -> Result<Affine> {
+    Ok(Affine { weight: optional(weight, x, "weight")?, bias: optional(bias, x, "bias")?, eps })
+}
+
 callables! {
     METHODS, Throw;
+
+    fn linear(x: ArrayLike, weight: ArrayLike, bias: Option<ArrayLike> = null) -> Made {
+        let x = x.alone("x")?;
+        Ok(New(x.linear(&weight.array(&x, "weight")?, optional(bias, &x, "bias")?.as_ref())?))
+    }
+
+    fn relu(x: ArrayLike) -> Made {
+        Ok(New(x.alone("x")?.relu()?))
+    }
+
+    fn silu(x: ArrayLike) -> Made {
+        Ok(New(x.alone("x")?.activated(Activation::Silu)?))
+    }
+
+    fn gelu(x: ArrayLike, approximate: Word = {"none"}) -> Made {
+        let activation = approximate.among("approximate", [("none", Activation::Gelu), ("tanh", Activation::TanhGelu)])?;
+        Ok(New(x.alone("x")?.activated(activation)?))
+    }
+
+    fn softmax(x: ArrayLike, axis: i64 = (-1)) -> Made {
+        Ok(New(x.alone("x")?.softmax(axis, false)?))
+    }
+
+    fn logSoftmax(x: ArrayLike, axis: i64 = (-1)) -> Made {
+        Ok(New(x.alone("x")?.softmax(axis, true)?))
+    }
+
+    fn layerNorm(x: ArrayLike, weight: Option<ArrayLike> = null, bias: Option<ArrayLike> = null, eps: f64 = 1e-5) -> Made {
+        let x = x.alone("x")?;
+        Ok(New(x.layer_norm(&affine(&x, weight, bias, eps)?, true)?))
+    }
+
+    fn rmsNorm(x: ArrayLike, weight: Option<ArrayLike> = null, eps: f64 = 1e-6) -> Made {
+        let x = x.alone("x")?;
+        Ok(New(x.layer_norm(&affine(&x, weight, None, eps)?, false)?))
+    }
+
+    fn batchNorm(
+        x: ArrayLike, mean: ArrayLike, var: ArrayLike, weight: Option<ArrayLike> = null,
+        bias: Option<ArrayLike> = null, eps: f64 = 1e-5,
+    ) -> Made {
+        let x = x.alone("x")?;
+        Ok(New(x.batch_norm(&mean.array(&x, "mean")?, &var.array(&x, "var")?, &affine(&x, weight, bias, eps)?)?))
+    }
+
+    fn attention(
+        q: ArrayLike, k: ArrayLike, v: ArrayLike, mask: Option<ArrayLike> = null, causal: bool = false,
+        scale: Option<f64> = null,
+    ) -> Made {
+        let q = q.alone("q")?;
+        let how = Attending { mask: optional(mask, &q, "mask")?, is_causal: causal, scale };
+        Ok(New(q.attention(&k.array(&q, "k")?, &v.array(&q, "v")?, how)?))
+    }
+
+    fn interpolate(x: ArrayLike, size: Pair<1>, mode: Word = {"bilinear"}, antialias: bool = false) -> Made {
+        use Interpolation::*;
+        let how = mode.among("mode", [("nearest", Nearest), ("bilinear", Linear), ("bicubic", Cubic)])?;
+        Ok(New(x.alone("x")?.interpolate(size.0, how, antialias)?))
+    }
 
     fn conv2d(
         x: Instance<NDArray>, weight: ArrayLike, bias: Option<ArrayLike> = null, stride: Pair<1> = {1},
         padding: Padding = {0}, dilation: Pair<1> = {1}, groups: usize = 1,
     ) -> Made {
         let (x, sliding) = (x.0, Sliding { stride: stride.0, padding, dilation: dilation.0 });
-        let (weight, bias) = (weight.array(&x, "weight")?, bias.map(|bias| bias.array(&x, "bias")).transpose()?);
+        let (weight, bias) = (weight.array(&x, "weight")?, optional(bias, &x, "bias")?);
         Ok(New(x.conv2d(&weight, bias.as_ref(), &sliding, groups)?))
     }
 

@@ -1,0 +1,79 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Search;
+
+use FilesystemIterator;
+use Generator;
+use RecursiveCallbackFilterIterator;
+use RecursiveDirectoryIterator;
+use RecursiveIteratorIterator;
+use RuntimeException;
+use SplFileInfo;
+
+/** A few lines of a file: what a search finds. */
+final class Passage
+{
+    /** In bytes. A model reads a few hundred tokens, and a line or two say too little. */
+    private const LONGEST = 600;
+    private const SHORTEST = 150;
+
+    public function __construct(public readonly string $file, public readonly int $line, public readonly string $text)
+    {
+    }
+
+    /** @return Generator<self> those of every text and Markdown file that is not hidden, in subfolders too */
+    public static function allIn(string $folder): Generator
+    {
+        is_dir($folder) || throw new RuntimeException("$folder is not a folder");
+        $tree = new RecursiveIteratorIterator(new RecursiveCallbackFilterIterator(
+            new RecursiveDirectoryIterator($folder, FilesystemIterator::SKIP_DOTS),
+            fn (SplFileInfo $entry): bool => !str_starts_with($entry->getFilename(), '.'),
+        ));
+        $paths = [];
+        foreach ($tree as $path => $entry) {
+            if ($entry->isFile() && preg_match('/\.(txt|md|markdown)$/i', $path)) {
+                $paths[$tree->getSubPathname()] = $path;
+            }
+        }
+        ksort($paths);
+        foreach ($paths as $name => $path) {
+            yield from self::split($path, mb_scrub($name, 'UTF-8'));
+        }
+    }
+
+    /** @return Generator<self> each ends before a heading, after a paragraph, or when it is full */
+    private static function split(string $path, string $name): Generator
+    {
+        [$text, $first] = ['', 0];
+        foreach (self::lines($path) as $number => $line) {
+            $ends = trim($line) === '' ? strlen($text) >= self::SHORTEST : preg_match('/^#+ /', $line);
+            if ($text !== '' && ($ends || strlen($text . $line) > self::LONGEST)) {
+                yield new self($name, $first, rtrim($text));
+                $text = '';
+            }
+            if ($text !== '' || trim($line) !== '') {
+                $first = $text === '' ? $number : $first;
+                $text .= $line;
+            }
+        }
+        if ($text !== '') {
+            yield new self($name, $first, rtrim($text));
+        }
+    }
+
+    /** @return Generator<int, string> valid UTF-8 by line number; a long line comes in parts, cut at a space */
+    private static function lines(string $path): Generator
+    {
+        $file = @fopen($path, 'r') ?: throw new RuntimeException("Cannot read $path");
+        for ($number = 1; ($line = fgets($file)) !== false; $number++) {
+            $line = strtr(mb_scrub($line, 'UTF-8'), ["\u{FEFF}" => '', "\r\n" => "\n"]);
+            for ($at = 0; $at < strlen($line); $at += strlen($part)) {
+                $part = mb_strcut(substr($line, $at, self::LONGEST + 1), 0, self::LONGEST, 'UTF-8');
+                $space = strlen($line) - $at > self::LONGEST ? strrpos($part, ' ') : false;
+                yield $number => $part = $space ? substr($part, 0, $space + 1) : $part;
+            }
+        }
+    }
+}

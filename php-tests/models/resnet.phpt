@@ -1,0 +1,36 @@
+--TEST--
+ResNet prepares and classifies a GdImage as NumPy does, and classify.php names the classes
+--EXTENSIONS--
+gd
+--FILE--
+<?php
+use Models\ResNet;
+use OpenCL\NDArray;
+require __DIR__ . '/models.inc';
+require EXAMPLES . '/models/ResNet.php';
+
+reference('write_resnet', $folder = scratch_tree());
+numpy('np.save(sys.argv[1], np.random.default_rng(0).integers(0, 2, (20, 30, 3), np.uint8).repeat(5, 0).repeat(5, 1) * 255)', "$folder/pixels.npy");
+$image = NDArray::load("$folder/pixels.npy")->toImage();
+[$prepared, $chances] = reference('resnet', $folder, "$folder/pixels.npy");
+
+$resnet = ResNet::load($folder);
+check_close('probabilities', $resnet->classify($image), $chances, 1e-4);
+check_close('input', $resnet->prepare($image), $prepared, 1e-3);
+
+imagepng($image, "$folder/a picture.png");
+[$status, $output] = run_example('classify.php', "$folder/a picture.png", $folder, $folder);
+preg_match_all('/^ *([\d.]+)%  thing (\d)$/m', $output, $found);
+arsort($chances);
+check('the best five', $status ? $output : array_map(intval(...), $found[2]), array_slice(array_keys($chances), 0, 5));
+check('the first chance', abs($found[1][0] - 100 * reset($chances)) < 0.06, true);
+check_refusal('no picture', run_example('classify.php', "$folder/config.json", $folder, $folder), 'not a picture');
+check_refusal('no file', run_example('classify.php', "$folder/none.png", $folder, $folder), 'none.png is not a file');
+?>
+--EXPECT--
+probabilities: ok
+input: ok
+the best five: ok
+the first chance: ok
+no picture: ok
+no file: ok

@@ -1,0 +1,150 @@
+//! Linear layers, activations and norms. Short floats are computed as floats, and rounded once.
+
+use crate::array::api::{Reducing, Reduction};
+use crate::array::graph::Operation::*;
+use crate::array::graph::shape::{self, describe};
+use crate::array::graph::{Array, dtype};
+use crate::cl::{Error, Result};
+use crate::types::Number::{Float, Int};
+use crate::types::Scalar;
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI};
+use std::rc::Rc;
+
+#[derive(Clone, Copy)]
+pub enum Activation {
+    Silu,
+    Gelu,
+    TanhGelu,
+}
+
+/// What a norm does besides normalizing.
+pub struct Affine {
+    pub weight: Option<Rc<Array>>,
+    pub bias: Option<Rc<Array>>,
+    pub eps: f64,
+}
+
+impl Affine {
+    fn parameters(&self) -> impl Iterator<Item = (&'static str, &Rc<Array>)> + Clone {
+        [("weight", &self.weight), ("bias", &self.bias)]
+            .into_iter()
+            .filter_map(|(name, own)| Some((name, own.as_ref()?)))
+    }
+
+    fn check(&self, shape: &[usize]) -> Result<()> {
+        if !(self.eps >= 0.0 && self.eps.is_finite()) {
+            return Err(Error::value("eps", format!("must be finite and not negative, {:?} given", self.eps)));
+        }
+        self.parameters().try_for_each(|(name, parameter)| parameter.check_shape(name, shape))
+    }
+}
+
+impl Array {
+    fn check_shape(&self, argument: &'static str, shape: &[usize]) -> Result<()> {
+        if *self.shape == *shape {
+            return Ok(());
+        }
+        Err(Error::value(argument, format!("must have the shape {}, {} given", describe(shape), describe(&self.shape))))
+    }
+
+    /// The type of a layer's result, and this array in the type to compute it in.
+    pub(super) fn widened<'a>(
+        self: &'a Rc<Self>,
+        layer: &str,
+        others: impl IntoIterator<Item = &'a Rc<Self>, IntoIter: Clone>,
+    ) -> Result<(Scalar, Rc<Self>)> {
+        let result = dtype::quotient(dtype::promote_all(others.into_iter().chain([self]).map(|array| array.dtype)));
+        if dtype::is_complex(result) {
+            return Err(dtype::unsupported(layer, result, ""));
+        }
+        Ok((result, self.astype(dtype::computed_as(result))?))
+    }
+
+    /// `weight` is `[outputs, inputs]`.
+    pub fn linear(self: &Rc<Self>, weight: &Rc<Self>, bias: Option<&Rc<Self>>) -> Result<Rc<Self>> {
+        self.need_axes(1)?;
+        self.check_same_context(weight)?;
+        let last = self.shape.len() - 1;
+        if weight.shape.len() != 2 || weight.shape[1] != self.shape[last] {
+            let (inputs, own, given) = (self.shape[last], describe(&self.shape), describe(&weight.shape));
+            let message = format!("must have the shape [outputs, {inputs}] for an input of {own}, {given} given");
+            return Err(Error::value("weight", message));
+        }
+        bias.map_or(Ok(()), |bias| bias.check_shape("bias", &weight.shape[..1]))?;
+        shape::check("", &[&self.shape[..last], &weight.shape].concat())?;
+        let dtype = dtype::promote_all([self, weight].into_iter().chain(bias).map(|array| array.dtype));
+        let sums = self.with_axis(last)?.dot(weight, 1, dtype, false)?;
+        bias.map_or(Ok(sums.clone()), |bias| sums.plus(&bias.astype(sums.dtype)?))?.astype(dtype)
+    }
+
+    pub fn relu(self: &Rc<Self>) -> Result<Rc<Self>> {
+        self.widened("relu()", []).and_then(|_| self.step_by(Maximum, Int(0)))
+    }
+
+    pub fn activated(self: &Rc<Self>, activation: Activation) -> Result<Rc<Self>> {
+        let (result, x) = self.widened("an activation", [])?;
+        let gate = match activation {
+            Activation::Silu => x.applied(Sigmoid)?,
+            Activation::Gelu => {
+                let signed = x.step_by(Multiply, Float(FRAC_1_SQRT_2))?.applied(Erf)?;
+                signed.step_by(Multiply, Float(0.5))?.step_by(Add, Float(0.5))?
+            }
+            // (1 + tanh(u)) / 2 is the sigmoid of 2u.
+            Activation::TanhGelu => {
+                let slope = 2.0 * FRAC_2_PI.sqrt();
+                let factor = x.times(&x)?.step_by(Multiply, Float(0.044715 * slope))?.step_by(Add, Float(slope))?;
+                x.times(&factor)?.applied(Sigmoid)?
+            }
+        };
+        x.times(&gate)?.astype(result)
+    }
+
+    pub fn softmax(self: &Rc<Self>, axis: i64, is_logarithm: bool) -> Result<Rc<Self>> {
+        let (result, x) = self.widened("a softmax", [])?;
+        shape::axis("axis", axis, self.shape.len().max(1))?;
+        if self.size() == 0 {
+            return x.astype(result);
+        }
+        let shifted = x.minus(&x.reduce(Reduction::Max, Some(axis), true)?)?;
+        let powers = shifted.applied(Exp)?;
+        let total = powers.reduce(Reduction::Sum, Some(axis), true)?;
+        if is_logarithm { shifted.minus(&total.applied(Log)?)? } else { powers.over(&total)? }.astype(result)
+    }
+
+    /// Over as many of the last axes as the parameters have. Without `is_centred` it is the root mean square's norm.
+    pub fn layer_norm(self: &Rc<Self>, affine: &Affine, is_centred: bool) -> Result<Rc<Self>> {
+        self.need_axes(1)?;
+        let rank = self.shape.len();
+        let count = affine.parameters().next().map_or(1, |(_, first)| first.shape.len().clamp(1, rank));
+        affine.check(&self.shape[rank - count..])?;
+        let (result, mut x) = self.widened("a norm", affine.parameters().map(|(_, parameter)| parameter))?;
+        let axes: Vec<_> = (-(count as i64)..0).collect();
+        let mean = |values: &Rc<Self>| {
+            values.reduced(Reduction::Mean, Reducing { axes: Some(&axes), keepdims: true, ..Default::default() })
+        };
+        if is_centred {
+            x = x.minus(&mean(&x)?)?;
+        }
+        x =
+            x.times(&mean(&x.applied(Square)?)?.step_by(Add, Float(affine.eps))?.applied(Sqrt)?.applied(Reciprocal)?)?;
+        for (operation, parameter) in [(Multiply, &affine.weight), (Add, &affine.bias)] {
+            x = parameter.as_ref().map_or(Ok(x.clone()), |parameter| x.step(operation, &parameter.astype(x.dtype)?))?;
+        }
+        x.astype(result)
+    }
+
+    /// With the statistics of each channel, which is the second axis.
+    pub fn batch_norm(self: &Rc<Self>, mean: &Rc<Self>, variance: &Rc<Self>, affine: &Affine) -> Result<Rc<Self>> {
+        self.need_axes(2)?;
+        let channels = &self.shape[1..2];
+        mean.check_shape("mean", channels).and(variance.check_shape("var", channels)).and(affine.check(channels))?;
+        let parameters = affine.parameters().map(|(_, parameter)| parameter).chain([mean, variance]);
+        let (result, x) = self.widened("a norm", parameters)?;
+        let shape = [channels, &vec![1; self.shape.len() - 2]].concat();
+        let along = |list: &Rc<Self>| list.reshaped(&shape)?.astype(x.dtype);
+        let weight = affine.weight.as_ref().map_or_else(|| x.scalar(Int(1)), along)?;
+        let scale = weight.over(&along(variance)?.step_by(Add, Float(affine.eps))?.applied(Sqrt)?)?;
+        let scaled = x.minus(&along(mean)?)?.times(&scale)?;
+        affine.bias.as_ref().map_or(Ok(scaled.clone()), |bias| scaled.plus(&along(bias)?))?.astype(result)
+    }
+}
