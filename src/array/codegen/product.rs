@@ -77,10 +77,28 @@ impl Parts<'_> {
         });
     }
 
+    /// It gives the address of a factor that is read as it lies in memory.
+    fn finder(&mut self, side: &str, factor: &Factor) {
+        let Value::Load(parameter, at, access) = &factor.kernel.lines[factor.value].value else { return };
+        let start = format!("global const {} *find_{side}", stored_as(factor.dtype()).name());
+        self.function(&factor.kernel, &start, "", 1, |writer| {
+            let (_, address) = writer.place(*parameter, at, *access);
+            writer.write(&format!("return {address};"));
+        })
+    }
+
     fn for_cpu(&mut self, product: &Product, registers: Registers, sum: Scalar) -> String {
         let (target, [a, b]) = (&self.kernel.target, &product.factors);
         let work = Registers::working(a.dtype(), sum);
         SIDES.into_iter().zip([a, b]).for_each(|(side, factor)| self.reader(side, factor, 1, Some(work)));
+        let streams_rows = product.streams_rows && a.is_direct();
+        for (side, factor, is_fetched_ahead) in [("A", a, streams_rows), ("B", b, b.is_direct())] {
+            if is_fetched_ahead {
+                self.finder(side, factor);
+            }
+        }
+        self.numbers("", ["STREAMS_ROWS", "B_DIRECT"], [streams_rows, b.is_direct()].map(usize::from));
+        self.define("A_STORED", stored_as(a.dtype()).name());
         self.define("WORK", work.name());
         self.define("WORKS", vector(work, 16));
         self.define(
@@ -121,19 +139,10 @@ impl Parts<'_> {
                 [factor.is_deep, factor.is_packed, is_direct].map(usize::from),
             );
             self.define(&format!("{side}_VECTOR"), vector(staged, width));
-            match &factor.kernel.lines[factor.value].value {
-                Value::Load(parameter, at, access) if is_direct => {
-                    self.function(&factor.kernel, &format!("global const STAGED *find_{side}"), "", 1, |writer| {
-                        let (_, address) = writer.place(*parameter, at, *access);
-                        writer.write(&format!("return {address};"));
-                    })
-                }
-                _ => self.reader(
-                    side,
-                    factor,
-                    if factor.is_packed { 1 } else { edge / width },
-                    (!is_tensor).then_some(sum),
-                ),
+            if is_direct {
+                self.finder(side, factor);
+            } else {
+                self.reader(side, factor, if factor.is_packed { 1 } else { edge / width }, (!is_tensor).then_some(sum));
             }
             template += &include_str!("factor.cl").replace("SIDE", side);
             stage += size * staged.size();

@@ -3,6 +3,12 @@
 #define A_AT(row, k) (A_DEEP ? (row) * A_PITCH + (k) : (k) * STRIP + (row))
 #define B_AT(vector, k) (((vector) / VECTORS * chunk + (k)) * VECTORS + (vector) % VECTORS)
 #define LIVE(from, end) min((end) - (from), (INDEX)16)
+// PoCL's own prefetch() does nothing.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
+#else
+#define PREFETCH(address)
+#endif
 
 // Turns a square of 16 vectors, so that each holds one lane of all.
 INLINE void turn(WORKS *lines) {
@@ -24,8 +30,13 @@ INLINE void copy_columns(PARAMETERS, local WORKS *b, INDEX begin, INDEX end, IND
     ROLLED for (INDEX vector = 0; vector < vectors; vector++)
         ROLLED for (INDEX k = 0; k < depth; k += 16) {
             WORKS lines[16];
-            ROLLED for (int line = 0; line < 16; line++)
-                lines[line] = read_B(ARGUMENTS, from + k, min(begin + 16 * vector + line, end - 1), z, LIVE(k, depth));
+            ROLLED for (int line = 0; line < 16; line++) {
+                const INDEX x = begin + 16 * vector + line;
+                lines[line] = read_B(ARGUMENTS, from + k, min(x, end - 1), z, LIVE(k, depth));
+#if B_DIRECT
+                PREFETCH(find_B(ARGUMENTS, from + k, min(x + 16, end - 1), z, 16));
+#endif
+            }
             turn(lines);
             UNROLLED for (int line = 0; line < 16; line++) b[B_AT(vector, k) + line * VECTORS] = lines[line];
         }
@@ -35,6 +46,9 @@ INLINE void copy_columns(PARAMETERS, local WORKS *b, INDEX begin, INDEX end, IND
         ROLLED for (INDEX inner = 0; inner < (B_PACKED ? vectors : depth); inner++) {
             const INDEX k = B_PACKED ? outer : inner, vector = B_PACKED ? inner : outer, x = min(begin + 16 * vector, last);
             b[B_AT(vector, k)] = read_B(ARGUMENTS, x, from + k, z, LIVE(x, end));
+#if B_DIRECT
+            PREFETCH(find_B(ARGUMENTS, x, from + min(k + 4, depth - 1), z, 16));
+#endif
         }
 #endif
 }
@@ -49,13 +63,29 @@ INLINE void copy_rows(PARAMETERS, local WORK *a, INDEX begin, INDEX end, INDEX f
     }
 }
 
+#define STEP                                                                                                          \
+    UNROLLED for (int at = 0; at < HEIGHT * VECTORS; at++) sums[at] += a[A_AT(at / VECTORS, 0)] * b[at % VECTORS];    \
+    a += A_AT(0, 1), b += VECTORS;
+
 // HEIGHT rows by one panel, in registers.
-INLINE void multiply(local SUMS *c, INDEX pitch, local const WORK *a, local const WORKS *b, INDEX depth, bool adds) {
+INLINE void multiply(PARAMETERS, local SUMS *c, INDEX pitch, local const WORK *a, local const WORKS *b, INDEX y, INDEX from,
+                     INDEX depth, INDEX z, bool adds) {
 #pragma OPENCL FP_CONTRACT ON
+    UNBUNDLE
     WORKS sums[HEIGHT * VECTORS];
     UNROLLED for (int at = 0; at < HEIGHT * VECTORS; at++) sums[at] = 0;
-    ROLLED for (INDEX k = 0; k < depth; k++, a += A_AT(0, 1), b += VECTORS)
-        UNROLLED for (int at = 0; at < HEIGHT * VECTORS; at++) sums[at] += a[A_AT(at / VECTORS, 0)] * b[at % VECTORS];
+#if STREAMS_ROWS
+    // Rows that meet one panel only are as dear to fetch as to multiply, so the next strip's are fetched meanwhile.
+    ROLLED for (INDEX row = 0, k = 0; row < HEIGHT; row++) {
+        global const A_STORED *ahead = find_A(ARGUMENTS, from, min(y + STRIP + row, length_y - 1), z, 16);
+        ROLLED for (; k < depth * (row + 1) / HEIGHT; k++, ahead += HEIGHT) {
+            PREFETCH(ahead);
+            STEP
+        }
+    }
+#else
+    ROLLED for (INDEX k = 0; k < depth; k++) { STEP }
+#endif
     UNROLLED for (int row = 0; row < HEIGHT; row++, c += pitch)
         UNROLLED for (int vector = 0; vector < VECTORS; vector++)
             c[vector] = TO_SUMS(sums[row * VECTORS + vector]) + (adds ? c[vector] : (SUMS)0);
@@ -84,7 +114,8 @@ KERNEL fused(KERNEL_PARAMETERS) {
                 copy_rows(ARGUMENTS, a, top, top + rows, from, depth, z);
                 ROLLED for (INDEX vector = 0; begin_x + 16 * vector < end_x; vector += VECTORS)
                     ROLLED for (INDEX row = 0; row < rows; row += HEIGHT)
-                        multiply(c + row * pitch + vector, pitch, a + A_AT(row, 0), b + vector * chunk, depth, from > begin_k);
+                        multiply(ARGUMENTS, c + row * pitch + vector, pitch, a + A_AT(row, 0), b + vector * chunk, top + row,
+                                 from, depth, z, from > begin_k);
                 ROLLED for (INDEX row = 0; row < rows && from + depth == end_k; row++)
                     ROLLED for (INDEX x = begin_x; x < end_x; x += 16)
                         finish(ARGUMENTS, x, top + row, z, LIVE(x, end_x), part, c[row * pitch + (x - begin_x) / 16]);

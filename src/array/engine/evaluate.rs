@@ -70,12 +70,25 @@ impl Array {
         }
     }
 
-    /// As `evaluate`, but of a view that shows much of a pending array, that array is computed: other parts come next.
-    pub(in crate::array) fn evaluate_viewed(self: &Rc<Self>) -> Result<()> {
+    /// The pending array that this is a view of, if it shows much of it.
+    pub(in crate::array) fn viewed_whole(&self) -> Option<Rc<Self>> {
         let viewed =
-            |array: &Rc<Self>| array.node.borrow().viewed().cloned().filter(|source| source.size() <= 16 * self.size());
-        let source = std::iter::successors(viewed(self), viewed).last();
-        source.map_or(Ok(()), |source| source.evaluate()).and_then(|()| self.evaluate())
+            |array: &Self| array.node.borrow().viewed().cloned().filter(|source| source.size() <= 16 * self.size());
+        std::iter::successors(viewed(self), |source| viewed(source)).last()
+    }
+
+    /// Makes the graph smaller, by the first half of its kernels. The last steps stay pending, since they may be the
+    /// start of something that fuses, such as a norm.
+    pub(super) fn evaluate_earliest(&self) -> Result<()> {
+        Self::adapting(&self.session, || {
+            self.run_updates()?;
+            self.settle();
+            match self.is_pending().then(|| Taken::of(self, None)) {
+                Some(Ok(taken)) => taken.run_earliest(self),
+                Some(Err(Blocked(update))) => update.try_evaluate(),
+                None => Ok(()),
+            }
+        })
     }
 
     pub(in crate::array) fn view(&self) -> Result<View> {

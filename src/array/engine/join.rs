@@ -77,6 +77,12 @@ impl Array {
         let (whole, rank) = (View::dense(storage.clone(), &self.shape).layout, self.shape.len());
         let (most, mut small) = (target_of(&self.session).pick(1 << 22, 1 << 14), Vec::new());
         for part in parts {
+            // The other parts of a product are likely to be wanted next.
+            if let Some(whole) =
+                part.viewed_whole().filter(|whole| whole.size() > part.size() && whole.awaits_reduction())
+            {
+                whole.evaluate()?;
+            }
             let layout = whole.moved(&Move::from(rank, axis, start), rank);
             let (size, run) = (part.size(), part.shape[axis..].iter().product::<usize>());
             // A part that goes into one run may still come from many.

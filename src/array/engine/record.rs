@@ -69,7 +69,7 @@ impl Array {
         Self::pending(self.dtype, self.shape.clone(), node)
     }
 
-    /// An operand that would make the graph too large is computed first.
+    /// Of an operand that would make the graph too large, enough is computed first.
     fn pending(dtype: Scalar, shape: Shape, node: Node) -> Result<Rc<Self>> {
         let (operands, own) = (node.operands(), node.own_weight());
         let session = operands[0].session.clone();
@@ -85,7 +85,7 @@ impl Array {
             operands.iter().for_each(|operand| walk.visit(operand, &mut |_, node| weight = weight + node.own_weight()));
             let largest = operands.iter().filter(|operand| operand.is_pending()).max_by_key(|operand| operand.weight());
             let Some(largest) = largest.filter(|_| !fits(weight)) else { break };
-            largest.evaluate()?;
+            largest.evaluate_earliest()?;
         }
         let array = Self::new(&session, dtype, shape, node);
         array.weight.set(weight);

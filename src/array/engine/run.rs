@@ -42,9 +42,20 @@ impl Taken {
 
     /// Each array that is stored becomes a buffer: `root` too, unless it goes to a destination.
     pub fn run(&self, root: &Array, destination: Option<&View>) -> Result<()> {
-        let Prepared { plan, keys } = &*self.prepare(root);
+        let prepared = self.prepare(root);
+        self.run_stages(root, destination, &prepared, prepared.plan.stages.len())
+    }
+
+    /// The first half of the stages, or the only one.
+    pub fn run_earliest(&self, root: &Array) -> Result<()> {
+        let prepared = self.prepare(root);
+        self.run_stages(root, None, &prepared, (prepared.plan.stages.len() / 2).max(1))
+    }
+
+    fn run_stages(&self, root: &Array, destination: Option<&View>, prepared: &Prepared, count: usize) -> Result<()> {
+        let Prepared { plan, keys } = prepared;
         let (session, vertices, mut keys) = (&root.session, &self.snapshot.vertices, keys.iter());
-        for stage in &plan.stages {
+        for stage in &plan.stages[..count] {
             let mut written: SmallVec<[(usize, View); 2]> = SmallVec::new();
             for (vertex, strides) in &stage.results {
                 let storage = session.allocate(vertices[*vertex].size() * vertices[*vertex].dtype.size())?;
@@ -60,6 +71,9 @@ impl Taken {
             for (vertex, view) in written.into_iter().take(stage.results.len()) {
                 self.with_array(root, vertex, |array| array.node.replace(Node::Buffer(view)));
             }
+        }
+        if count < plan.stages.len() {
+            return Ok(());
         }
         for (array, _) in
             self.arrays.iter().zip(vertices).filter(|(_, vertex)| !matches!(vertex.hold, Hold::None | Hold::Dropped))

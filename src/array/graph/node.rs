@@ -256,6 +256,15 @@ impl Array {
         largest
     }
 
+    /// Whether it still waits for a reduction or a product.
+    pub(in crate::array) fn awaits_reduction(&self) -> bool {
+        let mut awaits = false;
+        Walk::new().visit(self, &mut |_, node| {
+            awaits |= matches!(node, Node::Step(Step::Reduce { .. } | Step::Dot { .. }, _));
+        });
+        awaits
+    }
+
     /// Repeated to fill `shape`. It adds one node to a graph, whatever its size.
     pub(in crate::array) fn broadcast(self: &Rc<Self>, shape: &[usize]) -> Rc<Self> {
         if *self.shape == *shape {

@@ -66,7 +66,8 @@ impl Array {
         let given = if target_of(&self.session).is_gpu { result } else { dtype::computed_as(result) };
         let arranged = |array: Rc<Self>, batch: &[usize], size: [usize; 2]| {
             let (heads, outer) = batch.split_last().unwrap_or((&1, &[]));
-            array.evaluate_viewed()?;
+            // Queries, keys and values are often the parts of one product.
+            array.viewed_whole().iter().chain([&array]).try_for_each(|pending| pending.evaluate())?;
             array.broadcast_to(&[batch, &size].concat())?.reshaped(&[outer.iter().product(), *heads, size[0], size[1]])
         };
         let operands = [

@@ -22,6 +22,7 @@ pub(super) struct Blocking {
     /// That of the rows and that of the columns, and whether its memory runs along the depth.
     pub factors: [(Id, bool); 2],
     pub is_turned: bool,
+    pub streams_rows: bool,
 }
 
 impl Blocking {
@@ -39,7 +40,14 @@ impl Blocking {
         // The columns are the side that runs along the result's memory, unless that is too short to fill vectors.
         let runs_down = order.iter().rfind(|id| !(first[**id] && second[**id])).is_some_and(|id| rows.contains(id));
         let (near, far) = if runs_down { (down, across) } else { (across, down) };
-        let is_turned = near < far && near <= if target.is_gpu { 16 } else { 11 };
+        // But a CPU would spend longer on turning a long side that lies along the depth than on a few products with it.
+        let (long, edge) = if down > across { (factors[0], &rows) } else { (factors[1], &columns) };
+        let streams_rows = !target.is_gpu
+            && near.min(far) <= 32
+            && near.max(far).min(body.turns(&body.reduced)) >= 64
+            && is_deep(body, long, edge);
+        let is_turned =
+            if streams_rows { far < near } else { near < far && near <= if target.is_gpu { 16 } else { 11 } };
         if runs_down != is_turned {
             std::mem::swap(&mut rows, &mut columns);
             factors.reverse();
@@ -48,7 +56,7 @@ impl Blocking {
         let levels = [columns, rows, class(&|id| first[id] && second[id]), body.reduced.clone()];
         let (lengths, core) =
             (levels.each_ref().map(|loops| body.turns(loops)), Core::Cpu(Registers { rows: 1, vectors: 1 }));
-        let blocking = Self { levels, lengths, spans: [1; 4], chunk: 1, core, factors, is_turned };
+        let blocking = Self { levels, lengths, spans: [1; 4], chunk: 1, core, factors, is_turned, streams_rows };
         let (factor, sum) = (body.values[factors[0].0].1, body.values[dot].1);
         if !target.is_gpu {
             return blocking.for_cpu(target, factor, sum);

@@ -17,7 +17,7 @@ pub(super) fn lower_product<'a>(
     target: Target,
     views: &dyn Fn(usize) -> Option<&'a Memory>,
 ) -> Launch {
-    let Blocking { lengths, spans, chunk, core, is_turned, .. } = *blocking;
+    let Blocking { lengths, spans, chunk, core, is_turned, streams_rows, .. } = *blocking;
     let (counts, views) = (blocking.counts(), |slot| views(slot));
     body.is_wide |= needs_wide_index(lengths[3].max(lengths[..3].iter().product::<usize>() * counts[3]));
     let [columns, rows, batch, depth] = body.flatten(&blocking.levels);
@@ -50,6 +50,6 @@ pub(super) fn lower_product<'a>(
         factor
     });
     launch.kernel.group = if let Core::Gpu(tile) = core { tile.group() } else { 1 };
-    launch.kernel.product = Some(Box::new(Product { core, factors, is_turned }));
+    launch.kernel.product = Some(Box::new(Product { core, factors, is_turned, streams_rows }));
     launch
 }

@@ -186,7 +186,14 @@ impl Progress<'_> {
             }
             (_, Kind::Step(step)) => {
                 self.count(number, step, &index)?;
-                self.step(number, step, &index)?
+                let is_within = self.is_within;
+                self.step(number, step, &index).map_err(|obstacle| match obstacle {
+                    // As a whole it takes one kernel, and its reductions would take one each.
+                    Obstacle::Cut(first) if is_within && graph.is_norm(number, first, self.given.stored) => {
+                        Obstacle::Cut(number)
+                    }
+                    other => other,
+                })?
             }
         };
         self.seen.push((number, index, id));
@@ -208,8 +215,8 @@ impl Progress<'_> {
         let cost = self.given.graph.cost(number, self.given.stored);
         let is_cheap = cost.arithmetic * copies.max(2) <= 2 * CHEAP_ARITHMETIC && cost.traffic <= CHEAP_TRAFFIC;
         let is_cheap = is_cheap && (copies <= 2 || !matches!(step, Step::Concat { .. }));
-        // But within a product each would take a kernel, where a softmax or a norm by itself takes one.
-        let is_factor = self.dot.is_some() && self.is_within;
+        // But within a product, one with a vector too, each would take a kernel, where a softmax or a norm takes one.
+        let is_factor = self.is_within && (self.dot.is_some() || is_repeated);
         let stays = (is_cheap || cost.reductions > 0) && !(is_factor && cost.reductions > 1);
         if stays { Ok(()) } else { Err(Obstacle::Cut(number)) }
     }
@@ -305,7 +312,7 @@ impl Progress<'_> {
         Ok(self.body.push(Value::State(id, 0), vertex.dtype))
     }
 
-    /// Of a product and another reduction or product, the one to store: that which the other needs, or else `lesser`.
+    /// Of two reductions or products that cannot share a kernel, the one to store: that which the other needs, or else `lesser`.
     fn either(&self, lesser: usize, other: usize) -> Obstacle {
         let needs_other = self.given.graph.reach(lesser, self.given.stored).has(other);
         Obstacle::Cut(if needs_other { other } else { lesser })
@@ -328,8 +335,10 @@ impl Progress<'_> {
             return Err(self.either(number, dot));
         }
         self.begun += 1;
-        if self.begun > MAX_REDUCTIONS || !lengths.is_empty() && !self.admit(vertex, index, &lengths) {
+        if self.begun > MAX_REDUCTIONS {
             return Err(Obstacle::Cut(number));
+        } else if !lengths.is_empty() && !self.admit(vertex, index, &lengths) {
+            return Err(self.reductions.last().map_or(Obstacle::Cut(number), |(_, other)| self.either(number, *other)));
         }
         let (mut outer, mut loops) = (index.iter(), self.body.reduced.iter());
         let inner = (0..whole.len()).map(|axis| {

@@ -102,6 +102,8 @@ pub struct Product {
     pub factors: [Factor; 2],
     /// Whether results are neighbours in memory down a column.
     pub is_turned: bool,
+    /// Whether many rows meet a few columns, so that a CPU waits for the rows' memory.
+    pub streams_rows: bool,
 }
 
 /// How to get a vector of one operand. Its `x` and `y` are the depth and the edge, which is the rows or the columns.

@@ -112,6 +112,22 @@ impl Snapshot {
         })
     }
 
+    /// Whether `root` is an array after two rounds of reductions over it, as in a norm or a softmax, `first` among them.
+    pub(super) fn is_norm(&self, root: usize, first: usize, leaves: Set) -> bool {
+        let reduces_it = |vertex: &Vertex| {
+            matches!(vertex.kind, Kind::Step(Step::Reduce { .. }))
+                && self.vertices[usize::from(vertex.operands[0])].shape == self.vertices[root].shape
+        };
+        let is_second = |later: usize| {
+            later > first
+                && !leaves.has(later)
+                && reduces_it(&self.vertices[later])
+                && self.vertices[later].shape == self.vertices[first].shape
+                && self.reach(later, leaves).has(first)
+        };
+        reduces_it(&self.vertices[first]) && self.reach(root, leaves).iter().any(is_second)
+    }
+
     /// A vertex that is used twice counts once, and one that is broadcast or small by its share.
     pub(super) fn cost(&self, root: usize, leaves: Set) -> Cost {
         let (reach, size) = (self.reach(root, leaves), self.vertices[root].size() as f64);
