@@ -44,7 +44,7 @@ php_tests() {
       # Unless they are asked for: these bring a driver of their own, are slow on llvmpipe, or are about tiled
       # products, which it does not get.
       ((whole)) && mapfile -t chosen < <(printf '%s\n' "$@" |
-        grep -Ev '/arrays/(oclgrind/|long-loop|examples|many-shapes|products|numpy-(gpu|unfused)|kernels-small|order)')
+        grep -Ev '/arrays/(oclgrind/|long-loop|examples|many-shapes|products|numpy-(gpu|unfused)|kernels-small|order)|/(layers|models|examples)/')
       ;;
   esac
   echo "== php-tests on $driver, PHP $("$PHP_CONFIG" --version)"
@@ -71,6 +71,8 @@ if ((whole)); then
   suite '\d+(?= passed;)' '\d+(?= failed;)' '\d+(?= ignored;)' \
     cargo test --release --locked --package opencl --quiet --config=profile.release.package.opencl.opt-level=0
 fi
+# These run only when they are named, as .ci/run does: the first take minutes, and the second downloads a model.
+((whole)) && EXCLUDE="${EXCLUDE:-^$}|^php-tests/(standard/sampled|real-models)/"
 mapfile -t tests < <(find "${@:-php-tests}" -name '*.phpt' | grep -Pv "${EXCLUDE:-^$}" | sort)
 if ((${#tests[@]} == 0)) || ! ls -d "${@:-php-tests}" >/dev/null; then
   echo "No such tests: $*" >&2

@@ -182,12 +182,11 @@ fn rolled<T: Element>(matrix: MatRef<T>, count: usize) -> Mat<T> {
     Mat::from_fn(matrix.nrows(), matrix.ncols(), |row, column| matrix[((row + count) % matrix.nrows(), column)])
 }
 
-/// U, the singular values, and V. To divide and conquer is quicker for the vectors, and less reliable.
-fn singular<T: Element>(
-    matrix: MatRef<T>,
-    vectors: Vectors,
-    divides: bool,
-) -> Result<(Mat<T>, Diag<T>, Mat<T>), Diverged> {
+/// U, the singular values, and V.
+type Singular<T> = (Mat<T>, Diag<T>, Mat<T>);
+
+/// To divide and conquer is quicker for the vectors, and less reliable.
+fn singular<T: Element>(matrix: MatRef<T>, vectors: Vectors, divides: bool) -> Result<Singular<T>, Diverged> {
     let ((rows, columns), is_wanted) = (matrix.shape(), vectors != Vectors::None);
     let side = |length: usize, other| Mat::zeros(length, if is_wanted { vectors.count(length, other) } else { 0 });
     let (mut u, mut values, mut v) = (side(rows, columns), Diag::zeros(rows.min(columns)), side(columns, rows));

@@ -10,4 +10,4 @@ require __DIR__ . '/layers.inc';
 compare_layers('attention');
 ?>
 --EXPECT--
-20 cases
+26 cases

@@ -103,6 +103,11 @@ def attention():
     split = dict(q=View(made(2, 35, 3, 64), axes=(0, 2, 1, 3)), k=View(made(2, 3, 64, 70), axes=(0, 1, 3, 2)))
     yield "attention", "Float16", split | dict(v=View(made(2, 3, 71, 80), "..., :0:-1, ::2"), mask=some(2, 1, 1, 70))
     yield "attention", "BFloat16", operands(35, 35, 24, key_heads=1) | dict(causal=True)
+    # What NVIDIA's tensor cores take.
+    for queries, keys in (1, 1), (1, 200), (150, 150), (19, 130):
+        yield "attention", "Float16", operands(queries, keys, 64, heads=4, key_heads=2) | dict(causal=queries > 1)
+    for mask in padding, rows:
+        yield "attention", "BFloat16", operands(19, 130, 128, 40) | dict(mask=mask)
     yield "attention", "Float64", operands(13, 21, 5, 33) | dict(mask=made(21))
 
 

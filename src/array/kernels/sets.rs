@@ -115,10 +115,7 @@ impl Array {
         if dtype::is_inexact(self.dtype) || self.size() == 0 {
             return Ok(None);
         }
-        self.evaluate()?;
-        let [least, greatest] =
-            [Reduction::Min, Reduction::Max].map(|extreme| self.reduce(extreme, None, false)?.only_integer());
-        let (least, greatest) = (least?, greatest?);
+        let [Int(least), Int(greatest)] = self.extremes()? else { return Ok(None) };
         let span = (greatest.wrapping_sub(least) as u64 as usize).checked_add(1).filter(|span| *span <= most);
         span.map(|span| Ok((self.scalar(Int(least))?, span))).transpose()
     }
