@@ -52,7 +52,7 @@ final class ModelBench
     ) {
         mkdir($this->folder = sys_get_temp_dir() . '/opencl-models-' . bin2hex(random_bytes(6)), 0700);
         $this->python = getenv('OPENCL_TEST_PYTHON') ?: 'python3';
-        $command = [$this->python, '-B', __DIR__ . '/models/peer.py', $onGpu ? 'cuda' : 'cpu', $this->folder, $onnx];
+        $command = [$this->python, '-B', __DIR__ . '/models/server.py', $onGpu ? 'cuda' : 'cpu', $this->folder, $onnx];
         $this->peer = proc_open($command, [['pipe', 'r'], ['pipe', 'w']], $this->pipes);
     }
 
@@ -63,7 +63,7 @@ final class ModelBench
         rmdir($this->folder);
     }
 
-    /** Calls a method of the Server in peer.py. */
+    /** Calls a method of the Server in server.py. */
     public function ask(mixed ...$request): mixed
     {
         @fwrite($this->pipes[0], json_encode($request) . "\n");

@@ -78,12 +78,15 @@ need_test_tools() {
   install_packages phpunit clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd oclgrind sound-icons
 }
 
-need_linters() {
-  install_packages php-codesniffer shellcheck
+# The answers for a real model. They go into the folder given, beside NumPy.
+need_model_oracles() {
+  [[ -d $1/onnxruntime ]] || PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --no-deps --no-compile \
+    --upgrade --target "$1" 'onnxruntime>=1.20,<2' 'tokenizers>=0.21,<1' >&2
 }
 
-# They go into the folder given.
-need_python_linters() {
+# Python's go into the folder given.
+need_linters() {
+  install_packages php-codesniffer shellcheck
   [[ -d $1/mypy ]] || PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --target "$1" 'ruff==0.14.*' 'mypy==1.18.*' >&2
   export PYTHONPATH=$PYTHONPATH:$1
 }

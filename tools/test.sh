@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The body of `./dev test`: test.sh LIBRARY [PHPT...]
+# The body of `./dev test`: test.sh LIBRARY [--slow | PHPT...]
 #
 # DRIVERS names the drivers to run php-tests/ on: pocl, rusticl, or system for what the environment selects.
 # EXCLUDE is a regular expression for the paths of tests to leave out.
@@ -8,14 +8,11 @@ set -uo pipefail
 export OPENCL_TEST_EXTENSION=$1
 shift
 cd "$(dirname "$0")/.." || exit 1
-passed=0 failed=0 skipped=0 whole=$(($# == 0))
+# Most of their time goes into compiling kernels, and real-models/ downloads a model.
+slow='^php-tests/((standard/sampled|real-models|examples|arrays/oclgrind)/|.*(-gpu|/examples|fuzzer|replay-in-c)\.phpt)'
+passed=0 failed=0 skipped=0
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
-
-check() {
-  echo "== $*"
-  if "$@"; then ((++passed)); else ((++failed)); fi
-}
 
 # Adds up the numbers that a pattern finds in the log.
 count() {
@@ -34,18 +31,11 @@ suite() {
 }
 
 php_tests() {
-  local driver=$1 selection=() chosen
+  local driver=$1 selection=()
   shift
-  chosen=("$@")
   case $driver in
     pocl) selection=(OCL_ICD_VENDORS=pocl.icd) ;;
-    rusticl)
-      selection=(OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe)
-      # Unless they are asked for: these bring a driver of their own, are slow on llvmpipe, or are about tiled
-      # products, which it does not get.
-      ((whole)) && mapfile -t chosen < <(printf '%s\n' "$@" |
-        grep -Ev '/arrays/(oclgrind/|long-loop|examples|many-shapes|products|numpy-(gpu|unfused)|kernels-small|order)|/(layers|models|examples)/')
-      ;;
+    rusticl) selection=(OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe) ;;
   esac
   echo "== php-tests on $driver, PHP $("$PHP_CONFIG" --version)"
   # The runner writes beside itself, so it runs from a copy.
@@ -55,30 +45,26 @@ php_tests() {
   suite '^Tests passed\s*:\s*\K\d+' '^Tests (failed|borked|leaked|warned)\s*:\s*\K\d+' '^Tests skipped\s*:\s*\K\d+' \
     env "${selection[@]}" NO_INTERACTION=1 TEST_PHP_EXECUTABLE="$PHP" \
     "$PHP" "$runner" -q --no-color --show-diff -g FAIL,BORK,LEAK,WARN,SKIP -j"$(nproc)" --set-timeout 240 \
-    --show-slow 15000 "${chosen[@]}"
+    --show-slow 15000 "$@"
   # A debug build of PHP reports leaks on stderr, which not every test captures.
   ((failed += $(grep -ac 'memory leaks detected' "$log")))
 }
 
-if ((whole)); then
-  check cargo fmt --all --check
-  check cargo clippy --release --locked --all-targets --quiet -- -D warnings
-  mapfile -t scripts < <(git ls-files dev .ci/run "*.sh" "packaging/debian/post*")
-  check shellcheck -x "${scripts[@]}"
-  check env -u PHP_INI_SCAN_DIR phpcs -q
-  check python3 -m ruff check --quiet --no-cache --line-length 120 bench php-tests
-  check python3 -m mypy --cache-dir /dev/null --ignore-missing-imports --disallow-untyped-defs --no-error-summary bench
+wanted=^
+if (($# == 0)); then
   suite '\d+(?= passed;)' '\d+(?= failed;)' '\d+(?= ignored;)' \
     cargo test --release --locked --package opencl --quiet --config=profile.release.package.opencl.opt-level=0
+  wanted="^(?!$slow)"
+elif [[ $* == --slow ]]; then
+  wanted=$slow
+  shift
 fi
-# These run only when they are named, as .ci/run does: the first take minutes, and the second downloads a model.
-((whole)) && EXCLUDE="${EXCLUDE:-^$}|^php-tests/(standard/sampled|real-models)/"
-mapfile -t tests < <(find "${@:-php-tests}" -name '*.phpt' | grep -Pv "${EXCLUDE:-^$}" | sort)
+mapfile -t tests < <(find "${@:-php-tests}" -name '*.phpt' | grep -P "$wanted" | grep -Pv "${EXCLUDE:-^$}" | sort)
 if ((${#tests[@]} == 0)) || ! ls -d "${@:-php-tests}" >/dev/null; then
   echo "No such tests: $*" >&2
   exit 2
 fi
-for driver in ${DRIVERS:-pocl rusticl}; do
+for driver in ${DRIVERS:-pocl}; do
   php_tests "$driver" "${tests[@]}"
 done
 

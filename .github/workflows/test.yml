@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 jobs:
-  # As a new user runs it: the linters, the Rust tests and php-tests/, on the distribution's PHP.
+  # As a new user runs it, on the distribution's PHP.
   all:
     runs-on: ubuntu-24.04
     container: rust:1.95-bookworm
@@ -19,6 +19,8 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup component add clippy rustfmt
       - run: ./dev test
+      - run: ./dev lint
+      - run: ./dev test --slow
 
   versions:
     name: PHP ${{ matrix.php }} ${{ matrix.threads }}
@@ -34,11 +36,10 @@ jobs:
       - uses: shivammathur/setup-php@v2
         with:
           php-version: ${{ matrix.php }}
-          extensions: ffi, gd, pcntl, posix
+          extensions: ffi, gd, intl, mbstring, pcntl, pdo_sqlite, posix
           coverage: none
         env:
           phpts: ${{ matrix.threads }}
       - run: ./dev test php-tests
         env:
-          DRIVERS: pocl
           EXCLUDE: ^php-tests/worker/fpm/

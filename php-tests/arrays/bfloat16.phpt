@@ -34,4 +34,4 @@ order: ok
 promotion: ok
 uniform() stays below its end: ok
 [1.    1.    1.016]
-%sthe .npy format is not defined for BFloat16; use astype(DType::Float32), which is exact
+%sthe .npy format is not defined for BFloat16; use safetensors, or astype(DType::Float32)

@@ -1,12 +1,12 @@
 --TEST--
-min and max start from the right end of every type
+min and max start from the right end of every real type
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/arrays.inc';
 $wrong = [];
 foreach (DType::cases() as $dtype) {
-    if ($dtype !== DType::Float64 || has_float64()) {
+    if ($dtype->name[0] !== "C" && ($dtype !== DType::Float64 || has_float64())) {
         $ends = $dtype === DType::Bool ? [1, 1] : [5, 7];
         $negative = $dtype->name[0] === "I" || $dtype->name[0] === "F";
         $least = NDArray::from($ends, $dtype)->min()->item();

@@ -17,6 +17,6 @@ echo run_php(['-n', '-d', 'extension=' . getenv('OPENCL_TEST_EXTENSION'), '-r', 
 ?>
 --EXPECT--
 RGBA
-The gd extension is not loaded; Image::toBytes() works without it
+The gd extension is not loaded; toBytes() works without it
 TypeError
 refused

@@ -112,8 +112,8 @@ class Case:
         self.has_types = True
         if self.is_bfloat and "f" in kinds:
             return np.dtype("f4")
-        types = [np.dtype(name) for name in (SAMPLE_TYPES if self.is_sample else TYPES)]
-        dtype = self.pick(*(dtype for dtype in types if dtype.kind in kinds))
+        few, many = ([t for t in map(np.dtype, names) if t.kind in kinds] for names in (SAMPLE_TYPES, TYPES))
+        dtype = self.pick(*(few if self.is_sample and few else many))
         return dtype if self.has_float64 else self.single(dtype)
 
     @staticmethod

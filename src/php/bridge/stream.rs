@@ -108,12 +108,13 @@ impl Write for Stream {
 
 impl Seek for Stream {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        // The values of PHP's SEEK_SET, SEEK_CUR and SEEK_END.
         let (offset, whence) = match to {
-            SeekFrom::Start(offset) => (offset as i64, libc::SEEK_SET),
-            SeekFrom::Current(offset) => (offset, libc::SEEK_CUR),
-            SeekFrom::End(offset) => (offset, libc::SEEK_END),
+            SeekFrom::Start(offset) => (offset as i64, 0),
+            SeekFrom::Current(offset) => (offset, 1),
+            SeekFrom::End(offset) => (offset, 2),
         };
-        if self.call("fseek", [offset, whence.into()].map(i64::into_value))?.as_val().int() != Some(0) {
+        if self.call("fseek", [offset, whence].map(i64::into_value))?.as_val().int() != Some(0) {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         Ok(self.call("ftell", None)?.as_val().int().unwrap_or(0) as u64)

@@ -1,6 +1,6 @@
 //! NumPy's `.npy` files. The header is a Python dictionary, which the py_literal crate parses.
 
-use super::{Error, cut, malformed, read_data, read_header, size_of_data};
+use super::data::{Error, cut, malformed, read_data, read_header, size_of_data};
 use crate::array::api::Maker;
 use crate::array::graph::{Array, Shape, dtype};
 use crate::cl;
@@ -64,7 +64,7 @@ fn parse_header(file: &mut dyn Read) -> io::Result<Header> {
     let (text, length) = header_text(file)?;
     // This also keeps the parser's recursion short.
     if text.matches(['(', '[', '{']).count() > 2 {
-        return Err(malformed("it holds records or nested values, and only plain numbers can be loaded"));
+        return Err(malformed("it holds records, dates or nested values, and only plain numbers can be loaded"));
     }
     // Python 2 wrote an L after a long integer.
     let mut before = ' ';

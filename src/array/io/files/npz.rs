@@ -1,6 +1,7 @@
 //! NumPy's `.npz`: a zip archive of `.npy` files.
 
-use super::{Error, Named, check_count, malformed, npy};
+use super::data::{Error, Named, check_count, malformed};
+use super::npy;
 use crate::cl;
 use crate::runtime::Session;
 use crate::types::{Scalar, excerpt};

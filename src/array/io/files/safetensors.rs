@@ -2,7 +2,7 @@
 //!
 //! The format's own crate wants a whole file in memory, so only the JSON is left to a crate.
 
-use super::{Error, Named, check_count, cut, malformed, read_data, read_header, size_of_data};
+use super::data::{Error, Named, check_count, cut, malformed, read_data, read_header, size_of_data};
 use crate::array::api::Maker;
 use crate::array::graph::{Shape, dtype};
 use crate::cl;

@@ -1,4 +1,4 @@
-"""Makes the weights and the inputs, and runs the peers' side: peer.py cuda|cpu FOLDER [MINILM.onnx]
+"""Makes the weights and the inputs, and runs the peers' side: server.py cuda|cpu FOLDER [MINILM.onnx]
 
 Each line of input is a JSON list of a method of Server and its arguments, and is answered by one line.
 """
