@@ -18,6 +18,9 @@ cl_set_kernel_arg($twice, 0, $a + 1);
 ($a + 5)->eval();
 cl_enqueue_nd_range_kernel($gpu, $twice, 4);
 check("a kernel keeps its array", $out->toArray(), [4.0, 6.0, 8.0, 10.0]);
+$cross = $gpu->build("kernel void cross_of(global const float2 *z, global float *y) { y[get_global_id(0)] = z[get_global_id(0)].x * z[get_global_id(0)].y; }");
+$cross->kernel("cross_of")->run([NDArray::complex($a, $a + 1)->transpose(), $out], 4);
+check("a complex element is a float2", $out->toArray(), [2.0, 12.0, 6.0, 20.0]);
 show_failure(fn () => $twice->run([$a, $a], 4));
 show_failure(fn () => $twice->run([NDArray::from([1]), $out], 1));
 ?>
@@ -25,5 +28,6 @@ show_failure(fn () => $twice->run([NDArray::from([1]), $out], 1));
 through a kernel: ok
 lanes become an axis: ok
 a kernel keeps its array: ok
+a complex element is a float2: ok
 TypeError: OpenCL\Kernel::run(): Argument #1 ($args) for parameter 1 (global float *y) of twice() must be a buffer, since the kernel may write to it; use toBuffer(), or make the pointer const
 TypeError: OpenCL\Kernel::run(): Argument #1 ($args) for parameter 0 (global const float *x) of twice() must hold float values, but it holds long values

@@ -28,6 +28,8 @@ $calls = <<<'CALLS'
     $i->addAt([0], 0.5)
     $v->sum()->nonzero()
     $v->sumBy([0, 1, 2], 2)
+    $v->sumBy([0, 900000000001, 2])
+    ($i * 900000000001)->bincount()
     $v->sumBy([0, -1, 2])
     $v->sumBy([0, 1, PHP_INT_MAX])
     $v->meanBy([0, 1])
@@ -154,10 +156,14 @@ $v->sum()->nonzero()
   ValueError: the array must have an axis, but its shape is []
 $v->sumBy([0, 1, 2], 2)
   ValueError: Argument #1 ($groups) must be less than $count (2), 2 given
+$v->sumBy([0, 900000000001, 2])
+  ValueError: Argument #1 ($groups) holds 900000000001, and the result has a place for each number up to that; number ids from 0 with uniqueInverse()
+($i * 900000000001)->bincount()
+  ValueError: the array holds 1800000000002, and the result has a place for each number up to that; number ids from 0 with uniqueInverse()
 $v->sumBy([0, -1, 2])
   ValueError: Argument #1 ($groups) must hold no negative value
 $v->sumBy([0, 1, PHP_INT_MAX])
-  ValueError: the result must have at most 281474976710656 elements, [9223372036854775808] given
+  ValueError: Argument #1 ($groups) holds 9223372036854775807, and the result has a place for each number up to that; number ids from 0 with uniqueInverse()
 $v->meanBy([0, 1])
   ValueError: Argument #1 ($groups) must be a list of 3 numbers, the shape [2] given
 $v->maxBy($v)

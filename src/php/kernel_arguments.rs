@@ -3,6 +3,7 @@
 use super::bridge::{Failure, Result, Val};
 use super::classes::{Buffer, LocalMemory, NDArray};
 use super::convert::Handle;
+use crate::array::dtype;
 use crate::cl::{Argument, Kernel, Mem, Queue, Role, Sampler, Svm};
 use crate::runtime::{Relay, Session};
 use crate::types::{Input, Invalid, Scalar, Type, pack_one};
@@ -108,6 +109,6 @@ fn lend(kernel: &Kernel, index: usize, pointee: Option<&Type>, array: &NDArray) 
     // A kernel cannot take a pointer to bool, so those come as bytes.
     let bytes = Type::scalar(Scalar::UChar);
     let as_bytes = array.dtype == Scalar::Bool && pointee.is_some_and(|ty| ty.is_made_of(&bytes));
-    kernel.check_elements(index, pointee, &if as_bytes { bytes } else { Type::scalar(array.dtype.in_kernels()) })?;
+    kernel.check_elements(index, pointee, &if as_bytes { bytes } else { dtype::in_kernels(array.dtype) })?;
     Ok(Argument::Memory(array.lend()?))
 }

@@ -3,7 +3,7 @@
 pub use super::limits::{FloatLimits, can_cast, integer_limits};
 use crate::cl::Error;
 use crate::types::Scalar::{self, *};
-use crate::types::{Invalid, Lane, Number, excerpt, with_lane};
+use crate::types::{Invalid, Lane, Number, Type, excerpt, with_lane};
 
 pub const ALL: &[Scalar] = &[
     Bool,
@@ -76,6 +76,11 @@ pub fn part_of(dtype: Scalar) -> Scalar {
 /// The complex type for values of this one.
 pub fn complex(dtype: Scalar) -> Scalar {
     if part_of(dtype) == Double { ComplexDouble } else { ComplexFloat }
+}
+
+/// An element as a script's kernel sees it: a complex one is a vector of two.
+pub fn in_kernels(dtype: Scalar) -> Type {
+    Type::Number(part_of(dtype).in_kernels(), 1 + u8::from(is_complex(dtype)))
 }
 
 /// A float of 16 bits, which is computed as a `float` and rounded after each step.

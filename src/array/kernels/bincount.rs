@@ -20,7 +20,7 @@ impl Array {
             ));
         }
         shape::check("minlength", &[least_length])?;
-        let bins = least_length.max(self.count_of_labels("")?);
+        let bins = least_length.max(self.count_of_places("")?);
         shape::check("", &[bins])?;
         match weights {
             Some(weights) if weights.shape != self.shape => {

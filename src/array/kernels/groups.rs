@@ -177,6 +177,17 @@ impl Array {
         Ok(largest as usize + 1)
     }
 
+    /// As `count_of_labels()`, for a result with a place for each. Too many are probably ids.
+    pub(super) fn count_of_places(self: &Rc<Self>, argument: &'static str) -> Result<usize> {
+        let count = self.count_of_labels(argument)?;
+        if count > self.session.device().max_allocation / size_of::<i64>() {
+            let subject = if argument.is_empty() { "the array " } else { "" };
+            let problem = format!("holds {}, and the result has a place for each number up to that", count - 1);
+            return Err(Error::value(argument, format!("{subject}{problem}; number ids from 0 with uniqueInverse()")));
+        }
+        Ok(count)
+    }
+
     /// Checks the labels of this array's rows, and gives the number of groups.
     fn count_groups(&self, labels: &Rc<Self>, count: Option<usize>) -> Result<usize> {
         self.need_axes(1)?;
@@ -191,7 +202,7 @@ impl Array {
         }
         let is_known =
             |count: &usize| labels.bounds.get().is_some_and(|[least, most]| least >= 0 && (most as usize) < *count);
-        let needed = count.filter(is_known).map_or_else(|| labels.count_of_labels("groups"), Ok)?;
+        let needed = count.filter(is_known).map_or_else(|| labels.count_of_places("groups"), Ok)?;
         match count {
             Some(count) if count < needed => {
                 Err(Error::value("groups", format!("must be less than $count ({count}), {} given", needed - 1)))

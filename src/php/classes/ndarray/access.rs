@@ -9,7 +9,7 @@ use crate::php::bridge::*;
 use crate::php::classes::Buffer;
 use crate::php::classes::buffer::read_string;
 use crate::runtime::Session;
-use crate::types::{Invalid, Type};
+use crate::types::Invalid;
 use std::rc::Rc;
 
 /// `toArray()`'s result.
@@ -41,7 +41,7 @@ callables! {
     }
 
     fn toBuffer[this: Rc<NDArray>]() -> New<Buffer> {
-        let (mem, ty) = (this.to_buffer()?, Type::Number(dtype::part_of(this.dtype).in_kernels(), 1 + u8::from(dtype::is_complex(this.dtype))));
+        let (mem, ty) = (this.to_buffer()?, dtype::in_kernels(this.dtype));
         Ok(New::of(Buffer::of(this.session.clone(), mem, ty, this.size())))
     }
 
