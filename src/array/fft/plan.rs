@@ -150,8 +150,11 @@ impl Array {
                 real,
                 dtype::constant_bits(real, Number::Float(if is_last { scale } else { 1.0 })).unwrap_or_default(),
             );
-            // Short transforms pad their rows the most.
-            let taken = target.pick((room / length).min(room * 9 / 8 / ((length + length / 16) | 1)), lanes);
+            // Short transforms pad their rows the most. Whole rows need no neighbours for their loads to be merged, so
+            // they are faster in smaller tiles, of which more run at once.
+            let fitting = (room / length).min(room * 9 / 8 / ((length + length / 16) | 1));
+            let taken =
+                target.pick(if width == 1 && stride == 1 { (room / 2 / length).max(1) } else { fitting }, lanes);
             let (vector, pair) = (
                 format!(
                     "{}{}",
