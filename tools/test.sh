@@ -9,7 +9,9 @@ export OPENCL_TEST_EXTENSION=$1
 shift
 cd "$(dirname "$0")/.." || exit 1
 # Most of their time goes into compiling kernels, and real-models/ downloads a model.
-slow='^php-tests/((standard/sampled|real-models|examples|arrays/oclgrind)/|.*(-gpu|/examples|fuzzer|replay-in-c)\.phpt)'
+slow='(standard/sampled|real-models|examples|layers|worker/(fpm|pcntl))/|safety/(fuzzer|replay-in-c)'
+slow+='|arrays/(oclgrind/|products-|kernels-|numpy-unfused|long-loop|accuracy|reductions-of)|habits/conversions'
+slow="^php-tests/($slow|.*(-gpu|examples?)\.phpt)"
 passed=0 failed=0 skipped=0
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT

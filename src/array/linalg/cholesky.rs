@@ -1,6 +1,7 @@
 //! Cholesky's factorization, looking left: a product brings each panel up to date, and a kernel factors it.
 
-use super::{INDEFINITE, check_each, host};
+use super::host;
+use super::singular::{INDEFINITE, check_each};
 use crate::array::api::Reduction;
 use crate::array::engine::{Arguments, target_of};
 use crate::array::graph::{Array, Operation::*};

@@ -1,6 +1,7 @@
 //! Systems, inverses and determinants, by Gaussian elimination.
 
-use super::{SINGULAR, check_each, host};
+use super::host;
+use super::singular::{Eliminated, SINGULAR, check_each, tolerance};
 use crate::array::api::{Maker, Reduction};
 use crate::array::engine::{Arguments, GROUP, target_of};
 use crate::array::graph::Operation::*;
@@ -15,22 +16,6 @@ use std::rc::Rc;
 const PANEL: usize = 16;
 /// Up to this size a work-item solves a system by itself.
 const SMALL: usize = 16;
-
-/// For stacked systems.
-pub(super) struct Eliminated {
-    pub solutions: Rc<Array>,
-    /// Their product is the determinant. They may be missing where there are right-hand sides.
-    pub pivots: Rc<Array>,
-    pub is_singular: Rc<Array>,
-}
-
-/// A pivot this much smaller than both its row and its column is all rounding error.
-pub(super) fn tolerance(working: Scalar, n: usize) -> f64 {
-    match dtype::part_of(working) {
-        Scalar::Double => f64::EPSILON * n as f64,
-        _ => f64::from(f32::EPSILON) * (n as f64).sqrt(),
-    }
-}
 
 impl Array {
     /// `sides` is one vector, or has matrices whose columns are right-hand sides.

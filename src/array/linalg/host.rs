@@ -1,7 +1,6 @@
 //! Batches of matrices on their way to the host's factorizations, and back.
 
-use super::elimination::{Eliminated, tolerance};
-use super::{INDEFINITE, matrix_error};
+use super::singular::{Eliminated, INDEFINITE, matrix_error, tolerance};
 use crate::array::api::Maker;
 use crate::array::graph::{Array, dtype};
 use crate::cl::{Error, Result};

@@ -6,14 +6,14 @@ mod cholesky;
 mod elimination;
 mod host;
 mod householder;
+mod singular;
 mod spectra;
 
 pub use basics::MatrixNorm;
 pub use host_linalg::Vectors;
 
-use crate::array::api::Reduction;
 use crate::array::engine::{Arguments, flag, target_of};
-use crate::array::graph::shape::{Shape, contiguous, describe};
+use crate::array::graph::shape::{Shape, describe};
 use crate::array::graph::{Array, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Scalar;
@@ -86,23 +86,3 @@ impl Array {
         arguments.run(self, name, &[include_str!("columns.cl"), file], &defines, groups * target.pick(target.group, 1))
     }
 }
-
-/// `failed` has a bool for each matrix.
-fn check_each(failed: &Rc<Array>, batch: &[usize], problem: &str) -> Result<()> {
-    if failed.size() == 0 || failed.reduce(Reduction::Any, None, false)?.only_integer()? == 0 {
-        return Ok(());
-    }
-    let first = failed.reduce(Reduction::ArgMax, None, false)?.only_integer()?;
-    Err(matrix_error(first as usize, batch, problem))
-}
-
-/// `number` counts through the batch.
-fn matrix_error(number: usize, batch: &[usize], problem: &str) -> Error {
-    let strides = contiguous(batch);
-    let index: Vec<_> = batch.iter().zip(strides).map(|(length, stride)| number / stride as usize % length).collect();
-    let place = if batch.is_empty() { String::new() } else { format!(" at {}", describe(&index)) };
-    Error::value("", format!("the matrix{place} {problem}"))
-}
-
-const SINGULAR: &str = "is singular, or too near that for its type; lstsq() and pinv() take such a matrix";
-const INDEFINITE: &str = "is not positive definite";
