@@ -9,6 +9,12 @@
 #define ANY4 any
 #define ANY8 any
 #define ANY16 any
+// PoCL's own prefetch() does nothing.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
+#else
+#define PREFETCH(address)
+#endif
 
 // Where a test holds for a lane of the vectors a and b, its value becomes an expression of their `first` and `second`.
 #define MEND(S, N, test, value, a, b, expression)                                                                     \

@@ -8,6 +8,25 @@ INLINE $T @@(global const $S *from) { return *(global const $T *)from; }
 typedef $T __attribute__((aligned(sizeof($S)))) loose_@@;
 INLINE $T @@(global const $S *from) { return *(global const loose_@@ *)from; }
 
+//: read_ahead
+// A core fetches faster from several pages at once than from one. So while one stretch of 16 KB is read in order, the
+// next is asked for with its four pages in turn. `pitch` is from one row of `length` to the next.
+INLINE void @@(global const $S *from, INDEX length, INDEX rows, INDEX pitch) {
+    if ((ulong)length * sizeof($S) * (pitch == length ? rows : 1) < 1 << 20) return;
+    UNROLLED for (size_t byte = 0; byte < sizeof($T); byte += 64) {
+        const size_t at = (size_t)from + byte;
+        PREFETCH((at | 0x3FFF) + 1 + (at << 6 & 0x3000) + (at >> 2 & 0xFC0));
+    }
+}
+
+//: read_below
+// For a strip whose rows are read `block` at a time. Unless they lie close, the same columns of the next are asked for.
+INLINE void @@(global const $S *from, INDEX strip, INDEX rows, INDEX pitch, int block) {
+    const long below = (long)(SIGNED)pitch * block * (long)sizeof($S);
+    if (pitch == strip && below <= 0x4000) @read_ahead(from, strip, rows, pitch);
+    else UNROLLED for (size_t byte = 0; byte < sizeof($T); byte += 64) PREFETCH((size_t)from + below + byte);
+}
+
 //: load_strided gpu
 INLINE $T @@(global const $S *from, SIGNED stride, int live) { return ($T)($each(from[min(0x#, live - 1) * stride])); }
 

@@ -3,12 +3,6 @@
 #define A_AT(row, k) (A_DEEP ? (row) * A_PITCH + (k) : (k) * STRIP + (row))
 #define B_AT(vector, k) (((vector) / VECTORS * chunk + (k)) * VECTORS + (vector) % VECTORS)
 #define LIVE(from, end) min((end) - (from), (INDEX)16)
-// PoCL's own prefetch() does nothing.
-#if defined(__x86_64__) || defined(__aarch64__)
-#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
-#else
-#define PREFETCH(address)
-#endif
 
 // Turns a square of 16 vectors, so that each holds one lane of all.
 INLINE void turn(WORKS *lines) {
