@@ -157,6 +157,15 @@ impl<'a> Array<'a> {
         })
     }
 
+    /// Empty for an array that is packed, or has holes.
+    fn buckets(self) -> &'a [Bucket] {
+        match self.0.filter(|table| !self.is_packed() && table.nNumUsed == table.nNumOfElements && self.len() > 0) {
+            // SAFETY: such a table starts with that many buckets, all in use.
+            Some(table) => unsafe { std::slice::from_raw_parts(slots_of(table).cast(), self.len()) },
+            None => &[],
+        }
+    }
+
     pub fn is_list(self) -> bool {
         self.entries().zip(0..).all(|((key, _), index)| key == Key::Int(index))
     }
@@ -193,7 +202,12 @@ impl<'a> Array<'a> {
 }
 
 /// An array's keys in their order. A cursor's rows share the very strings, so those are compared by address.
-pub struct KeyOrder(Vec<Value>);
+pub struct KeyOrder {
+    /// Holding the strings keeps their addresses from being used again.
+    keys: Vec<Value>,
+    /// Each bucket's hash, which is the key if that is an integer, and its string's address.
+    buckets: Vec<(u64, usize)>,
+}
 
 impl KeyOrder {
     pub fn of(array: Array) -> Self {
@@ -204,15 +218,19 @@ impl KeyOrder {
             (Key::Int(int), _) => Value(scalar(IS_LONG, int)),
             _ => Value::NULL,
         };
-        Self(array.entries().map(own).collect())
+        let buckets = array.buckets().iter().map(|bucket| (bucket.h, bucket.key.addr())).collect();
+        Self { keys: array.entries().map(own).collect(), buckets }
     }
 
     pub fn matches(&self, array: Array) -> bool {
-        self.0.len() == array.len()
-            && array.entries().zip(&self.0).all(|((key, _), own)| match key {
-                Key::Int(int) => own.as_val().int() == Some(int),
-                Key::Text(text) => own.as_val().bytes().is_some_and(|own| std::ptr::eq(own, text) || own == text),
-            })
+        let same = array.buckets().iter().zip(&self.buckets);
+        let same = same.take_while(|(bucket, own)| (bucket.h, bucket.key.addr()) == **own).count();
+        self.keys.len() == array.len()
+            && (same == array.len()
+                || array.entries().zip(&self.keys).all(|((key, _), own)| match key {
+                    Key::Int(int) => own.as_val().int() == Some(int),
+                    Key::Text(text) => own.as_val().bytes() == Some(text),
+                }))
     }
 }
 
