@@ -5,6 +5,7 @@ mod convolution;
 mod filter;
 mod groups;
 mod mask;
+mod partition;
 mod quantile;
 mod scan;
 mod sets;

@@ -46,11 +46,10 @@ impl Array {
         if shape.contains(&0) || length == 0 {
             return nan.astype(result)?.broadcast_to(&shape);
         }
-        let sorted = rows.sort(1, false)?;
         let (below, share) = if skips_nan && dtype::is_float(self.dtype) {
             let (wide, last) = (
                 self.widest_float(),
-                sorted.step(Equal, &sorted)?.reduce(Reduction::Sum, Some(1), true)?.step_by(Subtract, Int(1))?,
+                rows.step(Equal, &rows)?.reduce(Reduction::Sum, Some(1), true)?.step_by(Subtract, Int(1))?,
             );
             let places = self
                 .listing(wide, fractions.iter().map(|fraction| Float(*fraction)))?
@@ -64,9 +63,9 @@ impl Array {
                 self.listing(working, places().map(|place| Float(place.fract())))?,
             )
         };
-        let at = |places: &Rc<Self>| {
-            sorted.picked(1, &places.broadcast_to(&[rows.shape[0], fractions.len()])?)?.astype(working)
-        };
+        let below = below.broadcast_to(&[rows.shape[0], fractions.len()])?;
+        let sorted = rows.partitioned(&below)?;
+        let at = |places: &Rc<Self>| sorted.picked(1, places)?.astype(working);
         let (low, high) = (at(&below)?, at(&below.step_by(Add, Int(1))?)?);
         let between = low.times(&share.scalar(Int(1))?.minus(&share)?)?.plus(&high.times(&share)?)?;
         let mut values =

@@ -89,7 +89,7 @@ impl Array {
     }
 
     /// What keys.cl needs.
-    fn key_defines(&self, key: Scalar, has_positions: bool) -> Vec<(&'static str, &'static str)> {
+    pub(super) fn key_defines(&self, key: Scalar, has_positions: bool) -> Vec<(&'static str, &'static str)> {
         let kind = match self.dtype {
             Half => ("INFINITE", "0x7C00"),
             BFloat => ("INFINITE", "0x7F80"),
