@@ -3,8 +3,8 @@
 use crate::array::engine::{Arguments, target_of};
 use crate::array::graph::{Array, dtype};
 use crate::cl::Result;
+use crate::os::random_seed;
 use crate::types::Scalar::ULong;
-use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 
 /// For more, a whole sort is as quick.
@@ -25,7 +25,7 @@ impl Array {
         let mut defines: Vec<(&str, &str)> = self.key_defines(dtype::unsigned(self.dtype.size()), false);
         defines.push(("MOST_PLACES", &most));
         // No data can be arranged to be slow for pivots that it cannot foresee.
-        let seed = RandomState::new().hash_one(());
+        let seed = random_seed();
         let mut arguments = Arguments::counting(self.size());
         arguments.memory(&keys).memory(&values).memory(&places).indexes([length, count]).value(ULong, seed);
         arguments.run(self, "partition", &[include_str!("keys.cl"), include_str!("partition.cl")], &defines, rows)?;
