@@ -6,6 +6,7 @@ mod expression;
 mod fold;
 mod frame;
 mod library;
+mod lone_item;
 mod loops;
 mod product;
 mod writer;
@@ -13,6 +14,7 @@ mod writer;
 pub use custom::custom_function;
 pub use declarations::declarations;
 pub use library::PRELUDE;
+pub use lone_item::without_barriers;
 
 /// The kernel is named `fused`.
 pub fn source(kernel: &crate::array::schedule::Kernel) -> String {

@@ -1,7 +1,7 @@
 //! Running our own kernels, each cached by what its source depends on.
 
 use super::target::{forced_group, target_of};
-use crate::array::codegen::{PRELUDE, declarations};
+use crate::array::codegen::{PRELUDE, declarations, without_barriers};
 use crate::array::graph::{Array, dtype};
 use crate::array::schedule::{Target, needs_wide_index};
 use crate::cl::{Argument, Error, Profile, Range, Result, Role, sys::CL_INVALID_WORK_GROUP_SIZE};
@@ -94,6 +94,7 @@ impl<'a> Arguments<'a> {
         let Recipe { name, key, source, group, label } = recipe;
         let kernel = session.own_kernel(key, name, || {
             let (source, quirks) = (source(), session.device().quirks);
+            let source = if quirks.repeats_lone_work_items && group == 1 { without_barriers(&source) } else { source };
             let declared =
                 (quirks.parses_all_built_ins && session.abilities().has_doubles).then(|| declarations(&source));
             (source, declared.flatten())

@@ -15,6 +15,9 @@ pub struct Quirks {
     /// PoCL 3.1 parses a header of 900 KB for each program: half of a small one's first build, and most of a cached
     /// one's. Defining `_OPENCL_H_` skips it.
     pub parses_all_built_ins: bool,
+    /// In a group of one work-item, PoCL 7.1 runs some code twice that follows a loop with barriers, and it adds
+    /// barriers to loops that have none. The releases between 3 and 7 have not been tried, and keep the workaround.
+    pub repeats_lone_work_items: bool,
     /// PoCL 3.1 has argument info after a link only if the link asks for it too; Intel's runtime refuses the option.
     pub links_with_argument_info: bool,
     /// PoCL 3.1 copies each option into a buffer of 1,024 bytes.
@@ -72,6 +75,7 @@ impl Quirks {
                 links_in_child_process: is_cpu,
                 has_slow_math: is_cpu,
                 parses_all_built_ins: is_cpu && major == Some(3),
+                repeats_lone_work_items: is_cpu && major != Some(3),
                 links_with_argument_info: true,
                 overruns_on_long_options: true,
                 aborts_on_sub_device_images: true,
