@@ -13,7 +13,12 @@ fn main() -> anyhow::Result<()> {
     if info.debug()? {
         println!("cargo:rustc-cfg=php_debug");
     }
-    // Driver threads outlive PHP's dlclose() and may still call into this library.
-    println!("cargo:rustc-cdylib-link-arg=-Wl,-z,nodelete");
+    if std::env::var("CARGO_CFG_TARGET_VENDOR")? == "apple" {
+        // PHP's own symbols are found when it loads this library.
+        println!("cargo:rustc-cdylib-link-arg=-Wl,-undefined,dynamic_lookup");
+    } else {
+        // Driver threads outlive PHP's dlclose() and may still call into this library.
+        println!("cargo:rustc-cdylib-link-arg=-Wl,-z,nodelete");
+    }
     Ok(())
 }

@@ -63,6 +63,11 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \Js
     {
     }
 
+    /** The context whose device holds it. */
+    public function context(): Context
+    {
+    }
+
     /**
      * The same values on another context's device.
      *

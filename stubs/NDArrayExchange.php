@@ -11,20 +11,22 @@ trait NDArrayExchange
 {
     /**
      * Streams a `.npy` file to the device. Stream wrappers and `open_basedir` apply.
+     * With `$map`, a device that shares the host's memory reads the file's own pages, so all workers hold one copy.
      *
      * @throws Exception if the file cannot be read, or is cut or holds no plain numbers.
      */
-    public static function load(string $path, ?Context $context = null): NDArray
+    public static function load(string $path, ?Context $context = null, bool $map = false): NDArray
     {
     }
 
     /**
      * Streams the arrays of a `.npz` or safetensors file to the device. The contents tell which it is.
+     * `$map` is as for `load()`. A `.npz` file is always copied.
      *
      * @return array<int|string, NDArray>
      * @throws Exception if the file cannot be read, or is cut or damaged.
      */
-    public static function loadAll(string $path, ?Context $context = null): array
+    public static function loadAll(string $path, ?Context $context = null, bool $map = false): array
     {
     }
 

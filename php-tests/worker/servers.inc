@@ -39,7 +39,47 @@ abstract class Server
      *
      * @param array<string, int|string> $query
      */
-    abstract public function get(string $page, array $query = []): string;
+    public function get(string $page, array $query = []): string
+    {
+        return $this->receive($this->send($page, $query));
+    }
+
+    /**
+     * Starts a request.
+     *
+     * @param array<string, int|string> $query
+     * @return resource for receive()
+     */
+    abstract public function send(string $page, array $query = []);
+
+    /** @param resource $connection */
+    abstract public function receive($connection): string;
+
+    /**
+     * Keeps $atOnce requests open until all have been answered.
+     *
+     * @param iterable<array<string, int|string>> $queries
+     * @param callable(array<string, int|string>, string, float): mixed $see gets a query, its answer and its seconds
+     */
+    public function load(string $page, iterable $queries, int $atOnce, callable $see): void
+    {
+        [$open, $sent] = [[], []];
+        $collect = function () use (&$open, &$sent, $see): void {
+            [$ready, $none] = [$open, null];
+            stream_select($ready, $none, $none, 120) or throw new RuntimeException("no answer: {$this->log()}");
+            foreach ($ready as $n => $connection) {
+                $see($sent[$n][0], $this->receive($connection), microtime(true) - $sent[$n][1]);
+                unset($open[$n], $sent[$n]);
+            }
+        };
+        foreach ($queries as $n => $query) {
+            [$sent[$n], $open[$n]] = [[$query, microtime(true)], $this->send($page, $query)];
+            count($open) < $atOnce || $collect();
+        }
+        while ($open) {
+            $collect();
+        }
+    }
 
     public function put(string $name, string $contents): void
     {
@@ -96,11 +136,26 @@ abstract class Server
     }
 }
 
-/** `php -S`, which every PHP has, and which serves all its requests from one process. */
-final class BuiltInServer extends Server
+abstract class HttpServer extends Server
 {
-    private string $address;
+    protected string $address;
 
+    public function send(string $page, array $query = [])
+    {
+        $connection = self::connect("tcp://$this->address");
+        fwrite($connection, "GET /$page.php?" . http_build_query($query) . " HTTP/1.0\r\n\r\n");
+        return $connection;
+    }
+
+    public function receive($connection): string
+    {
+        return self::withoutHeaders(stream_get_contents($connection));
+    }
+}
+
+/** `php -S`, which every PHP has, and which serves all its requests from one process. */
+final class BuiltInServer extends HttpServer
+{
     /** @param array<string, string> $pages */
     public function __construct(array $pages)
     {
@@ -109,12 +164,48 @@ final class BuiltInServer extends Server
         $command = [PHP_BINARY, ...$settings, '-q', '-S', '127.0.0.1:0', '-t', $this->folder];
         $this->address = $this->start($command, null, '~http://(127\.0\.0\.1:\d+)\) started~')[1];
     }
+}
 
-    public function get(string $page, array $query = []): string
+/** Debian's Apache with the event MPM: one process whose threads each run the thread-safe PHP in $module. */
+final class Apache extends HttpServer
+{
+    /** @param array<string, string> $pages */
+    public function __construct(array $pages, string $module, int $threads)
     {
-        $connection = self::connect("tcp://$this->address");
-        fwrite($connection, "GET /$page.php?" . http_build_query($query) . " HTTP/1.0\r\n\r\n");
-        return self::withoutHeaders(stream_get_contents($connection));
+        parent::__construct($pages);
+        $this->address = stream_socket_get_name(stream_socket_server('tcp://127.0.0.1:0'), false);
+        $this->put('httpd.conf', <<<CONF
+            LoadModule mpm_event_module /usr/lib/apache2/modules/mod_mpm_event.so
+            LoadModule authz_core_module /usr/lib/apache2/modules/mod_authz_core.so
+            LoadModule php_module "$module"
+            ServerName localhost
+            Listen $this->address
+            User www-data
+            Group www-data
+            DocumentRoot .
+            PidFile pid
+            ErrorLog log
+            ServerLimit 2
+            StartServers 1
+            MinSpareThreads 1
+            ThreadsPerChild $threads
+            MaxRequestWorkers $threads
+            SetHandler application/x-httpd-php
+            CONF);
+        // Its own session, since Apache ends by signalling its whole process group.
+        $command = ['setsid', '/usr/sbin/apache2', '-d', $this->folder, '-f', 'httpd.conf', '-D', 'FOREGROUND'];
+        $this->start($command, null, '/resuming normal operations/');
+    }
+
+    /** As `apachectl graceful` does, which unloads PHP and loads it again. */
+    public function reload(): void
+    {
+        $count = fn (): int => substr_count($this->log(), 'resuming normal operations');
+        $before = $count();
+        exec('kill -USR1 ' . (int) file_get_contents("$this->folder/pid"));
+        for ($deadline = time() + 60; $count() === $before; usleep(5000)) {
+            time() < $deadline || throw new RuntimeException("Apache did not come back: {$this->log()}");
+        }
     }
 }
 
@@ -165,17 +256,6 @@ final class Fpm extends Server
         return current(array_filter($names, 'is_executable')) ?: null;
     }
 
-    public function get(string $page, array $query = []): string
-    {
-        return $this->receive($this->send($page, $query));
-    }
-
-    /**
-     * Starts a request.
-     *
-     * @param array<string, int|string> $query
-     * @return resource for receive()
-     */
     public function send(string $page, array $query = [])
     {
         $variables = [
@@ -194,7 +274,6 @@ final class Fpm extends Server
         return $connection;
     }
 
-    /** @param resource $connection */
     public function receive($connection): string
     {
         [$records, $output] = [stream_get_contents($connection), ''];

@@ -12,11 +12,12 @@ mod program;
 mod queue;
 
 pub use command::{KernelTimes, Mapping, Profile, Range, Staging, Window, end_profiles};
-pub use device::{Context, Device, Platform, limit_memory};
+pub use device::{Context, Device, Platform, SharedContext, limit_memory};
 pub use driver::{Error, Info, Result, constants, error_name, refuse_after_fork, stats, sys, zeroed};
-pub use memory::{HostAccess, ImageDescription, ImageFormat, Mem, Pitches, Sampler, Svm, Triple};
+pub use memory::{HostAccess, ImageDescription, ImageFormat, Mem, Pitches, Sampler, SharedMem, Svm, Triple};
 pub use program::{
-    Argument, Definition, Kernel, Options, Parameter, Program, Role, Snapshot, StatedTypes, preprocessor, without_tag,
+    Argument, Definition, Kernel, Options, Parameter, Program, Role, SharedProgram, Snapshot, StatedTypes,
+    preprocessor, without_tag,
 };
 pub use queue::{
     Event, HostMemory, Order, Queue, Submitted, drain_all, has_lost_a_queue, note_progress, on_stall, take_progress,

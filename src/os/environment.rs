@@ -1,28 +1,56 @@
-//! The process's variables, and the libraries that it was started with.
+//! The process's variables.
 
-use std::ffi::{CStr, OsStr};
+use std::ffi::{CStr, CString, c_char};
 use std::hash::{BuildHasher, RandomState};
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
-use std::{env, mem, process, time::SystemTime};
+use std::path::Path;
+use std::sync::atomic::{AtomicPtr, Ordering};
+use std::{process, ptr, time::SystemTime};
 
-/// The library whose `symbol` a C program would call here, if the process has one already.
-pub fn library_that_defines(symbol: &CStr) -> Option<PathBuf> {
-    // SAFETY: dladdr() fails for null, and on success leaves null or a C string in `dli_fname`.
+fn environ() -> &'static AtomicPtr<*mut c_char> {
+    #[cfg(not(target_vendor = "apple"))]
+    unsafe extern "C" {
+        static mut environ: *mut *mut c_char;
+    }
+    // SAFETY: the variable is an aligned pointer that lasts as long as the process.
     unsafe {
-        let (entry, mut place) = (libc::dlsym(libc::RTLD_DEFAULT, symbol.as_ptr()), mem::zeroed());
-        let found = libc::dladdr(entry, &mut place) != 0 && !place.dli_fname.is_null();
-        found.then(|| OsStr::from_bytes(CStr::from_ptr(place.dli_fname).to_bytes()).into())
+        #[cfg(target_vendor = "apple")]
+        return AtomicPtr::from_ptr(libc::_NSGetEnviron());
+        #[cfg(not(target_vendor = "apple"))]
+        AtomicPtr::from_ptr(&raw mut environ)
     }
 }
 
-/// Only before a driver has started its threads.
+/// `setenv()` may free the list while another thread reads it. This swaps in a new list and frees nothing, so it is
+/// for a few calls in a process's life.
 pub fn set_variable(name: &str, value: &Path) {
-    // SAFETY: no driver thread exists yet. Under a threaded server this has the limits of PHP's own putenv().
-    unsafe { env::set_var(name, value) };
+    let start = [name.as_bytes(), b"="].concat();
+    let Ok(entry) = CString::new([&start, value.as_os_str().as_bytes()].concat()) else { return };
+    let (mut list, mut next) = (Vec::new(), environ().load(Ordering::Acquire));
+    // SAFETY: the list is null, or holds C strings up to a null. Only a script's own putenv() could change it now.
+    unsafe {
+        while let Some(&old) = next.as_ref().filter(|old| !old.is_null()) {
+            list.extend((!CStr::from_ptr(old).to_bytes().starts_with(&start)).then_some(old));
+            next = next.add(1);
+        }
+    }
+    list.extend([entry.into_raw(), ptr::null_mut()]);
+    environ().store(list.leak().as_mut_ptr(), Ordering::Release);
 }
 
 /// Unpredictable, and different in every process and call.
 pub fn random_seed() -> u64 {
     RandomState::new().hash_one((process::id(), SystemTime::now()))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::env;
+
+    #[test]
+    fn a_variable_is_replaced_and_the_others_stay() {
+        let before = env::vars_os().count();
+        ["first", "second"].iter().for_each(|value| super::set_variable("OPENCL_TEST_VARIABLE", value.as_ref()));
+        assert_eq!((env::var("OPENCL_TEST_VARIABLE").unwrap(), env::vars_os().count()), ("second".into(), before + 1));
+    }
 }

@@ -1,6 +1,5 @@
 //! Telling a forked child from its parent.
 
-use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 static FORKED: AtomicBool = AtomicBool::new(false);
@@ -29,12 +28,12 @@ pub fn skip_exit_handlers_after_fork() {
         extern "C" fn leave(status: i32, _: *mut libc::c_void) {
             // SAFETY: null flushes every stream, which is all that exit() would still owe the script.
             unsafe {
-                libc::fflush(ptr::null_mut());
+                libc::fflush(std::ptr::null_mut());
                 libc::_exit(status)
             }
         }
         static REGISTERED: std::sync::Once = std::sync::Once::new();
         // SAFETY: this library is never unloaded. Handlers run last first, so this one goes before the drivers'.
-        REGISTERED.call_once(|| _ = unsafe { on_exit(leave, ptr::null_mut()) });
+        REGISTERED.call_once(|| _ = unsafe { on_exit(leave, std::ptr::null_mut()) });
     }
 }

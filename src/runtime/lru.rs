@@ -51,10 +51,6 @@ impl<K: Hash + Eq, V: Clone> Lru<K, V> {
         self.entries.remove(key).map(|entry| self.weight -= entry.weight).is_some()
     }
 
-    pub fn values(&self) -> impl Iterator<Item = &V> {
-        self.entries.values().map(|entry| &entry.value)
-    }
-
     fn shrink_to(&mut self, limit: usize) {
         while self.weight > limit {
             let oldest = self.entries.values().map(|entry| entry.used).min();

@@ -1,8 +1,11 @@
 //! What a worker keeps from request to request: the default context, its programs and its memory. It may use `cl`.
 
+mod claim;
+mod commons;
 mod lru;
 mod pool;
 mod region;
+mod remembered;
 mod services;
 mod session;
 mod source;
@@ -11,6 +14,6 @@ mod workspace;
 pub use lru::Lru;
 pub use pool::Storage;
 pub use region::{Region, Relay};
+pub use remembered::{OneOrSet, Remembered};
 pub use session::{Session, end_request, reclaiming, stop};
 pub use source::{Files, Source};
-pub use workspace::{OneOrSet, Remembered};

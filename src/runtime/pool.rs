@@ -2,7 +2,7 @@
 //!
 //! A session has one in-order queue, so memory can be handed out while earlier commands still use it.
 
-use crate::cl::Mem;
+use crate::cl::{Device, Mem};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
@@ -31,6 +31,10 @@ impl Storage {
     /// So many bytes take hardly longer to read than one.
     pub const GLIMPSE: usize = 32 << 10;
 
+    pub fn outside_pool(mem: Rc<Mem>) -> Rc<Self> {
+        Rc::new(Self { mem, filled: Cell::new(None), glimpse: RefCell::new(None), pool: RefCell::default() })
+    }
+
     /// Whether only arrays can see it.
     pub fn is_pooled(&self) -> bool {
         self.pool.borrow().strong_count() > 0
@@ -47,6 +51,11 @@ impl Drop for Storage {
         if let Some(pool) = self.pool.get_mut().upgrade() {
             pool.held.update(|held| held + self.mem.size);
             pool.bins.borrow_mut().entry(self.mem.size).or_default().push(self.mem.clone());
+            // A large job has ended, and in some workers no request's end will follow.
+            let context = &self.mem.context;
+            if pool.held() > Pool::allowance(&context.devices[0]).max(4 * (context.allocated() - pool.held())) {
+                pool.empty();
+            }
         }
     }
 }
@@ -57,6 +66,11 @@ impl Pool {
         bytes.max(1).next_multiple_of((1 << bytes.max(8).ilog2() >> 3).max(Storage::SMALLEST))
     }
 
+    /// The free bytes that it may hold whatever else is in use.
+    pub fn allowance(device: &Device) -> usize {
+        device.global_memory / 16
+    }
+
     pub fn take(&self, size: usize) -> Option<Rc<Mem>> {
         let mem = self.bins.borrow_mut().get_mut(&size)?.pop()?;
         self.held.update(|held| held - size);
@@ -64,12 +78,9 @@ impl Pool {
     }
 
     pub fn lend(self: &Rc<Self>, mem: Rc<Mem>) -> Rc<Storage> {
-        Rc::new(Storage {
-            mem,
-            filled: Cell::new(None),
-            glimpse: RefCell::new(None),
-            pool: RefCell::new(Rc::downgrade(self)),
-        })
+        let storage = Storage::outside_pool(mem);
+        storage.pool.replace(Rc::downgrade(self));
+        storage
     }
 
     pub fn held(&self) -> usize {

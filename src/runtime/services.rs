@@ -2,15 +2,15 @@
 
 use super::pool::{Pool, Storage};
 use super::session::{Session, reclaiming};
-use super::workspace::{Abilities, OneOrSet, Remembered};
-use crate::cl::{Kernel, Mem, Options, Order, Program, Range, Result, Staging, Window, sys::*};
+use super::source::Source;
+use super::workspace::Abilities;
+use crate::cl::{Kernel, Mem, Options, Order, Range, Result, Staging, Window, sys::*};
 use crate::types::Scalar;
 use std::rc::Rc;
+use std::sync::Arc;
 
 const MAX_KERNELS: usize = 512;
 const MAX_TABLE_BYTES: usize = 256 << 20;
-/// Each remembered array counts as at least this, which bounds their number too.
-const MIN_REMEMBERED_WEIGHT: usize = Storage::SMALLEST;
 
 impl Session {
     pub fn check_supports(&self, scalar: Scalar) -> Result<()> {
@@ -28,7 +28,7 @@ impl Session {
             return Ok(pool.lend(mem));
         }
         // Sizes that are no longer asked for would pile up.
-        if pool.held() > (device.global_memory / 16).max(4 * size) {
+        if pool.held() > Pool::allowance(device).max(4 * size) {
             self.workspace.trim();
         }
         reclaiming(|| Mem::unwritten(self.context(), CL_MEM_READ_WRITE, size)).map(|mem| pool.lend(mem))
@@ -49,8 +49,9 @@ impl Session {
         let options = if self.abilities().divides_exactly { "-w -cl-fp32-correctly-rounded-divide-sqrt" } else { "-w" };
         let (source, declarations) = source();
         let (prelude, skip) = declarations.map_or((String::new(), ""), |declarations| (declarations, " -D_OPENCL_H_"));
-        let program = Program::from_source(self.context(), &[prelude.as_bytes(), source.as_bytes()])?;
-        program.build(None, Options::parse([options, skip].concat().as_bytes())?)?;
+        let (text, options) = ((prelude + &source).into_bytes(), Options::parse([options, skip].concat().as_bytes())?);
+        let source = Arc::new(Source { text, options, is_self_contained: true });
+        let program = self.commons.program(self.context(), &source)?;
         let kernel = Kernel::new(&program, name.as_bytes())?;
         self.workspace.kernels.borrow_mut().insert(key.into(), kernel.clone(), 1, MAX_KERNELS);
         Ok(kernel)
@@ -84,7 +85,10 @@ impl Session {
 
     /// `bind` sets the arguments. A GPU's driver may find room for a buffer only at its first use, so it may run twice.
     pub fn launch(&self, kernel: &Rc<Kernel>, range: &Range, bind: impl Fn() -> Result<()>) -> Result<()> {
-        reclaiming(|| bind().and_then(|()| self.queue.launch(kernel, range, Order::default()))).map(drop)
+        let launched = reclaiming(|| bind().and_then(|()| self.queue.launch(kernel, range, Order::default())));
+        // The kernel is cached, and would hold them until its next launch.
+        kernel.release_memory(|_| true);
+        launched.map(drop)
     }
 
     /// Writes `bytes` to the start of `mem`, and returns when they may be freed.
@@ -108,33 +112,5 @@ impl Session {
         self.queue.finish()?;
         self.workspace.tables.borrow_mut().insert(key.into(), table.clone(), table.mem.size, MAX_TABLE_BYTES);
         Ok(table)
-    }
-
-    pub fn recall(&self, key: &[u8]) -> Option<Rc<OneOrSet<Remembered>>> {
-        self.workspace.remembered.borrow_mut().get(key)
-    }
-
-    pub fn remember(&self, key: &[u8], arrays: OneOrSet<Remembered>, limit: usize) {
-        let keep = |Remembered { storage, dtype, shape }: &Remembered| {
-            storage.leave_pool();
-            (shape.iter().product::<usize>() * dtype.size()).max(MIN_REMEMBERED_WEIGHT)
-        };
-        let weight = match &arrays {
-            OneOrSet::One(array) => keep(array),
-            OneOrSet::Set(set) => set.iter().map(|(name, array)| keep(array).max(name.len())).sum(),
-        };
-        self.workspace.remembered.borrow_mut().insert(
-            key.into(),
-            Rc::new(arrays),
-            weight.max(MIN_REMEMBERED_WEIGHT),
-            limit,
-        );
-    }
-
-    /// Tells whether there was such an array.
-    pub fn forget(&self, key: &[u8]) -> bool {
-        let known = self.workspace.remembered.borrow_mut().remove(key);
-        self.workspace.trim();
-        known
     }
 }

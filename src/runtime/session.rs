@@ -1,22 +1,26 @@
 //! A context with its queue and its caches: what `OpenCL\Context` stands for.
 
+use super::claim::Claim;
+use super::commons::Commons;
 use super::lru::Lru;
 use super::source::Source;
 use super::workspace::Workspace;
 use crate::cl::{self, Context, Device, Kernel, Program, Queue, Result, sys::*};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 /// Each cached program counts as its source's length, and as no less than `MIN_PROGRAM_WEIGHT`.
 const PROGRAM_CACHE_WEIGHT: usize = 16 << 20;
 const MIN_PROGRAM_WEIGHT: usize = PROGRAM_CACHE_WEIGHT / 128;
 
 pub struct Session {
-    programs: RefCell<Lru<Source, Rc<Program>>>,
+    programs: RefCell<Lru<Arc<Source>, Rc<Program>>>,
     /// Those of `OpenCL\Kernel` objects, which hold on to the arguments of their last run.
     kernels: RefCell<Vec<Weak<Kernel>>>,
     pub(super) workspace: Workspace,
     pub queue: Rc<Queue>,
+    pub(super) commons: Arc<Commons>,
 }
 
 thread_local! {
@@ -27,13 +31,18 @@ thread_local! {
 
 impl Session {
     pub fn new(device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
-        let context = Context::new(vec![device], None, None, false)?;
+        Self::joining(Commons::new(&device)?, device, profiling)
+    }
+
+    fn joining(commons: Arc<Commons>, device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
+        let context = Context::joining(&commons.context, device);
         let queue = Queue::new(&context, None, if profiling { CL_QUEUE_PROFILING_ENABLE } else { 0 }, &[])?;
         let session = Rc::new(Self {
             programs: RefCell::default(),
             kernels: RefCell::default(),
             workspace: Workspace::default(),
             queue,
+            commons,
         });
         SESSIONS.with_borrow_mut(|all| {
             all.retain(|session| session.strong_count() > 0);
@@ -42,16 +51,20 @@ impl Session {
         Ok(session)
     }
 
-    /// The session that this worker keeps for `device`.
+    /// The session that this thread keeps for `device`, in the context that the process keeps.
     pub fn kept(device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
         let is_usable = |session: &&Rc<Self>| {
-            *session.device() == device && session.queue.is_profiling() == profiling && !session.queue.is_lost()
+            *session.device() == device && session.queue.is_profiling() == profiling && !session.is_lost()
         };
         if let Some(session) = DEFAULTS.with_borrow(|all| all.iter().find(is_usable).cloned()) {
             return Ok(session);
         }
         drop_lost();
-        let session = Self::new(device, profiling).map_err(|error| match cl::has_lost_a_queue() {
+        let joined = Commons::kept(&device, profiling).and_then(|commons| {
+            // A context that gives no queue is of no use to the next request either.
+            Self::joining(commons.clone(), device, profiling).inspect_err(|_| commons.abandon())
+        });
+        let session = joined.map_err(|error| match cl::has_lost_a_queue() {
             true => error.amend(|failure| {
                 failure.detail =
                     "a kernel's fault has stopped the device, and its driver recovers only in a new process".into();
@@ -60,6 +73,13 @@ impl Session {
         })?;
         DEFAULTS.with_borrow_mut(|all| all.push(session.clone()));
         Ok(session)
+    }
+
+    fn is_lost(&self) -> bool {
+        if self.queue.is_lost() {
+            self.commons.abandon();
+        }
+        self.commons.is_lost()
     }
 
     pub fn context(&self) -> &Rc<Context> {
@@ -85,11 +105,9 @@ impl Session {
         if let Some(program) = self.programs.borrow_mut().get(&source) {
             return Ok(program);
         }
-        let program =
-            Program::from_source(self.context(), &[&source.text]).map_err(|e| e.map_invalid(|i| i.of("source")))?;
-        program.build(None, source.options.clone())?;
-        program.freeze();
-        if source.is_self_contained && !program.has_global_variables() {
+        let source = Arc::new(source);
+        let program = self.commons.program(self.context(), &source)?;
+        if program.is_shared() {
             let weight = (source.text.len() + source.options.weight()).max(MIN_PROGRAM_WEIGHT);
             self.programs.borrow_mut().insert(source, program.clone(), weight, PROGRAM_CACHE_WEIGHT);
         }
@@ -114,12 +132,13 @@ pub fn reclaiming<T>(allocate: impl Fn() -> Result<T>) -> Result<T> {
 }
 
 fn drop_lost() {
-    DEFAULTS.with_borrow_mut(|all| all.retain(|session| !session.queue.is_lost()));
+    DEFAULTS.with_borrow_mut(|all| all.retain(|session| !session.is_lost()));
 }
 
 /// Leaves nothing of the request running, and nothing broken for the next.
 pub fn end_request() {
     DEFAULTS.with_borrow(|all| all.iter().for_each(|session| session.workspace.trim()));
+    Claim::drop_all_of_this_thread();
     cl::end_profiles();
     cl::drain_all();
     drop_lost();
@@ -127,4 +146,5 @@ pub fn end_request() {
 
 pub fn stop() {
     DEFAULTS.take();
+    Commons::drop_kept();
 }

@@ -1,9 +1,8 @@
-//! What a session keeps for its arrays: memory, our own kernels, and arrays that outlive the request.
+//! What a session keeps for its arrays: memory, our own kernels, and their tables.
 
 use super::lru::Lru;
 use super::pool::{Pool, Storage};
 use crate::cl::{Kernel, Staging};
-use crate::types::Scalar;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -11,7 +10,6 @@ use std::rc::Rc;
 pub(super) struct Workspace {
     pub pool: Rc<Pool>,
     pub kernels: RefCell<Lru<Vec<u8>, Rc<Kernel>>>,
-    pub remembered: RefCell<Lru<Vec<u8>, Rc<OneOrSet<Remembered>>>>,
     /// Constants that take long to compute, such as an FFT's roots of unity.
     pub tables: RefCell<Lru<Vec<u8>, Rc<Storage>>>,
     pub staging: RefCell<Option<Staging>>,
@@ -32,36 +30,9 @@ pub struct Abilities {
     pub compute_capability: Option<[u64; 2]>,
 }
 
-/// What is remembered under one key.
-pub enum OneOrSet<T> {
-    One(T),
-    /// Each with its name.
-    Set(Vec<(Vec<u8>, T)>),
-}
-
-impl<T> OneOrSet<T> {
-    pub fn try_map<U, E>(&self, mut convert: impl FnMut(&T) -> Result<U, E>) -> Result<OneOrSet<U>, E> {
-        match self {
-            Self::One(one) => convert(one).map(OneOrSet::One),
-            Self::Set(set) => set
-                .iter()
-                .map(|(name, one)| Ok((name.clone(), convert(one)?)))
-                .collect::<Result<_, E>>()
-                .map(OneOrSet::Set),
-        }
-    }
-}
-
-pub struct Remembered {
-    pub storage: Rc<Storage>,
-    pub dtype: Scalar,
-    pub shape: Vec<usize>,
-}
-
 impl Workspace {
     /// Frees all memory that no array uses.
     pub fn trim(&self) {
-        self.kernels.borrow().values().for_each(|kernel| kernel.release_memory(|_| true));
         self.tables.take();
         self.pool.empty();
         self.staging.take();

@@ -1,7 +1,7 @@
 //! Arrays from and to bytes and buffers, and arrays kept across requests.
 
 use crate::array::api::{Maker, READ_WHOLE};
-use crate::array::graph::{Array, dtype, shape::describe};
+use crate::array::graph::{Array, Layout, Node, View, dtype, shape::describe};
 use crate::cl::{Error, Mem, Order, Result, sys::CL_MEM_READ_WRITE};
 use crate::runtime::{OneOrSet, Region, Remembered, Session, Storage, reclaiming};
 use crate::types::{Lane, Number, Scalar, with_lane};
@@ -109,8 +109,13 @@ impl Array {
     }
 
     pub fn recall(session: &Rc<Session>, key: &[u8]) -> Option<OneOrSet<Rc<Self>>> {
-        let restore = |Remembered { storage, dtype, shape }: &_| {
-            Ok::<_, ()>(Self::of_storage(session, *dtype, shape, storage.clone()))
+        let restore = |kept: &Remembered| {
+            let (storage, Remembered { dtype, shape, .. }) = (kept.storage(session).ok_or(())?, kept);
+            let Some((offset, strides)) = &kept.layout else {
+                return Ok::<_, ()>(Self::of_storage(session, *dtype, shape, storage));
+            };
+            let layout = Layout { offset: *offset, strides: strides[..].into() };
+            Ok(Self::new(session, *dtype, shape[..].into(), Node::Buffer(View { storage, layout })))
         };
         session.recall(key)?.try_map(restore).ok()
     }
@@ -118,12 +123,16 @@ impl Array {
     /// Keeps the values for later requests, unless they alone exceed `limit` bytes.
     pub fn remember(session: &Session, key: &[u8], arrays: &OneOrSet<Rc<Self>>, limit: usize) -> Result<()> {
         let remembered = arrays.try_map(|array| {
+            if let Some(View { storage, layout }) = array.stored().filter(|view| view.storage.mem.file().is_some()) {
+                let layout = Some((layout.offset, layout.strides.to_vec()));
+                return Ok(Remembered::new(&storage, array.dtype, &array.shape, layout));
+            }
             let mut storage = array.dense()?;
             // A view at the start of a larger array would keep all of that.
             if storage.mem.size > 2 * array.byte_size().max(Storage::SMALLEST) + Storage::SLACK {
                 storage = array.copy()?;
             }
-            Ok::<_, Error>(Remembered { storage, dtype: array.dtype, shape: array.shape.to_vec() })
+            Ok::<_, Error>(Remembered::new(&storage, array.dtype, &array.shape, None))
         })?;
         // Only values that were really computed may outlive the request.
         session.queue.finish().map(|()| session.remember(key, remembered, limit))

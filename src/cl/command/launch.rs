@@ -30,6 +30,7 @@ impl Kernel {
                 Some(Argument::Local(_)) => has_local_memory = true,
                 // A weak reference is someone waiting to hear that the memory is gone.
                 Some(Argument::Memory(mem)) => {
+                    mem.check_file(LAUNCH)?;
                     keep |= mem.parent.is_some() || mem.has_host_pointer || Rc::weak_count(mem) > 0
                 }
                 Some(Argument::Bytes(_) | Argument::Null) => {}

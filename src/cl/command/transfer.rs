@@ -51,6 +51,7 @@ impl Window {
     /// `size_name` is the argument that the size came from.
     pub fn linear(mem: &Rc<Mem>, offset: usize, size: Option<usize>, size_name: &'static str) -> Result<Self> {
         mem.check_buffer("buffer")?;
+        mem.check_file("clEnqueueReadBuffer")?;
         let host_size = span(["offset", size_name], offset, size, mem.size)?;
         Ok(Self { mem: mem.clone(), part: Part::Linear { offset }, host_size })
     }
@@ -251,6 +252,7 @@ impl Queue {
     ) -> Submitted {
         let command = ("clEnqueueCopyBuffer", CL_COMMAND_COPY_BUFFER);
         let [src, dst] = self.check_buffer_pair(command.0, mems)?;
+        src.check_file(command.0)?;
         let size = span(["src_offset", "size"], offsets[0], size, src.size)?;
         span(["dst_offset", "size"], offsets[1], Some(size), dst.size)?;
         if size == 0 {

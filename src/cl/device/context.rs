@@ -8,16 +8,34 @@ use crate::os;
 use once_cell::unsync::OnceCell;
 use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub struct Context {
     /// A queue of our own, for zeroing new memory without touching the user's queues.
     housekeeping: OnceCell<Owned>,
-    owned: Owned,
+    shared: SharedContext,
     pub devices: Vec<Rc<Device>>,
     properties: Vec<Info>,
     mailbox: Option<Mailbox>,
-    allocated: Cell<usize>,
+}
+
+/// What any thread can hold of a context.
+#[derive(Clone)]
+pub struct SharedContext(Arc<Handle>);
+
+struct Handle {
+    owned: Owned,
+    /// The address of its first device.
+    device: usize,
+    allocated: AtomicUsize,
     _live: Live,
+}
+
+impl SharedContext {
+    pub fn is_on(&self, device: &Device) -> bool {
+        self.0.device == device.raw.addr()
+    }
 }
 
 thread_local! {
@@ -31,13 +49,13 @@ pub fn limit_memory(bytes: usize) {
 
 /// Device memory that counts against its context until dropped.
 pub(in crate::cl) struct Reservation {
-    context: Rc<Context>,
+    context: SharedContext,
     bytes: usize,
 }
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        self.context.allocated.update(|allocated| allocated - self.bytes);
+        self.context.0.allocated.fetch_sub(self.bytes, Relaxed);
         DEVICE_BYTES.subtract(self.bytes);
     }
 }
@@ -78,19 +96,29 @@ impl Context {
             create!(clCreateContext(passed.as_ptr(), raws.len() as u32, raws.as_ptr(), deliver, number))
                 .map(|raw| Owned::new(Kind::Context, raw))
         })?;
-        Ok(Rc::new(Self {
-            housekeeping: OnceCell::new(),
-            owned,
-            devices,
-            properties,
-            mailbox,
-            allocated: Cell::new(0),
-            _live: Live::new(),
-        }))
+        let handle = Handle { owned, device: raws[0].addr(), allocated: AtomicUsize::new(0), _live: Live::new() };
+        let shared = SharedContext(Arc::new(handle));
+        Ok(Rc::new(Self { housekeeping: OnceCell::new(), shared, devices, properties, mailbox }))
+    }
+
+    pub fn share(&self) -> SharedContext {
+        self.shared.clone()
+    }
+
+    /// This thread's way to a context that has only `device`.
+    pub fn joining(shared: &SharedContext, device: Rc<Device>) -> Rc<Self> {
+        assert!(shared.is_on(&device));
+        let (shared, devices) = (shared.clone(), vec![device]);
+        Rc::new(Self { housekeeping: OnceCell::new(), shared, devices, properties: Vec::new(), mailbox: None })
     }
 
     pub(in crate::cl) fn raw(&self) -> Raw {
-        self.owned.raw()
+        self.shared.0.owned.raw()
+    }
+
+    /// The bytes of device memory that all threads hold in it.
+    pub fn allocated(&self) -> usize {
+        self.shared.0.allocated.load(Relaxed)
     }
 
     pub fn info(&self, name: Option<i64>) -> Result<Info> {
@@ -146,7 +174,7 @@ impl Context {
             let detail = format!("{bytes} bytes were asked for, and the device allows {largest} in one allocation");
             return Err(Error::failed(call, CL_INVALID_BUFFER_SIZE, detail));
         }
-        let (device, total) = (&self.devices[0], self.allocated.get() + bytes);
+        let (device, total) = (&self.devices[0], self.allocated() + bytes);
         if device.quirks.overcommits_memory && total > device.global_memory {
             let detail = format!("{total} bytes would be in use, and the device has {}", device.global_memory);
             return Err(Error::failed(call, CL_MEM_OBJECT_ALLOCATION_FAILURE, detail));
@@ -156,8 +184,8 @@ impl Context {
             let detail = format!("{bytes} bytes more would make {total} in use, and opencl.memory_limit is {limit}");
             Error::failed(call, CL_MEM_OBJECT_ALLOCATION_FAILURE, detail)
         })?;
-        self.allocated.set(total);
-        Ok(Reservation { context: self.clone(), bytes })
+        self.shared.0.allocated.fetch_add(bytes, Relaxed);
+        Ok(Reservation { context: self.share(), bytes })
     }
 
     /// Those of its driver, which all its devices share.

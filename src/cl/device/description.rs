@@ -25,7 +25,7 @@ pub struct Device {
     pub(super) is_outdated: bool,
     /// In lower case: its own name, and those of its board, vendor and platform.
     pub(super) names: [String; 4],
-    shares_host_memory: bool,
+    pub(in crate::cl) shares_host_memory: bool,
     extensions: String,
     partition: Option<Partition>,
 }

@@ -20,6 +20,12 @@ pub(in crate::cl) struct Owned {
     kind: Kind,
 }
 
+// SAFETY: OpenCL lets any thread use and release any object. Only a kernel's arguments need one thread at a time, and
+// `Kernel` never leaves its own.
+unsafe impl Send for Owned {}
+// SAFETY: as above.
+unsafe impl Sync for Owned {}
+
 impl Owned {
     /// # Safety
     /// `raw` is a reference to an object of that kind, and nothing else will release it.

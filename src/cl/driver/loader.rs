@@ -2,6 +2,7 @@
 
 use super::error::{Error, Result};
 use super::host::refuse_after_fork;
+use super::stats::FAULTS;
 use super::sys::*;
 use std::ptr::null_mut;
 
@@ -23,9 +24,24 @@ pub unsafe fn table(call: &'static str) -> Result<&'static cl3::OpenClRuntime> {
 pub fn status(call: &'static str, code: Option<i32>) -> Result<()> {
     match code {
         Some(CL_SUCCESS) => Ok(()),
-        Some(code) => Err(Error::failed(call, code, "")),
+        Some(code) => Err(failure(call, code)),
         None => Err(Error::failed(call, DLOPEN_FUNCTION_NOT_AVAILABLE, "the installed OpenCL loader is too old")),
     }
+}
+
+#[cold]
+fn failure(call: &'static str, code: i32) -> Error {
+    let may_be_fault = matches!(
+        code,
+        CL_DEVICE_NOT_AVAILABLE
+            | CL_OUT_OF_RESOURCES
+            | CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
+            | CL_INVALID_CONTEXT
+            | CL_INVALID_COMMAND_QUEUE
+            | ..=-1000
+    );
+    FAULTS.add(may_be_fault.into());
+    Error::failed(call, code, "")
 }
 
 /// Calls an entry point that returns a status.

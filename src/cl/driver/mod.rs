@@ -22,4 +22,4 @@ pub use host::{refuse_after_fork, zeroed};
 pub use info::Info;
 pub(super) use loader::{Raw, list_handles};
 pub(super) use quirks::Quirks;
-pub(super) use stats::{DEVICE_BYTES, KERNELS_LAUNCHED, Live, PROGRAMS_BUILT};
+pub(super) use stats::{DEVICE_BYTES, FAULTS, KERNELS_LAUNCHED, Live, PROGRAMS_BUILT};

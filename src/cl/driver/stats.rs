@@ -8,6 +8,8 @@ pub static LIVE_HANDLES: Counter = Counter(AtomicUsize::new(0));
 pub static DEVICE_BYTES: Counter = Counter(AtomicUsize::new(0));
 pub static PROGRAMS_BUILT: Counter = Counter(AtomicUsize::new(0));
 pub static KERNELS_LAUNCHED: Counter = Counter(AtomicUsize::new(0));
+/// Calls that failed as they do on a lost device.
+pub(in crate::cl) static FAULTS: Counter = Counter(AtomicUsize::new(0));
 
 impl Counter {
     pub fn get(&self) -> usize {

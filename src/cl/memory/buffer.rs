@@ -50,7 +50,7 @@ impl Mem {
             })?;
             return Ok(mem);
         }
-        let backing = Backing::Own { _reservation: context.reserve(CALL, size)? };
+        let backing = Backing::Own(context.reserve(CALL, size)?);
         // SAFETY: `with_contents` passes `size` readable bytes.
         Self::with_contents(CALL, flags, size, data, |flags, start| unsafe {
             let raw = create!(clCreateBuffer(context.raw(), flags, size, start))?;
@@ -73,14 +73,14 @@ impl Mem {
         // SAFETY: the allocation has `size` bytes, and the buffer keeps it.
         unsafe {
             let raw = create!(clCreateBuffer(context.raw(), flags, size, svm.allocation.at(0)))?;
-            let backing = Backing::Shared { _allocation: svm.allocation.clone() };
+            let backing = Backing::Shared(svm.allocation.clone());
             Ok(Rc::new(Self::adopt(context, raw, size, Shape::Buffer, backing)))
         }
     }
 
     /// A buffer with whatever the driver left in it. The caller must write all that a script could read.
     pub fn unwritten(context: &Rc<Context>, flags: u64, size: usize) -> Result<Rc<Self>> {
-        let backing = Backing::Own { _reservation: context.reserve("clCreateBuffer", size)? };
+        let backing = Backing::Own(context.reserve("clCreateBuffer", size)?);
         // SAFETY: with a null host pointer the driver reads nothing.
         unsafe {
             let raw = create!(clCreateBuffer(context.raw(), flags, size, null_mut()))?;
@@ -153,7 +153,7 @@ impl Mem {
             let detail = format!("packets hold 1 to {largest} bytes, and a pipe holds less than 2 GiB of them");
             return Err(Error::failed(CALL, CL_INVALID_PIPE_SIZE, detail));
         }
-        let backing = Backing::Own { _reservation: context.reserve(CALL, size)? };
+        let backing = Backing::Own(context.reserve(CALL, size)?);
         // SAFETY: the device has pipes, and both sizes fit 32 bits.
         unsafe {
             let raw = create!(clCreatePipe(context.raw(), flags, packet_size as u32, max_packets as u32, null()))?;

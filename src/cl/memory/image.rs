@@ -138,7 +138,7 @@ impl Mem {
         if let Some(data) = data.filter(|data| data.len() != size) {
             return Err(Error::value("data", format!("must be {size} bytes long, {} given", data.len())));
         }
-        let backing = Backing::Own { _reservation: context.reserve(CALL, size)? };
+        let backing = Backing::Own(context.reserve(CALL, size)?);
         // No script can tell a copy from the original.
         let withheld_flags = if context.quirks().misreads_host_images { flags & CL_MEM_USE_HOST_PTR } else { 0 };
         Self::with_contents(CALL, flags & !withheld_flags, size, data, |flags, start| {

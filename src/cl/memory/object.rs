@@ -8,9 +8,10 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::ffi::c_void;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 pub struct Mem {
-    owned: Owned,
+    handle: Arc<Handle>,
     pub context: Rc<Context>,
     pub size: usize,
     pub(in crate::cl) shape: Shape,
@@ -26,8 +27,26 @@ pub struct Mem {
     added_flags: u64,
     /// Flags of the caller's that the driver did not get.
     pub(in crate::cl) withheld_flags: u64,
-    _backing: Backing,
+    _allocation: Option<Rc<dyn Any>>,
+}
+
+struct Handle {
+    owned: Owned,
+    file: Option<Arc<os::MappedFile>>,
+    _reservation: Option<Reservation>,
     _live: Live,
+}
+
+/// What any thread can hold of a plain buffer.
+pub struct SharedMem {
+    handle: Arc<Handle>,
+    size: usize,
+}
+
+impl SharedMem {
+    pub fn is_mapped(&self) -> bool {
+        self.handle.file.is_some()
+    }
 }
 
 pub(in crate::cl) enum Shape {
@@ -38,9 +57,10 @@ pub(in crate::cl) enum Shape {
 
 /// Where a new memory object's bytes live.
 pub(in crate::cl) enum Backing {
-    Own { _reservation: Reservation },
+    Own(Reservation),
     View(Rc<Mem>),
-    Shared { _allocation: Rc<dyn Any> },
+    Shared(Rc<dyn Any>),
+    File(Arc<os::MappedFile>),
 }
 
 pub(in crate::cl) const KERNEL_ACCESS: u64 = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
@@ -62,14 +82,14 @@ pub(in crate::cl) fn check_flags(call: &'static str, flags: u64, also_allowed: u
 }
 
 /// Leaves the pages for the driver to free with `mem`, since only it knows when the last use has ended.
-fn free_with(mem: &Owned, pages: os::Pages) -> Result<()> {
-    unsafe extern "C" fn free(_: Raw, start: *mut c_void) {
-        // SAFETY: the pages were forgotten below, and the driver calls once.
-        unsafe { os::Pages::free(start) }
+pub(super) fn free_with<Pages: Send>(mem: &Mem, pages: Pages) -> Result<()> {
+    unsafe extern "C" fn free<Pages>(_: Raw, pages: *mut c_void) {
+        // SAFETY: the box was given up below, and the driver calls once.
+        drop(unsafe { Box::from_raw(pages.cast::<Pages>()) })
     }
-    let pages = std::mem::ManuallyDrop::new(pages);
+    let pages = Box::into_raw(Box::new(pages));
     // SAFETY: a live object, and a callback in a library that is never unloaded.
-    unsafe { call!(clSetMemObjectDestructorCallback(mem.raw(), Some(free), pages.start())) }
+    unsafe { call!(clSetMemObjectDestructorCallback(mem.raw(), Some(free::<Pages>), pages.cast())) }
 }
 
 impl Mem {
@@ -82,24 +102,56 @@ impl Mem {
         shape: Shape,
         backing: Backing,
     ) -> Self {
-        let parent = if let Backing::View(parent) = &backing { Some(parent.clone()) } else { None };
+        let (reservation, parent, allocation, file) = match backing {
+            Backing::Own(reservation) => (Some(reservation), None, None, None),
+            Backing::View(parent) => (None, Some(parent), None, None),
+            Backing::Shared(allocation) => (None, None, Some(allocation), None),
+            Backing::File(file) => (None, None, None, Some(file)),
+        };
         // SAFETY: the caller hands over the reference.
         let owned = unsafe { Owned::new(Kind::Mem, raw) };
-        let added_flags = parent.as_ref().map_or(0, |parent| parent.added_flags);
+        let handle = Arc::new(Handle { owned, file, _reservation: reservation, _live: Live::new() });
+        let plain = Self::plain(context, handle, size);
         Self {
-            owned,
+            shape,
+            added_flags: parent.as_ref().map_or(0, |parent| parent.added_flags),
+            parent,
+            has_host_pointer: plain.has_host_pointer || allocation.is_some(),
+            _allocation: allocation,
+            ..plain
+        }
+    }
+
+    fn plain(context: &Rc<Context>, handle: Arc<Handle>, size: usize) -> Self {
+        Self {
+            has_host_pointer: handle.file.is_some(),
+            handle,
             context: context.clone(),
             size,
-            shape,
-            parent,
+            shape: Shape::Buffer,
+            parent: None,
             origin: 0,
             parts: RefCell::default(),
-            has_host_pointer: matches!(backing, Backing::Shared { .. }),
             withheld_flags: 0,
-            added_flags,
-            _backing: backing,
-            _live: Live::new(),
+            added_flags: 0,
+            _allocation: None,
         }
+    }
+
+    /// For a buffer from `unwritten` or `of_file` that nothing will write again.
+    pub fn share(&self) -> SharedMem {
+        SharedMem { handle: self.handle.clone(), size: self.size }
+    }
+
+    /// `context` is this thread's way to the one that the buffer was made in.
+    pub fn joining(context: &Rc<Context>, shared: &SharedMem) -> Rc<Self> {
+        Rc::new(Self::plain(context, shared.handle.clone(), shared.size))
+    }
+
+    /// The one whose pages it consists of.
+    #[inline]
+    pub fn file(&self) -> Option<&os::MappedFile> {
+        self.handle.file.as_deref()
     }
 
     /// Makes an object that starts as the `size` bytes of `data`, or as zeros. `create` gets flags and a host pointer.
@@ -119,13 +171,13 @@ impl Mem {
         let start = pages.as_ref().map_or_else(given, os::Pages::start);
         let mut mem = create(flags | added_flags, start)?;
         (mem.added_flags, mem.has_host_pointer) = (added_flags, shared);
-        pages.filter(|_| shared).map_or(Ok(()), |pages| free_with(&mem.owned, pages))?;
+        pages.filter(|_| shared).map_or(Ok(()), |pages| free_with(&mem, pages))?;
         Ok(Rc::new(mem))
     }
 
     #[inline]
     pub(in crate::cl) fn raw(&self) -> Raw {
-        self.owned.raw()
+        self.handle.owned.raw()
     }
 
     /// "a buffer", "an image2d_t" or "a pipe".

@@ -8,10 +8,11 @@ use super::signature::{Signatures, decode_signatures};
 use crate::cl::device::{Context, Device, Feature};
 use crate::cl::driver::{Error, Kind, Live, Owned, Raw, Result, info, sys::*};
 use crate::os;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub struct Program {
@@ -23,7 +24,18 @@ pub struct Program {
     /// Each kernel holds a clone, so the count tells whether any is alive.
     pub(in crate::cl) kernel_tie: Rc<()>,
     pub(in crate::cl) frozen: Cell<bool>,
+    pub(super) shared: OnceCell<Arc<SharedProgram>>,
     _live: Live,
+}
+
+/// What any thread can hold of a built program.
+pub struct SharedProgram {
+    pub(super) owned: Arc<Owned>,
+    pub(super) source: CString,
+    pub(super) options: Options,
+    /// Encoded.
+    pub(super) signatures: String,
+    pub(super) logs: Vec<String>,
 }
 
 pub(in crate::cl) enum Origin {
@@ -35,7 +47,7 @@ pub(in crate::cl) enum Origin {
 }
 
 pub(in crate::cl) struct State {
-    pub owned: Owned,
+    pub owned: Arc<Owned>,
     /// `CL_BUILD_NONE`, `CL_BUILD_ERROR` or `CL_BUILD_SUCCESS`.
     pub status: i32,
     pub binary_type: u32,
@@ -54,9 +66,9 @@ pub(in crate::cl) struct State {
 }
 
 impl State {
-    pub fn unbuilt(owned: Owned, binary_type: u32) -> Self {
+    pub fn unbuilt(owned: impl Into<Arc<Owned>>, binary_type: u32) -> Self {
         Self {
-            owned,
+            owned: owned.into(),
             status: CL_BUILD_NONE,
             binary_type,
             devices: Vec::new(),
@@ -134,6 +146,7 @@ impl Program {
             specializations: RefCell::default(),
             kernel_tie: Rc::new(()),
             frozen: Cell::new(false),
+            shared: OnceCell::new(),
             _live: Live::new(),
         })
     }
@@ -198,6 +211,10 @@ impl Program {
     /// Refuses any further build, for a program that many share.
     pub fn freeze(&self) {
         self.frozen.set(true);
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.shared.get().is_some()
     }
 
     pub(in crate::cl) fn is_executable(&self) -> bool {

@@ -11,7 +11,7 @@ use crate::types::excerpt;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 const MAX_LENGTH: usize = 1 << 20;
 const MAX_WORDS: usize = 250;
@@ -33,7 +33,7 @@ pub struct Options {
     /// Those of `-include`.
     pub forced_includes: Vec<PathBuf>,
     /// Files that the source includes by `Snapshot::macro_name`.
-    pub snapshots: Rc<[Snapshot]>,
+    pub snapshots: Arc<[Snapshot]>,
     /// Leaves out `-cl-kernel-arg-info`, even if the caller gave it.
     pub(super) without_argument_info: bool,
     /// For a build of our own, which the statistics do not count.

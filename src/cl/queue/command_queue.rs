@@ -4,7 +4,7 @@ use super::backlog::{Backlog, wait_raw};
 use super::callbacks::{note_progress, refuse_stall};
 use super::slot::{Enqueue, Slot};
 use crate::cl::device::{Context, Device, Feature};
-use crate::cl::driver::{Error, Info, Kind, Live, Owned, Raw, Result, error_name, sys::*, tables};
+use crate::cl::driver::{Error, FAULTS, Info, Kind, Live, Owned, Raw, Result, error_name, sys::*, tables};
 use crate::os;
 use std::cell::{Cell, RefCell};
 use std::ptr::{null, null_mut};
@@ -21,6 +21,8 @@ pub struct Queue {
     pub(in crate::cl) held: Cell<usize>,
     is_device_default: Cell<bool>,
     lost: Cell<bool>,
+    /// `FAULTS`, when the queue was last known to work.
+    faults_seen: Cell<usize>,
     _live: Live,
 }
 
@@ -73,6 +75,7 @@ impl Queue {
             is_device_default: Cell::new(false),
             held: Cell::new(0),
             lost: Cell::new(false),
+            faults_seen: Cell::new(FAULTS.get()),
             _live: Live::new(),
         });
         QUEUES.with_borrow_mut(|queues| {
@@ -102,8 +105,13 @@ impl Queue {
         self.flags & CL_QUEUE_ON_DEVICE != 0
     }
 
-    /// Whether the driver has failed a whole wait, as it does after a kernel's fault.
+    /// Whether the driver has failed a whole wait, as it does after a kernel's fault. Any call may be the first to
+    /// hear of one, so a suspicious failure anywhere makes this try a wait.
     pub fn is_lost(&self) -> bool {
+        let faults = FAULTS.get();
+        if self.faults_seen.replace(faults) != faults && !self.lost.get() {
+            let _ = self.wait_until_idle();
+        }
         self.lost.get()
     }
 

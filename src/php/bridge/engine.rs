@@ -131,6 +131,12 @@ pub fn has_raised() -> bool {
     BAILING_OUT.get() || unsafe { !(*ext_php_rs_executor_globals()).exception.is_null() }
 }
 
+/// Whether `max_execution_time` has passed, so that the script's next step will end it.
+pub fn has_timed_out() -> bool {
+    // SAFETY: the globals exist throughout a request, and the flag is one byte that a signal handler sets.
+    unsafe { (&raw const (*ext_php_rs_executor_globals()).timed_out).cast::<u8>().read_volatile() != 0 }
+}
+
 /// Goes on with a fatal error that `guard` caught.
 ///
 /// # Safety

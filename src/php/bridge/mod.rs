@@ -29,7 +29,7 @@ pub use array::{Array, ArrayValue, Key, KeyOrder, OwnedKey};
 pub use callbacks::{Callback, Watched};
 pub use class::{ClassSlot, Interface, Startup};
 pub use conversions::{Conversions, Purpose};
-pub use engine::check_headroom;
+pub use engine::{check_headroom, has_timed_out};
 pub use enumeration::{Case, Enum};
 pub use failure::{Failure, OnFailure, Result, last_error};
 pub use files::LocalFiles;

@@ -57,6 +57,10 @@ fn remember(session: &Rc<Session>, key: &[u8], make: Callback) -> Result<Kept> {
     if let Some(arrays) = NDArray::recall(session, key) {
         return Ok(Kept(arrays));
     }
+    let _claim = session.claim(key, has_timed_out);
+    if let Some(arrays) = NDArray::recall(session, key) {
+        return Ok(Kept(arrays));
+    }
     let made = make.0.call(&[])?;
     let of_this_context = |value: Val| match value.expect_object::<NDArray>()? {
         array if Rc::ptr_eq(&array.session, session) => Ok(array),

@@ -1,6 +1,7 @@
 //! Arrays in files, streamed: one in `.npy`, and many in `.npz` or safetensors.
 
 mod data;
+mod mapped;
 pub mod npy;
 mod npz;
 mod safetensors;
@@ -9,23 +10,28 @@ pub use data::{Error, Named, check_count};
 
 use crate::array::graph::Array;
 use crate::cl;
+use crate::os::MappedFile;
 use crate::runtime::Session;
 use crate::types::{Scalar, excerpt};
 use data::{malformed, read_header};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub enum Source<'a> {
     /// Its size is known, so a false header is refused before any memory is taken.
     File(File),
+    /// A file whose arrays stay in it, as far as the device can use them there.
+    Mapped(Arc<MappedFile>),
     Stream(&'a mut dyn Read),
 }
 
 pub fn load(session: &Rc<Session>, source: Source) -> Result<Rc<Array>, Error> {
     match source {
-        Source::File(file) => npy::load(session, &mut &file, Some(file.metadata()?.len())),
-        Source::Stream(stream) => npy::load(session, stream, None),
+        Source::File(file) => npy::load(session, &mut &file, Some(file.metadata()?.len()), None),
+        Source::Mapped(map) => npy::load(session, &mut &map.file, Some(map.file.metadata()?.len()), Some(&map)),
+        Source::Stream(stream) => npy::load(session, stream, None, None),
     }
 }
 
@@ -35,18 +41,20 @@ pub fn load_all<T: Read + Write + Seek>(
     mut source: Source,
     temporary: impl FnOnce() -> io::Result<T>,
 ) -> Result<Vec<Named>, Error> {
-    let (size, reader): (_, &mut dyn Read) = match &mut source {
-        Source::File(file) => (Some(file.metadata()?.len()), file),
-        Source::Stream(stream) => (None, stream),
+    let (size, map, reader): (_, _, &mut dyn Read) = match &mut source {
+        Source::File(file) => (Some(file.metadata()?.len()), None, file),
+        Source::Mapped(map) => (Some(map.file.metadata()?.len()), Some(&*map), &mut &map.file),
+        Source::Stream(stream) => (None, None, stream),
     };
     let start: [u8; 8] = read_header(reader, 8)?.try_into().expect("eight bytes were read");
     match start {
         [b'P', b'K', 3, 4, 1..=255, ..] | [b'P', b'K', 5, 6, ..] => {}
         [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => return Err(malformed("it is a .npy file; use load()").into()),
-        _ => return safetensors::load(session, u64::from_le_bytes(start), reader, size),
+        _ => return safetensors::load(session, u64::from_le_bytes(start), reader, size, map),
     }
     match source {
         Source::File(file) => npz::load(session, BufReader::new(file)),
+        Source::Mapped(map) => npz::load(session, BufReader::new(&map.file)),
         Source::Stream(stream) => {
             let mut copy = temporary()?;
             io::copy(&mut BufReader::with_capacity(1 << 20, start.chain(stream)), &mut copy)?;

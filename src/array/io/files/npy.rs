@@ -1,14 +1,17 @@
 //! NumPy's `.npy` files. The header is a Python dictionary, which the py_literal crate parses.
 
 use super::data::{Error, cut, malformed, read_data, read_header, size_of_data};
+use super::mapped;
 use crate::array::api::Maker;
 use crate::array::graph::{Array, Shape, dtype};
 use crate::cl;
+use crate::os::MappedFile;
 use crate::runtime::Session;
 use crate::types::Scalar::{self, *};
 use py_literal::Value;
 use std::io::{self, Read, Write};
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// NumPy's own limit.
 const MAX_HEADER: usize = 10_000;
@@ -92,7 +95,12 @@ fn parse_header(file: &mut dyn Read) -> io::Result<Header> {
     Ok(Header { dtype: *dtype, swapped: described.starts_with('>'), fortran, shape, length })
 }
 
-pub(super) fn load(session: &Rc<Session>, file: &mut dyn Read, file_size: Option<u64>) -> Result<Rc<Array>, Error> {
+pub(super) fn load(
+    session: &Rc<Session>,
+    file: &mut dyn Read,
+    file_size: Option<u64>,
+    map: Option<&Arc<MappedFile>>,
+) -> Result<Rc<Array>, Error> {
     let Header { dtype, swapped, fortran, mut shape, length } = parse_header(file)?;
     let size = size_of_data(&shape, dtype)?;
     if let Some(held) = file_size.map(|whole| (whole as usize).saturating_sub(length)).filter(|held| *held < size) {
@@ -101,11 +109,14 @@ pub(super) fn load(session: &Rc<Session>, file: &mut dyn Read, file_size: Option
     if fortran {
         shape.reverse();
     }
-    let array = read_data(&Maker { session: session.clone(), dtype: Some(dtype) }, &shape, file, |chunk| {
+    let mend = |chunk: &mut [u8]| {
         if swapped {
             chunk.chunks_exact_mut(dtype::part_of(dtype).size()).for_each(<[u8]>::reverse);
         }
-    })?;
+    };
+    let mapped = map.filter(|_| !swapped).map_or(Ok(None), |map| mapped::map(session, map, length, dtype, &shape))?;
+    let maker = Maker { session: session.clone(), dtype: Some(dtype) };
+    let array = mapped.map_or_else(|| read_data(&maker, &shape, file, mend), Ok)?;
     Ok(if fortran { array.transpose(None)? } else { array })
 }
 

@@ -33,7 +33,7 @@ pub(super) fn load(session: &Rc<Session>, mut file: impl Read + Seek) -> Result<
         let mut load = || {
             let mut entry = archive.by_index(index).map_err(unreadable)?;
             let size = entry.size().min(entry.compressed_size().saturating_mul(MAX_RATIO));
-            let array = npy::load(session, &mut entry, Some(size))?;
+            let array = npy::load(session, &mut entry, Some(size), None)?;
             // The checksum is compared at the entry's end.
             io::copy(&mut entry.take(1 << 20), &mut io::sink())?;
             Ok(array)

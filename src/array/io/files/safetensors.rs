@@ -3,15 +3,18 @@
 //! The format's own crate wants a whole file in memory, so only the JSON is left to a crate.
 
 use super::data::{Error, Named, check_count, cut, malformed, read_data, read_header, size_of_data};
+use super::mapped;
 use crate::array::api::Maker;
 use crate::array::graph::{Shape, dtype};
 use crate::cl;
+use crate::os::MappedFile;
 use crate::runtime::Session;
 use crate::types::Scalar::{self, *};
 use crate::types::excerpt;
 use serde_json::{Map, Value, json};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::rc::Rc;
+use std::sync::Arc;
 
 const MAX_HEADER: usize = 16 << 20;
 const METADATA: &str = "__metadata__";
@@ -89,6 +92,7 @@ pub(super) fn load(
     length: u64,
     file: &mut dyn Read,
     file_size: Option<u64>,
+    map: Option<&Arc<MappedFile>>,
 ) -> Result<Vec<Named>, Error> {
     let first = read_header(file, 1)?;
     if length == 0 || first != b"{" && !first[0].is_ascii_whitespace() || length >> 56 > 0 && first != b"{" {
@@ -102,7 +106,15 @@ pub(super) fn load(
         return Err(Error::from(cut(entry.span[1], held)).within(&entry.name));
     }
     let mut arrays = Vec::new();
-    for Entry { name, dtype, shape, number, .. } in entries {
+    for Entry { name, dtype, shape, span, number } in entries {
+        let [start, end] = span.map(|place| 8 + length as usize + place);
+        if let Some(map) = map
+            && let Some(array) = mapped::map(session, map, start, dtype, &shape)?
+        {
+            (&map.file).seek(SeekFrom::Start(end as u64))?;
+            arrays.push((number, (name, array)));
+            continue;
+        }
         let maker = Maker { session: session.clone(), dtype: Some(dtype) };
         let array = read_data(&maker, &shape, file, |_| ()).map_err(|error| error.within(&name))?;
         arrays.push((number, (name, array)));

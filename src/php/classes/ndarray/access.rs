@@ -57,8 +57,15 @@ callables! {
         .map(Nested)
     }
 
+    fn context[this: Rc<NDArray>]() -> New<Session> {
+        Ok(New(this.session.clone()))
+    }
+
     fn eval[this: Val]() -> Same<NDArray> {
-        this.expect_object::<NDArray>()?.evaluate()?;
+        let array = this.expect_object::<NDArray>()?;
+        array.evaluate()?;
+        // Some drivers start nothing until they are told to.
+        array.session.queue.flush()?;
         Ok(Same::new(this))
     }
 

@@ -3,7 +3,7 @@
 use super::arguments::maker;
 use super::{Made, NDArray};
 use crate::array::files::{self, Format, Named, npy};
-use crate::os::random_seed;
+use crate::os::{MappedFile, random_seed};
 use crate::php::bridge::stream::{self, Stream};
 use crate::php::bridge::*;
 use crate::php::classes::context::check_path;
@@ -13,6 +13,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 type Outcome<T = ()> = std::result::Result<T, files::Error>;
 type Writing<'a> = &'a dyn Fn(&mut dyn Write) -> Outcome;
@@ -34,12 +35,16 @@ fn failure(action: &str, path: &[u8], error: files::Error) -> Failure {
     }
 }
 
-fn load<T>(path: &[u8], read: impl FnOnce(files::Source) -> Outcome<T>) -> Result<T> {
+fn load<T>(path: &[u8], map: bool, read: impl FnOnce(files::Source) -> Outcome<T>) -> Result<T> {
     let local = local(path)?;
     let load = || {
         let Some(local) = local else { return read(files::Source::Stream(&mut Stream::open(path, "rb")?)) };
         let mut file = File::open(LocalFiles::resolve(local)?)?;
-        read(if file.metadata()?.is_file() { files::Source::File(file) } else { files::Source::Stream(&mut file) })
+        read(match file.metadata()?.is_file() {
+            true if map => files::Source::Mapped(Arc::new(MappedFile::new(file, local.into())?)),
+            true => files::Source::File(file),
+            false => files::Source::Stream(&mut file),
+        })
     };
     load().map_err(|error| failure("load", path, error))
 }
@@ -100,14 +105,14 @@ fn save_by_wrapper(path: &[u8], write: Writing) -> Outcome {
 callables! {
     METHODS, Throw;
 
-    fn load(path: &[u8], context: Option<Instance<Session>> = null) -> Made {
+    fn load(path: &[u8], context: Option<Instance<Session>> = null, map: bool = false) -> Made {
         let session = maker(None, context)?.session;
-        load(path, |source| files::load(&session, source)).map(New)
+        load(path, map, |source| files::load(&session, source)).map(New)
     }
 
-    fn loadAll(path: &[u8], context: Option<Instance<Session>> = null) -> ArrayValue {
+    fn loadAll(path: &[u8], context: Option<Instance<Session>> = null, map: bool = false) -> ArrayValue {
         let session = maker(None, context)?.session;
-        let arrays = load(path, |source| files::load_all(&session, source, Stream::temporary))?;
+        let arrays = load(path, map, |source| files::load_all(&session, source, Stream::temporary))?;
         let entry = |(name, array): Named| (OwnedKey::parse(name.as_bytes()), New(array));
         Value::keyed(arrays.into_iter().map(entry)).map(ArrayValue)
     }

@@ -1,0 +1,37 @@
+//! Arrays that stay in their file.
+
+use crate::array::graph::{Array, Layout, Node, View, dtype};
+use crate::cl::{Mem, Result};
+use crate::os::MappedFile;
+use crate::runtime::{Session, Storage};
+use crate::types::Scalar;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// A smaller array is not worth a mapping, of which a process may have only so many.
+const SMALLEST: usize = 64 << 10;
+
+/// The array whose bytes begin at `start`. `None` where the device cannot use them as they lie.
+pub(super) fn map(
+    session: &Rc<Session>,
+    file: &Arc<MappedFile>,
+    start: usize,
+    dtype: Scalar,
+    shape: &[usize],
+) -> Result<Option<Rc<Array>>> {
+    let Some(alignment) = session.context().mapping_alignment() else { return Ok(None) };
+    let (size, lead) = (shape.iter().product::<usize>() * dtype.size(), start % alignment);
+    let is_aligned = if dtype::is_complex(dtype) { lead == 0 } else { lead.is_multiple_of(dtype.size()) };
+    // Kernels rely on a bool's being 0 or 1, and a file may hold any byte.
+    if !is_aligned || dtype == Scalar::Bool || size < SMALLEST || lead + size > session.device().max_allocation {
+        return Ok(None);
+    }
+    session.check_supports(dtype)?;
+    let mem = Mem::of_file(session.context(), file, start - lead..start + size, Storage::SLACK)?;
+    let storage = Storage::outside_pool(mem);
+    if lead == 0 {
+        return Ok(Some(Array::of_storage(session, dtype, shape, storage)));
+    }
+    let layout = Layout { offset: (lead / dtype.size()) as isize, ..Layout::dense(shape) };
+    Ok(Some(Array::new(session, dtype, shape.into(), Node::Buffer(View { storage, layout }))))
+}
