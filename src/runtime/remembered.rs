@@ -1,12 +1,9 @@
 //! Arrays that outlive their request, in a form that any thread can use.
 
-use super::claim::Claim;
 use super::pool::Storage;
-use super::session::Session;
-use crate::cl::{Mem, SharedMem};
+use crate::cl::{Context, Mem, SharedMem};
 use crate::types::Scalar;
 use std::rc::Rc;
-use std::sync::Arc;
 
 /// Each remembered array counts as at least this, which bounds their number too.
 const MIN_WEIGHT: usize = Storage::SMALLEST;
@@ -50,8 +47,8 @@ impl Remembered {
     }
 
     /// `None` if its file has been written to since.
-    pub fn storage(&self, session: &Session) -> Option<Rc<Storage>> {
-        let mem = Mem::joining(session.context(), &self.mem);
+    pub fn storage(&self, context: &Rc<Context>) -> Option<Rc<Storage>> {
+        let mem = Mem::joining(context, &self.mem);
         mem.check_file("").is_ok().then(|| Storage::outside_pool(mem))
     }
 
@@ -61,29 +58,14 @@ impl Remembered {
     }
 }
 
-impl Session {
-    pub fn recall(&self, key: &[u8]) -> Option<Arc<OneOrSet<Remembered>>> {
-        self.commons.remembered().get(key)
-    }
-
-    /// Waits while another thread makes the value for `key`, or until the caller `gives_up`.
-    pub fn claim(&self, key: &[u8], gives_up: impl Fn() -> bool) -> Claim {
-        self.commons.claim(key, gives_up)
-    }
-
-    /// Every command that writes the arrays must have ended.
-    pub fn remember(&self, key: &[u8], arrays: OneOrSet<Remembered>, limit: usize) {
-        let weight = match &arrays {
-            OneOrSet::One(array) => array.weight(),
-            OneOrSet::Set(set) => set.iter().map(|(name, array)| array.weight().max(name.len())).sum(),
-        };
-        self.commons.remembered().insert(key.into(), Arc::new(arrays), weight.max(MIN_WEIGHT), limit);
-    }
-
-    /// Tells whether there was such an array.
-    pub fn forget(&self, key: &[u8]) -> bool {
-        let known = self.commons.remembered().remove(key);
-        self.workspace.trim();
-        known
+impl OneOrSet<Remembered> {
+    /// What counts against the cap on all that is remembered.
+    pub(super) fn weight(&self) -> usize {
+        match self {
+            Self::One(array) => array.weight(),
+            Self::Set(set) => {
+                set.iter().map(|(name, array)| array.weight().max(name.len())).sum::<usize>().max(MIN_WEIGHT)
+            }
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! What arrays ask of a session.
 
+use super::claim::Claim;
 use super::pool::{Pool, Storage};
+use super::remembered::{OneOrSet, Remembered};
 use super::session::{Session, reclaiming};
 use super::source::Source;
 use super::workspace::Abilities;
@@ -112,5 +114,27 @@ impl Session {
         self.queue.finish()?;
         self.workspace.tables.borrow_mut().insert(key.into(), table.clone(), table.mem.size, MAX_TABLE_BYTES);
         Ok(table)
+    }
+
+    pub fn recall(&self, key: &[u8]) -> Option<Arc<OneOrSet<Remembered>>> {
+        self.commons.remembered().get(key)
+    }
+
+    /// Waits while another thread makes the value for `key`, or until the caller `gives_up`.
+    pub fn claim(&self, key: &[u8], gives_up: impl Fn() -> bool) -> Claim {
+        self.commons.claim(key, gives_up)
+    }
+
+    /// Every command that writes the arrays must have ended.
+    pub fn remember(&self, key: &[u8], arrays: OneOrSet<Remembered>, limit: usize) {
+        let weight = arrays.weight();
+        self.commons.remembered().insert(key.into(), Arc::new(arrays), weight, limit);
+    }
+
+    /// Tells whether there was such an array.
+    pub fn forget(&self, key: &[u8]) -> bool {
+        let known = self.commons.remembered().remove(key);
+        self.workspace.trim();
+        known
     }
 }

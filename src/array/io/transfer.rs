@@ -110,7 +110,7 @@ impl Array {
 
     pub fn recall(session: &Rc<Session>, key: &[u8]) -> Option<OneOrSet<Rc<Self>>> {
         let restore = |kept: &Remembered| {
-            let (storage, Remembered { dtype, shape, .. }) = (kept.storage(session).ok_or(())?, kept);
+            let (storage, Remembered { dtype, shape, .. }) = (kept.storage(session.context()).ok_or(())?, kept);
             let Some((offset, strides)) = &kept.layout else {
                 return Ok::<_, ()>(Self::of_storage(session, *dtype, shape, storage));
             };
