@@ -100,6 +100,7 @@ impl Setting for ArrayKernels {
         match value {
             b"gpu" => force_style(Style::Gpu),
             b"cpu" => force_style(Style::Cpu),
+            b"narrow-cpu" => force_style(Style::NarrowCpu),
             b"small-gpu" => force_style(Style::SmallGpu),
             other => return other == b"auto",
         }

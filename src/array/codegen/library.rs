@@ -6,6 +6,7 @@
 //! | `$I`, `$U` | the signed and the unsigned integers of its size |
 //! | `$X` | the unsigned type that its arithmetic wraps around in |
 //! | `$W`, `$N` | the width as a type's suffix, which is nothing for a scalar, and as a number |
+//! | `$L` | the last lane's hexadecimal digit |
 //! | `$each(…)` | the text for each lane, with commas between; `#` is the lane's hexadecimal digit |
 //! | `@name`, `@name:double` | the function for this type or the one given, at this width; `@@` is the one being defined |
 //!
@@ -79,7 +80,7 @@ impl Library {
             FILES.iter().flat_map(|file| file.split("\n//: ").skip(1)).filter_map(|text| text.split_once('\n'));
         let suits = |(heading, _): &(&str, &str)| {
             let mut words = heading.split(' ');
-            words.next() == Some(name) && words.all(|condition| self.holds(condition, dtype))
+            words.next() == Some(name) && words.all(|condition| self.holds(condition, dtype, width))
         };
         let Some((_, text)) = sections.find(suits) else { return name.into() };
         let own = format!("{name}_{}", vector(dtype, width));
@@ -91,12 +92,13 @@ impl Library {
         own
     }
 
-    fn holds(&self, condition: &str, dtype: Scalar) -> bool {
+    fn holds(&self, condition: &str, dtype: Scalar, width: usize) -> bool {
         match condition {
             "floats" => is_float(dtype),
             "signed" => is_signed(dtype),
             "small" => dtype.size() <= 2,
             "narrow" => dtype.size() <= 4,
+            "eight" => width == 8,
             "gpu" => self.target.is_gpu,
             "doubles" => self.target.has_doubles,
             "inexact" => !self.target.divides_exactly,
@@ -116,6 +118,7 @@ fn type_name(letter: &str, dtype: Scalar, width: usize) -> String {
         "U" | "X" => vector(dtype::unsigned(dtype.size()), width),
         "W" if width == 1 => String::new(),
         "W" | "N" => width.to_string(),
+        "L" => format!("{:x}", width - 1),
         _ => unreachable!("there is no placeholder ${letter}"),
     }
 }

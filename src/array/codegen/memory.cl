@@ -33,15 +33,21 @@ INLINE $T @@(global const $S *from, SIGNED stride, int live) { return ($T)($each
 //: load_strided
 INLINE $T @@(global const $S *from, SIGNED stride, int live) {
     // Interleaved channels are picked out of whole vectors, the last of which ends at the last lane.
-    if (live == 16 && stride == 2) return ($T)(@load(from).even, @load(from + 15).odd);
-    if (live == 16 && stride == 3) {
-        $T a = @load(from), b = @load(from + 18), c = @load(from + 30);
-        return ($T)(a.s0369, a.scf, b.s0369, b.scf, c.s69cf);
-    }
-    if (live == 16) return ($T)($each(from[0x# * (long)stride]));
+    if (live == $N && stride == 2) return ($T)(@load(from).even, @load(from + 0x$L).odd);
+    if (live == $N && stride == 3) return @load_thirds(from);
+    if (live == $N) return ($T)($each(from[0x# * (long)stride]));
     $S lanes[$N];
     ROLLED for (int lane = 0; lane < $N; lane++) lanes[lane] = from[min(lane, live - 1) * stride];
     return vload$W(0, lanes);
+}
+
+//: load_thirds eight
+INLINE $T @@(global const $S *from) { return ($T)(@load(from).s036, @load(from + 9).s036, @load(from + 14).s47); }
+
+//: load_thirds
+INLINE $T @@(global const $S *from) {
+    $T a = @load(from), b = @load(from + 18), c = @load(from + 30);
+    return ($T)(a.s0369, a.scf, b.s0369, b.scf, c.s69cf);
 }
 
 //: load_scattered gpu
@@ -50,14 +56,14 @@ INLINE $T @@(global const $S *from, INDEXES$W at) { return ($T)($each(from[at.s#
 //: load_scattered
 // The lanes often lie in one run, or in the end of one row and the start of another.
 INLINE $T @@(global const $S *from, INDEXES$W at) {
-    if (at.sf >= at.s0 + 15 && !ANY16((at - LANES != at.s0) & (at - LANES != at.sf - 15)))
-        return convert_$I(at - LANES == at.s0) ? @load(from + at.s0) : @load(from + at.sf - 15);
+    if (at.s$L >= at.s0 + 0x$L && !ANY$N((at - LANES != at.s0) & (at - LANES != at.s$L - 0x$L)))
+        return convert_$I(at - LANES == at.s0) ? @load(from + at.s0) : @load(from + at.s$L - 0x$L);
     return ($T)($each(from[at.s#]));
 }
 
 //: load_clamped
 INLINE $T @@(global const $S *from, INDEXES$W at) {
-    if (at.sf - at.s0 == 15) return @load(from + at.s0);
+    if (at.s$L - at.s0 == 0x$L) return @load(from + at.s0);
     INDEX places[$N];
     $S lanes[$N];
     vstore$W(at, 0, places);
@@ -74,12 +80,14 @@ INLINE void @@(global $S *to, $T value, int live) {
 //: store
 typedef $T __attribute__((aligned(sizeof($S)))) loose_@@;
 INLINE void @@(global $S *to, $T value, int live) {
-    if (live == 16) {
+    if (live == $N) {
         *(global loose_@@ *)to = value;
         return;
     }
-    $S8 eight = value.lo;
+    $S8 eight = value.s01234567;
+#if $N == 16
     if (live & 8) vstore8(eight, 0, to), eight = value.hi, to += 8;
+#endif
     $S4 four = eight.lo;
     if (live & 4) vstore4(four, 0, to), four = eight.hi, to += 4;
     $S2 two = four.lo;
@@ -103,8 +111,8 @@ INLINE void @@(global $S *to, INDEXES$W at, $T value, int live) { $each(0x# < li
 
 //: store_scattered
 INLINE void @@(global $S *to, INDEXES$W at, $T value, int live) {
-    if (ANY16(at - LANES != at.s0)) $each(0x# < live ? to[at.s#] = value.s# : 0);
-    else @store(to + at.s0, value, 16);
+    if (ANY$N(at - LANES != at.s0)) $each(0x# < live ? to[at.s#] = value.s# : 0);
+    else @store(to + at.s0, value, $N);
 }
 
 //: from_half

@@ -9,6 +9,8 @@ use once_cell::sync::OnceCell;
 pub enum Style {
     Gpu,
     Cpu,
+    /// A CPU with registers of four floats, as most Arm ones have.
+    NarrowCpu,
     /// A GPU at the least that phones offer: groups of 64, 4 KB of local memory, and inexact division.
     SmallGpu,
 }
@@ -27,10 +29,11 @@ pub(super) fn forced_group() -> usize {
 pub(in crate::array) fn target_of(session: &Session) -> Target {
     let (device, abilities) = (session.device(), session.abilities());
     let style = FORCED_STYLE.get().copied().unwrap_or(if device.is_cpu() { Style::Cpu } else { Style::Gpu });
-    let (is_gpu, is_small) = (style != Style::Cpu, style == Style::SmallGpu);
+    let (is_gpu, is_small) = (matches!(style, Style::Gpu | Style::SmallGpu), style == Style::SmallGpu);
+    let register = if style == Style::NarrowCpu { 4 } else { abilities.vector_width };
     let hardware = match (style, abilities.compute_capability) {
-        (Style::Cpu, _) if abilities.vector_width >= 16 => Hardware::WideCpu,
-        (Style::Cpu, _) => Hardware::Cpu,
+        _ if !is_gpu && register >= 16 => Hardware::WideCpu,
+        _ if !is_gpu => Hardware::Cpu,
         (Style::Gpu, Some([9, 0])) => Hardware::Hopper,
         (Style::Gpu, Some([major @ (8..), minor])) => {
             Hardware::Nvidia { multiplies_doubles: minor == 0 && major <= 10 }
@@ -43,13 +46,15 @@ pub(in crate::array) fn target_of(session: &Session) -> Target {
         local_memory: device.local_memory.min(match style {
             Style::SmallGpu => 4 << 10,
             Style::Gpu => 48 << 10,
-            Style::Cpu => 1 << 20,
+            Style::Cpu | Style::NarrowCpu => 1 << 20,
         }),
         hardware,
         parameter_space: abilities.parameter_space,
         max_allocation: device.max_allocation,
         compute_units: abilities.compute_units,
         has_vectors: !device.quirks.miscompiles_vector_selects,
+        // Two registers' worth keeps a core's units busy, and more would spill.
+        lanes: if register > 4 { 16 } else { 8 },
         has_long_loops: !device.quirks.cuts_long_loops,
         has_doubles: abilities.has_doubles,
         divides_exactly: abilities.divides_exactly && !is_small,

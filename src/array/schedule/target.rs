@@ -14,6 +14,8 @@ pub struct Target {
     pub max_allocation: usize,
     pub compute_units: usize,
     pub has_vectors: bool,
+    /// The lanes of a CPU's vectors, but for those of products.
+    pub lanes: usize,
     pub has_long_loops: bool,
     pub has_doubles: bool,
     /// Whether the compiler can be asked to round a `float`'s division and square root correctly.

@@ -17,6 +17,7 @@ fn target(is_gpu: bool, group: usize, local_memory: usize) -> Target {
         max_allocation: 1 << 40,
         compute_units: 8,
         has_vectors: true,
+        lanes: 16,
         has_long_loops: true,
         has_doubles: true,
         divides_exactly: true,
@@ -25,7 +26,8 @@ fn target(is_gpu: bool, group: usize, local_memory: usize) -> Target {
 }
 
 fn targets() -> impl Strategy<Value = Target> {
-    prop::sample::select(vec![target(false, 1, 32 << 10), target(true, 256, 48 << 10), target(true, 64, 4 << 10)])
+    let cpu = target(false, 1, 32 << 10);
+    prop::sample::select(vec![cpu, Target { lanes: 8, ..cpu }, target(true, 256, 48 << 10), target(true, 64, 4 << 10)])
 }
 
 /// Each choice is a kind of step, and two numbers that pick its operands or its axis.

@@ -32,7 +32,7 @@ impl Tiling {
             in_memory.chain(body.stores.iter().map(|store| body.values[store.value].1)).map(|ty| ty.size()).max();
         let width = match (target.has_vectors, target.is_gpu) {
             (false, _) => 1,
-            (true, false) => 16,
+            (true, false) => target.lanes,
             (true, true) if widest <= Some(2) => 8,
             // Work-items write best side by side, with 16 bytes each.
             (true, true) if body.reduced.is_empty() && body.values[body.stores[0].value].1.size() == 8 => 2,
