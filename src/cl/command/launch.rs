@@ -3,10 +3,10 @@
 use super::profile::Profile;
 use super::range::{LAUNCH, Range};
 use crate::cl::device::Device;
-use crate::cl::driver::{Error, KERNELS_LAUNCHED, Result, sys::*};
+use crate::cl::driver::{Error, KERNELS_LAUNCHED, Result, sys::*, wait_raw};
 use crate::cl::memory::Triple;
 use crate::cl::program::{Argument, Bindings, Kernel, Limits};
-use crate::cl::queue::{Order, Queue, Slot, Submitted, wait_raw};
+use crate::cl::queue::{Order, Queue, Slot, Submitted};
 use crate::os;
 use std::ptr::null;
 use std::rc::{Rc, Weak};

@@ -3,9 +3,9 @@
 //! Each launch waits for the work before it, runs on a profiling queue of our own, and is waited for. So the times are
 //! each kernel's alone, and the work as a whole is slower than without a profile.
 
-use crate::cl::driver::{Result, info, sys::*};
+use crate::cl::driver::{Result, finish_raw, info, sys::*, wait_raw};
 use crate::cl::program::{Kernel, Program};
-use crate::cl::queue::{Queue, Slot, wait_raw};
+use crate::cl::queue::{Queue, Slot};
 use std::cell::RefCell;
 use std::ptr::null_mut;
 use std::rc::{Rc, Weak};
@@ -66,10 +66,8 @@ impl Profile {
     /// Runs `launch` in the place of `slot`'s command, which must have an event.
     pub(super) fn time(&self, kernel: &Kernel, slot: &Slot, launch: impl FnOnce(&Slot) -> Result<()>) -> Result<()> {
         // SAFETY: the slot is valid.
-        unsafe {
-            enqueue!(Slot { event: null_mut(), ..*slot }, clEnqueueMarkerWithWaitList())?;
-            call!(clFinish(slot.queue))?;
-        }
+        unsafe { enqueue!(Slot { event: null_mut(), ..*slot }, clEnqueueMarkerWithWaitList()) }?;
+        finish_raw(slot.queue)?;
         let start = Instant::now();
         launch(&Slot::plain(self.timer.raw(), slot.event))?;
         // SAFETY: a successful enqueue has written the event.

@@ -3,7 +3,9 @@
 use super::description::{Device, Feature};
 use super::mailbox::{Mailbox, Report};
 use super::platform::Platform;
-use crate::cl::driver::{DEVICE_BYTES, Error, Info, Kind, Live, Owned, Quirks, Raw, Result, sys::*, tables};
+use crate::cl::driver::{
+    DEVICE_BYTES, Error, Info, Kind, Live, Owned, Quirks, Raw, Result, finish_raw, sys::*, tables,
+};
 use crate::os;
 use once_cell::unsync::OnceCell;
 use std::cell::Cell;
@@ -203,7 +205,6 @@ impl Context {
             })
         })?;
         enqueue(queue.raw())?;
-        // SAFETY: a live queue.
-        unsafe { call!(clFinish(queue.raw())) }
+        finish_raw(queue.raw())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::platform::Platform;
 use crate::cl::driver::{
-    Error, Info, Kind, Live, Owned, Quirks, Raw, Result, info, list_handles, refuse_after_fork, sys::*, tables,
+    Error, Info, Kind, Live, Owned, Quirks, Raw, Result, info, list_handles, refuse_after_fork, remote, sys::*, tables,
 };
 use crate::os;
 use std::rc::Rc;
@@ -56,7 +56,10 @@ pub(in crate::cl) enum Feature {
 
 impl Device {
     pub(in crate::cl) fn root(platform: &Rc<Platform>, raw: Raw) -> Rc<Self> {
-        Self::describe(platform, raw, None)
+        let device = Self::describe(platform, raw, None);
+        // SAFETY: it is a root device.
+        unsafe { remote::notice(raw, &device.text(CL_DEVICE_VERSION)) };
+        device
     }
 
     fn describe(platform: &Rc<Platform>, raw: Raw, partition: Option<Partition>) -> Rc<Self> {

@@ -2,6 +2,7 @@
 
 use super::error::{Error, Result};
 use super::host::refuse_after_fork;
+use super::remote;
 use super::stats::FAULTS;
 use super::sys::*;
 use std::ptr::null_mut;
@@ -13,6 +14,9 @@ pub type Raw = *mut std::ffi::c_void;
 #[inline]
 pub unsafe fn table(call: &'static str) -> Result<&'static cl3::OpenClRuntime> {
     refuse_after_fork(call)?;
+    if remote::is_in_use() {
+        remote::refuse_after_loss(call)?;
+    }
     cl3::load_library().as_ref().map_err(|_| {
         let advice = "the OpenCL loader (libOpenCL.so.1) was not found; install it (Debian and Ubuntu: \
             ocl-icd-libopencl1) and a driver for your device, or pocl-opencl-icd to run on the CPU";

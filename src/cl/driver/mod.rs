@@ -10,9 +10,11 @@ mod handle;
 mod host;
 pub(super) mod info;
 mod quirks;
+pub(super) mod remote;
 pub mod stats;
 pub mod sys;
 pub(super) mod tables;
+mod wait;
 
 pub use constants::constants;
 pub use error::{Error, Result, error_name};
@@ -23,3 +25,4 @@ pub use info::Info;
 pub(super) use loader::{Raw, list_handles};
 pub(super) use quirks::Quirks;
 pub(super) use stats::{DEVICE_BYTES, FAULTS, KERNELS_LAUNCHED, Live, PROGRAMS_BUILT};
+pub(super) use wait::{clear_the_way, finish_raw, status_of, wait_raw};

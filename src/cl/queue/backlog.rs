@@ -1,10 +1,9 @@
 //! The commands that a driver has, and has not been seen to end.
 
 use super::slot::Enqueue;
-use crate::cl::driver::{Owned, Raw, Result, sys::*};
+use crate::cl::driver::{Owned, remote, status_of, sys::*, wait_raw};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::ptr::null_mut;
 
 /// A driver's queue has no bound of its own. Past this many commands, the next waits for the older half.
 const MAX_LENGTH: u64 = 1024;
@@ -91,7 +90,11 @@ impl Backlog {
             if status < 0 {
                 self.note_failure(command.kind, status);
             }
-            tracked.pop_front();
+            let command = tracked.pop_front();
+            if remote::is_lost() {
+                // It may still be running, so its memory has to stay.
+                std::mem::forget(command);
+            }
         }
     }
 
@@ -106,18 +109,4 @@ impl Backlog {
     pub fn take_failure(&self) -> Option<(u32, i32)> {
         self.failure.take()
     }
-}
-
-/// A live event's execution status. If the driver cannot say, its error stands for the command's.
-pub(in crate::cl) fn status_of(raw: Raw) -> i32 {
-    let mut status = 0_i32;
-    let out = (&raw mut status).cast();
-    // SAFETY: the answer is one `cl_int`.
-    let asked = unsafe { call!(clGetEventInfo(raw, CL_EVENT_COMMAND_EXECUTION_STATUS, 4, out, null_mut())) };
-    asked.map_or_else(|error| error.code(), |()| status)
-}
-
-pub(in crate::cl) fn wait_raw(raw: Raw) -> Result<()> {
-    // SAFETY: a list of one live event.
-    unsafe { call!(clWaitForEvents(1, &raw)) }
 }

@@ -1,10 +1,13 @@
 //! Command queues: making them, sending commands to the driver, and waiting for them.
 
-use super::backlog::{Backlog, wait_raw};
+use super::backlog::Backlog;
 use super::callbacks::{note_progress, refuse_stall};
 use super::slot::{Enqueue, Slot};
 use crate::cl::device::{Context, Device, Feature};
-use crate::cl::driver::{Error, FAULTS, Info, Kind, Live, Owned, Raw, Result, error_name, sys::*, tables};
+use crate::cl::driver::{
+    Error, FAULTS, Info, Kind, Live, Owned, Raw, Result, clear_the_way, error_name, finish_raw, remote, sys::*, tables,
+    wait_raw,
+};
 use crate::os;
 use std::cell::{Cell, RefCell};
 use std::ptr::{null, null_mut};
@@ -166,12 +169,19 @@ impl Queue {
         wants_event: bool,
         enqueue: Enqueue,
     ) -> Result<Option<Owned>> {
+        if blocking {
+            clear_the_way(self.raw(), wait_for);
+        }
         let mut raw = null_mut();
         let (wait_count, wait_list) = (wait_for.len() as u32, wait_for.first().map_or(null(), |_| wait_for.as_ptr()));
         let slot = Slot { queue: self.raw(), blocking: blocking.into(), wait_count, wait_list, event: &mut raw };
         if let Err(error) = enqueue(&slot) {
             // An earlier command's failure is the likelier cause, and says more.
-            return if blocking { self.report_failure("clFinish").and(Err(error)) } else { Err(error) };
+            return if blocking && !remote::is_lost() {
+                self.report_failure("clFinish").and(Err(error))
+            } else {
+                Err(error)
+            };
         }
         // SAFETY: a successful enqueue leaves us one reference to its event; a second is retained for the caller.
         let (tracked, shared) = unsafe {
@@ -246,8 +256,7 @@ impl Queue {
     /// Waits for what the driver has, and leaves a command's failure for the next wait to report.
     pub fn wait_until_idle(&self) -> Result<()> {
         self.check_on_host("clFinish")?;
-        // SAFETY: a live host queue. No user event ever reaches the driver, so this ends when the kernels do.
-        let finished = unsafe { call!(clFinish(self.raw())) };
+        let finished = finish_raw(self.raw());
         if finished.is_err() && !os::is_forked() {
             self.lost.set(true);
             ANY_LOST.set(true);

@@ -1,10 +1,11 @@
 //! Events: their phases, and waiting for them.
 
-use super::backlog::{status_of, wait_raw};
 use super::callbacks::{note_progress, refuse_stall};
 use super::command_queue::Queue;
 use crate::cl::device::Context;
-use crate::cl::driver::{Error, Info, Live, Owned, Raw, Result, error_name, info, refuse_after_fork, sys::*, tables};
+use crate::cl::driver::{
+    Error, Info, Live, Owned, Raw, Result, error_name, info, refuse_after_fork, status_of, sys::*, tables, wait_raw,
+};
 use once_cell::unsync::OnceCell;
 use smallvec::SmallVec;
 use std::any::Any;

@@ -10,7 +10,6 @@ mod slot;
 mod submit;
 mod user_event;
 
-pub(super) use backlog::wait_raw;
 pub use callbacks::{note_progress, on_stall, take_progress};
 pub use command_queue::{Queue, has_lost_a_queue};
 pub use event::{Event, HostMemory};

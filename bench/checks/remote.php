@@ -1,0 +1,65 @@
+<?php
+
+// Searches a catalog on two other hosts, and then kills one of them. remote.sh starts the servers and runs this:
+// remote.php [idle|busy]
+
+declare(strict_types=1);
+
+use OpenCL\Context;
+use OpenCL\Device;
+use OpenCL\NDArray;
+
+require __DIR__ . '/../../examples/lib/ShardedCatalog.php';
+
+const PATIENCE = 60;
+
+function expect(string $claim, bool $holds, mixed $seen): void
+{
+    printf("%-5s %s: %s\n", $holds ? 'ok' : 'WRONG', $claim, json_encode($seen));
+    $holds || exit(1);
+}
+
+/** What $work throws, and how soon. */
+function failure_of(callable $work): ?string
+{
+    $start = microtime(true);
+    try {
+        $work();
+        return null;
+    } catch (OpenCL\Exception $error) {
+        return sprintf('%s, after %.1f s', $error->getMessage(), microtime(true) - $start);
+    }
+}
+
+// Nothing handles this signal, so it ends a process that hangs.
+pcntl_alarm(PATIENCE);
+$devices = Device::all();
+expect('there are two devices', count($devices) === 2, array_column($devices, 'name'));
+
+mt_srand(1);
+$draw = fn (): array => array_map(fn (): int => mt_rand(-1000, 1000), range(1, 32));
+[$rows, $query] = [array_map($draw, range(1, 5001)), $draw()];
+$scores = array_map(fn (array $row): int => array_sum(array_map(fn (int $a, int $b): int => $a * $b, $row, $query)), $rows);
+arsort($scores);
+
+$catalog = new ShardedCatalog(NDArray::from($rows), $devices);
+$search = fn (): array => $catalog->search(NDArray::from($query), 5);
+expect('the shards find what PHP does', $search() === array_slice($scores, 0, 5, preserve_keys: true), $search());
+
+$kill = 'kill -KILL ' . (int) getenv('LAST_SERVER');
+if (($argv[1] ?? 'idle') === 'busy') {
+    $gpu = new Context($devices[1]);
+    $flag = $gpu->buffer([1], 'int');
+    $gpu->build('kernel void spin(volatile global int *flag) { while (*flag); }')->kernel('spin')->run([$flag], global: 1);
+    $killer = popen("sleep 2; $kill", 'r');
+    $failure = failure_of($flag->toArray(...));
+    expect('a wait for a server that dies throws', $failure !== null, $failure);
+} else {
+    exec("$kill; sleep 1");
+}
+foreach (['a search with a dead server throws', 'so does the next'] as $claim) {
+    $failure = failure_of($search);
+    expect($claim, $failure !== null, $failure);
+}
+$failure = failure_of(fn (): int => NDArray::arange(100)->sum()->item());
+expect('so does work on the other server', $failure !== null, $failure);
