@@ -7,17 +7,15 @@ use std::path::Path;
 use std::sync::atomic::{AtomicPtr, Ordering};
 use std::{process, ptr, time::SystemTime};
 
-fn environ() -> &'static AtomicPtr<*mut c_char> {
-    #[cfg(not(target_vendor = "apple"))]
-    unsafe extern "C" {
-        static mut environ: *mut *mut c_char;
-    }
+fn environ() -> Option<&'static AtomicPtr<*mut c_char>> {
     // SAFETY: the variable is an aligned pointer that lasts as long as the process.
     unsafe {
         #[cfg(target_vendor = "apple")]
-        return AtomicPtr::from_ptr(libc::_NSGetEnviron());
+        let variable = libc::_NSGetEnviron();
+        // The program may have its own copy. PHP loads us with RTLD_DEEPBIND, so a plain reference would miss that.
         #[cfg(not(target_vendor = "apple"))]
-        AtomicPtr::from_ptr(&raw mut environ)
+        let variable = libc::dlsym(libc::dlopen(ptr::null(), libc::RTLD_LAZY), c"environ".as_ptr());
+        (!variable.is_null()).then(|| AtomicPtr::from_ptr(variable.cast()))
     }
 }
 
@@ -25,8 +23,11 @@ fn environ() -> &'static AtomicPtr<*mut c_char> {
 /// for a few calls in a process's life.
 pub fn set_variable(name: &str, value: &Path) {
     let start = [name.as_bytes(), b"="].concat();
-    let Ok(entry) = CString::new([&start, value.as_os_str().as_bytes()].concat()) else { return };
-    let (mut list, mut next) = (Vec::new(), environ().load(Ordering::Acquire));
+    let Some((environ, entry)) = environ().zip(CString::new([&start, value.as_os_str().as_bytes()].concat()).ok())
+    else {
+        return;
+    };
+    let (mut list, mut next) = (Vec::new(), environ.load(Ordering::Acquire));
     // SAFETY: the list is null, or holds C strings up to a null. Only a script's own putenv() could change it now.
     unsafe {
         while let Some(&old) = next.as_ref().filter(|old| !old.is_null()) {
@@ -35,7 +36,7 @@ pub fn set_variable(name: &str, value: &Path) {
         }
     }
     list.extend([entry.into_raw(), ptr::null_mut()]);
-    environ().store(list.leak().as_mut_ptr(), Ordering::Release);
+    environ.store(list.leak().as_mut_ptr(), Ordering::Release);
 }
 
 /// Unpredictable, and different in every process and call.
