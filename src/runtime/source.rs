@@ -34,6 +34,10 @@ pub trait Files {
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>>;
     /// Whether some files are off limits, so that the compiler must open none by itself.
     fn are_restricted(&self) -> bool;
+    /// The caller's, where that is not the process's.
+    fn working_folder(&self) -> Option<PathBuf> {
+        None
+    }
 }
 
 /// Reads the files that a source reaches, whichever branches the compiler will take.
@@ -96,7 +100,7 @@ impl Source {
             let text = if paths.is_some() { Vec::new() } else { [b"#line 1 \"source\"\n", bare(text)].concat() };
             forced.extend(paths.map(|[_, real]| real));
             options.forced_includes = forced;
-            return Ok(Self { text, options, is_self_contained: false });
+            return Ok(Self { text, options: options.starting_from(files.working_folder()), is_self_contained: false });
         }
         // A file that is included as well must be one file to `#pragma once`.
         match paths.and_then(|[_, real]| scan.numbers.get(&real)) {

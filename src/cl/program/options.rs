@@ -118,6 +118,15 @@ impl Options {
         self.directives += &definition.0;
     }
 
+    /// Has the compiler look for files as if it ran in `folder`, if there is one.
+    pub fn starting_from(mut self, folder: Option<PathBuf>) -> Self {
+        if let Some(folder) = folder {
+            self.include_folders.iter_mut().for_each(|path| *path = folder.join(&*path));
+            self.include_folders.insert(0, folder);
+        }
+        self
+    }
+
     pub(super) fn has(&self, word: &str) -> bool {
         self.words.iter().any(|known| known == word)
     }

@@ -43,4 +43,9 @@ impl Files for LocalFiles {
     fn are_restricted(&self) -> bool {
         !super::module::setting(c"open_basedir").is_empty()
     }
+
+    /// A thread-safe PHP keeps one for each request.
+    fn working_folder(&self) -> Option<PathBuf> {
+        Self::resolve(Path::new(".")).ok().filter(|own| std::env::current_dir().ok().as_ref() != Some(own))
+    }
 }

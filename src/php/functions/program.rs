@@ -1,13 +1,18 @@
 //! Programs.
 
 use crate::cl::{self, Context, Device, Info, Options, Program};
-use crate::php::bridge::{Array, Callback, Key, Out, Result, Val, Watched};
+use crate::php::bridge::{Array, Callback, Key, LocalFiles, Out, Result, Val, Watched};
 use crate::php::convert::{Devices, Handle, StatedType, Texts, created};
+use crate::runtime::Files;
 use crate::types::{Invalid, pack_one};
 use std::rc::Rc;
 
 fn parsed(options: Option<&[u8]>) -> cl::Result<Options> {
     Options::parse(options.unwrap_or_default())
+}
+
+fn for_compiler(options: Option<&[u8]>) -> cl::Result<Options> {
+    parsed(options).map(|options| options.starting_from(LocalFiles.working_folder()))
 }
 
 /// Ends a build or a compile. As in C, the callback hears of one that failed too, but not of one that never began.
@@ -47,7 +52,7 @@ callables! {
         program: Watched<Program>, devices: Option<Devices> = null, options: Option<&[u8]> = null,
         callback: Option<Callback> = null, userdata: Val = null,
     ) -> bool {
-        notify(program.0.build(Devices::list(devices), parsed(options)?), program.1, callback, userdata)
+        notify(program.0.build(Devices::list(devices), for_compiler(options)?), program.1, callback, userdata)
     }
 
     fn cl_compile_program(
@@ -58,7 +63,7 @@ callables! {
             Key::Text(name) => Ok((name, Program::expect(value)?)),
             Key::Int(_) => Err(Invalid::value("", "must have the name that it is included by for its key").into()),
         })?;
-        notify(program.0.compile(Devices::list(devices), parsed(options)?, &headers), program.1, callback, user_data)
+        notify(program.0.compile(Devices::list(devices), for_compiler(options)?, &headers), program.1, callback, user_data)
     }
 
     fn cl_link_program(
