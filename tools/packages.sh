@@ -75,7 +75,8 @@ need_python_packages() {
 
 need_test_tools() {
   need_php_packages gd fpm sqlite3 intl mbstring xml
-  install_packages phpunit clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd oclgrind sound-icons
+  install_packages phpunit clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd oclgrind \
+    sound-icons libfcgi-bin
 }
 
 # The answers for a real model. They go into the folder given, beside NumPy.

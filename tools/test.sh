@@ -2,7 +2,7 @@
 # The body of `./dev test`: test.sh LIBRARY [--slow | PHPT...]
 #
 # DRIVERS names the drivers to run php-tests/ on: pocl, rusticl, or system for what the environment selects.
-# EXCLUDE is a regular expression for the paths of tests to leave out.
+# EXCLUDE is a regular expression for the paths of tests to leave out, and PATIENCE the seconds that each may take.
 set -uo pipefail
 
 export OPENCL_TEST_EXTENSION=$1
@@ -47,7 +47,7 @@ php_tests() {
     -name run-tests.php 2>/dev/null | head -n 1)" "$runner"
   suite '^Tests passed\s*:\s*\K\d+' '^Tests (failed|borked|leaked|warned)\s*:\s*\K\d+' '^Tests skipped\s*:\s*\K\d+' \
     env "${selection[@]}" NO_INTERACTION=1 TEST_PHP_EXECUTABLE="$PHP" \
-    "$PHP" "$runner" -q --no-color --show-diff -g FAIL,BORK,LEAK,WARN,SKIP -j"$(nproc)" --set-timeout 240 \
+    "$PHP" "$runner" -q --no-color --show-diff -g FAIL,BORK,LEAK,WARN,SKIP -j"$(nproc)" --set-timeout "${PATIENCE:-240}" \
     --show-slow 15000 "$@"
   # A debug build of PHP reports leaks on stderr, which not every test captures.
   ((failed += $(grep -ac 'memory leaks detected' "$log")))

@@ -72,7 +72,8 @@ $stateAfter = function (int $requests) use ($server, $ledger): string {
     sleep(1);
     return $server->get('state');
 };
-$states = [$stateAfter(2000), $stateAfter((int) ($argv[2] ?? 100_000))];
+// By then each thread has made the table, and has that kernel.
+$states = [$stateAfter(10_000), $stateAfter((int) ($argv[2] ?? 100_000))];
 $expect('the process, its handles and its device memory stay the same', $states[0] === $states[1], $states);
 
 $server->reload();

@@ -31,7 +31,7 @@ final class Embedder
         $key = "$folder as $dtype->name at " . filemtime("$folder/model.safetensors");
         $weights = Context::default()->remember("weights of $key", fn (): array => array_map(
             fn (NDArray $weight): NDArray => $weight->astype($dtype),
-            NDArray::loadAll("$folder/model.safetensors"),
+            NDArray::loadAll("$folder/model.safetensors", map: true),
         ));
         $vocabulary = Context::default()->remember("vocabulary of $key", function () use ($folder): NDArray {
             $table = Vocabulary::of(file("$folder/vocab.txt", FILE_IGNORE_NEW_LINES))->table;

@@ -30,7 +30,7 @@ final class Gpt2
     public static function load(string $model): self
     {
         $folder = Hub::folder($model, ['config.json', 'model.safetensors']);
-        return new self(Hub::json("$folder/config.json"), NDArray::loadAll("$folder/model.safetensors"));
+        return new self(Hub::json("$folder/config.json"), NDArray::loadAll("$folder/model.safetensors", map: true));
     }
 
     /**

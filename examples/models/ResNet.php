@@ -29,7 +29,7 @@ final class ResNet
     public static function load(string $model): self
     {
         $folder = Hub::folder($model, ['config.json', 'model.safetensors']);
-        return new self(Hub::json("$folder/config.json"), NDArray::loadAll("$folder/model.safetensors"));
+        return new self(Hub::json("$folder/config.json"), NDArray::loadAll("$folder/model.safetensors", map: true));
     }
 
     /** The probability of each class. */

@@ -76,7 +76,7 @@ final class SearchIndex
         clearstatcache();
         is_file($path) || throw new RuntimeException("There is no index at $path. Make one with index.php");
         $stamp = [fileinode($path), filemtime($path), filesize($path)];
-        $load = fn (): array => ['stamp' => NDArray::from($stamp)] + NDArray::loadAll($path);
+        $load = fn (): array => ['stamp' => NDArray::from($stamp)] + NDArray::loadAll($path, map: true);
         [$gpu, $key] = [Context::default(), 'search index ' . realpath($path)];
         $arrays = $gpu->remember($key, $load);
         if ($arrays['stamp']->toArray() !== $stamp) {
