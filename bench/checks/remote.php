@@ -39,7 +39,8 @@ expect('there are two devices', count($devices) === 2, array_column($devices, 'n
 mt_srand(1);
 $draw = fn (): array => array_map(fn (): int => mt_rand(-1000, 1000), range(1, 32));
 [$rows, $query] = [array_map($draw, range(1, 5001)), $draw()];
-$scores = array_map(fn (array $row): int => array_sum(array_map(fn (int $a, int $b): int => $a * $b, $row, $query)), $rows);
+$score = fn (array $row): int => array_sum(array_map(fn (int $a, int $b): int => $a * $b, $row, $query));
+$scores = array_map($score, $rows);
 arsort($scores);
 
 $catalog = new ShardedCatalog(NDArray::from($rows), $devices);
@@ -50,7 +51,8 @@ $kill = 'kill -KILL ' . (int) getenv('LAST_SERVER');
 if (($argv[1] ?? 'idle') === 'busy') {
     $gpu = new Context($devices[1]);
     $flag = $gpu->buffer([1], 'int');
-    $gpu->build('kernel void spin(volatile global int *flag) { while (*flag); }')->kernel('spin')->run([$flag], global: 1);
+    $gpu->build('kernel void spin(volatile global int *flag) { while (*flag); }')
+        ->kernel('spin')->run([$flag], global: 1);
     $killer = popen("sleep 2; $kill", 'r');
     $failure = failure_of($flag->toArray(...));
     expect('a wait for a server that dies throws', $failure !== null, $failure);
