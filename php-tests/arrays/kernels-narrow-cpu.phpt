@@ -11,7 +11,9 @@ require __DIR__ . '/every_kernel.inc';
 check_every_kernel();
 $n = NDArray::arange(2000, dtype: DType::Float32)->eval();
 $source = Context::default()->profile(fn () => ($n * 3)->eval())[0]['source'];
-check('vectors have 8 lanes', str_contains($source, 'WIDTH 8'), true);
+// rusticl 22.3 miscompiles vectors, and gets none.
+$lanes = Context::default()->device->platformName === 'rusticl' ? '[18]' : '8';
+check('vectors have 8 lanes', preg_match("/WIDTH $lanes\\b/", $source), 1);
 ?>
 --EXPECT--
 29 of 29 right

@@ -61,7 +61,9 @@ check_failure('cut before', fn () => NDArray::load('shifted.npy', map: true), 't
 
 [$old, $cut, $array, $changed, $uses, $use] = null;
 array_map($gpu->forget(...), ['plain', 'fortran', 'shifted']);
-for ($tries = 0; $tries < 500 && str_contains(file_get_contents('/proc/self/maps'), getcwd()); $tries++) {
+// rusticl's kernels keep their last arguments, so there only a file that no kernel has read must be gone.
+$gone = getcwd() . ($gpu->device->platformName === 'rusticl' ? '/complex.npy' : '/');
+for ($tries = 0; $tries < 500 && str_contains(file_get_contents('/proc/self/maps'), $gone); $tries++) {
     $gpu->finish();
     usleep(10_000);
 }
