@@ -56,10 +56,7 @@ pub(in crate::cl) enum Feature {
 
 impl Device {
     pub(in crate::cl) fn root(platform: &Rc<Platform>, raw: Raw) -> Rc<Self> {
-        let device = Self::describe(platform, raw, None);
-        // SAFETY: it is a root device.
-        unsafe { remote::notice(raw, &device.text(CL_DEVICE_VERSION)) };
-        device
+        Self::describe(platform, raw, None)
     }
 
     fn describe(platform: &Rc<Platform>, raw: Raw, partition: Option<Partition>) -> Rc<Self> {
@@ -67,6 +64,10 @@ impl Device {
         let text = |id| info::text(ask, id).unwrap_or_default();
         let number = |id| info::number(ask, id).unwrap_or(0);
         let version = text(CL_DEVICE_VERSION);
+        if partition.is_none() && version.contains("pocl-remote") {
+            // SAFETY: it is a root device.
+            unsafe { remote::notice(raw) };
+        }
         let mut digits = version.split([' ', '.']).skip(1).map(|part| part.parse().unwrap_or(0));
         let item_sizes = info::numbers(ask, CL_DEVICE_MAX_WORK_ITEM_SIZES).unwrap_or_default();
         let version = (digits.next().unwrap_or(1), digits.next().unwrap_or(0));

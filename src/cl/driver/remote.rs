@@ -16,9 +16,9 @@ static IS_LOST: AtomicBool = AtomicBool::new(false);
 
 /// # Safety
 /// `device` is a root device, which lasts as long as the process.
-pub(in crate::cl) unsafe fn notice(device: *mut c_void, device_version: &str) {
+pub(in crate::cl) unsafe fn notice(device: *mut c_void) {
     let mut devices = DEVICES.lock().unwrap_or_else(PoisonError::into_inner);
-    if device_version.contains("pocl-remote") && devices.iter().all(|known| known.load(Relaxed) != device) {
+    if devices.iter().all(|known| known.load(Relaxed) != device) {
         devices.push(device.into());
         IS_IN_USE.store(true, Relaxed);
     }

@@ -2,6 +2,7 @@
 
 use super::error::Result;
 use super::handle::{Kind, Owned};
+use super::info;
 use super::loader::Raw;
 use super::remote;
 use super::sys::*;
@@ -20,18 +21,9 @@ pub(in crate::cl) fn status_of(event: Raw) -> i32 {
 
 pub(in crate::cl) fn wait_raw(event: Raw) -> Result<()> {
     if remote::is_in_use() {
-        let mut queue: Raw = null_mut();
-        // SAFETY: a live event, and its queue. Another driver in this process may start nothing unflushed.
-        unsafe {
-            call!(clGetEventInfo(
-                event,
-                CL_EVENT_COMMAND_QUEUE,
-                size_of::<Raw>(),
-                (&raw mut queue).cast(),
-                null_mut()
-            ))?;
-            call!(clFlush(queue))?;
-        }
+        let queue = info::number(ask!(clGetEventInfo(event)), CL_EVENT_COMMAND_QUEUE)? as Raw;
+        // SAFETY: a live event's queue. Another driver in this process may start nothing unflushed.
+        unsafe { call!(clFlush(queue)) }?;
         let start = Instant::now();
         while status_of(event) > CL_COMPLETE {
             thread::sleep((start.elapsed() / 16).min(Duration::from_millis(10)));
