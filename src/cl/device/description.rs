@@ -63,15 +63,16 @@ impl Device {
         let ask: info::Ask = ask!(clGetDeviceInfo(raw));
         let text = |id| info::text(ask, id).unwrap_or_default();
         let number = |id| info::number(ask, id).unwrap_or(0);
-        let version = text(CL_DEVICE_VERSION);
-        if partition.is_none() && version.contains("pocl-remote") {
+        let (version, kind) = (text(CL_DEVICE_VERSION), number(CL_DEVICE_TYPE));
+        let quirks = Quirks::of(&platform.name, &version, &text(CL_DRIVER_VERSION), kind & CL_DEVICE_TYPE_CPU != 0);
+        if partition.is_none() && quirks.hangs_on_lost_server {
             // SAFETY: it is a root device.
             unsafe { remote::notice(raw) };
         }
         let mut digits = version.split([' ', '.']).skip(1).map(|part| part.parse().unwrap_or(0));
         let item_sizes = info::numbers(ask, CL_DEVICE_MAX_WORK_ITEM_SIZES).unwrap_or_default();
         let version = (digits.next().unwrap_or(1), digits.next().unwrap_or(0));
-        let (name, kind, extensions) = (text(CL_DEVICE_NAME), number(CL_DEVICE_TYPE), text(CL_DEVICE_EXTENSIONS));
+        let (name, extensions) = (text(CL_DEVICE_NAME), text(CL_DEVICE_EXTENSIONS));
         let board = extensions.contains("cl_amd_device_attribute_query").then(|| text(CL_DEVICE_BOARD_NAME_AMD));
         let names = [&name, &board.unwrap_or_default(), &text(CL_DEVICE_VENDOR), &platform.name];
         Rc::new(Self {
@@ -81,7 +82,7 @@ impl Device {
             name,
             kind,
             version,
-            quirks: Quirks::of(&platform.name, &text(CL_DRIVER_VERSION), kind & CL_DEVICE_TYPE_CPU != 0),
+            quirks,
             is_outdated: version < (1, 2)
                 || number(CL_DEVICE_AVAILABLE) == 0
                 || number(CL_DEVICE_COMPILER_AVAILABLE) == 0,

@@ -24,6 +24,9 @@ pub struct Quirks {
     pub overruns_on_long_options: bool,
     /// PoCL 3.1 claims images on a sub-device, and aborts at the first transfer.
     pub aborts_on_sub_device_images: bool,
+    /// When a server is gone, PoCL-Remote 6.0 marks its devices unavailable and waits for it without end. The other
+    /// servers then stop answering too, even a release, and stay marked available.
+    pub hangs_on_lost_server: bool,
     /// PoCL 3.1 and rusticl 22.3 ignore the origin of a sub-buffer, or of an image of a buffer, in copies and fills.
     pub misplaces_views: bool,
     /// rusticl 22.3 finds a program in Mesa's disk cache by its source and options, and misses a changed include.
@@ -66,7 +69,7 @@ pub struct Quirks {
 }
 
 impl Quirks {
-    pub(in crate::cl) fn of(platform: &str, driver_version: &str, is_cpu: bool) -> Self {
+    pub(in crate::cl) fn of(platform: &str, device_version: &str, driver_version: &str, is_cpu: bool) -> Self {
         let major = driver_version.split('.').next().and_then(|major| major.parse::<u32>().ok());
         let is_before = |release| major.is_none_or(|major| major < release);
         let general = Self { overcommits_memory: is_cpu, hides_failures_in_events: is_cpu, ..Self::default() };
@@ -79,6 +82,7 @@ impl Quirks {
                 links_with_argument_info: true,
                 overruns_on_long_options: true,
                 aborts_on_sub_device_images: true,
+                hangs_on_lost_server: device_version.contains("pocl-remote"),
                 misplaces_views: is_before(7),
                 ..general
             },
@@ -121,12 +125,13 @@ mod tests {
 
     #[test]
     fn an_unknown_gpu_pays_for_nothing() {
-        assert_eq!(Quirks::of("AMD Accelerated Parallel Processing", "3635.0 (HSA1.1,LC)", false), Quirks::default());
+        let quirks = Quirks::of("AMD Accelerated Parallel Processing", "OpenCL 2.0", "3635.0 (HSA1.1,LC)", false);
+        assert_eq!(quirks, Quirks::default());
     }
 
     #[test]
     fn a_mended_release_loses_its_workaround() {
-        let misplaces = |version| Quirks::of("Portable Computing Language", version, true).misplaces_views;
+        let misplaces = |version| Quirks::of("Portable Computing Language", "OpenCL 3.0", version, true).misplaces_views;
         assert_eq!(["3.1+debian", "7.1", "unknown"].map(misplaces), [true, false, true]);
     }
 }

@@ -1,7 +1,4 @@
-//! Devices on other hosts.
-//!
-//! When a server is gone, PoCL-Remote 6.0 marks its devices unavailable and waits for it without end. The other
-//! servers then stop answering too, even a release, and stay marked available. So no call may follow such a loss.
+//! Watches the devices that have `Quirks::hangs_on_lost_server`, so that no call follows such a loss.
 
 use super::error::{Error, Result};
 use super::sys::*;
