@@ -50,7 +50,7 @@ function measure(string $path, int $workers, bool $map, int $searches): array
         sprintf('%.1f s', $warming),
         sprintf('%s MB', number_format(array_sum(array_map(proportional_megabytes(...), $pids)))),
         sprintf('%.1f', $rate),
-        sprintf('%.0f ms', 1000 * $times[intdiv($searches, 2)]),
+        sprintf('%.1f ms', 1000 * $times[intdiv($searches, 2)]),
     ];
 }
 

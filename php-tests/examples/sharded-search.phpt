@@ -16,7 +16,7 @@ scores = a @ a[row]
 for i in np.argsort(-scores, kind="stable")[:k]: print(f"row {i}: {scores[i]:.4f}")', $path, "$count", "$row", "$k");
     [$status, $output] = run_php([__DIR__ . '/../../examples/sharded-search.php', $path, "$row", "$k"]);
     check('best rows', [$status, strstr($output, "\nrow ")], [0, "\n$expected"]);
-    check('shards', substr_count($output, ' rows from '), $count > 4 ? count(OpenCL\Device::all()) : 2);
+    check('shards', substr_count($output, ' rows from '), min(count(OpenCL\Device::all()), $count > 4 ? $count : 2));
 }
 ?>
 --EXPECT--

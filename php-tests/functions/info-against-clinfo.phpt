@@ -39,6 +39,9 @@ preg_match_all('/^(?:\[.*?\])? +(CL_(PLATFORM|DEVICE|DRIVER)_\w+) +(.*)$/m', $li
 
 // These follow the machine's load.
 $changing = '/_(CLOCK_FREQUENCY|GLOBAL_MEM_SIZE|MAX_MEM_ALLOC_SIZE|IMAGE_MAX_BUFFER_SIZE)$/';
+// clinfo prints these even where the specification leaves them undefined.
+$hasLuid = cl_get_device_info($device, CL_DEVICE_LUID_VALID_KHR);
+$undefined = $hasLuid ? [] : ['CL_DEVICE_LUID_KHR', 'CL_DEVICE_NODE_MASK_KHR'];
 $compared = $different = [];
 foreach ($rows as [, $name, $kind, $text]) {
     if (defined($name) && !preg_match($changing, $name)) {
@@ -49,7 +52,8 @@ foreach ($rows as [, $name, $kind, $text]) {
         if ($value && preg_match('/(DOUBLE|HALF)_FP/', $name)) {
             $value &= ~CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
         }
-        agrees(trim($text), $value) or $different[$name] = [$text, $value];
+        $isRight = in_array($name, $undefined, true) ? $value === null : agrees(trim($text), $value);
+        $isRight or $different[$name] = [$text, $value];
     }
 }
 check('most were compared', count($compared) > 85, true);

@@ -22,7 +22,7 @@ foreach (['$buffer->toArray()', '$gpu->finish()', 'cl_wait_for_events([$event])'
             } catch (Exception $error) {
                 echo str_contains($error->getMessage(), "[DEVICE_NOT_AVAILABLE]") ? " lost" : $error->getMessage();
             }
-        }'], ['OPENCL_DYLIB_PATH' => $loader])), "\n";
+        }'], ['OPENCL_DYLIB_PATH' => $loader, 'OCL_ICD_VENDORS' => 'pocl.icd'])), "\n";
 }
 ?>
 --EXPECT--

@@ -182,6 +182,10 @@ impl Device {
             CL_DEVICE_PLATFORM => Some(Info::Handle(self.platform.clone())),
             CL_DEVICE_PARENT_DEVICE => Some(Info::Handle(partition?.parent.clone())),
             CL_DEVICE_PARTITION_TYPE => Some(Info::numbers(partition.iter().flat_map(|p| p.properties.clone()))),
+            // Undefined without a LUID: NVIDIA's driver then answers with stray bytes of its own memory.
+            CL_DEVICE_LUID_KHR | CL_DEVICE_NODE_MASK_KHR if self.number(CL_DEVICE_LUID_VALID_KHR) == 0 => {
+                Some(Info::Null)
+            }
             _ => tables::DEVICE.extension_of(id).filter(|name| !self.supports(name.as_bytes())).map(|_| Info::Null),
         })
     }
