@@ -4,6 +4,7 @@
 use super::affine::Affine;
 use super::body::{Access, Body, Id, Value};
 use super::kernel::{Argument, Form, Kernel, Level, Line, Output, Parameter, Sum};
+use super::seams::widen_clamps;
 use super::snapshot::Memory;
 use super::target::{Target, needs_wide_index};
 use super::tiling::Tiling;
@@ -37,6 +38,10 @@ pub(super) fn lower<'a>(
     views: &dyn Fn(usize) -> Option<&'a Memory>,
 ) -> Launch {
     body.is_wide |= needs_wide_index(tiling.lengths.iter().product());
+    // A GPU's lanes are few and aligned, so that they mostly share their column.
+    if !target.is_gpu {
+        widen_clamps(&mut body, &tiling.levels[0]);
+    }
     let [x, y, z] = body.flatten(&tiling.levels);
     let (counters, views) = ([x, y, z, part.unwrap_or_else(|| body.add_loop(1))], |slot| views(slot));
     let [x, y] = tiling.tiles().map(|count| (count as i64, reciprocal(count, body.is_wide)));

@@ -14,6 +14,7 @@ mod keep;
 mod kernel;
 mod lower;
 mod plan;
+mod seams;
 mod snapshot;
 mod split;
 mod target;

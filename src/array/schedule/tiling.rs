@@ -93,12 +93,16 @@ impl Tiling {
     }
 
     fn each(&mut self, body: &Body, loads: &[Affine], target: &Target) {
-        let order = in_memory_order(&body.kept, &body.stores[0].at);
+        let mut order = in_memory_order(&body.kept, &body.stores[0].at);
+        // Channels that come from different parts are written one by one, so that all lanes have the same part.
+        let channel = order.last().copied().filter(|id| !target.is_gpu && is_short_seam(body, &order, *id));
+        order.retain(|id| Some(*id) != channel);
         let (outer, run) = order.split_at(order.len() - inner_run(body, &order, SHORT_RUN));
         // A load that runs across the store is read in tiles, so that each line of the cache is fetched once.
         let crossing = loads.iter().filter(|at| run.last().is_some_and(|id| at.factor(*id) != 0)).find_map(|at| {
             in_memory_order(&order, at).into_iter().rfind(|id| at.factor(*id) != 0).filter(|id| outer.contains(id))
         });
+        let crossing = channel.or(crossing);
         let rows: Vec<_> = outer.iter().copied().filter(|id| Some(*id) != crossing).chain(crossing).collect();
         let is_flat = target.is_gpu && crossing.is_none();
         self.lay(body, Form::Each, if is_flat { [&order, &[], &[]] } else { [run, &rows, &[]] });
@@ -199,6 +203,14 @@ impl Tiling {
         let is_whole = turns <= 16 || groups >= plenty && (turns <= 128 || is_windowed);
         self.spans[level] *= if is_whole { turns } else { (turns * groups / (8 * plenty)).clamp(8, 32) };
     }
+}
+
+/// Whether a concatenation runs along that loop, which is short beside the others.
+fn is_short_seam(body: &Body, loops: &[Id], id: Id) -> bool {
+    let is_seam = |value: &Value<Affine, usize>| matches!(value, Value::Clamp(at, _) if at.factor(id) != 0);
+    body.length(id) < SHORT_RUN
+        && body.turns(loops) >= SHORT_RUN * body.length(id)
+        && body.live().any(|(_, value, _)| is_seam(value))
 }
 
 /// How many of the last loops go together as one: those that every index runs through evenly, and further ones while
