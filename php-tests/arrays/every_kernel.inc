@@ -52,6 +52,8 @@ function check_every_kernel(): void
     $expect('rows less their max', $m - $m->max(1, keepdims: true), array_map($centered, $rows));
     $expect('columns less their max', ($m - $m->max(0))->transpose(), array_map($centered, $columns));
     $expect('fused concat', -NDArray::concat([$a[':35'], $a['35:101']]) * -1, array_slice($values, 0, 101));
+    $rolled = array_chunk([...array_slice($values, 6, 99), ...array_slice($values, 0, 6)], 3);
+    $expect('rolled pixels', $a[':105']->reshape([35, 3])->roll(-2, 0), $rolled);
     $expect('long stack', NDArray::stack(array_map(fn ($i) => $m[$i], range(0, 19))), array_slice($rows, 0, 20));
     $expect('with', $m->with(':, 1', 7)[130], array_replace($rows[130], [1 => 7.0]));
     $expect('sort', $a->sort(), array_map(fn ($at) => $values[$at], stable_order($values)));

@@ -6,5 +6,5 @@ require __DIR__ . '/../every_kernel.inc';
 check_under_oclgrind('cpu');
 ?>
 --EXPECT--
-Oclgrind Simulator: 29 of 29 right
+Oclgrind Simulator: 30 of 30 right
 all right

@@ -43,3 +43,8 @@
     const int live = min((end_x - x + gap - 1) >> gap_bits, (INDEX)WIDTH);                                            \
     const LANE_INDEXES xs = min(x + LANES * gap, (LANE_INDEXES)(end_x - 1));
 
+// Whether some lane from `index` on may lie between 0 and `last`, and whether all of them do.
+#define FIND_RUN(id, index, last)                                                                                     \
+    const INDEX first##id = index;                                                                                    \
+    const bool met##id = first##id + (WIDTH - 1) <= last + (WIDTH - 1);                                               \
+    const bool whole##id = first##id <= last && first##id + (WIDTH - 1) <= last;

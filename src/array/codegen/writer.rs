@@ -108,7 +108,13 @@ impl<'a> Writer<'a> {
     fn load(&mut self, parameter: usize, at: &Sum, access: Access, dtype: Scalar, width: usize) -> String {
         let (kind, place) = self.place(parameter, at, access);
         let live = if access == Access::Strided { ", live" } else { "" };
-        let text = if access == Access::Uniform { place } else { format!("@load{kind}({place}{live})") };
+        let mut text = if access == Access::Uniform { place } else { format!("@load{kind}({place}{live})") };
+        if let Some((clamp, _)) = at.terms.iter().find(|(id, _)| access == Access::Clamped && self.is_run(*id)) {
+            let others =
+                Sum { offset: at.offset, terms: at.terms.iter().copied().filter(|(id, _)| id != clamp).collect() };
+            let start = format!("p{parameter} + ({} + first{clamp})", self.sum(&others, 1));
+            text = format!("(whole{clamp} ? @load({start}) : {text})");
+        }
         self.library.expand(&text, stored_as(dtype), width)
     }
 
@@ -156,6 +162,10 @@ impl<'a> Writer<'a> {
             Value::Clamp(at, last) => {
                 let sum = self.sum(at, width);
                 self.write(&format!("{unsigned} given{id} = {sum};"));
+                if self.is_run(id) {
+                    let first = self.sum(at, 1);
+                    self.write(&format!("FIND_RUN({id}, {first}, p{last})"));
+                }
                 (
                     unsigned.clone(),
                     format!("min(as_{unsigned}(max(as_{signed}(given{id}), ({signed})0)), ({unsigned})p{last})"),
@@ -202,16 +212,28 @@ impl<'a> Writer<'a> {
     fn choose(&mut self, id: Id, clamp: Id, part: Id) {
         self.define(clamp);
         let (inside, lanes, width) = (format!("given{clamp} == v{clamp}"), self.width(clamp), self.width(id));
-        self.block(&format!("if (ANY{lanes}({inside}))"), |writer| {
-            let mut value = writer.operand(part, width);
-            if lanes > 1 {
-                value = writer.library.expand(
-                    &format!("convert_$I({inside}) ? {value} : chosen{id}"),
-                    writer.kernel.lines[id].dtype,
-                    width,
-                );
-            }
-            writer.write(&format!("chosen{id} = {value};"));
+        let is_run = self.is_run(clamp);
+        let is_met = if is_run { format!("met{clamp}") } else { format!("ANY{lanes}({inside})") };
+        self.block(&format!("if ({is_met})"), |writer| {
+            let value = writer.operand(part, width);
+            let all = format!("chosen{id} = {value};");
+            let some = format!("chosen{id} = convert_$I({inside}) ? {value} : chosen{id};");
+            let statement = match lanes {
+                1 => all,
+                _ if is_run => format!("if (whole{clamp}) {all} else {some}"),
+                _ => some,
+            };
+            let statement = writer.library.expand(&statement, writer.kernel.lines[id].dtype, width);
+            writer.write(&statement);
         });
+    }
+
+    /// Whether a line is a clamp of neighbouring indexes, so that a CPU can tell from the first where all of them lie.
+    fn is_run(&self, id: Id) -> bool {
+        let Kernel { lines, target, form, .. } = self.kernel;
+        let Value::Clamp(at, _) = &lines[id].value else { return false };
+        let varying: Vec<_> = at.terms.iter().filter(|(id, _)| lines[*id].varies).collect();
+        let is_x = matches!(varying[..], [(id, None)] if matches!(lines[*id].value, Value::Loop(_)));
+        is_x && !target.is_gpu && *form != Form::Product
     }
 }

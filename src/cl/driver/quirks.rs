@@ -131,7 +131,8 @@ mod tests {
 
     #[test]
     fn a_mended_release_loses_its_workaround() {
-        let misplaces = |version| Quirks::of("Portable Computing Language", "OpenCL 3.0", version, true).misplaces_views;
+        let misplaces =
+            |version| Quirks::of("Portable Computing Language", "OpenCL 3.0", version, true).misplaces_views;
         assert_eq!(["3.1+debian", "7.1", "unknown"].map(misplaces), [true, false, true]);
     }
 }
