@@ -30,6 +30,8 @@ def function(p: Program, a):
 
 
 def of_two(p: Program, a: np.ndarray, method: str, b) -> np.ndarray:
+    if method == "pow" and np.any(np.asarray(b) == 0.5) and np.any(a == -np.inf):
+        raise ValueError("NumPy takes a square root for some types, which gives NaN where pow() gives infinity")
     result = ours(getattr(np, method), a, b)
     return close_to(p, result, 20 * abs(result.astype("d")), a, method, b)
 
@@ -40,8 +42,6 @@ def function_of_two(p: Program, a):
 
 def constant_power(p: Program, a):
     exponent = p.pick(-2, -1, 0, 1, 2, 3, 4, 5, 0.5, -0.5, 1.5, 2.0, 3.0, -1.0)
-    if exponent == 0.5 and np.any(a == -np.inf):
-        raise ValueError("NumPy takes a square root for some types, which gives NaN where pow() gives infinity")
     return of_two(p, a, "pow", exponent)
 
 

@@ -55,7 +55,9 @@ impl Array {
         // A CPU's work-items each count into a row of their own where that is no larger than their share.
         let few = (2 * target.compute_units).min(size.div_ceil(bins.max(1 << 15)));
         let has_rows = !target.is_gpu && target.has_long_loops;
-        let per_group = if has_rows { size.div_ceil(few) } else { target.pick(GROUP * 64, 32 << 10) };
+        // A GPU's group takes enough values to pay for adding its bins to the total, unless the device would stand idle.
+        let worthwhile = (16 * bins).min(size / (4 * target.compute_units)).clamp(GROUP * 64, GROUP * 512);
+        let per_group = if has_rows { size.div_ceil(few) } else { target.pick(worthwhile, 32 << 10) };
         let groups = size.div_ceil(per_group);
         let shape = [if has_rows { groups } else { 1 }, bins];
         let counts = Self::constant(session, Scalar::UInt, &shape, Number::Int(0))?.copy()?;

@@ -165,7 +165,8 @@ impl Array {
         if self.size() == 0 {
             return Ok(0);
         }
-        self.evaluate()?;
+        // Callers need it dense. Left until then, a second call would find a new layout and compile again.
+        self.dense()?;
         // Without its sign a negative value is the largest.
         let unsigned = dtype::unsigned(self.dtype.size());
         let largest = self.astype(unsigned)?.reduce(Reduction::Max, None, false)?.only_integer()?;
