@@ -68,14 +68,22 @@ KERNEL scan_by_item(SCAN_PARAMETERS) {
 
 #if GPU
 #define EACH (SEGMENT / GROUP)
+#define LINE(at) (HAS_TEAMS ? (at) >> span_bits : 0)
+#define COLUMN(at) (HAS_TEAMS ? (at) & (span - 1) : (at))
 
-// What lies past the row's end is merged too, but only into results that are not written.
+// A group takes one segment, or `per_item` whole rows with a team of work-items for each. What lies past a row's end is
+// merged too, but only into results that are not written.
 KERNEL scan_by_group(SCAN_PARAMETERS) {
     local TYPE tile[PADDED(SEGMENT)], space[GROUP + GROUP / RAKE];
-    int item = get_local_id(0);
-    FIND((INDEX)get_group_id(0))
+    // Known to the compiler, a single team saves a long row a tenth of its time.
+    uint teams = HAS_TEAMS ? per_item : 1;
+    INDEX first = (INDEX)get_group_id(0) * teams;
+    int item = get_local_id(0), team = GROUP / teams, place = item & (team - 1), span = team * EACH;
+    int span_bits = popcount((uint)span - 1), rows = HAS_TEAMS ? min(per_item, units - first) : 1;
+    FIND(first)
     TYPE own[EACH];
-    for (int turn = 0; turn < EACH; turn++) own[turn] = GET(base + min(turn * GROUP + item, count - 1));
+    for (int turn = 0, at = item; turn < EACH; turn++, at += GROUP)
+        own[turn] = GET(base + min(LINE(at), rows - 1) * length + min(COLUMN(at), count - 1));
     for (int turn = 0; turn < EACH; turn++) tile[PADDED(turn * GROUP + item)] = own[turn];
     barrier(CLK_LOCAL_MEM_FENCE);
     own[0] = tile[PADDED(item * EACH)];
@@ -85,22 +93,20 @@ KERNEL scan_by_group(SCAN_PARAMETERS) {
     if (item < GROUP / RAKE) {
         local TYPE *rake = space + item * (RAKE + 1);
         TYPE running = rake[0];
-        for (int at = 1; at < RAKE; at++) rake[at] = running = MERGE(running, rake[at]);
+        for (int at = 1; at < RAKE; at++) rake[at] = running = at & (team - 1) ? MERGE(running, rake[at]) : rake[at];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    // The totals of the whole rakes before the last work-item's, and then that one's own.
-    int before = max(item - 1, 0);
-    TYPE lead = space[before < RAKE ? before : RAKE - 1];
-    for (int rake = 1; rake <= before / RAKE; rake++) lead = MERGE(lead, space[min(rake * RAKE + RAKE - 1, before) + rake]);
+    // The totals of the team's whole rakes before the last work-item's, and then that one's own.
+    int before = item - min(place, 1), rake = (item - place) / RAKE;
+    TYPE lead = space[min(rake * RAKE + RAKE - 1, before) + rake];
+    while (++rake <= before / RAKE) lead = MERGE(lead, space[min(rake * RAKE + RAKE - 1, before) + rake]);
     for (int turn = 0; turn < EACH; turn++) {
-        TYPE value = item > 0 ? MERGE(lead, own[turn]) : own[turn];
+        TYPE value = place > 0 ? MERGE(lead, own[turn]) : own[turn];
         tile[PADDED(item * EACH + turn)] = HAS_CARRY ? MERGE(carry, value) : value;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int turn = 0; turn < EACH; turn++) {
-        int at = turn * GROUP + item;
-        if (at < count) PUT(base + at, tile[PADDED(at)]);
-    }
-    if (TOTALS && item == 0) STORE(get_group_id(0), tile[PADDED(count - 1)]);
+    for (int turn = 0, at = item; turn < EACH; turn++, at += GROUP)
+        if (LINE(at) < rows && COLUMN(at) < count) PUT(base + LINE(at) * length + COLUMN(at), tile[PADDED(at)]);
+    if (TOTALS && item < rows) STORE(first + item, tile[PADDED(item * span + count - 1)]);
 }
 #endif

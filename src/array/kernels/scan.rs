@@ -148,8 +148,8 @@ impl Array {
 
     /// Along the second of three dense axes: the running totals, or else each segment's own.
     fn scan_middle(self: &Rc<Self>, dtype: Scalar, merge: Merge, only_totals: bool) -> Result<Rc<Self>> {
-        /// A shorter row is not worth a work-group.
-        const SHORTEST_SHARED: usize = 128;
+        /// A shorter row would leave most of its place in local memory empty.
+        const SHORTEST_SHARED: usize = 7;
         let (target, [outer, length, inner]) =
             (target_of(&self.session), [self.shape[0], self.shape[1], self.shape[2]]);
         let working = if dtype == Scalar::Half { Scalar::Float } else { dtype };
@@ -177,8 +177,11 @@ impl Array {
             }
         };
         let (units, cost) = (outer * segments * strips, length.min(segment) * strip);
-        let per_item = target.pick(1, (4096 / cost.max(16)).max(1));
-        let items = if name == "scan_by_group" { units * GROUP } else { units.div_ceil(per_item) };
+        let (per_item, together) = match name {
+            "scan_by_group" => ((segment / cost.next_power_of_two()).min(GROUP), GROUP),
+            _ => (target.pick(1, (4096 / cost.max(16)).max(1)), 1),
+        };
+        let items = units.div_ceil(per_item) * together;
         let ((type_name, expression), row_segment) = (merge.code(working), row_segment.to_string());
         let given = if self.dtype == Scalar::Bool { Scalar::UChar } else { self.dtype };
         let defines = [
@@ -186,6 +189,7 @@ impl Array {
             ("GIVEN", given.name()),
             ("IS_HALF", flag(dtype == Scalar::Half)),
             ("TOTALS", flag(only_totals)),
+            ("HAS_TEAMS", flag(together > 1 && per_item > 1)),
             ("SEGMENT", &row_segment),
             ("MERGE", "merge"),
             ("EXPRESSION", expression),
