@@ -10,6 +10,13 @@ function test_device()
     return cl_get_context_info(OpenCL\Context::default(), CL_CONTEXT_DEVICES)[0];
 }
 
+/** It answers 0 for a kernel's local memory and for its most sub-groups, to C as well. */
+function is_pocl_6(): bool
+{
+    $platform = cl_get_device_info(test_device(), CL_DEVICE_PLATFORM);
+    return str_contains(cl_get_platform_info($platform, CL_PLATFORM_VERSION), 'PoCL 6.');
+}
+
 /** A new context on the test device, and a queue: [$context, $queue, $device]. */
 function setup(int $queueProperties = 0): array
 {

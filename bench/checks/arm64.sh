@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Cross-builds the extension, and runs tests on Debian 12's arm64 PHP and PoCL under qemu: arm64.sh PATH...
-# It needs root, Linux 6.7, and a cargo that has the target aarch64-unknown-linux-gnu.
+# It needs root, Linux 6.7, and a cargo that has the target aarch64-unknown-linux-gnu. QEMU_PAGESIZE sets a page's size.
 set -euo pipefail
 
 cd "$(dirname "$0")/../.."
@@ -42,4 +42,6 @@ ln -sf "$(command -v aarch64-linux-gnu-gcc)" "$system/tools/cc"
 ln -sf "$LD_LIBRARY_PATH/libOpenCL.so.1" "$system/tools/"
 runtime=$(aarch64-linux-gnu-gcc -print-libgcc-file-name)
 export PATH=$system/tools:$PATH LIBRARY_PATH=$system/tools:${runtime%/*}:/usr/aarch64-linux-gnu/lib
+# These need the host's own programs, or make so many builds that qemu runs out of memory: it keeps 6 MB for each stack.
+export EXCLUDE="clinfo|oclgrind|context-reports|worker/fpm|release-cycles|fuzzer|replay-in-c${EXCLUDE:+|$EXCLUDE}"
 POCL_CACHE_DIR=$system/cache PATIENCE=3000 exec tools/test.sh "$library" "$@"

@@ -1,5 +1,7 @@
 --TEST--
 Every function does the same with named arguments as with positional ones
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 require __DIR__ . '/calls.inc';

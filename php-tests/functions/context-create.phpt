@@ -1,5 +1,7 @@
 --TEST--
 A context is made from a device, a list or a type, with properties in either form
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 require __DIR__ . '/functions.inc';

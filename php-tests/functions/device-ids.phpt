@@ -1,5 +1,7 @@
 --TEST--
 cl_get_device_ids() selects by platform and type, and one device is one resource
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 require __DIR__ . '/functions.inc';

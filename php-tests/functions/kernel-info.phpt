@@ -29,7 +29,7 @@ check_failure('no such index', fn () => cl_get_kernel_arg_info($kernel, 5), 'mus
 $group = cl_get_kernel_work_group_info($kernel, $device);
 check('required size', $group['compile_work_group_size'], [4, 2, 1]);
 check('largest size', $group['work_group_size'] >= 8, true);
-check('local memory', $group['local_mem_size'] >= 256, true);
+check('local memory', $group['local_mem_size'] >= 256, !is_pocl_6());
 check('default device', cl_get_kernel_work_group_info($kernel), $group);
 ?>
 --EXPECT--

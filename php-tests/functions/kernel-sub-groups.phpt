@@ -21,7 +21,7 @@ check_has('size, count', $info, ['max_sub_group_size_for_ndrange' => $size, 'sub
 
 $local = cl_get_kernel_sub_group_info($kernel, $device, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, 1);
 check('size for a count', cl_get_kernel_sub_group_info($kernel, input: $local)['sub_group_count_for_ndrange'], 1);
-check('with no input', cl_get_kernel_sub_group_info($kernel, name: CL_KERNEL_MAX_NUM_SUB_GROUPS) > 0, true);
+check('with no input', cl_get_kernel_sub_group_info($kernel, name: CL_KERNEL_MAX_NUM_SUB_GROUPS) > 0, !is_pocl_6());
 ?>
 --EXPECT--
 size, count: ok

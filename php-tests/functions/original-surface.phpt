@@ -1,5 +1,7 @@
 --TEST--
 The original's functions, parameters, constants and info keys are kept
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 require __DIR__ . '/functions.inc';

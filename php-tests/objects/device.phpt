@@ -1,5 +1,7 @@
 --TEST--
 Device agrees with the functions, and one device is one object
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 require __DIR__ . '/objects.inc';

@@ -29,7 +29,14 @@ fn define(record: &Struct) -> String {
     let attribute = if record.packed { "__attribute__((packed)) " } else { "" };
     let mut source = format!("typedef struct {attribute}{} {{\n", record.name);
     for field in &record.fields {
-        let declare = |element: &Type| format!("    {element} {}{};\n", field.name, field.ty.dimensions());
+        // On Arm, Clang aligns no vector to more than 16 bytes, whatever the specification says.
+        let aligned = match field.ty.innermost() {
+            vector @ Type::Number(..) if vector.alignment() > 16 && !record.packed => {
+                format!(" __attribute__((aligned({})))", vector.alignment())
+            }
+            _ => String::new(),
+        };
+        let declare = |element: &Type| format!("    {element} {}{}{aligned};\n", field.name, field.ty.dimensions());
         source += &match *field.ty.innermost() {
             // Without the extension `half` cannot be a member; its bits still can, for vload_half().
             ref half @ Type::Number(Scalar::Half, lanes) => {
