@@ -75,8 +75,22 @@ need_python_packages() {
 
 need_test_tools() {
   need_php_packages gd fpm sqlite3 intl mbstring xml
-  install_packages phpunit clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd oclgrind \
+  install_packages phpunit clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd \
     sound-icons libfcgi-bin
+  # Debian 13 has no such package.
+  install_packages oclgrind || {
+    [[ -z $(apt-cache search --names-only '^oclgrind$') ]]
+    echo "dev: the tests that need Oclgrind are NOT run, since this system has no package of it" >&2
+    export EXCLUDE="oclgrind|functions/context-reports${EXCLUDE:+|$EXCLUDE}"
+  }
+}
+
+# Zig links against any release of glibc. It goes into the folder given.
+need_zig() {
+  python3 -m pip --version &>/dev/null || install_packages python3-pip
+  [[ -d $1/ziglang ]] || PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --target "$1" \
+    'cargo-zigbuild>=0.20,<1' 'ziglang==0.14.*' >&2
+  export PATH=$1/bin:$PATH PYTHONPATH=$1${PYTHONPATH:+:$PYTHONPATH}
 }
 
 # The answers for a real model. They go into the folder given, beside NumPy.

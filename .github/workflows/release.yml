@@ -9,12 +9,14 @@ permissions:
   contents: read
 
 jobs:
-  # The oldest runner, since a binary needs the C library that it was built with, or a newer one.
   archives:
-    name: PHP ${{ matrix.php }} ${{ matrix.threads }}
-    runs-on: ubuntu-22.04
+    name: PHP ${{ matrix.php }} ${{ matrix.threads }} on ${{ matrix.runner }}
+    runs-on: ${{ matrix.runner }}
+    env:
+      GLIBC: '2.28'
     strategy:
       matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
         php: ['8.1', '8.2', '8.3', '8.4', '8.5']
         threads: [nts, zts]
     steps:
@@ -29,17 +31,18 @@ jobs:
       - run: ./dev package
       - uses: actions/upload-artifact@v4
         with:
-          name: archive-${{ matrix.php }}-${{ matrix.threads }}
+          name: archive-${{ matrix.php }}-${{ matrix.threads }}-${{ matrix.runner }}
           path: dist/php_opencl-${{ github.ref_name }}_*.tgz
           if-no-files-found: error
 
   # Each release of Debian has one PHP, which is in the package's name.
   debs:
-    name: Debian ${{ matrix.debian }}
-    runs-on: ubuntu-24.04
+    name: Debian ${{ matrix.debian }} on ${{ matrix.runner }}
+    runs-on: ${{ matrix.runner }}
     container: rust:1-${{ matrix.debian }}
     strategy:
       matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
         debian: [bookworm, trixie]
     steps:
       - uses: actions/checkout@v4
@@ -47,7 +50,7 @@ jobs:
       - run: apt-get install -y ./dist/*.deb pocl-opencl-icd && php examples/doctor.php
       - uses: actions/upload-artifact@v4
         with:
-          name: deb-${{ matrix.debian }}
+          name: deb-${{ matrix.debian }}-${{ matrix.runner }}
           path: dist/*.deb
           if-no-files-found: error
 
