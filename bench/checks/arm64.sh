@@ -43,5 +43,6 @@ ln -sf "$LD_LIBRARY_PATH/libOpenCL.so.1" "$system/tools/"
 runtime=$(aarch64-linux-gnu-gcc -print-libgcc-file-name)
 export PATH=$system/tools:$PATH LIBRARY_PATH=$system/tools:${runtime%/*}:/usr/aarch64-linux-gnu/lib
 # These need the host's own programs, or make so many builds that qemu runs out of memory: it keeps 6 MB for each stack.
-export EXCLUDE="clinfo|oclgrind|context-reports|worker/fpm|release-cycles|fuzzer|replay-in-c${EXCLUDE:+|$EXCLUDE}"
+left_out='clinfo|oclgrind|context-reports|worker/fpm|release-cycles|many-shapes|fuzzer|replay-in-c'
+export EXCLUDE="$left_out${EXCLUDE:+|$EXCLUDE}"
 POCL_CACHE_DIR=$system/cache PATIENCE=3000 exec tools/test.sh "$library" "$@"
