@@ -41,10 +41,12 @@ php_tests() {
     rusticl) selection=(OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe) ;;
   esac
   echo "== php-tests on $driver, PHP $("$PHP_CONFIG" --version)"
-  # The runner writes beside itself, so it runs from a copy.
-  local runner=${OPENCL_TEST_EXTENSION%/*}/run-tests.php
-  cp "$(find "$("$PHP_CONFIG" --extension-dir)/build" "$("$PHP_CONFIG" --prefix)/lib/php/build" \
-    -name run-tests.php 2>/dev/null | head -n 1)" "$runner"
+  # The runner writes beside itself, so it runs from a copy. That hands out one test at a time: in batches of 32, one
+  # worker is left with minutes of work.
+  local runner=${OPENCL_TEST_EXTENSION%/*}/run-tests.php original
+  original=$(find "$("$PHP_CONFIG" --extension-dir)/build" "$("$PHP_CONFIG" --prefix)/lib/php/build" \
+    -name run-tests.php 2>/dev/null | head -n 1)
+  sed 's/maxBatchSize = .*/maxBatchSize = 0;/' "$original" >"$runner"
   suite '^Tests passed\s*:\s*\K\d+' '^Tests (failed|borked|leaked|warned)\s*:\s*\K\d+' '^Tests skipped\s*:\s*\K\d+' \
     env "${selection[@]}" NO_INTERACTION=1 TEST_PHP_EXECUTABLE="$PHP" \
     "$PHP" "$runner" -q --no-color --show-diff -g FAIL,BORK,LEAK,WARN,SKIP -j"$(nproc)" --set-timeout "${PATIENCE:-240}" \
