@@ -100,4 +100,4 @@ foreach (seeds($options, $families) as $seed) {
 $seconds = round(microtime(true) - $started);
 echo "\n", count($results), " works counted, $brief too brief to count, $failed failed, in $seconds s\n";
 print_summary($results);
-exit($failed ? 1 : 0);
+exit($failed || count($results) + $brief === 0 ? 1 : 0);

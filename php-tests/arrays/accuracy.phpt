@@ -10,7 +10,7 @@ require __DIR__ . '/arrays.inc';
 function worst(NDArray $actual, array $exact): float
 {
     $error = fn ($a, $b) => abs($a - $b) / 2 ** (max(floor(log(abs($b) ?: 1e-45, 2)), -126) - 23);
-    return max(array_map($error, $actual->toArray(), $exact));
+    return largest_error(array_map($error, $actual->toArray(), $exact));
 }
 $x = NDArray::concat([NDArray::linspace(-5, 5, 2001), NDArray::linspace(-3e4, 3e4, 2001), NDArray::from([1e-20, M_PI])]);
 $values = $x->toArray();

@@ -30,6 +30,22 @@ function has_float64(): bool
     return Context::default()->device->supports('cl_khr_fp64');
 }
 
+/** Prints "$label: ok" if the work gives the value or, on a device with no doubles, is refused for that reason. */
+function check_with_float64(string $label, callable $work, mixed $expected): void
+{
+    has_float64() ? check($label, $work(), $expected) : check_failure($label, $work, 'cl_khr_fp64');
+}
+
+/**
+ * The largest of some errors, or NaN if any is NaN. PHP's max() passes over a NaN that is not first.
+ *
+ * @param non-empty-list<int|float> $errors
+ */
+function largest_error(array $errors): float
+{
+    return array_filter($errors, is_nan(...)) ? NAN : max($errors);
+}
+
 /** For --SKIPIF--. With no device the test runs, and fails. */
 function skip_unless_groups_of_256(): void
 {
@@ -175,5 +191,5 @@ function compare_with_numpy(int $seed, int $count, int $alike = 1): bool
     }
     proc_close($oracle);
     echo "$agreed of $count programs agree with NumPy\n";
-    return $agreed === $count;
+    return $count > 0 && $agreed === $count;
 }

@@ -11,8 +11,10 @@ $expect = function (string $label, int $launches, callable $work, array $expecte
     $counted = growth('kernels_launched', function () use ($work, &$result) {
         $result = $work()->reshape([-1])->toArray();
     });
-    $errors = array_map(fn ($a, $b) => abs($a - $b) / max(1, abs($b)), $result, $expected);
-    check($label, [$counted, count($result), max($errors) < 1e-5], [$launches, count($expected), true]);
+    // A small element is held to the size of the others, since it may be the difference of two of them.
+    $typical = min(1, array_sum(array_map(abs(...), $expected)) / count($expected));
+    $errors = array_map(fn ($a, $b) => abs($a - $b) / max($typical, abs($b)), $result, $expected);
+    check($label, [$counted, count($result), largest_error($errors) < 1e-5], [$launches, count($expected), true]);
 };
 $each = fn (callable $ofRow, array $rows) => array_merge(...array_map($ofRow, $rows));
 $mean = fn (array $row) => array_sum($row) / count($row);

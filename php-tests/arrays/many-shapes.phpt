@@ -9,7 +9,7 @@ for ($turn = 0, $wrong = 0; $turn < 10_000; $turn++) {
     [$rows, $columns] = [1 + $turn * 37 % 101, 1 + $turn * 59 % 199];
     $x = $ones[':' . $rows * $columns]->reshape([$rows, $columns]);
     $shares = ($x / $x->sum(1, keepdims: true))->eval();
-    $wrong += $turn % 50 === 0 && abs($shares['-1, -1']->item() * $columns - 1) > 1e-6;
+    $wrong += $turn % 50 === 0 && !(abs($shares['-1, -1']->item() * $columns - 1) <= 1e-6);
     if ($turn === 5_000) {
         [$resident, $stats] = [resident_kilobytes(), cl_stats()];
     }

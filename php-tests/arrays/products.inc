@@ -45,8 +45,9 @@ function compare_products(array $cases): bool
         $bytes = ($result->astype(DType::Float32) + 0)->toBytes();
         [$result->shape, crc32($bytes)] === json_decode($answers[$number]) ? $right++ : print("wrong: $source\n");
     }
-    echo $right === count($cases) ? 'all right' : "$right of " . count($cases) . ' right', "\n";
-    return $right === count($cases);
+    $areAllRight = $right > 0 && $right === count($cases);
+    echo $areAllRight ? 'all right' : "$right of " . count($cases) . ' right', "\n";
+    return $areAllRight;
 }
 
 /**

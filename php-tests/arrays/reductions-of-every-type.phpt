@@ -8,7 +8,7 @@ $wrong = [];
 foreach (DType::cases() as $dtype) {
     if ($dtype->name[0] !== "C" && ($dtype !== DType::Float64 || has_float64())) {
         $ends = $dtype === DType::Bool ? [1, 1] : [5, 7];
-        $negative = $dtype->name[0] === "I" || $dtype->name[0] === "F";
+        $negative = preg_match("/^Int|Float/", $dtype->name);
         $least = NDArray::from($ends, $dtype)->min()->item();
         $most = NDArray::from($negative ? [-7, -5] : [0, 0], $dtype)->max()->item();
         $wrong[$dtype->name] = $least != $ends[0] || $most != ($negative ? -5 : 0);

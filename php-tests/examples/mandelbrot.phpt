@@ -23,7 +23,7 @@ check('chunks', array_combine(array_keys($chunks), $sums), ['IHDR' => true, 'IDA
 
 // Not every PHP has zlib, so the picture was made without it: one stored block, after 7 bytes of headers.
 $pixels = substr($chunks['IDAT'], 7, (3 * $width + 1) * $height);
-check('stream', function_exists('gzuncompress') ? gzuncompress($chunks['IDAT']) : $pixels, $pixels);
+check('stream', gzuncompress($chunks['IDAT']), $pixels);
 
 $rows = str_split($pixels, 3 * $width + 1);
 $differing = 0;

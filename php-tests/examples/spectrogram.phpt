@@ -2,8 +2,6 @@
 examples/spectrogram.php draws the picture of a xylophone that NumPy computes
 --EXTENSIONS--
 gd
---SKIPIF--
-<?php is_file('/usr/share/sounds/sound-icons/xylofon.wav') || exit('skip the package sound-icons is not installed'); ?>
 --FILE--
 <?php
 use OpenCL\NDArray;
@@ -23,7 +21,7 @@ print(f"{len(x) / rate:.2f} s, strongest at {power.sum(0).argmax() * rate / 512:
 print("|", abs(picture - np.load(sys.argv[2])).max())', $recording, "$folder/ours.npy"));
 // Mesa may print a warning of its own first.
 check('summary', [$result[0], substr($result[1], -strlen($summary))], [0, $summary]);
-check('each pixel is within 1', (float) $distance <= 1, true);
+check('each pixel is within 1', in_array(trim($distance), ['0.0', '1.0'], true) ?: $distance, true);
 echo implode(' ', $run(__FILE__));
 ?>
 --EXPECTF--

@@ -12,7 +12,9 @@ require __DIR__ . '/functions.inc';
 [$context, $queue] = setup();
 $pixel = ['image_type' => CL_MEM_OBJECT_IMAGE2D, 'image_width' => 1, 'image_height' => 1];
 $wrong = [];
-foreach (cl_get_supported_image_formats($context) as $format) {
+$formats = cl_get_supported_image_formats($context);
+check('some are listed', count($formats) > 0, true);
+foreach ($formats as $format) {
     $image = cl_create_image($context, CL_MEM_READ_WRITE, $format, $pixel);
     if (cl_enqueue_read_image($queue, $image) !== str_repeat("\0", cl_get_image_info($image, CL_IMAGE_ELEMENT_SIZE))) {
         $wrong[] = $format;
@@ -34,6 +36,7 @@ $misspelt = fn () => cl_create_image($context, 0, [CL_RGBA, CL_FLOAT], ['width' 
 check_failure('unknown field', $misspelt, 'Argument #4 ($desc) ["width"] is no field');
 ?>
 --EXPECT--
+some are listed: ok
 pixel sizes: ok
 float: ok
 signed: ok

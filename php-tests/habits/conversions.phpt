@@ -41,7 +41,7 @@ check('DType::of', [DType::of('float32'), DType::of('BFloat16')], [DType::Float3
 check_failure('no such type', fn () => DType::of('float'), 'must be one of bool, int8,');
 check('to', [$a->to(Context::default())->toArray(), ($a->to($other = new Context()) + NDArray::ones([2], context: $other))->toArray()], [$a->toArray(), [[2.5, 3.0], [4.0, 5.0]]]);
 $doubles = [0.1 + 0.2, 1700000010.123, 0.1, 5e-324];
-check('digits', has_float64() ? array_map(fn ($x) => (float) (string) NDArray::full([], $x, DType::Float64), $doubles) : $doubles, $doubles);
+check_with_float64('digits', fn () => array_map(fn ($x) => (float) (string) NDArray::full([], $x, DType::Float64), $doubles), $doubles);
 ?>
 --EXPECT--
 casts: ok

@@ -6,7 +6,7 @@ use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/../arrays/arrays.inc';
 $times = NDArray::from([1700000000, 1700000010, 1700000020]);
 check('timestamps', [round((float) $times->std(), 3), (float) $times->mean(), (float) $times->var(ddof: 1)], [8.165, 1700000000.0, 100.0]);
-check('as Float64', has_float64() ? $times->mean(dtype: DType::Float64)->item() : 1700000010.0, 1700000010.0);
+check_with_float64('as Float64', fn () => $times->mean(dtype: DType::Float64)->item(), 1700000010.0);
 $cases = json_decode(numpy('import json, statistics
 from fractions import Fraction
 r = np.random.default_rng(1)
@@ -22,7 +22,7 @@ $allowed = has_float64() ? 2 ** -24 : 2 ** -21;
 foreach ($cases as [$type, $values, $mean, $deviation]) {
     $a = NDArray::from($values, DType::of($type));
     $errors = [abs((float) $a->mean() / $mean - 1), abs((float) $a->std() / $deviation - 1)];
-    check($type, max($errors) <= $allowed ? [] : $errors, []);
+    check($type, largest_error($errors) <= $allowed ? [] : $errors, []);
 }
 ?>
 --EXPECT--

@@ -17,7 +17,26 @@ function layer_argument(mixed $argument): mixed
     return $argument['axes'] ? $stored[$argument['index']]->transpose($argument['axes']) : $stored[$argument['index']];
 }
 
-/** Null if the call gives NumPy's answer. The tolerance is relative, and absolute for answers within 1. */
+/**
+ * For each element of an answer, the size that its error is measured by: its own, or if that is smaller, the size of
+ * the largest in its row, up to 1. A small element may be the difference of larger ones, and as inexact as they are.
+ *
+ * @param list<float> $answer
+ * @return list<float>
+ */
+function error_scales(array $answer, int $rowLength): array
+{
+    $scales = [];
+    foreach (array_chunk(array_map(abs(...), $answer), max(1, $rowLength)) as $sizes) {
+        $largest = max([0.0, ...array_filter($sizes, is_finite(...))]);
+        foreach ($sizes as $size) {
+            $scales[] = max($size, min(1.0, $largest));
+        }
+    }
+    return $scales;
+}
+
+/** Null if the call gives NumPy's answer. */
 function layer_difference(array $case): ?string
 {
     $result = [NN::class, $case['function']](...array_map(layer_argument(...), $case['arguments']));
@@ -28,9 +47,11 @@ function layer_difference(array $case): ?string
     array_walk_recursive($rows, function (float $value) use (&$values) {
         $values[] = $value;
     });
-    foreach (array_values(unpack('e*', base64_decode($case['answer']['bytes']))) as $i => $wanted) {
+    $answer = array_values(unpack('e*', base64_decode($case['answer']['bytes'])));
+    $scales = error_scales($answer, $result->shape[$result->ndim - 1]);
+    foreach ($answer as $i => $wanted) {
         $agrees = is_finite($wanted)
-            ? abs($values[$i] - $wanted) <= $case['tolerance'] * max(1, abs($wanted))
+            ? abs($values[$i] - $wanted) <= $case['tolerance'] * $scales[$i]
             : $values[$i] === $wanted || is_nan($values[$i]) && is_nan($wanted);
         if (!$agrees) {
             return "element $i is " . var_export($values[$i], true) . ', not ' . var_export($wanted, true);
@@ -39,13 +60,21 @@ function layer_difference(array $case): ?string
     return null;
 }
 
-/** Prints each case that differs, and then how many there are. Those in Float64 need a device that has it. */
+/** Null if the call is refused because the device has no doubles. */
+function refusal_difference(array $case): ?string
+{
+    $failure = failure_of(fn () => layer_difference($case));
+    return str_contains($failure, 'cl_khr_fp64') ? null : "$failure, on a device with no doubles";
+}
+
+/** Prints each case that differs, and then how many there are. */
 function compare_layers(string $group): void
 {
     $oracle = proc_open([python(), '-B', __DIR__ . '/cases.py', $group], [1 => ['pipe', 'w']], $pipes);
     for ($count = 0; $case = json_decode((string) fgets($pipes[1]), true); $count++) {
         try {
-            $difference = $case['dtype'] !== 'Float64' || has_float64() ? layer_difference($case) : null;
+            $canRun = $case['dtype'] !== 'Float64' || has_float64();
+            $difference = $canRun ? layer_difference($case) : refusal_difference($case);
         } catch (Throwable $error) {
             $difference = $error->getMessage();
         }

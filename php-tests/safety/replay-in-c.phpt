@@ -1,10 +1,5 @@
 --TEST--
 The fuzzer's replay in C tells its verdicts apart, and wants a reason for each refusal that C runs correctly
---SKIPIF--
-<?php
-exec('echo "#include <CL/cl.h>" | ${CC:-cc} $CFLAGS -E - 2>&1', $output, $status);
-echo $status === 0 ? '' : 'skip there is no C compiler, or no cl.h';
-?>
 --FILE--
 <?php
 use OpenCL\Fuzz\{Refusals, Sample};
