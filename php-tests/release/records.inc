@@ -7,23 +7,24 @@ declare(strict_types=1);
 
 require_once __DIR__ . '/../common.inc';
 
-/** @return array<string, array<string, mixed>> The entries of one release's index, such as "surface". */
+/** @return array<string, array<mixed>> The entries of one release's index, such as "names". */
 function read_index(string $release, string $index): array
 {
     $entries = json_decode(file_get_contents(__DIR__ . "/$release/$index.json"), true, flags: JSON_THROW_ON_ERROR);
     return $entries ?: exit("$release/$index.json is empty\n");
 }
 
-/** @return list<string> */
-function releases(): array
+/** @return list<string> A format is recorded only by the release that brought or changed it. */
+function releases_with(string $file): array
 {
-    return array_map(basename(...), glob(__DIR__ . '/*', GLOB_ONLYDIR)) ?: exit("no release is recorded\n");
+    $paths = glob(__DIR__ . "/*/$file") ?: exit("no release has $file\n");
+    return array_map(fn (string $path): string => basename(dirname($path)), $paths);
 }
 
 /** @return Generator<string, array<string, mixed>> An index's entries in every release, keyed by "release/name". */
 function recorded(string $index): Generator
 {
-    foreach (releases() as $release) {
+    foreach (releases_with("$index.json") as $release) {
         foreach (read_index($release, $index) as $name => $entry) {
             yield "$release/$name" => $entry;
         }
@@ -40,5 +41,6 @@ function expect_same(string $label, mixed $actual, mixed $expected): void
 
 function device_has_dtype(string $dtype): bool
 {
-    return $dtype !== 'Float64' || OpenCL\Context::default()->device->supports('cl_khr_fp64');
+    $needsDoubles = in_array($dtype, ['Float64', 'Complex128'], true);
+    return !$needsDoubles || OpenCL\Context::default()->device->supports('cl_khr_fp64');
 }
