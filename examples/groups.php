@@ -7,33 +7,59 @@
 
 declare(strict_types=1);
 
-use OpenCL\DType;
 use OpenCL\NDArray;
 
 require __DIR__ . '/lib/table.php';
 
-/** @return array{list<array<string, ?string>>, list<string>} the rows, and the names of the numeric columns */
+/** @return array{list<array<string, string|float|null>>, list<string>} the rows, and the numeric columns' names */
 function read_arff(string $path): array
 {
-    $text = is_file($path) ? implode(gzfile($path)) : stop("$path is not a file");
-    preg_match_all('/^@attribute\s+(\S+)\s+(real|numeric|integer)?/mi', $text, $header);
-    $rows = [];
-    foreach (preg_grep('/^[^%@\s]/', preg_split('/\R/', $text)) as $line) {
-        $cells = array_map(fn (string $cell): ?string => $cell === '?' ? null : $cell, str_getcsv($line, escape: ''));
-        $rows[] = count($cells) === count($header[1]) ? array_combine($header[1], $cells) : stop("$path is not ARFF");
+    [$rows, $names, $numeric] = [[], [], []];
+    foreach (filled_lines($path) as $number => $line) {
+        $line = trim($line);
+        if ($line === '' || $line[0] === '%') {
+            continue;
+        }
+        preg_match('//u', $line) || stop("$path, line $number is not UTF-8. Save the file as UTF-8");
+        if (preg_match('/^@attribute\s+(?|"(.*?)"|\'(.*?)\'|(\S+))\s+(real|numeric|integer)?/i', $line, $found)) {
+            if (isset($found[2])) {
+                $numeric[count($names)] = $found[1];
+            }
+            $names[] = $found[1];
+        } elseif ($line[0] !== '@') {
+            $names || stop("$path is not ARFF: no @attribute comes before line $number");
+            $rows[] = array_combine($names, read_cells("$path, line $number", $line, count($names), $numeric));
+        }
     }
-    return [$rows, array_values(array_intersect_key($header[1], array_filter($header[2])))];
+    return [$rows, array_values($numeric)];
+}
+
+/**
+ * @param array<int, string> $numeric the numeric columns, by their positions
+ * @return list<string|float|null> with null for a missing value
+ */
+function read_cells(string $place, string $line, int $width, array $numeric): array
+{
+    // ARFF has both kinds of quote.
+    $quote = preg_match('/(^|,)\s*\'/', $line) ? "'" : '"';
+    $cells = array_map(trim(...), str_getcsv($line, enclosure: $quote, escape: ''));
+    count($cells) === $width || stop("$place has " . count($cells) . " columns, and there are $width attributes");
+    $known = array_diff($cells, ['?', '']);
+    $numbers = to_numbers($place, array_intersect_key($known, $numeric));
+    return array_replace(array_fill(0, $width, null), $known, $numbers);
 }
 
 [, $path, $by] = count($argv) === 3 ? $argv : stop('Usage: groups.php TABLE COLUMN');
 [$rows, $columns] = read_arff($path);
-$labels = array_map(fn (?string $label): string => $label ?? '?', array_column($rows, $by)) ?: stop("No column $by");
+$labels = array_map(fn (mixed $label): string => (string) ($label ?? '?'), array_column($rows, $by));
+$labels || stop("$path has no values in a column $by");
+$columns || stop("$path has no numeric column");
 
 // Groups are numbered from 0, and null loads as NaN.
 $names = array_values(array_unique($labels));
 $numbers = array_flip($names);
 $groups = NDArray::from(array_map(fn (string $label): int => $numbers[$label], $labels));
-$values = NDArray::from($rows, DType::Float32, columns: $columns);
+$values = NDArray::from($rows, columns: $columns);
 
 $means = $values->meanBy($groups, skipNan: true);
 $statistics = [

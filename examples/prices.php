@@ -6,7 +6,6 @@
 
 declare(strict_types=1);
 
-use OpenCL\DType;
 use OpenCL\NDArray;
 
 const FEATURES = ['area', 'rooms', 'age'];
@@ -59,6 +58,22 @@ function invent_flats(PDO $database): void
     $database->commit();
 }
 
+/**
+ * Ends the script with a response that names the cell, if one is not a number.
+ *
+ * @param iterable<mixed> $values
+ * @param list<string>|null $columns
+ */
+function numbers_of(iterable $values, ?array $columns = null): NDArray
+{
+    try {
+        return NDArray::from($values, columns: $columns);
+    } catch (TypeError $error) {
+        echo json_encode(['error' => strstr($error->getMessage(), '[')]), "\n";
+        exit(1);
+    }
+}
+
 $path = $argv[1] ?? exit("Usage: prices.php DATABASE [AREA [ROOMS [AGE]]]\n");
 $isNew = !file_exists($path);
 $database = new PDO("sqlite:$path");
@@ -70,19 +85,14 @@ $database->exec('CREATE TABLE IF NOT EXISTS models (model TEXT)');
 $stored = $database->query('SELECT model FROM models')->fetchColumn();
 if ($stored === false) {
     $rows = $database->query('SELECT * FROM flats WHERE price IS NOT NULL');
-    $table = NDArray::from($rows, DType::Float32, columns: [...FEATURES, 'price']);
+    $table = numbers_of($rows, [...FEATURES, 'price']);
     $model = PriceModel::fit($table[':, :-1'], $table[':, -1']);
     $database->prepare('INSERT INTO models VALUES (?)')->execute([serialize($model)]);
 } else {
     $model = unserialize($stored, ['allowed_classes' => [PriceModel::class, NDArray::class]]);
 }
 
-try {
-    $flat = NDArray::from(array_combine(FEATURES, array_pad(array_slice($argv, 2, 3), 3, null)), DType::Float32);
-} catch (TypeError $error) {
-    echo json_encode(['error' => strstr($error->getMessage(), '[')]), "\n";
-    exit(1);
-}
+$flat = numbers_of(array_combine(FEATURES, array_pad(array_slice($argv, 2, 3), 3, NAN)));
 echo json_encode([
     'fitted_now' => $stored === false,
     'price' => $model->predict($flat),

@@ -2,26 +2,18 @@
 
 // Fits ridge regressions on four rows in five, and keeps the penalty that does best on the fifth:
 //   ridge.php FEATURES TARGETS
-// Both files hold numbers with spaces between them, a row on each line, and may be gzipped. Try scikit-learn's
+// Both files are tables of numbers, with commas or spaces between them, and may be gzipped. Try scikit-learn's
 // sklearn/datasets/data/diabetes_data_raw.csv.gz and diabetes_target.csv.gz, the patients of Efron, Hastie, Johnstone
 // and Tibshirani, "Least Angle Regression" (2004).
 
 declare(strict_types=1);
 
-use OpenCL\DType;
 use OpenCL\Linalg;
 use OpenCL\NDArray;
 
 require __DIR__ . '/lib/table.php';
 
 const PENALTIES = [0.1, 1, 10, 100, 1000];
-
-function read_numbers(string $path): NDArray
-{
-    is_file($path) || stop("$path is not a file");
-    $lines = preg_split('/\R+/', trim(implode(gzfile($path))));
-    return NDArray::from(array_map(fn (string $line): array => preg_split('/ +/', $line), $lines), DType::Float32);
-}
 
 count($argv) === 3 || stop('Usage: ridge.php FEATURES TARGETS');
 [$features, $targets] = [read_numbers($argv[1]), read_numbers($argv[2])];

@@ -12,13 +12,15 @@ const STEPS = 300;
 const LEARNING_RATE = 0.5;
 
 [$features, $labels] = split_table(read_table($argv[1] ?? stop('Usage: softmax.php TABLE')));
+// The labels are numbered from 0, whatever they were.
+[$classes, $labels] = $labels->uniqueInverse();
 $heldOut = intdiv(count($features), 5);
 [$test, $train] = NDArray::permutation(count($features), seed: 1)->split([$heldOut]);
 
 $x = $features[$train];
 [$mean, $scale] = [$x->mean(0), $x->std()];
 $x = ($x - $mean) / $scale;
-$wanted = $labels[$train][':, None']->eq(NDArray::arange($labels->max()->item() + 1));
+$wanted = $labels[$train][':, None']->eq(NDArray::arange(count($classes)));
 $weights = NDArray::zeros([$x->shape[1], $wanted->shape[1]]);
 $bias = NDArray::zeros([$wanted->shape[1]]);
 

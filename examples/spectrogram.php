@@ -24,9 +24,13 @@ function read_wav(string $path): array
         $chunks[$name] = substr($file, $at + 8, $size);
     }
     $format = unpack('x2/vchannels/Vrate/x6/vbits', str_pad($chunks['fmt'] ?? '', 16, "\0"));
-    ($format['bits'] === 16 && isset($chunks['data'])) || stop("$path is not a WAV file of 16-bit samples");
-    $samples = NDArray::fromBytes($chunks['data'], DType::Int16, [intdiv(strlen($chunks['data']), 2)]);
-    return [$samples->reshape([-1, $format['channels']])->mean(1), $format['rate']];
+    ($format['channels'] > 0 && $format['rate'] > 0 && isset($chunks['data'])) || stop("$path is not a WAV file");
+    $format['bits'] === 16 || stop("$path has samples of $format[bits] bits. Save it with 16");
+    // A recording that was cut short may end within a sample.
+    $length = intdiv(strlen($chunks['data']), 2 * $format['channels']);
+    $bytes = substr($chunks['data'], 0, $length * 2 * $format['channels']);
+    $samples = NDArray::fromBytes($bytes, DType::Int16, [$length, $format['channels']]);
+    return [$samples->mean(1), $format['rate']];
 }
 
 extension_loaded('gd') || stop('This example needs the gd extension (php-gd on Debian and Ubuntu).');

@@ -18,8 +18,12 @@ preg_match('/squared distance (\d+)/', $run('kmeans'), $found);
 check('k-means', abs($found[1] / $inertia - 1) < 1e-4, true);
 
 check('softmax', (float) $run('softmax') >= 90, true);
+$signs = scratch_folder() . '/signs.csv';
+file_put_contents($signs, str_repeat("-2,-1\n3,1\n", 20));
+check('labels below zero', run_php([__DIR__ . '/../../examples/softmax.php', $signs])[1], "100.0% of 8 held-out rows are right\n");
 ?>
 --EXPECT--
 nearest: ok
 k-means: ok
 softmax: ok
+labels below zero: ok

@@ -22,9 +22,16 @@ print("|", abs(picture - np.load(sys.argv[2])).max())', $recording, "$folder/our
 // Mesa may print a warning of its own first.
 check('summary', [$result[0], substr($result[1], -strlen($summary))], [0, $summary]);
 check('each pixel is within 1', in_array(trim($distance), ['0.0', '1.0'], true) ?: $distance, true);
-echo implode(' ', $run(__FILE__));
+
+$bytes = file_get_contents($recording);
+file_put_contents("$folder/cut.wav", substr($bytes, 0, -1));
+check('a recording that is cut short', str_ends_with($run("$folder/cut.wav")[1], $summary), true);
+file_put_contents("$folder/wide.wav", substr_replace($bytes, pack('v', 24), 34, 2));
+echo implode(' ', $run("$folder/wide.wav")), implode(' ', $run(__FILE__));
 ?>
 --EXPECTF--
 summary: ok
 each pixel is within 1: ok
-1 %s is not a WAV file of 16-bit samples
+a recording that is cut short: ok
+1 %s has samples of 24 bits. Save it with 16
+1 %s is not a WAV file
