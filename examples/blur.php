@@ -35,26 +35,21 @@ function blur(GdImage $picture): GdImage
     return $image->toGd();
 }
 
-function fail(string $message): never
-{
-    fwrite(STDERR, "$message\n");
-    exit(1);
-}
-
 // The benchmark includes this file for blur() alone.
 if (get_included_files()[0] === __FILE__) {
-    extension_loaded('gd') || fail('This example needs the gd extension (php-gd on Debian and Ubuntu).');
-    [, $inPath, $outPath] = count($argv) === 3 ? $argv : fail('Usage: blur.php IN OUT');
+    require __DIR__ . '/lib/command.php';
+    require __DIR__ . '/lib/picture.php';
+
+    [, $inPath, $outPath] = count($argv) === 3 ? $argv : throw new RuntimeException('Usage: blur.php IN OUT');
     $save = match (strtolower(pathinfo($outPath, PATHINFO_EXTENSION))) {
         'png' => 'imagepng',
         'jpg', 'jpeg' => 'imagejpeg',
         'webp' => 'imagewebp',
-        default => fail("$outPath must end in .png, .jpg or .webp."),
+        default => throw new RuntimeException("$outPath must end in .png, .jpg or .webp"),
     };
     // With the GD that PHP bundles, a photograph and its blurred copy count against this limit.
     ini_set('memory_limit', '-1');
-    $bytes = @file_get_contents($inPath) ?: fail("Cannot read $inPath.");
-    $picture = @imagecreatefromstring($bytes) ?: fail("$inPath is not a picture that GD can read.");
-    @$save(blur($picture), $outPath) || fail("Cannot write $outPath.");
+    $picture = read_picture($inPath);
+    @$save(blur($picture), $outPath) || throw new RuntimeException("Cannot write $outPath");
     printf("Wrote %s, %d × %d pixels.\n", $outPath, imagesx($picture), imagesy($picture));
 }

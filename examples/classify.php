@@ -10,14 +10,13 @@ use Models\Hub;
 use Models\ResNet;
 
 require __DIR__ . '/lib/command.php';
+require __DIR__ . '/lib/picture.php';
 require __DIR__ . '/models/ResNet.php';
 
-extension_loaded('gd') || throw new RuntimeException('This example needs the gd extension (php-gd).');
 in_array($argc, [2, 3, 4]) || throw new RuntimeException('Usage: classify.php IMAGE [MODEL [LABELS]]');
 [, $path, $model, $labels] = $argv + [2 => 'timm/resnet18.a1_in1k', 'microsoft/resnet-50'];
 
-$bytes = is_file($path) ? file_get_contents($path) : throw new RuntimeException("$path is not a file");
-$image = @imagecreatefromstring($bytes) ?: throw new RuntimeException("$path is not a picture that GD can read");
+$image = read_picture($path);
 $names = Hub::json(Hub::folder($labels, ['config.json']) . '/config.json')['id2label']
     ?? throw new RuntimeException("The config.json of $labels has no id2label");
 

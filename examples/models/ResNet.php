@@ -53,7 +53,7 @@ final class ResNet
         $x = NDArray::fromImage($image, channels: 3)->astype(DType::Float32)->transpose([2, 0, 1])->expandDims(0);
         $x = NN::interpolate($x, $scaled, mode: $settings['interpolation'], antialias: true);
         $x = $x["0, :, $middle[0], $middle[1]"]->clip(0, 255) / 255;
-        $byChannel = fn (string $name): NDArray => NDArray::from($settings[$name])->reshape([3, 1, 1]);
+        $byChannel = fn (string $name): NDArray => NDArray::from($settings[$name], $x->dtype)->reshape([3, 1, 1]);
         return ($x - $byChannel('mean')) / $byChannel('std');
     }
 

@@ -63,17 +63,33 @@ final class Passage
         }
     }
 
-    /** @return Generator<int, string> valid UTF-8 by line number; a long line comes in parts, cut at a space */
+    /** @return Generator<int, string> by line number; a long line comes in parts */
     private static function lines(string $path): Generator
     {
         $file = @fopen($path, 'r') ?: throw new RuntimeException("Cannot read $path");
-        for ($number = 1; ($line = fgets($file)) !== false; $number++) {
-            $line = strtr(mb_scrub($line, 'UTF-8'), ["\u{FEFF}" => '', "\r\n" => "\n"]);
-            for ($at = 0; $at < strlen($line); $at += strlen($part)) {
-                $part = mb_strcut(substr($line, $at, self::LONGEST + 1), 0, self::LONGEST, 'UTF-8');
-                $space = strlen($line) - $at > self::LONGEST ? strrpos($part, ' ') : false;
-                yield $number => $part = $space ? substr($part, 0, $space + 1) : $part;
+        for ($number = 1; ($text = fgets($file)) !== false;) {
+            // UTF-16 can pass for UTF-8 that is full of zeros.
+            if (!mb_check_encoding($text, 'UTF-8') || str_contains($text, "\0")) {
+                throw new RuntimeException("$path, line $number is not UTF-8 text. Save the file as UTF-8");
             }
+            $text = strtr($text, ["\u{FEFF}" => '', "\r\n" => "\n", "\r" => "\n"]);
+            foreach (preg_split('/(?<=\n)/', $text, flags: PREG_SPLIT_NO_EMPTY) as $line) {
+                foreach (self::parts($line) as $part) {
+                    yield $number => $part;
+                }
+                $number++;
+            }
+        }
+    }
+
+    /** @return Generator<string> each fits a passage, and ends at a space where there is one */
+    private static function parts(string $line): Generator
+    {
+        for ($at = 0; $at < strlen($line); $at += strlen($part)) {
+            $part = mb_strcut(substr($line, $at, self::LONGEST + 1), 0, self::LONGEST, 'UTF-8');
+            $space = strlen($line) - $at > self::LONGEST ? strrpos($part, ' ') : false;
+            $part = $space ? substr($part, 0, $space + 1) : $part;
+            yield $part;
         }
     }
 }

@@ -23,7 +23,7 @@ within 1: ok
 Wrote %s.png, 1 × 1 pixels.
 within 1: ok
 1 Usage: blur.php IN OUT
-1 %s is not a picture that GD can read.
-1 Cannot read %s.absent.
-1 %s.txt must end in .png, .jpg or .webp.
-1 Cannot write %s.
+1 %s is not a picture that GD can read
+1 %s.absent is not a file
+1 %s.txt must end in .png, .jpg or .webp
+1 Cannot write %s

@@ -14,6 +14,7 @@ $texts = [[2, 40, 7, 3], range(2, 38), [2, 3], [2, 0, 0, 88, 3]];
 $answer = reference('bert', $folder, $texts);
 
 check_close('a padded batch', (new Bert($config, $weights))->embed($texts), $answer, 1e-5);
+check_no_doubles('no doubles', fn () => (new Bert($config, $weights))->embed($texts));
 $half = (new Bert($config, $weights, DType::Float16))->embed($texts);
 check_close('Float16', $half, $answer, 5e-3);
 check('its type', $half->dtype, DType::Float32);
@@ -22,6 +23,7 @@ check_failure('another activation', fn () => new Bert(['hidden_act' => 'relu'] +
 ?>
 --EXPECT--
 a padded batch: ok
+no doubles: ok
 Float16: ok
 its type: ok
 another model: ok

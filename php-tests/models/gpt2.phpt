@@ -15,6 +15,7 @@ reference('write_gpt2', $folder = scratch_tree(), -1);
 check('the answer varies', count(array_unique($tokens)) > 10, true);
 check_close('logits of the prompt', $gpt->forward($prompt, $cache), $logits[0], 1e-4);
 check_close('logits from the cache', $gpt->forward([$tokens[0]], $cache), $logits[1], 1e-4);
+check_no_doubles('no doubles', fn () => [...$gpt->generate($prompt, 2)]);
 
 [$made, $built] = [[], []];
 foreach ($gpt->generate($prompt, 1000) as $made[]) {
@@ -37,6 +38,7 @@ check('the end of the text', [...Gpt2::load($folder)->generate($prompt, 20)], $b
 the answer varies: ok
 logits of the prompt: ok
 logits from the cache: ok
+no doubles: ok
 tokens, to the end of the window: ok
 compiles after the fourth token: ok
 an empty prompt: ok

@@ -2,6 +2,7 @@
 
 // What the tests of the examples' models share.
 
+use OpenCL\Context;
 use OpenCL\NDArray;
 
 require_once __DIR__ . '/../arrays/arrays.inc';
@@ -35,6 +36,13 @@ function check_close(string $label, NDArray $result, array $answer, float $toler
         fn (float $difference) => !(abs($difference) <= $tolerance),
     );
     check($label, array_slice($far, 0, 3, true), []);
+}
+
+/** Prints "$label: ok" if the work launches kernels in Float32, and none in Float64, which most GPUs do slowly. */
+function check_no_doubles(string $label, callable $work): void
+{
+    $names = array_column(Context::default()->profile(fn () => json_encode($work())), 'name');
+    check($label, preg_grep('/Float32/', $names) ? preg_grep('/Float64/', $names) : 'no kernel of floats', []);
 }
 
 /** Runs a command of examples/ within the default memory limit, and with no way to a hub: [exit status, output]. */

@@ -8,7 +8,7 @@ mbstring
 use Models\{Vocabulary, WordPiece};
 use OpenCL\{DType, NDArray};
 require __DIR__ . '/models.inc';
-require EXAMPLES . '/models/WordPiece.php';
+require EXAMPLES . '/search/SearchIndex.php';
 
 $scratch = scratch_tree();
 [$model, $notes, $index] = ["$scratch/tiny model", "$scratch/my notes", "$scratch/my index.safetensors"];
@@ -38,6 +38,7 @@ arsort($scores);
 $best = array_keys(array_slice($scores, 0, 5));
 $wanted = implode(array_map(fn ($name) => sprintf("%.3f  %s:1\n    %s\n\n", $scores[$name], $name, $texts[$name]), $best));
 check('the answer', run_example('search/ask.php', $index, $question), [0, $wanted]);
+check_no_doubles('no doubles', fn () => Search\SearchIndex::open($index)->search($question));
 check_refusal('an empty question', run_example('search/ask.php', $index, ' '), 'The question is empty');
 
 $address = serve(EXAMPLES . '/search/page.php', ['SEARCH_INDEX' => $index], "$scratch/log");
@@ -75,6 +76,7 @@ no index: ok
 no model: ok
 progress: ok
 the answer: ok
+no doubles: ok
 an empty question: ok
 the page: ok
 is escaped: ok
