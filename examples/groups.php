@@ -67,9 +67,7 @@ $statistics = [
     'mean' => $means,
     'std' => (($values - $means[$groups]) ** 2)->meanBy($groups, skipNan: true)->sqrt(),
     'min' => $values->minBy($groups, skipNan: true),
-    'median' => NDArray::stack(
-        array_map(fn (int $group): NDArray => $values[$groups->eq($group)]->median(0, skipNan: true), $numbers),
-    ),
+    'median' => $values->medianBy($groups, skipNan: true),
     'max' => $values->maxBy($groups, skipNan: true),
 ];
 
