@@ -76,12 +76,12 @@ final class Context
     }
 
     /**
-     * A new buffer.
+     * A new buffer. With no type it holds `float`, and refuses an int that a `float` would round.
      *
      * @param array<mixed>|string|int $data Values, their bytes, or a count of zeros.
      * @throws Exception
      */
-    public function buffer(array|string|int $data, Type|string $type = 'float'): Buffer
+    public function buffer(array|string|int $data, Type|string|null $type = null): Buffer
     {
     }
 
@@ -112,7 +112,7 @@ final class Context
 
     /**
      * The array kept under this key, or else what `$make` returns, which is then kept as long as the context lives.
-     * A PHP array of arrays is kept and dropped as one.
+     * A PHP array of arrays is kept and dropped as one. Each `open_basedir` has keys of its own.
      * `opencl.persistent_memory` caps the total, and the least recently used goes first.
      *
      * @template T of NDArray|array<NDArray>

@@ -18,7 +18,7 @@ final class Linalg
 
     /**
      * The `x` that brings `$a->matmul(x)` nearest to `$b`, and of several the shortest. Singular values below `$rtol`
-     * of the largest count as 0.
+     * of the largest count as 0; the default is that of `pinv()`.
      *
      * @param NDArray|array<mixed>|int|float|bool $a
      * @param NDArray|array<mixed>|int|float|bool $b

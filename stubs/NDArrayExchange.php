@@ -21,13 +21,19 @@ trait NDArrayExchange
 
     /**
      * Streams the arrays of a `.npz` or safetensors file to the device. The contents tell which it is.
-     * `$map` is as for `load()`. A `.npz` file is always copied.
+     * `$map` is as for `load()`. A `.npz` file is always copied. With `$names`, only those arrays are read, in that
+     * order, whatever else the file holds.
      *
+     * @param list<int|string>|null $names
      * @return array<int|string, NDArray>
      * @throws Exception if the file cannot be read, or is cut or damaged.
      */
-    public static function loadAll(string $path, ?Context $context = null, bool $map = false): array
-    {
+    public static function loadAll(
+        string $path,
+        ?Context $context = null,
+        bool $map = false,
+        ?array $names = null,
+    ): array {
     }
 
     /**
@@ -65,6 +71,7 @@ trait NDArrayExchange
 
     /**
      * Writes the values in C order to a C array, or where a C pointer leads, which must have the room.
+     * Floats are converted for a `float` or a `double`.
      *
      * @throws Exception
      */
@@ -91,7 +98,7 @@ trait NDArrayExchange
     {
     }
 
-    /** Nested lists, with null for NaN and the infinities. */
+    /** Nested lists, with null for NaN and the infinities, and a string for a `UInt64` past `PHP_INT_MAX`. */
     public function jsonSerialize(): mixed
     {
     }

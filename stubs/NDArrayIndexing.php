@@ -29,7 +29,7 @@ trait NDArrayIndexing
 
     /**
      * A copy in which the indexed part holds `$value`. The index may be a mask, or positions of rows, of which the last
-     * counts where one comes twice.
+     * counts where one comes twice. An array of integers refuses a value that it cannot hold.
      *
      * @param NDArray|array<mixed>|string|int $index
      * @param NDArray|array<mixed>|int|float|bool $value
@@ -40,6 +40,7 @@ trait NDArrayIndexing
 
     /**
      * A copy with `$values` added to the rows at those positions, once for each time that a row is named.
+     * An array of integers refuses a fraction.
      *
      * @param NDArray|array<mixed>|int|float|bool $indices
      * @param NDArray|array<mixed>|int|float|bool $values

@@ -10,8 +10,8 @@ namespace OpenCL;
 trait NDArrayMaking
 {
     /**
-     * From nested lists, rows with keys, or any iterable, which is streamed. Without a type, one float among the values
-     * gives `Float32`, ints give `Int64` and bools `Bool`. Numeric strings count as numbers, and null as NaN.
+     * From nested lists, rows with keys, or any iterable, which is streamed. Without a type, a float or a null
+     * gives `Float64`, ints give `Int64` and bools `Bool`. Numeric strings count as numbers, and null as NaN.
      *
      * @param iterable<mixed> $values
      * @param list<int|string>|null $columns The keys of the rows' cells to take, in this order.
@@ -36,7 +36,7 @@ trait NDArrayMaking
     }
 
     /**
-     * All 0; `Float32` by default.
+     * All 0; `Float64` by default.
      *
      * @param list<int> $shape
      */
@@ -45,7 +45,7 @@ trait NDArrayMaking
     }
 
     /**
-     * All 1; `Float32` by default.
+     * All 1; `Float64` by default.
      *
      * @param list<int> $shape
      */

@@ -21,10 +21,11 @@ trait NDArrayOrder
 
     /**
      * The `$k` largest values, largest first, and their positions; or without `$largest` the smallest.
+     * NaN counts as the largest, unless `$skipNan` puts it after every number.
      *
      * @return array{NDArray, NDArray}
      */
-    public function topk(int $k, int $axis = -1, bool $largest = true): array
+    public function topk(int $k, int $axis = -1, bool $largest = true, bool $skipNan = false): array
     {
     }
 
@@ -51,8 +52,8 @@ trait NDArrayOrder
     {
     }
 
-    /** The distinct values, in rising order. Each NaN is distinct. */
-    public function uniqueValues(): NDArray
+    /** The distinct values, in rising order. Each NaN is distinct, unless `$equalNan` makes all one value. */
+    public function uniqueValues(bool $equalNan = false): NDArray
     {
     }
 
@@ -61,7 +62,7 @@ trait NDArrayOrder
      *
      * @return array{NDArray, NDArray}
      */
-    public function uniqueCounts(): array
+    public function uniqueCounts(bool $equalNan = false): array
     {
     }
 
@@ -70,7 +71,7 @@ trait NDArrayOrder
      *
      * @return array{NDArray, NDArray}
      */
-    public function uniqueInverse(): array
+    public function uniqueInverse(bool $equalNan = false): array
     {
     }
 
@@ -79,7 +80,7 @@ trait NDArrayOrder
      *
      * @return array{NDArray, NDArray, NDArray, NDArray}
      */
-    public function uniqueAll(): array
+    public function uniqueAll(bool $equalNan = false): array
     {
     }
 }

@@ -12,6 +12,7 @@ trait NDArrayProducts
     /**
      * The product of vectors, matrices or batches of matrices, as `$dtype` if that is given. `Float16` and `BFloat16`
      * are added up as `Float32`. With `$fast`, tensor cores may round `Float32` operands to 10 bits.
+     * Integers of 8 or 16 bits give `Int32` where no sum can leave its range, and else `Int64`.
      *
      * @param NDArray|array<mixed>|int|float|bool $other
      */

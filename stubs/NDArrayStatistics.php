@@ -36,7 +36,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The mean. That of integers is computed wide, and rounded once to `$dtype` or `Float32`.
+     * The mean. That of integers is computed wide, and rounded once to `$dtype` or `Float64`.
      *
      * @param list<int>|int|null $axis
      */
@@ -146,6 +146,29 @@ trait NDArrayStatistics
      */
     public function maxBy(NDArray|array|int|float|bool $groups, ?int $count = null, bool $skipNan = false): NDArray
     {
+    }
+
+    /**
+     * The median of each group. One with no rows gets NaN.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $groups
+     */
+    public function medianBy(NDArray|array|int|float|bool $groups, ?int $count = null, bool $skipNan = false): NDArray
+    {
+    }
+
+    /**
+     * As `quantile()`, for each group. A list of fractions gives a first axis before that of the groups.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $groups
+     * @param NDArray|array<mixed>|int|float|bool $q
+     */
+    public function quantileBy(
+        NDArray|array|int|float|bool $groups,
+        NDArray|array|int|float|bool $q,
+        ?int $count = null,
+        bool $skipNan = false,
+    ): NDArray {
     }
 
     /**

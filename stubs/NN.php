@@ -84,7 +84,8 @@ final class NN
     }
 
     /**
-     * Divides the last axis by its root mean square, and multiplies by the weight.
+     * Divides the last axis by its root mean square, and multiplies by the weight. The default `$eps` is the epsilon
+     * of `Float64` for that type, and of `Float32` for all others.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @param NDArray|array<mixed>|int|float|bool|null $weight
@@ -92,7 +93,7 @@ final class NN
     public static function rmsNorm(
         NDArray|array|int|float|bool $x,
         NDArray|array|int|float|bool|null $weight = null,
-        float $eps = 1e-6,
+        ?float $eps = null,
     ): NDArray {
     }
 
@@ -137,16 +138,17 @@ final class NN
     }
 
     /**
-     * Resizes the last two axes. `$mode` is `"nearest"`, `"bilinear"` or `"bicubic"`. With `$antialias` a smaller
-     * picture averages all that it covers, as Pillow does.
+     * Resizes the last axes. `$mode` is `"nearest"`; `"linear"` for one axis; `"bilinear"` or `"bicubic"` for two; or
+     * `"trilinear"` for three. One `$size` for `"nearest"` is for all axes after the batch and the channels, or both of
+     * a matrix. With `$antialias` a smaller picture averages all that it covers, as Pillow does.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
-     * @param array{int, int}|int $size
+     * @param list<int>|int $size
      */
     public static function interpolate(
         NDArray|array|int|float|bool $x,
         array|int $size,
-        string $mode = 'bilinear',
+        string $mode = 'nearest',
         bool $antialias = false,
     ): NDArray {
     }

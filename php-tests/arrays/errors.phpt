@@ -42,7 +42,7 @@ foreach ([
     show_failure($call);
 }
 ?>
---EXPECT--
+--EXPECTF--
 ValueError: shapes [2, 3] and [2] cannot be broadcast together
 ValueError: OpenCL\NDArray::matmul(): shapes [2, 3] and [2, 3] cannot be multiplied: 3 columns meet 2 rows
 ValueError: OpenCL\NDArray::reshape(): Argument #1 ($shape) must hold the 6 elements of [2, 3], [4, -1] given
@@ -54,7 +54,7 @@ ValueError: OpenCL\NDArray::offsetGet(): the step must not be 0 for axis 0 of an
 ValueError: OpenCL\NDArray::offsetGet(): an index must be integers, start:stop:step slices, ... or None, with commas between; "1;2" given
 TypeError: OpenCL\NDArray::offsetGet(): Argument #1 ($offset) must be of type OpenCL\NDArray|array|string|int, float given
 ValueError: OpenCL\NDArray::take(): index 6 is out of range for axis 0 of length 6
-TypeError: OpenCL\NDArray::take(): indexing by an array is not defined for Float32; the indices must be integers
+TypeError: OpenCL\NDArray::take(): indexing by an array is not defined for Float%d; the indices must be integers
 ValueError: OpenCL\NDArray::topk(): Argument #1 ($k) must be between 0 and 3, 4 given
 ValueError: OpenCL\NDArray::with(): Argument #2 ($value) must fit the shape [3], [2] given
 ValueError: OpenCL\NDArray::item(): the array must have one element, but its shape is [2, 3]
@@ -63,7 +63,7 @@ ValueError: OpenCL\NDArray::max(): there is no element to pick along an empty ax
 ValueError: 300 is out of range for UInt8
 ValueError: an integer cannot be raised to the power -1; use astype() first
 TypeError: subtraction is not defined for Bool; use logicalXor()
-TypeError: a bitwise operation is not defined for Float32
+TypeError: a bitwise operation is not defined for Float%d
 TypeError: Unsupported operand types: OpenCL\NDArray + string
 TypeError: OpenCL\NDArray::add(): Argument #1 ($other) must be of type OpenCL\NDArray|array|int|float|bool, string given
 ValueError: OpenCL\NDArray::concat(): Argument #1 ($arrays) must have shapes that differ only along axis 0, [2, 3] and [3, 2] given

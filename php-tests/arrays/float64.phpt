@@ -11,8 +11,6 @@ try {
 } catch (OpenCL\Exception $error) {
     check("as the device allows", [str_contains($error->getMessage(), "cl_khr_fp64"), has_float64()], [true, false]);
 }
-check("no float64 unasked", [(NDArray::from([1]) / 2)->dtype, NDArray::from([1])->mean()->dtype], [DType::Float32, DType::Float32]);
 ?>
 --EXPECT--
 as the device allows: ok
-no float64 unasked: ok

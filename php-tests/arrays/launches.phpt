@@ -47,7 +47,7 @@ $shared = ($x->tanh() * $x->exp())->sin();
 check('two results of one kernel', growth('kernels_launched', fn () => [$shared->sum(1)->eval(), $shared->eval()]), 1);
 
 $part = fn (int $number) => NDArray::full([1, 64], $number, DType::Float32);
-for ($grid = NDArray::zeros([4096, 64])->eval(), $row = 0; $row < 50; $row++) {
+for ($grid = NDArray::zeros([4096, 64], DType::Float32)->eval(), $row = 0; $row < 50; $row++) {
     $before = $row === 20 ? $grid : $before ?? null;
     $grid = $grid->with($row, $part($row));
 }

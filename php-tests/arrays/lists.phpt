@@ -19,7 +19,7 @@ $circle[0] = &$circle;
 for ($huge = [1.0], $level = 0; $level < 12; $level++) {
     $huge = array_fill(0, 10, $huge);
 }
-foreach (["1, 2", [[1, 2], [3]], [[[1], [2]], [[3], 4]], [1, [2]], [[1, "two"]], [1, null], $circle] as $values) {
+foreach (["1, 2", [[1, 2], [3]], [[[1], [2]], [[3], 4]], [1, [2]], [[1, "two"]], $circle] as $values) {
     show_failure(fn () => NDArray::from($values));
 }
 show_failure(fn () => NDArray::from($huge));
@@ -28,14 +28,14 @@ show_failure(fn () => NDArray::fromBytes("abc", DType::Float32, [2]));
 ini_set("memory_limit", "32M");
 show_failure(fn () => NDArray::zeros([3000, 3000])->toArray());
 show_failure(fn () => NDArray::zeros([2 ** 30, 0])->toArray());
-show_failure(fn () => NDArray::zeros([3000, 3000])->toBytes());
+show_failure(fn () => NDArray::zeros([3000, 3000], DType::Float32)->toBytes());
 ?>
 --EXPECTF--
-Float32[[0],[]]
-Float32[[2,0],[[],[]]]
+Float%d[[0],[]]
+Float%d[[2,0],[[],[]]]
 Bool[[2],[true,false]]
 Int64[[2],[1,2]]
-Float32[[2,2],[[1.0,2.0],[3.0,4.5]]]
+Float%d[[2,2],[[1.0,2.0],[3.0,4.5]]]
 Int64[[1],[-9223372036854775808]]
 Int64[[2],[1,3]]
 Int64[[2],[1,5]]
@@ -48,7 +48,6 @@ ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1] has 1 elements whe
 ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1][1] is 4, and no list: the rows must all have one shape
 ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1] is a list where a number was expected: the rows must all have one shape
 TypeError: OpenCL\NDArray::from(): Argument #1 ($values) [0][1] must be a number, "two" given
-TypeError: OpenCL\NDArray::from(): Argument #1 ($values) [1] is null, which an integer cannot be; with a float $dtype it is NaN
 ValueError: OpenCL\NDArray::from(): Argument #1 ($values) must nest at most 16 levels deep
 ValueError: OpenCL\NDArray::from(): Argument #1 ($values) must fit the device's %d bytes, [10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 1] given
 ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1] must be a whole number between 0 and 255 for UInt8, 300 given

@@ -18,7 +18,7 @@ foreach ([5, 1025, 2049, 4097, 70001] as $length) {
 foreach ([7, 9000] as $length) {
     $values = array_map(fn () => [-0.0, 0.0, 1.0, -1.0][mt_rand(0, 3)], range(1, $length));
     $sorted = pack('g*', ...array_map(fn ($i) => $values[$i], stable_order($values)));
-    check("$length zeros of both signs", NDArray::from($values)->sort()->toBytes() === $sorted, true);
+    check("$length zeros of both signs", NDArray::from($values, OpenCL\DType::Float32)->sort()->toBytes() === $sorted, true);
 }
 ?>
 --EXPECT--

@@ -23,7 +23,7 @@ $bytes = NDArray::full([20, 1100], -128, DType::Int8)->eval();
 check('Int8 as Int32', $bytes->matmul($bytes->transpose(), DType::Int32)['19, 3']->item(), 1100 * 128 * 128);
 $bytes = NDArray::full([20, 383], 255, DType::UInt8)->eval();
 check('UInt8 as Int64', $bytes->matmul($bytes->transpose(), DType::Int64)->min()->item(), 383 * 255 * 255);
-check('UInt8 wraps', $bytes->matmul($bytes->transpose())->min()->item(), 383 * 255 * 255 % 256);
+check('UInt8 widens', $bytes->matmul($bytes->transpose())->min()->item(), 383 * 255 * 255);
 check('Bool', NDArray::eye(20)->astype(DType::Bool)->matmul(NDArray::ones([20, 20], DType::Bool))->all()->item(), true);
 $nan = made([40, 40])->with('3, 39', NAN)->eval();
 check('what lies past the depth does not count', $nan[':, :39']->matmul($nan[':39, :20'])->isnan()->any()->item(), false);
@@ -38,7 +38,7 @@ BFloat16 adds up as Float32: ok
 fast: ok
 Int8 as Int32: ok
 UInt8 as Int64: ok
-UInt8 wraps: ok
+UInt8 widens: ok
 Bool: ok
 what lies past the depth does not count: ok
 nothing to add up: ok

@@ -6,9 +6,25 @@ STDOUT
 <?php
 use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/arrays.inc';
-// The published first block of Philox4x32-10 for a zero key and counter starts 6627e8d5 e169c58d.
-$bits = NDArray::integers([1], PHP_INT_MIN, PHP_INT_MAX, seed: 0)->item();
-check("Philox", $bits ^ PHP_INT_MIN, 0x6627e8d5e169c58d);
+// SplitMix64 in Python's own integers. A seed's stream starts at that generator's first output.
+$expected = numpy('
+GAMMA, MASK = 0x9E3779B97F4A7C15, 2**64 - 1
+def mix(z):
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & MASK
+    z = (z ^ z >> 27) * 0x94D049BB133111EB & MASK
+    return z ^ z >> 31
+assert mix(GAMMA) == 0xE220A8397B1DCDAF
+print([mix(mix(7 + GAMMA) + i * GAMMA & MASK) - 2**63 for i in range(100)])');
+check("SplitMix64", NDArray::integers([100], PHP_INT_MIN, PHP_INT_MAX, seed: 7)->toArray(), json_decode($expected));
+// A normal number is the quantile of its word's lower 31 bits, with the highest for its sign.
+$words = NDArray::integers([1 << 20], PHP_INT_MIN, PHP_INT_MAX, seed: 7) >> 32;
+NDArray::saveAll($file = scratch_folder() . '/drawn.npz', ['words' => $words, 'normal' => NDArray::normal([1 << 20], seed: 7)]);
+check("the normal's shape, to its tails", numpy('import statistics
+drawn = np.load(sys.argv[1])
+words, normal = drawn["words"], drawn["normal"]
+some = np.concatenate([np.arange(5000), np.argsort(abs(normal))[-500:]])
+exact = np.array([statistics.NormalDist().inv_cdf((w & 2**31 - 1 | 1) / 2**32) * (-1 if w < 0 else 1) for w in words[some].tolist()])
+print(np.allclose(normal[some], exact, 3e-5, 2e-7), end="")', $file), 'True');
 $count = 200_000;
 [$uniform, $normal] = [NDArray::uniform([$count], -1, 3, seed: 7), NDArray::normal([$count], 5, 2, seed: 7)];
 $dice = NDArray::integers([$count], 1, 6, DType::UInt8, seed: 7);
@@ -25,10 +41,11 @@ check("no seed", NDArray::uniform([4])->toArray() === NDArray::uniform([4])->toA
 echo implode(" ", array_map(fn ($a) => hash("crc32b", $a->toBytes()), [$uniform, $normal, $dice])), "\n";
 ?>
 --EXPECT--
-Philox: ok
+SplitMix64: ok
+the normal's shape, to its tails: ok
 uniform: ok
 normal: ok
 both ends are drawn: ok
 half stays below its end: ok
 no seed: ok
-dd40e3f8 a7f67b41 8c1e8133
+56349c25 284a17e3 47b5314a

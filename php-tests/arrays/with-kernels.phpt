@@ -8,7 +8,7 @@ $gpu = Context::default();
 $twice = $gpu->build("kernel void twice(global const float *x, global float *y) { y[get_global_id(0)] = 2 * x[get_global_id(0)]; }")
     ->kernel("twice");
 $a = NDArray::from([[1.0, 2.0], [3.0, 4.0]]);
-$twice->run([$a->transpose(), $out = $a->toBuffer()], 4);
+$twice->run([$a->transpose(), $out = $a->astype(DType::Float32)->toBuffer()], 4);
 $copy = NDArray::fromBuffer($out, [2, 2]);
 $out->fill(0);
 check("through a kernel", [$copy->toArray(), $a->toArray()], [[[2.0, 6.0], [4.0, 8.0]], [[1.0, 2.0], [3.0, 4.0]]]);

@@ -73,6 +73,8 @@ $doctor('read-only', $in("$home/read-only"));
 $doctor('a file', $in("$cache/notes"));
 $doctor('impossible', $in("$cache/notes/cache"));
 $doctor('no name', $in(''));
+$output = $doctor('nowhere to write', 'TMPDIR=/proc ' . $in("$home/read-only"));
+check('the build says so too', str_contains($output, 'PoCL cannot write to'), true);
 $doctor('no room', "trap '' XFSZ; ulimit -f 8; " . $in("$home/full"));
 $doctor('no writable home', 'HOME=' . escapeshellarg("$home/read-only"));
 $doctor('another cause', 'POCL_EXTRA_BUILD_FLAGS=-Dsquare=,');
@@ -111,22 +113,23 @@ cured: status 0, runs a kernel
   ~/.cache/pocl/kcache
   no fault found
 other files stay: ok
-read-only: status 1, FAILS
+read-only: status 0, runs a kernel
+  ~/php-opencl-%d
+  no fault found
+a file: status 0, runs a kernel
+  ~/php-opencl-%d
+  no fault found
+impossible: status 0, runs a kernel
+  ~/php-opencl-%d
+  no fault found
+no name: status 0, runs a kernel
+  ~/php-opencl-%d
+  no fault found
+nowhere to write: status 1, FAILS
   ~/read-only
   FAULT: this user may not write to the folder (owner %s, mode 500)
   CURE: put that right, or set POCL_CACHE_DIR to a folder that only this user writes
-a file: status 1, FAILS
-  ~/.cache/pocl/kcache/notes
-  FAULT: it is a file, not a folder
-  CURE: put that right, or set POCL_CACHE_DIR to a folder that only this user writes
-impossible: status 1, no device
-  ~/.cache/pocl/kcache/notes/cache
-  FAULT: the folder does not exist, and PoCL cannot make it
-  CURE: put that right, or set POCL_CACHE_DIR to a folder that only this user writes
-no name: status 1, FAILS
-  ""
-  FAULT: POCL_CACHE_DIR is set, but empty
-  CURE: put that right, or set POCL_CACHE_DIR to a folder that only this user writes
+the build says so too: ok
 no room: status 1, FAILS
   ~/full
   FAULT: there is no room in the folder: its disk is full, or this user is at a limit

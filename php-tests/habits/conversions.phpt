@@ -7,7 +7,6 @@ require __DIR__ . '/../arrays/arrays.inc';
 $a = NDArray::from([[1.5, 2], [3, 4]]);
 check('casts', [(float) $a->sum(), (int) $a->sum(), (int) $a['0:1, 1'], sprintf('%.1f %d', $a->max(), $a->argmax())], [10.5, 10, 2, '4.0 3']);
 check('UInt64', (float) NDArray::from([-1], DType::UInt64), 2.0 ** 64);
-check('conditions', [(bool) $a->gt(9)->any(), (bool) $a->gt(0)->all(), (bool) $a->gt(9), (bool) ($a->sum() * 0)], [false, true, true, true]);
 check('one number compares', [$a->sum() > 10, $a->min() <=> $a->max(), $a->max() == '4', NDArray::full([], 0.1) == 0.1, NDArray::full([], NAN) >= 0], [true, -1, true, true, false]);
 check('numeric strings', [($a[0] * '2')->toArray(), ('1e1' - $a[0])->toArray(), (NDArray::from([3]) << '2')->toArray()], [[3.0, 4.0], [8.5, 8.0], [12]]);
 foreach ([fn () => (float) $a, fn () => (int) $a[':0'], fn () => (int) ($a->sum() / 0), fn () => $a->sum() % null, fn () => $a * '2 m'] as $call) {
@@ -46,7 +45,6 @@ check_with_float64('digits', fn () => array_map(fn ($x) => (float) (string) NDAr
 --EXPECT--
 casts: ok
 UInt64: ok
-conditions: ok
 one number compares: ok
 numeric strings: ok
 ValueError: An OpenCL\NDArray must have one element to be cast to float, but its shape is [2, 2]

@@ -17,22 +17,26 @@ $a[0]->copyTo($pointer);
 check('pointer', NDArray::fromBytes($pointer, DType::Float32, [4])->toArray(), [1.5, 2.0, 3.0, 6.0]);
 $a->astype(DType::Float16)->copyTo($halves = $ffi->new('uint16_t[2][3]'));
 check('halves', $halves[0][1], 0x4000);
+check_with_float64('to doubles', function () use ($a, $ffi) {
+    $a->astype(DType::Float32)->copyTo($doubles = $ffi->new('double[6]'));
+    return $doubles[0];
+}, 1.5);
 FFI::free($freed = $ffi->new('float[6]', false));
-foreach (['float[5]', 'int32_t[6]', 'double[6]', 'float *'] as $type) {
+foreach (['float[5]', 'int32_t[6]', 'float *'] as $type) {
     show_failure(fn () => $a->copyTo($ffi->new($type)));
 }
 show_failure(fn () => $a->copyTo($freed));
 show_failure(fn () => NDArray::fromBytes($floats, DType::Float32, [7]));
 show_failure(fn () => $a->copyTo('text'));
 ?>
---EXPECT--
+--EXPECTF--
 to: ok
 from: ok
 pointer: ok
 halves: ok
+to doubles: ok
 ValueError: OpenCL\NDArray::copyTo(): Argument #1 ($target) must have 24 bytes, 20 given
-ValueError: OpenCL\NDArray::copyTo(): Argument #1 ($target) must hold bytes or 32-bit floats, 32-bit integers given
-ValueError: OpenCL\NDArray::copyTo(): Argument #1 ($target) must hold bytes or 32-bit floats, 64-bit floats given
+ValueError: OpenCL\NDArray::copyTo(): Argument #1 ($target) must hold bytes or %d-bit floats, 32-bit integers given
 ValueError: OpenCL\NDArray::copyTo(): Argument #1 ($target) must not be a null pointer, or freed memory
 ValueError: OpenCL\NDArray::copyTo(): Argument #1 ($target) must not be a null pointer, or freed memory
 ValueError: OpenCL\NDArray::fromBytes(): Argument #1 ($bytes) must have 28 bytes for [7] Float32, 24 given

@@ -5,7 +5,7 @@ A set of arrays that is cut, overlapping or false is refused by name, and a fail
 use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/../arrays/arrays.inc';
 chdir($folder = scratch_folder());
-$set = ['a' => NDArray::arange(4), 'b' => NDArray::ones([4])];
+$set = ['a' => NDArray::arange(4), 'b' => NDArray::ones([4], DType::Float32)];
 NDArray::saveAll('good.npz', $set);
 NDArray::saveAll('good.safetensors', $set);
 $set['a']->save('good.npy');
@@ -48,7 +48,7 @@ OpenCL\Exception: Cannot load f: its header claims 1073741824 bytes, and the lim
 OpenCL\Exception: Cannot load f: its arrays "a" and "b" overlap
 OpenCL\Exception: Cannot load f: it has a gap before its array "a"
 OpenCL\Exception: Cannot load f: array "a": its shape needs 12 bytes, and it lies from 0 to 8
-OpenCL\Exception: Cannot load f: array "a": its type "F8_E5M2" is none of DType's
+OpenCL\Exception: Cannot load f: array "a": its type "F8_E5M2" is none of DType's; pass names: to load only the other arrays
 OpenCL\Exception: Cannot load f: array "a": its header claims an impossible shape
 OpenCL\Exception: Cannot load f: its header is damaged: recursion limit exceeded
 OpenCL\Exception: Cannot load f: array "a": its header has no valid "dtype"

@@ -9,22 +9,24 @@ $stream = fn (array $rows) => (fn () => yield from $rows)();
 foreach (['lists' => fn ($rows) => $rows, 'streamed' => $stream] as $how => $as) {
     echo "$how\n";
     check('by key', $list($as([['x' => 1, 'y' => 2], ['y' => 4, 'x' => 3], ['x' => 5, 'y' => 6]])), [[1, 2], [3, 4], [5, 6]]);
-    check('no key shared', $list($as([['x' => 1, 'y' => 2], ['a' => 3, 'b' => 4], [5, 6]])), [[1, 2], [3, 4], [5, 6]]);
-    check('some shared in place', $list($as([['x' => 1, 'y' => 2], ['x' => 3, 'z' => 4]])), [[1, 2], [3, 4]]);
-    check('integer keys', $list($as([[1 => 5, 0 => 5], [0 => 5, 2 => 5]])), [[5, 5], [5, 5]]);
+    check('a list counts in order', $list($as([['x' => 1, 'y' => 2], [5, 6]])), [[1, 2], [5, 6]]);
+    check('integer keys', $list($as([[10 => 1, 20 => 2], [20 => 4, 10 => 3]])), [[1, 2], [3, 4]]);
+    check('the keys of a list', $list($as([[1, 2], [1 => 4, 0 => 3]])), [[1, 2], [3, 4]]);
     check('deeper', $list($as([[['a' => 1, 'b' => 2]], [['b' => 4, 'a' => 3]]])), [[[1, 2]], [[3, 4]]]);
     check('columns', $list($as([['t' => 'a', 'x' => 1, 7 => 2], [7 => 4, 'x' => 3]]), columns: ['7', 'x', 'x']), [[2, 1, 1], [4, 3, 3]]);
     check('no rows', NDArray::from($as([]), columns: ['a', 'b'])->shape, [0, 2]);
     check('strings', [$list($as(['1', ' 2 '])), $list($as(['1', '2.5', '1e2']))], [[1, 2], [1.0, 2.5, 100.0]]);
     check('null', json_encode([NDArray::from($as([[1, null], [3, 4.5]])), NDArray::from($as([null]))]), '[[[1,null],[3,4.5]],[null]]');
+    check('null among ints', json_encode(NDArray::from($as([[1, 2], [3, null]]))), '[[1,2],[3,null]]');
     check('raised late', $list($as([[true], [2], [2.5]])), [[1.0], [2.0], [2.5]]);
     check('objects', $list($as([(object) ['x' => 1, 'y' => 2], new ArrayObject(['y' => 4, 'x' => 3]), SplFixedArray::fromArray([5, 6])])), [[1, 2], [3, 4], [5, 6]]);
     $a = NDArray::from([1.5, 2.5]);
     check('arrays', [$list($as([$a, [3, 4], $a * 2])), $list($as([[$a->sum(), 1]]))], [[[1.5, 2.5], [3.0, 4.0], [3.0, 5.0]], [[4.0, 1.0]]]);
     foreach ([
         [['x' => 1, 'y' => 2], ['y' => 3, 'z' => 4]], [['x' => 1, 'y' => 2], ['x' => 3]], [['x' => 1], ['x' => 3, 'y' => 'b']],
-        [[1, 2], [null]], [['x', 'y'], [1, 2]], [['age' => 1], ['age' => 'n/a']], [[1.5, '']], [[1, 2], [3, null]], [[1, new DateTime()]],
-        [[1, 2], $a[':1']], [[1, 2], 3],
+        [[1, 2], [null]], [['x', 'y'], [1, 2]], [['age' => 1], ['age' => 'n/a']], [[1.5, '']], [[1, new DateTime()]],
+        [[1, 2], $a[':1']], [[1, 2], 3], [['x' => 1, 'y' => 2], ['x' => 3, 'z' => 4]], [[2023 => 1, 2024 => 2], [2024 => 3, 2025 => 4]],
+        [[1, 2], array_filter([0, 3, 4])], [[1, 2], ['a' => 3, 'b' => 4]],
     ] as $rows) {
         $failures[$how][] = substr(strstr(failure_of(fn () => NDArray::from($as($rows))), '($values)'), 10);
     }
@@ -57,41 +59,46 @@ check('changed meanwhile', $list([(function () use (&$later) { $later = 'gone'; 
 --EXPECT--
 lists
 by key: ok
-no key shared: ok
-some shared in place: ok
+a list counts in order: ok
 integer keys: ok
+the keys of a list: ok
 deeper: ok
 columns: ok
 no rows: ok
 strings: ok
 null: ok
+null among ints: ok
 raised late: ok
 objects: ok
 arrays: ok
 streamed
 by key: ok
-no key shared: ok
-some shared in place: ok
+a list counts in order: ok
 integer keys: ok
+the keys of a list: ok
 deeper: ok
 columns: ok
 no rows: ok
 strings: ok
 null: ok
+null among ints: ok
 raised late: ok
 objects: ok
 arrays: ok
-[1] has ["z"] where the first row has ["x"], and ["y"] at another position; give the rows the same keys, or pick some with $columns
+[1] has ["z"] where the first row has ["x"]; give the rows the same keys, pick some with $columns, or make lists with array_values()
 [1] has 1 elements where 2 were expected (it lacks ["y"]): the rows must all have one shape
 [1] has 2 elements where 1 were expected (["y"] holds "b"): the rows must all have one shape
 [1] has 1 elements where 2 were expected (it ends at [0] with null): the rows must all have one shape
 [0][0] must be a number, "x" given
 [1]["age"] must be a number, "n/a" given
 [0][1] must be a number, "" given
-[1][1] is null, which an integer cannot be; with a float $dtype it is NaN
 [0][1] must be a number, DateTime given; $columns picks an object's properties
 [1] has the shape [1] where [2] was expected: the rows must all have one shape
 [1] is 3, and no list: the rows must all have one shape
+[1] has ["z"] where the first row has ["y"]; give the rows the same keys, pick some with $columns, or make lists with array_values()
+[1] has [2025] where the first row has [2023]; give the rows the same keys, pick some with $columns, or make lists with array_values()
+[1] has [2] where the first row has [0]; give the rows the same keys, pick some with $columns, or make lists with array_values()
+[1] has ["a"] where the first row has [0]; give the rows the same keys, pick some with $columns, or make lists with array_values()
 [1] has no column ["b"]; it has ["a"]
 [0] must be a row to pick $columns from, 1 given
 [0] is null, which an integer cannot be; with a float $dtype it is NaN

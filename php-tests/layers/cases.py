@@ -76,7 +76,8 @@ def layers():
     for mode, antialias in ("nearest", False), ("bilinear", False), ("bicubic", False), ("bicubic", True):
         for size in [29, 41], [5, 7]:
             yield "interpolate", "Float32", dict(x=made(2, 3, 13, 18), size=size, mode=mode, antialias=antialias)
-    yield "interpolate", "Float16", dict(x=View(made(1, 13, 18, 3), axes=(0, 3, 1, 2)), size=5, antialias=True)
+    yield "interpolate", "Float16", dict(x=View(made(1, 13, 18, 3), axes=(0, 3, 1, 2)), size=5, mode="bilinear",
+                                         antialias=True)
     yield "interpolate", "Float32", dict(x=made(0, 3, 13, 18), size=4)
 
 

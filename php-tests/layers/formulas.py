@@ -36,7 +36,7 @@ def affine(x, weight, bias):
     return x * (1 if weight is None else weight) + (0 if bias is None else bias)
 
 
-def rmsNorm(x, weight=None, eps=1e-6):
+def rmsNorm(x, weight=None, eps=2.0**-23):
     return affine(x / np.sqrt((x * x).sum(-1, keepdims=True) / x.shape[-1] + eps), weight, None)
 
 
@@ -77,6 +77,6 @@ def resampling(old, new, mode, antialias):
     return weights / weights.sum(1, keepdims=True) @ np.eye(old)[places.clip(0, old - 1)]
 
 
-def interpolate(x, size, mode="bilinear", antialias=False):
+def interpolate(x, size, mode="nearest", antialias=False):
     height, width = np.broadcast_to(size, 2)
     return resampling(x.shape[-2], height, mode, antialias) @ x @ resampling(x.shape[-1], width, mode, antialias).T

@@ -19,7 +19,7 @@ $scalars->run([$out = $gpu->buffer(1, 'long'), ...$rest], 1);
 check('no types', $out->toArray(), [1024 + 2 + 10 - 100]);
 check_failure('a float buffer', fn () => $scalars->run([$gpu->buffer(2), ...$rest], 1), 'where real is long, not float');
 check_failure('an array of floats', fn () => $gpu->build($source)->kernel('pointers')
-    ->run([null, OpenCL\NDArray::from([1.0]), null, null], 1), 'where stored is half, not float');
+    ->run([null, OpenCL\NDArray::from([1.0], OpenCL\DType::Float32), null, null], 1), 'where stored is half, not float');
 check_failure('a fraction', fn () => $scalars->run([$out, 0.5, ...array_slice($rest, 1)], 1), 'whole number');
 check_failure('stated wrongly', fn () => $gpu->build($source, types: ['real' => 'float']), '($types) ["real"] must agree with the source, where real is long, not float');
 check_failure('too few lanes', fn () => $gpu->build($source, types: ['colour' => 'float2']), 'colour is float4, not float2');

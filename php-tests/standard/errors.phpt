@@ -119,7 +119,7 @@ foreach (explode("\n", $calls) as $call) {
     echo $call, "\n  ", preg_replace('/OpenCL\\\\\w+::\w+\(\): /', '', failure_of($run)), "\n";
 }
 ?>
---EXPECT--
+--EXPECTF--
 $v[[0, 3]]
   ValueError: index 3 is out of range for axis 0 of length 3
 $v[[-4]]
@@ -131,7 +131,7 @@ $v[[PHP_INT_MIN]]
 $v[NDArray::full([1], 2 ** 32, DType::UInt64)]
   ValueError: index 4294967296 is out of range for axis 0 of length 3
 $v[[0.5]]
-  TypeError: indexing by an array is not defined for Float32; the indices must be integers
+  TypeError: indexing by an array is not defined for Float%d; the indices must be integers
 $v[[true, false]]
   ValueError: a mask of shape [2] does not fit the first axes of [3]
 $v['..., ...']
@@ -151,7 +151,7 @@ $v->addAt([0, 3], 1)
 $v->addAt([PHP_INT_MAX], 1)
   ValueError: index 9223372036854775807 is out of range for axis 0 of length 3
 $i->addAt([0], 0.5)
-  TypeError: adding Float32 values is not defined for Int64; use astype() first
+  ValueError: Argument #2 ($values) must be a whole number between -9223372036854775808 and 9223372036854775807 for an array of Int64, 0.5 given
 $v->sum()->nonzero()
   ValueError: the array must have an axis, but its shape is []
 $v->sumBy([0, 1, 2], 2)
@@ -167,7 +167,7 @@ $v->sumBy([0, 1, PHP_INT_MAX])
 $v->meanBy([0, 1])
   ValueError: Argument #1 ($groups) must be a list of 3 numbers, the shape [2] given
 $v->maxBy($v)
-  TypeError: a group's number is not defined for Float32; use astype() or uniqueInverse()
+  TypeError: a group's number is not defined for Float%d; use astype() or uniqueInverse()
 $v->minBy($i, -1)
   ValueError: Argument #2 ($count) must be greater than or equal to 0, -1 given
 $i->bincount(weights: [1, 2])
@@ -239,13 +239,13 @@ NDArray::meshgrid([$v], 'yx')
 NDArray::broadcastShapes([[2], [3]])
   ValueError: shapes [2] and [3] cannot be broadcast together
 $z->lt($z)
-  TypeError: lt() is not defined for Complex64
+  TypeError: lt() is not defined for Complex%d
 $z->max()
-  TypeError: max() is not defined for Complex64
+  TypeError: max() is not defined for Complex%d
 $z->astype(DType::Float32)
-  TypeError: a cast to Float32 is not defined for Complex64; use real(), imag() or abs()
+  TypeError: a cast to Float32 is not defined for Complex%d; use real(), imag() or abs()
 $v->bitwiseLeftShift(1)
-  TypeError: a bitwise operation is not defined for Float32
+  TypeError: a bitwise operation is not defined for Float%d
 DType::Int32->finfo()
   TypeError: finfo() is not defined for Int32; use iinfo()
 DType::Float32->iinfo()
@@ -315,7 +315,7 @@ FFT::fft($v, axis: 1)
 FFT::fft($v, norm: 'both')
   ValueError: Argument #4 ($norm) must be one of "backward", "ortho", "forward"; "both" given
 FFT::rfft($z)
-  TypeError: a transform of real values is not defined for Complex64; use real()
+  TypeError: a transform of real values is not defined for Complex%d; use real()
 FFT::irfft($z[':1'])
   ValueError: a transform must have a length of 1 or more
 FFT::fftn($m, s: [2], axes: [0, 1])

@@ -3,22 +3,32 @@ Variables at program scope start afresh in each request
 --SKIPIF--
 <?php
 require __DIR__ . '/../common.inc';
-$features = OpenCL\Device::all() ? cl_get_device_info(test_device(), CL_DEVICE_OPENCL_C_FEATURES) ?? [] : null;
-if ($features !== null && !in_array('__opencl_c_program_scope_global_variables', array_column($features, 'name'))) {
+// PoCL 3.1 builds them without offering them.
+$source = 'global int counter = 0; kernel void count() { counter++; }';
+if (OpenCL\Device::all() && str_contains(failure_of(fn () => OpenCL\Context::default()->build($source, ['-cl-std=CL2.0'])), 'Exception')) {
     exit('skip the device has no variables at program scope');
 }
 ?>
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 require __DIR__ . '/worker.inc';
 $server = new Worker\BuiltInServer(['count' => <<<'PHP'
     $gpu = OpenCL\Context::default();
     $source = 'global int counter = 0; kernel void count(global int *out) { *out = ++counter; }';
-    $gpu->build($source, ['-cl-std=CL3.0'])->kernel('count')->run([$out = $gpu->buffer(1, 'int')], 1);
-    echo $out->toArray()[0];
+    cl_build_program($program = cl_create_program_with_source($gpu, $source), options: '-cl-std=CL2.0');
+    foreach ([$gpu->build($source, ['-cl-std=CL2.0'])->kernel('count'), cl_create_kernel($program, 'count')] as $kernel) {
+        cl_set_kernel_arg($kernel, 0, $out = $gpu->buffer(1, 'int'));
+        cl_enqueue_nd_range_kernel($gpu, $kernel, 1);
+        echo $out->toArray()[0], ' ';
+    }
+    $before = cl_stats()['programs_built'];
+    $gpu->build('constant int table[] = {1}; kernel void plain(global int *out) { *out = table[0]; }', ['-cl-std=CL2.0']);
+    echo 'and built ', cl_stats()['programs_built'] - $before;
     PHP]);
 echo $server->get('count'), "\n", $server->get('count'), "\n";
 ?>
---EXPECT--
-1
-1
+--EXPECTF--
+1 1 and built 1
+1 1 and built %d

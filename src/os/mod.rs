@@ -2,20 +2,26 @@
 //! folders. It knows no driver and no PHP.
 
 mod descriptor;
+mod draft;
 mod environment;
 mod folders;
 mod fork;
 mod libraries;
+mod limits;
 mod mapping;
 mod pages;
 mod signals;
 mod stack;
 
 pub use descriptor::Descriptor;
+pub use draft::Draft;
 pub use environment::{random_seed, set_variable};
-pub use folders::{MAX_PATH_LENGTH, cache_home, may_create_in, private_temporary_folder};
+pub use folders::{
+    MAX_PATH_LENGTH, cache_home, make_private_folder, may_create_in, may_fill, private_temporary_folder,
+};
 pub use fork::{is_forked, notice_forks, skip_exit_handlers_after_fork};
 pub use libraries::library_that_defines;
+pub use limits::{MemoryLimit, tightest_memory_limit};
 pub use mapping::MappedFile;
 pub use pages::{Pages, page_size, physical_memory, prefer_huge_pages};
 pub use signals::{may_lose_children, shielded};

@@ -8,6 +8,7 @@ use crate::cl::{Argument, Kernel, Mem, Queue, Role, Sampler, Svm};
 use crate::runtime::{Relay, Session};
 use crate::types::{Input, Invalid, Scalar, Type, pack_one};
 use smallvec::smallvec;
+use std::rc::Rc;
 
 /// No device takes a value this large, so it is refused before it is packed.
 const MAX_VALUE_SIZE: usize = 64 << 10;
@@ -101,11 +102,13 @@ fn pointer(
     if value.is_null() { Some(Ok(Argument::Null)) } else { Some(Mem::of(value)?.map(Argument::Memory)) }
 }
 
-fn lend(kernel: &Kernel, index: usize, pointee: Option<&Type>, array: &NDArray) -> Result<Argument> {
+fn lend(kernel: &Kernel, index: usize, pointee: Option<&Type>, array: &Rc<NDArray>) -> Result<Argument> {
     if !kernel.parameters[index].is_const() {
         let message = "must be a buffer, since the kernel may write to it; use toBuffer(), or make the pointer const";
         return Err(Invalid { argument: "", wrong_type: true, message: message.into() }.into());
     }
+    let float = if dtype::is_inexact(array.dtype) { kernel.float_pointee(index, pointee)? } else { None };
+    let array = &float.map_or(Ok(array.clone()), |float| array.for_kernels_of(float))?;
     // A kernel cannot take a pointer to bool, so those come as bytes.
     let bytes = Type::scalar(Scalar::UChar);
     let as_bytes = array.dtype == Scalar::Bool && pointee.is_some_and(|ty| ty.is_made_of(&bytes));

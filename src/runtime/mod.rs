@@ -3,6 +3,7 @@
 mod claim;
 mod commons;
 mod lru;
+mod pasting;
 mod pool;
 mod region;
 mod remembered;
@@ -17,3 +18,4 @@ pub use region::{Region, Relay};
 pub use remembered::{OneOrSet, Remembered};
 pub use session::{Session, end_request, reclaiming, stop};
 pub use source::{Files, Source};
+pub use workspace::Abilities;

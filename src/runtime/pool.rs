@@ -21,6 +21,9 @@ pub struct Storage {
     pub filled: Cell<Option<usize>>,
     /// A copy of some of the bytes, and where they start. Whoever writes to memory in use must drop it.
     pub glimpse: RefCell<Option<(Vec<u8>, usize)>>,
+    /// Whether all commands that write it are known to have ended, so that any queue may read it. Whoever writes to
+    /// memory in use must clear it.
+    pub is_written: Cell<bool>,
     pool: RefCell<Weak<Pool>>,
 }
 
@@ -32,7 +35,13 @@ impl Storage {
     pub const GLIMPSE: usize = 32 << 10;
 
     pub fn outside_pool(mem: Rc<Mem>) -> Rc<Self> {
-        Rc::new(Self { mem, filled: Cell::new(None), glimpse: RefCell::new(None), pool: RefCell::default() })
+        Rc::new(Self {
+            mem,
+            filled: Cell::new(None),
+            glimpse: RefCell::new(None),
+            is_written: Cell::new(false),
+            pool: RefCell::default(),
+        })
     }
 
     /// Whether only arrays can see it.
@@ -40,9 +49,9 @@ impl Storage {
         self.pool.borrow().strong_count() > 0
     }
 
-    /// For memory that something else will hold too. Tells whether it was still the pool's.
-    pub fn leave_pool(&self) -> bool {
-        self.pool.take().strong_count() > 0
+    /// For memory that something else will hold too.
+    pub fn leave_pool(&self) {
+        self.pool.take();
     }
 }
 

@@ -22,6 +22,15 @@ impl Session {
         Ok(())
     }
 
+    /// For a type that the script did not name: on a device without doubles, floats stand in for them.
+    pub fn supported(&self, scalar: Scalar) -> Scalar {
+        match scalar {
+            Scalar::Double if !self.abilities().has_doubles => Scalar::Float,
+            Scalar::ComplexDouble if !self.abilities().has_doubles => Scalar::ComplexFloat,
+            _ => scalar,
+        }
+    }
+
     /// Memory with arbitrary contents.
     pub fn allocate(&self, bytes: usize) -> Result<Rc<Storage>> {
         let (pool, device) = (&self.workspace.pool, self.device());
@@ -80,9 +89,9 @@ impl Session {
         })
     }
 
-    /// For a device on which some kernel can have fewer work-items in a group than it claims.
-    pub fn limit_groups(&self, largest_group: usize) {
-        self.workspace.abilities.set(Some(Abilities { largest_group, ..self.abilities() }));
+    /// For a device that turns out to run less than it claims.
+    pub fn assume(&self, abilities: Abilities) {
+        self.workspace.abilities.set(Some(abilities));
     }
 
     /// `bind` sets the arguments. A GPU's driver may find room for a buffer only at its first use, so it may run twice.

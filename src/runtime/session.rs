@@ -102,6 +102,8 @@ impl Session {
     /// The built program, from the cache where all that went into it is the same.
     pub fn build(&self, source: Source) -> Result<Rc<Program>> {
         cl::refuse_after_fork("clBuildProgram")?;
+        let must_paste = self.device().quirks.compiles_elsewhere && !source.options.snapshots.is_empty();
+        let source = if must_paste { source.with_includes_pasted()? } else { source };
         if let Some(program) = self.programs.borrow_mut().get(&source) {
             return Ok(program);
         }
@@ -121,6 +123,7 @@ pub fn reclaiming<T>(allocate: impl Fn() -> Result<T>) -> Result<T> {
         Err(error) if error.is_out_of_memory() => {
             for session in SESSIONS.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect::<Vec<_>>()) {
                 session.queue.wait_until_idle()?;
+                session.workspace.tables.take();
                 session.workspace.trim();
                 let kernels: Vec<_> = session.kernels.borrow().iter().filter_map(Weak::upgrade).collect();
                 kernels.iter().for_each(|kernel| kernel.release_memory(|mem| Rc::strong_count(mem) == 1));

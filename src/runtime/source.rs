@@ -14,7 +14,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-const MAX_LENGTH: usize = 16 << 20;
+pub(super) const MAX_LENGTH: usize = 16 << 20;
 /// Each snapshot takes a file descriptor during the build.
 const MAX_SNAPSHOTS: usize = 512;
 

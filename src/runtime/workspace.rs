@@ -17,7 +17,7 @@ pub(super) struct Workspace {
 }
 
 /// What kernels for arrays need to know of the device, asked once.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Abilities {
     pub largest_group: usize,
     pub compute_units: usize,
@@ -31,9 +31,8 @@ pub struct Abilities {
 }
 
 impl Workspace {
-    /// Frees all memory that no array uses.
+    /// Frees all memory that no array uses, but for the tables.
     pub fn trim(&self) {
-        self.tables.take();
         self.pool.empty();
         self.staging.take();
     }

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .operands import operand, short_length, source
-from .program import NAME_OF, NAMES, Program, is_float64, ours
+from .program import NAME_OF, NAMES, Program, ours, supported
 from .views import indexed
 
 UNARY = dict(
@@ -29,8 +29,8 @@ def combine(p: Program, a: np.ndarray, method: str, b) -> np.ndarray:
     x, y = a, b
     both_whole = a.dtype.kind != "f" and np.asarray(b).dtype.kind != "f"
     compares = method in ("eq", "ne", "lt", "le", "gt", "ge")
-    if compares and not both_whole and np.result_type(a, b) == "d" and not (is_float64(a) or is_float64(b)):
-        x, y = a.astype("f"), b.astype("f") if isinstance(b, np.ndarray) else b
+    if compares and not both_whole and isinstance(b, np.ndarray):
+        x, y = (side.astype(supported(np.result_type(a, b))) for side in (a, b))
     result = p.record(ours(getattr(np, BINARY[method]), x, y), a, method, b)
     return settle_zeros(p, result, a, b) if method in ("minimum", "maximum") else result
 

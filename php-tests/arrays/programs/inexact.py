@@ -4,7 +4,7 @@ import numpy as np
 
 from .elementwise import combine
 from .operands import operand, source
-from .program import NAME_OF, NAMES, Program, ours
+from .program import NAME_OF, NAMES, Program, on_device, ours
 from .reductions import reduced
 
 FUNCTIONS = "cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh"
@@ -47,7 +47,7 @@ def constant_power(p: Program, a):
 
 def precise(function, *operands):
     """NumPy's type, and for floats a value that is computed in float64, where summing order hardly matters."""
-    result = ours(function, *operands)
+    result = on_device(function, *operands)
     if result.dtype.kind != "f":
         return result, 0
     rounded = [operand.astype(result.dtype if result.dtype != "e" else "f").astype("d") for operand in operands]
@@ -82,6 +82,8 @@ def product(p: Program, a):
     refuse_huge(a, 1e30)
     b = source(p, p.pick(*[right + [a.shape[-1], columns]] * 3, [a.shape[-1]]), p.pick(None, NAME_OF[a.dtype]))
     result, magnitude = precise(np.matmul, a, b)
+    if result.dtype.kind in "iu" and max(a.itemsize, b.itemsize) <= 2:
+        result = np.matmul(a, b, dtype="i4" if a.itemsize == b.itemsize == 1 else "i8")
     return close_to(p, result, (2 if result.dtype == "e" else 16) * magnitude, a, "matmul", b)
 
 

@@ -66,6 +66,25 @@ def wide(value):
     return value.astype(wide(value.dtype)) if isinstance(value, np.ndarray) else value
 
 
+def float_type(*arrays):
+    """That of an element-wise float: from 8- and 16-bit integers float32, and from others and bools float64."""
+    dtypes = [a.dtype for a in arrays if isinstance(a, np.ndarray)]
+    if any(dtype.kind in INEXACT for dtype in dtypes):
+        return np.result_type(*dtypes)
+    return np.dtype("f4" if max((dtype.itemsize for dtype in dtypes if dtype.kind != "b"), default=8) <= 2 else "f8")
+
+
+def of_floats(function):
+    return lambda *given: function(*(a.astype(float_type(*given)) if isinstance(a, np.ndarray) else a for a in given))
+
+
+def widened(*arrays):
+    """As the factors of sums of products, in which 8- and 16-bit integers do not wrap. The sums are short."""
+    if np.result_type(*arrays).kind not in INTEGER or any(a.itemsize > 2 for a in arrays):
+        return arrays
+    return [a.astype("i4" if all(a.itemsize == 1 for a in arrays) else "i8") for a in arrays]
+
+
 def largest(values):
     sizes = np.abs(np.asarray(values).astype("c16"))
     return sizes[np.isfinite(sizes)].max(initial=0)
@@ -114,11 +133,14 @@ class Case:
             return np.dtype("f4")
         few, many = ([t for t in map(np.dtype, names) if t.kind in kinds] for names in (SAMPLE_TYPES, TYPES))
         dtype = self.pick(*(few if self.is_sample and few else many))
-        return dtype if self.has_float64 else self.single(dtype)
+        return self.supported(dtype)
 
     @staticmethod
     def single(dtype):
         return np.dtype({"float64": "f4", "complex128": "c8"}.get(dtype.name, dtype))
+
+    def supported(self, dtype):
+        return dtype if self.has_float64 else self.single(dtype)
 
     def shape(self, least=0, most=4):
         count = self.between(max(least, min(2, most)), min(most, 3)) if self.is_sample else self.between(least, most)
@@ -269,7 +291,7 @@ class Case:
         return 2.0**-7 if self.is_bfloat and dtype == "f4" else float(np.finfo(dtype).eps)
 
     def compare_form(self, got, wanted):
-        dtype = wanted.dtype if self.is_double else self.single(wanted.dtype)
+        dtype = self.supported(wanted.dtype)
         need(isinstance(got, np.ndarray), f"{got} is no array")
         need((got.dtype, got.shape) == (dtype, wanted.shape), f"{got.dtype}{got.shape}, not {dtype}{wanted.shape}")
 

@@ -4,18 +4,15 @@ import math
 
 import numpy as np
 
-from .case import ALL, INEXACT, INTEGER, REAL, check, need, snake, throws, wide
+from .case import ALL, INEXACT, INTEGER, REAL, check, float_type, need, of_floats, snake, throws, wide
 
+FRACTION = 1.5
 NAMES = {"neg": "negative", "sub": "subtract", "mul": "multiply", "div": "divide", "eq": "equal", "ne": "not_equal",
          "lt": "less", "ge": "greater_equal"}
 
 
 def numpy(name):
     return getattr(np, NAMES.get(name, snake(name)))
-
-
-def as_float(a):
-    return a.astype(np.sqrt(a.flat[:0]).dtype)
 
 
 def other(c, a, kinds):
@@ -32,11 +29,10 @@ def exact(c, name):
 @check("asinh acosh atanh reciprocal erf sigmoid")
 def inexact(c, name):
     oracle = {
-        "reciprocal": lambda a: 1 / a if a.dtype.kind in INEXACT else 1 / a.astype("f8"),
-        "erf": lambda a: np.vectorize(math.erf, otypes="d")(a).astype(as_float(a).dtype),
-        "sigmoid": lambda a: (1 / (1 + np.exp(-a.astype("f8")))).astype(as_float(a).dtype),
+        "erf": lambda a: np.vectorize(math.erf, otypes="d")(a).astype(a.dtype),
+        "sigmoid": lambda a: (1 / (1 + np.exp(-a.astype("f8")))).astype(a.dtype),
     }.get(name) or numpy(name)
-    c.same(name, oracle, c.array(dtype=REAL, special=True, small=True), ulps=16)
+    c.same(name, of_floats(oracle), c.array(dtype=REAL, special=True, small=True), ulps=16)
 
 
 @check("copysign nextafter logaddexp")
@@ -44,9 +40,9 @@ def of_two_floats(c, name):
     a = c.array(dtype=c.dtype("f" if name == "nextafter" else REAL, bfloat=name != "nextafter"), special=True)
     b = other(c, a, "f")
     if name == "logaddexp":
-        c.same(name, np.logaddexp, a, b, ulps=8, scale=1)
+        c.same(name, of_floats(np.logaddexp), a, b, ulps=8, scale=1)
     else:
-        c.same(name, numpy(name), a, b, zeros=True)
+        c.same(name, of_floats(numpy(name)), a, b, zeros=True)
 
 
 @check("bitwiseLeftShift bitwiseRightShift")
@@ -84,7 +80,7 @@ def round_(c):
 @check()
 def complex_(c):
     def joined(re, im):
-        return (wide(re) + 1j * wide(im)).astype(np.result_type(re, im, np.complex64))
+        return (wide(re) + 1j * wide(im)).astype(np.result_type(float_type(re, im), np.complex64))
     re = c.array(dtype=c.dtype(REAL, bfloat=False), small=True)
     c.same("NDArray::complex", joined, re, c.array(c.broadcastable(re.shape), REAL, small=True))
 
@@ -134,9 +130,11 @@ def types(c):
     c.same("canCast", np.can_cast, a, b)
     kinds = "bool", "signed integer", "unsigned integer", "integral", "real floating", "complex floating", "numeric", b
     c.same("isdtype", np.isdtype, a, c.pick(*kinds, (c.pick(*kinds), c.pick(*kinds)), "real"))
-    given = [a, c.array((1,), b), *c.pick([], [1], [1.5], [True])]
+    given = [a, c.array((1,), b), *c.pick([], [1], [FRACTION], [True])]
     got, wanted = c.call("DType::resultType", given), np.result_type(*given)
-    need(got == c.type_name(wanted if c.is_double else c.single(wanted)), f"{got}, not {wanted}")
+    if given[-1] is FRACTION and np.result_type(*given[:2]).kind not in INEXACT:
+        wanted = float_type(np.zeros(1, np.result_type(*given[:2])))
+    need(got == c.type_name(c.supported(wanted)), f"{got}, not {wanted}")
     if a.kind != "b":
         name = "finfo" if a.kind in INEXACT else "iinfo"
         limits = getattr(np, name)(a)

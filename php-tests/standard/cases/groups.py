@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .case import ALL, INEXACT, REAL, check, need, wide
+from .case import ALL, INEXACT, REAL, check, largest, need, wide
 
 
 def by_group(name, a, groups, count=None, skip_nan=False):
@@ -55,3 +55,20 @@ def bincount(c):
     a = c.indices((c.length(),), c.pick(5, 100, 50000), negative=False)
     weights = c.array((len(a) + c.rarely(),), REAL, special=True, small=True)
     c.same("bincount", counted, a, weights=weights, **c.some(minlength=70), ulps=8, scale=1 + len(a) / 10)
+
+
+@check("medianBy quantileBy")
+def quantiles(c, name):
+    def wanted(a, groups, q=0.5, count=None, skip_nan=False):
+        count = len(by_group("sumBy", a, groups, count))
+        found = np.full((*np.shape(q), count, *a.shape[1:]), np.nan)
+        for group in np.unique(groups):
+            rows = a[groups == group].astype("f8")
+            found[(*[slice(None)] * np.ndim(q), group)] = (np.nanquantile if skip_nan else np.quantile)(rows, q, 0)
+        return found.astype(a.dtype if a.dtype.kind == "f" else "f8")
+    a = c.array((c.length(), *c.pick((), (), (3,), (2, 2))), REAL, special=True)
+    a = np.where(np.isinf(a), np.nan, a) if a.dtype.kind == "f" else a
+    count = c.pick(1, 7, 300)
+    q = [c.pick(0.0, 1.0, c.random.random(), [0.125, 0.5, 1.0])][:name == "quantileBy"]
+    c.same(name, wanted, a, c.indices((len(a),), count, negative=False), *q, **c.some(count=count + 2, skip_nan=True),
+           ulps=4, scale=largest(a))

@@ -5,7 +5,7 @@ NumPy runs LAPACK in double precision only, so its roundings are those of a doub
 
 import numpy as np
 
-from .case import ALL, INEXACT, check, largest, need, snake, throws, wide
+from .case import ALL, INEXACT, check, largest, need, snake, throws, wide, widened
 
 SIZES = 1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 100, 127, 128, 129, 150
 
@@ -212,14 +212,19 @@ def condition(a):
     return None if ((s > 0.2) & (s < 5)).any() else 1 / np.min(s[s > 1] * cutoff(a), initial=1)
 
 
+def of_clear_rank(c, shape, *kinds):
+    """A matrix and its condition number."""
+    while (kappa := condition(a := matrix(c, shape, *kinds))) is None:
+        pass
+    return a, kappa
+
+
 @check("lstsq.one lstsq.batch lstsq.tall pinv")
 def least_squares(c, name):
     """The error may grow with the condition number, and with its square where a residual is left."""
-    a = matrix(c, rectangle(c, c.pick("one", "batch", "tall") if name == "pinv" else name), "ill", "deficient",
-               "scaled")
-    kappa, inverse = condition(a), np.linalg.pinv(wide(a), rtol=cutoff(a))
-    if kappa is None:
-        return
+    shape = rectangle(c, c.pick("one", "batch", "tall") if name == "pinv" else name)
+    a, kappa = of_clear_rank(c, shape, "ill", "deficient", "scaled")
+    inverse = np.linalg.pinv(wide(a), rtol=cutoff(a))
     if name == "pinv":
         c.same("Linalg::pinv", lambda x: inverse.astype(np.linalg.pinv(x[..., :1, :1]).dtype), a,
                ulps=10, scale=kappa * largest(norm(inverse)))
@@ -237,10 +242,8 @@ def least_squares(c, name):
 
 @check()
 def matrix_rank(c):
-    a = matrix(c, tuple(n or 1 for n in rectangle(c, c.pick("one", "batch", "tall"))), "deficient", "deficient")
-    options = c.some(rtol=0.3)
-    if condition(a):
-        c.same("Linalg::matrixRank", lambda a, **how: np.asarray(np.linalg.matrix_rank(a, **how)), a, **options)
+    a, _ = of_clear_rank(c, tuple(n or 1 for n in rectangle(c, c.pick("one", "batch", "tall"))), *["deficient"] * 2)
+    c.same("Linalg::matrixRank", lambda a, **how: np.asarray(np.linalg.matrix_rank(a, **how)), a, **c.some(rtol=0.3))
 
 
 @check("det slogdet")
@@ -261,7 +264,9 @@ def determinant(c, name):
 def matrix_power(c):
     n, power = c.pick(1, 3, 17), c.pick(0, 1, 2, 5, 8, -1, -3)
     a = matrix(c, (*c.shape(0, 1), n, n), is_positive=power < 0)
-    c.same("Linalg::matrixPower", np.linalg.matrix_power, a, power, ulps=64,
+    is_short = a.dtype.kind in "iu" and a.itemsize <= 2
+    c.same("Linalg::matrixPower", lambda a, n: np.linalg.matrix_power(a.astype("i8") if is_short else a, n), a, power,
+           ulps=64,
            scale=lambda: largest(np.linalg.matrix_power(wide(a), power)))
 
 
@@ -291,11 +296,12 @@ def cross(c):
     shape, kinds = c.shape(0, 2), "iufc"
     axis = c.between(0, len(shape))
     a, b = (c.array((*shape[:axis], 3 + c.rarely(), *shape[axis:]), kinds, small=True) for _ in "ab")
-    c.same("Linalg::cross", np.linalg.cross, a, b, axis=axis - a.ndim, ulps=4, scale=100)
+    c.same("Linalg::cross", lambda a, b, axis: np.linalg.cross(*widened(a, b), axis=axis), a, b,
+           axis=axis - a.ndim, ulps=4, scale=100)
 
 
 @check()
 def outer(c):
     a, b = (c.array(c.shape(1, 1 + c.rarely()), ALL, small=True) for _ in "ab")
-    c.same("Linalg::outer", np.linalg.outer, a, b, ulps=4)
+    c.same("Linalg::outer", lambda a, b: np.linalg.outer(*widened(a, b)), a, b, ulps=4)
     c.same("Linalg::matrixTranspose", np.matrix_transpose, c.array())

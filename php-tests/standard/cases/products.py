@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .case import INEXACT, REAL, check
+from .case import INEXACT, REAL, check, widened
 
 SUBSCRIPTS = """ij,jk->ik ij,jk ij,kj->ki bij,bjk->bik ii->i ii iij->j ij->ji ji ij-> ij->j i,i i,j->ij ij,ij->i ij,j
     ij,jk,kl->il i,ij,j ...ij,...jk->...ik ...i,...i i...->... i...j,j->i... abc,cd,be->aed ,ij->ij iji,jk->ik
@@ -25,12 +25,12 @@ def einsum(c, part):
     batch, terms = c.shape(0, 2), subscripts.split("->")[0].replace("...", ".").split(",")
     shapes = [sum((c.broadcastable(batch) if x == "." else (lengths[x],) for x in term), ()) for term in terms]
     arrays = operands(c, *shapes)
-    c.same("NDArray::einsum", lambda text, arrays: np.asarray(np.einsum(text, *arrays)), subscripts, arrays, ulps=16,
-           scale=lambda: np.einsum(subscripts, *sizes(arrays)))
+    c.same("NDArray::einsum", lambda text, arrays: np.asarray(np.einsum(text, *widened(*arrays))), subscripts, arrays,
+           ulps=16, scale=lambda: np.einsum(subscripts, *sizes(arrays)))
 
 
 def product(c, name, oracle, arrays, **options):
-    c.same(name, lambda *given, **how: np.asarray(oracle(*given, **how)), *arrays, **options, ulps=16,
+    c.same(name, lambda *given, **how: np.asarray(oracle(*widened(*given), **how)), *arrays, **options, ulps=16,
            scale=lambda: oracle(*sizes(arrays), **options))
 
 

@@ -12,11 +12,11 @@ def with_ties(c, shape, kinds=ALL):
 
 @check("uniqueValues uniqueCounts uniqueInverse uniqueAll")
 def unique(c, name):
-    def wanted(a):
-        values, indices, inverse, counts = np.unique(a, True, True, True, equal_nan=False)
+    def wanted(a, equal_nan=False):
+        values, indices, inverse, counts = np.unique(a, True, True, True, equal_nan=equal_nan)
         return {"uniqueValues": values, "uniqueCounts": [values, counts], "uniqueInverse": [values, inverse],
                 "uniqueAll": [values, indices, inverse, counts]}[name]
-    c.same(name, wanted, with_ties(c, c.shape() if c.rarely(0.4) else (c.length(),)))
+    c.same(name, wanted, with_ties(c, c.shape() if c.rarely(0.4) else (c.length(),)), **c.some(equal_nan=True))
 
 
 @check()
@@ -47,3 +47,13 @@ def smallest(c):
     shape, axis = c.long_shape()
     a = with_ties(c, tuple(n or 1 for n in shape), REAL)
     c.same("topk", wanted, a, min(c.pick(1, 5, 300), a.shape[axis % a.ndim]), axis=axis, largest=False)
+
+
+@check()
+def largest_numbers(c):
+    def wanted(a, k, axis, skip_nan):
+        order = np.argsort(-wide(a), axis, stable=True).take(range(k), axis)
+        return np.take_along_axis(a, order, axis), order
+    shape, axis = c.long_shape()
+    a = with_ties(c, tuple(n or 1 for n in shape), "f")
+    c.same("topk", wanted, a, min(c.pick(1, 5, 300), a.shape[axis % a.ndim]), axis=axis, skip_nan=True)

@@ -7,7 +7,7 @@ check_standard('0', '0', '--sample', 'masks', 'groups', 'sets', 'statistics', 's
 ?>
 --EXPECT--
 masks: 6 of 6 right
-groups: 13 of 13 right
-sets: 7 of 7 right
+groups: 15 of 15 right
+sets: 8 of 8 right
 statistics: 6 of 6 right
 scans: 6 of 6 right

@@ -1,6 +1,6 @@
 //! The standard's ways to arrange an array, as moves, gathers and concatenations.
 
-use super::elementwise::Operand;
+use super::operand::Operand;
 use crate::array::graph::Operation::*;
 use crate::array::graph::shape::{self, Shape, describe};
 use crate::array::graph::{Array, Move, Pick, Step, dtype};
@@ -208,7 +208,9 @@ impl Array {
             let shape = array.resized(axis, length.saturating_add(before).saturating_add(after));
             shape::check("", &shape)?;
             let side = |width: usize, start: i64| match margin {
-                Margin::Constant(value) => array.filled_like(&array.resized(axis, width), value),
+                Margin::Constant(value) => Operand::Number(value)
+                    .written_as(&array.session, array.dtype, "constantValues")?
+                    .broadcast_to(&array.resized(axis, width)),
                 _ if length == 0 => Err(Error::value("mode", "must be \"constant\" for an empty axis")),
                 _ => {
                     array.gathered(axis, &margin.fold(&array.counting(width).step_by(Add, Int(start))?, length as i64)?)
@@ -273,7 +275,7 @@ impl Array {
     pub fn diff(self: &Rc<Self>, axis: i64, order: usize, ends: [Option<Operand>; 2]) -> Result<Rc<Self>> {
         let along = self.axis(axis)?;
         let widen = |end: Operand| match end
-            .typed(&self.session, Operand::common_type(&[&Operand::Array(self.clone()), &end]))?
+            .typed(&self.session, Operand::common_type(&self.session, &[&Operand::Array(self.clone()), &end]))?
         {
             one if one.shape.is_empty() => one.broadcast_to(&self.resized(along, 1)),
             array => Ok(array),
@@ -294,7 +296,7 @@ impl Array {
 
     /// The array of `re + im × i`.
     pub fn complex(re: &Operand, im: &Operand, session: &Rc<Session>) -> Result<Rc<Self>> {
-        let common = Operand::common_type(&[re, im]);
+        let common = Operand::float_type(session, &[re, im]);
         if dtype::is_complex(common) {
             return Err(dtype::unsupported("complex()", common, "; its parts must be real"));
         }

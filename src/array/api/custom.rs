@@ -1,6 +1,6 @@
 //! `map()`: a user's OpenCL C expression as one more step.
 
-use super::elementwise::Operand;
+use super::operand::Operand;
 use crate::array::codegen::custom_function;
 use crate::array::engine::build_trial;
 use crate::array::graph::{Array, Custom, Function, dtype};
@@ -20,8 +20,13 @@ pub fn check_expression(text: &[u8]) -> Result<String> {
     }
     let expression = String::from_utf8_lossy(text).replace(['\r', '\n', '\t'], " ");
     let allowed = |c: char| c.is_ascii_alphanumeric() || " _.,()+-*/%<>=!&|^~?:".contains(c);
-    let spelled_otherwise = ["/*", "//", "<%", "%>", "%:", "<:", ":>", "??", "_Pragma", "asm"];
-    if !expression.chars().all(allowed) || spelled_otherwise.iter().any(|mark| expression.contains(mark)) {
+    let spelled_otherwise = ["/*", "//", "<%", "%>", "%:", "<:", ":>", "??"];
+    let mut words = expression.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let has_directive = words.any(|word| ["Pragma", "pragma", "asm"].contains(&word.trim_matches('_')));
+    if !expression.chars().all(allowed)
+        || has_directive
+        || spelled_otherwise.iter().any(|mark| expression.contains(mark))
+    {
         return refuse("be one expression, with no statement, comment, string, index or directive");
     }
     let depth = expression.bytes().try_fold(0_usize, |depth, byte| match byte {
@@ -35,13 +40,34 @@ pub fn check_expression(text: &[u8]) -> Result<String> {
     Ok(expression)
 }
 
+impl Custom {
+    /// Among doubles a literal such as `0.5f` loses its suffix, since `max(x, 0.5f)` would match no overload.
+    pub(in crate::array) fn new(expression: String, parameters: Vec<(String, Scalar)>, result: Scalar) -> Self {
+        let mut floats = parameters.iter().map(|(_, dtype)| *dtype).filter(|dtype| dtype::is_float(*dtype)).peekable();
+        let are_doubles = floats.peek().is_some() && floats.all(|dtype| dtype == Scalar::Double);
+        let expression = if are_doubles { without_float_suffixes(&expression) } else { expression };
+        Self { expression, parameters, result }
+    }
+}
+
+fn without_float_suffixes(expression: &str) -> String {
+    let is_between_words = |c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c);
+    let without_suffix = |piece: &str| {
+        let word = piece.trim_end_matches(is_between_words);
+        let is_number = |digits: &&str| !digits.starts_with(char::is_alphabetic) && digits.parse::<f64>().is_ok();
+        let digits = word.strip_suffix(['f', 'F']).filter(is_number);
+        [digits.unwrap_or(word), &piece[word.len()..]].concat()
+    };
+    expression.split_inclusive(is_between_words).map(without_suffix).collect()
+}
+
 impl Array {
     pub fn map(expression: &[u8], operands: &[(&[u8], Operand)], dtype: Option<Scalar>) -> Result<Rc<Self>> {
         let expression = check_expression(expression)?;
         let first = operands.iter().find_map(|(_, operand)| operand.array()).filter(|_| operands.len() <= MAX_OPERANDS);
         let rule = format!("must hold at least one NDArray, and at most {MAX_OPERANDS} values");
         let session = &first.ok_or_else(|| Error::value("operands", rule))?.session;
-        let common = Operand::common_type(&operands.iter().map(|(_, operand)| operand).collect::<Vec<_>>());
+        let common = Operand::common_type(session, &operands.iter().map(|(_, operand)| operand).collect::<Vec<_>>());
         let (mut arrays, mut parameters) = (Vec::new(), Vec::new());
         for (name, operand) in operands {
             let array = operand.typed(session, operand.array().map_or(common, |array| array.dtype))?;
@@ -49,7 +75,7 @@ impl Array {
                 .push((check_identifier("operands", name).map_err(|invalid| invalid.within("key"))?, array.dtype));
             arrays.push(array);
         }
-        let custom = Custom { expression, parameters, result: dtype.unwrap_or(common) };
+        let custom = Custom::new(expression, parameters, dtype.unwrap_or(common));
         session.check_supports(custom.result)?;
         if let Some(complex) = [common, custom.result].into_iter().find(|dtype| dtype::is_complex(*dtype)) {
             return Err(dtype::unsupported("an expression", complex, "; use real() and imag()"));
@@ -66,12 +92,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn only_a_literal_loses_its_suffix() {
+        assert_eq!(without_float_suffixes("max(x2f, .5f)*1e-3F+0x1f+inff"), "max(x2f, .5)*1e-3+0x1f+inff");
+    }
+
+    #[test]
     fn nothing_leaves_the_parentheses() {
         for text in
             ["a); b = (1", "a) + (b", "a /* ", "a //", "({a;})", "a\n#error", "a %> <%", "'a'", "a\\", "", "p[1]"]
         {
             assert!(check_expression(text.as_bytes()).is_err(), "{text}");
         }
+        for text in ["asm(a)", "__asm__ (a)", "1+__asm(a)", "_Pragma(a)"] {
+            assert!(check_expression(text.as_bytes()).is_err(), "{text}");
+        }
+        assert!(check_expression(b"plasma * spasm_Pragma").is_ok());
         assert!(check_expression(b"a > 0 ? hypot(a, 1.5f) : -(b % 2)").is_ok());
     }
 }

@@ -1,10 +1,10 @@
-//! Norms, distances and covariances.
+//! Distances and covariances.
 
+use super::range::ScaledSquares;
 use super::reduce::{Reducing, Reduction};
-use crate::array::engine::target_of;
 use crate::array::graph::Operation::*;
 use crate::array::graph::shape::describe;
-use crate::array::graph::{Array, dtype};
+use crate::array::graph::{Array, Summand, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
 use crate::types::Scalar;
@@ -18,39 +18,6 @@ pub enum Metric {
 }
 
 impl Array {
-    /// As floats of at least 32 bits, or as it is if it is complex.
-    pub(in crate::array) fn inexact(self: &Rc<Self>) -> Result<Rc<Self>> {
-        self.astype(dtype::computed_as(dtype::quotient(self.dtype)))
-    }
-
-    fn squared_magnitude(self: &Rc<Self>) -> Result<Rc<Self>> {
-        self.parts().map_or_else(|| self.applied(Square), |[re, im]| re.applied(Square)?.plus(&im.applied(Square)?))
-    }
-
-    pub fn vector_norm(self: &Rc<Self>, axes: Option<&[i64]>, keepdims: bool, order: f64) -> Result<Rc<Self>> {
-        let (values, how) = (self.inexact()?, Reducing { axes, keepdims, ..Default::default() });
-        let (sizes, sum) = (values.applied(Absolute)?, |values: Rc<Self>| values.reduced(Reduction::Sum, how));
-        let norm = match order {
-            _ if order.is_nan() => return Err(Error::value("ord", "must not be NaN")),
-            2.0 => sum(values.squared_magnitude()?)?.applied(Sqrt),
-            1.0 => sum(sizes),
-            0.0 => values.reduced(Reduction::Count, how),
-            f64::INFINITY if self.size() == 0 => sum(sizes),
-            f64::INFINITY => sizes.reduced(Reduction::Max, how),
-            f64::NEG_INFINITY => sizes.reduced(Reduction::Min, how),
-            _ => sum(sizes.step_by(Power, Float(order))?)?.step_by(Power, Float(order.recip())),
-        };
-        norm?.astype(dtype::part_of(dtype::quotient(self.dtype)))
-    }
-
-    /// Scaled to a length of 1 along an axis. Zeros stay zeros.
-    pub fn normalize(self: &Rc<Self>, axis: i64) -> Result<Rc<Self>> {
-        let values = self.inexact()?;
-        let norm = values.vector_norm(Some(&[axis]), true, 2.0)?;
-        let divisor = norm.step_by(Equal, Int(0))?.select(&norm.scalar(Int(1))?, &norm)?;
-        values.by_parts(|part| part.over(&divisor))?.astype(dtype::quotient(self.dtype))
-    }
-
     /// From each row of this matrix to each row of the other.
     pub fn cdist(self: &Rc<Self>, other: &Rc<Self>, metric: Metric) -> Result<Rc<Self>> {
         self.check_same_context(other)?;
@@ -61,7 +28,7 @@ impl Array {
         } else if self.shape.len() == 1 && other.shape.len() == 1 {
             return self.with_axis(0)?.cdist(other, metric)?.squeeze(None);
         }
-        let result = dtype::quotient(dtype::promote(self.dtype, other.dtype));
+        let result = self.session.supported(dtype::statistic(self.common_type([other])));
         let (Some((_, &[rows, depth])), Some((_, &[columns, others]))) =
             (self.shape.split_last_chunk(), other.shape.split_last_chunk())
         else {
@@ -77,37 +44,46 @@ impl Array {
             return Err(dtype::unsupported("cdist()", result, ""));
         }
         let working = dtype::computed_as(result);
-        let (a, b, target) = (self.astype(working)?, other.astype(working)?, target_of(&self.session));
-        let norms = |points: &Rc<Self>| points.applied(Square)?.reduce(Reduction::Sum, Some(-1), true);
-        let products = |a: &Rc<Self>, b: &Rc<Self>| a.matmul(&b.matrix_transpose()?, None, false);
-        let is_small =
-            depth <= 8 || rows.min(columns) <= 4 || rows.saturating_mul(columns).saturating_mul(depth) <= 1 << 24;
+        let (a, b) = (self.astype(working)?, other.astype(working)?);
+        // With few points on one side the work is one pass over the other, which must not become two.
+        let is_one_pass = rows.min(columns) <= 4;
         let distances = match metric {
-            Metric::Cosine => {
-                let lengths = norms(&a)?.applied(Sqrt)?.times(&norms(&b)?.applied(Sqrt)?.matrix_transpose()?)?;
-                let apart = a.scalar(Int(1))?.minus(&products(&a, &b)?.over(&lengths)?)?;
-                apart.step_by(Maximum, Int(0))?.step_by(Minimum, Int(2))?
+            Metric::Cosine => a.cosine_distances(&b)?,
+            Metric::Manhattan => a.sum_over_pairs_of_rows(&b, Summand::AbsoluteDifference)?,
+            Metric::Euclidean if is_one_pass => {
+                a.expand_dims(&[-2])?.minus(&b.expand_dims(&[-3])?)?.vector_norm(Some(&[-1]), false, 2.0)?
             }
-            Metric::Euclidean if !is_small => {
-                // |a|² + |b|² - 2ab cancels for near points. A common origin among them and wide sums keep their digits.
-                let wide = if target.has_fast_doubles() { Scalar::Double } else { working };
-                let origin =
-                    b.sliced(b.shape.len() - 2, 0..columns.min(64))?.reduce(Reduction::Mean, Some(-2), true)?;
-                let origin = origin.applied(IsFinite)?.select(&origin, &origin.scalar(Int(0))?)?.astype(wide)?;
-                origin.evaluate()?;
-                let (a, b) = (a.astype(wide)?.minus(&origin)?, b.astype(wide)?.minus(&origin)?);
-                let squares = products(&a, &b)?
-                    .step_by(Multiply, Int(-2))?
-                    .plus(&norms(&a)?)?
-                    .plus(&norms(&b)?.matrix_transpose()?)?;
-                squares.astype(working)?.step_by(Maximum, Int(0))?.applied(Sqrt)?
-            }
-            _ => {
-                let differences = a.expand_dims(&[-2])?.minus(&b.expand_dims(&[-3])?)?;
-                differences.vector_norm(Some(&[-1]), false, if metric == Metric::Manhattan { 1.0 } else { 2.0 })?
-            }
+            Metric::Euclidean => a.euclidean_distances(&b)?,
         };
         distances.astype(result)
+    }
+
+    fn sum_over_pairs_of_rows(self: &Rc<Self>, other: &Rc<Self>, summand: Summand) -> Result<Rc<Self>> {
+        self.expand_dims(&[-2])?.sum_of_pairs(&other.expand_dims(&[-3])?, 1, summand, self.dtype)
+    }
+
+    /// From the coordinates' differences. A matrix product would give |a|² + |b|² - 2ab, which cancels for near points.
+    fn euclidean_distances(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
+        // The largest coordinate is brought to where the sums of squares just fit, which leaves the most room below.
+        let top = 2_f64.powi(if self.dtype == Scalar::Double { 496 } else { 48 });
+        let largest = self.magnitude(Reducing::default())?.step(Maximum, &other.magnitude(Reducing::default())?)?;
+        let scale = largest.scalar(Float(top))?.over(&largest.step_by(Maximum, Float(top.recip()))?)?;
+        scale.evaluate()?;
+        let squares = self.times(&scale)?.sum_over_pairs_of_rows(&other.times(&scale)?, Summand::SquaredDifference)?;
+        squares.applied(Sqrt)?.times(&scale.applied(Reciprocal)?)
+    }
+
+    fn cosine_distances(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
+        // Each row scaled so that its squares are in range, and its length then.
+        let measured = |points: &Rc<Self>| {
+            let ScaledSquares { sum, unit } =
+                ScaledSquares::of(|scale| scale(points)?.applied(Square)?.reduce(Reduction::Sum, Some(-1), true))?;
+            Ok::<_, Error>((unit.applied(Reciprocal)?, sum.applied(Sqrt)?))
+        };
+        let ((own_scales, own_lengths), (scales, lengths)) = (measured(self)?, measured(other)?);
+        let products = self.times(&own_scales)?.sum_over_pairs_of_rows(&other.times(&scales)?, Summand::Product)?;
+        let cosines = products.over(&own_lengths.times(&lengths.matrix_transpose()?)?)?;
+        self.scalar(Int(1))?.minus(&cosines)?.step_by(Maximum, Int(0))?.step_by(Minimum, Int(2))
     }
 
     /// A matrix with a row for each variable.
@@ -133,18 +109,30 @@ impl Array {
             return Err(Error::value("other", format!("must hold {} observations, {} given", a.shape[1], b.shape[1])));
         }
         let all = Self::concat(&parts, 0)?;
-        let (count, result) = (all.shape[1], dtype::quotient(all.dtype));
+        let (count, result) = (all.shape[1], all.statistic_type());
         let values = match dtype::is_integer(all.dtype) && count > 0 {
             true => all.distance_from(&all.sliced(1, 0..1)?, all.widest_float())?,
             false => all.inexact()?,
         };
         let mean = values.reduce(Reduction::Mean, Some(1), true)?;
         mean.evaluate()?;
-        let centred = values.minus(&mean)?;
+        // Each variable is measured by its largest value, so that the sums of products stay in range.
+        let along_rows = Reducing { axes: Some(&[1]), keepdims: true, ..Default::default() };
+        let units = values.unary(Absolute)?.magnitude(along_rows)?;
+        units.evaluate()?;
+        let scales = units.applied(Reciprocal)?;
+        let measured = |array: &Rc<Self>| array.by_parts(|part| part.times(&scales));
+        let centred = measured(&values)?.minus(&measured(&mean)?)?;
         let sums = centred.matmul(&centred.conj()?.swapped(0, 1)?, None, false)?;
         sums.evaluate()?;
         let scaled = match ddof {
-            Some(ddof) => sums.by_parts(|part| part.step_by(Divide, Float((count as f64 - ddof).max(0.0))))?,
+            Some(ddof) => sums.by_parts(|part| {
+                let covariances = part.step_by(Divide, Float((count as f64 - ddof).max(0.0)))?;
+                let [row_units, column_units] = [units.clone(), units.swapped(0, 1)?];
+                // The smaller unit goes first, and in the same order for both halves of the matrix.
+                let smaller = covariances.times(&row_units.step(Minimum, &column_units)?)?;
+                smaller.times(&row_units.step(Maximum, &column_units)?)
+            })?,
             None => {
                 let spread = sums.part(0)?.diagonal(0)?.applied(Sqrt)?;
                 sums.by_parts(|part| {

@@ -4,7 +4,7 @@ use super::reduce::{Reducing, Reduction};
 use crate::array::graph::shape::{self, Shape, describe};
 use crate::array::graph::{Array, MAX_DIMENSIONS, Move, Pick, dtype};
 use crate::cl::{Error, Result};
-use crate::types::excerpt;
+use crate::types::{Scalar, excerpt};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -29,25 +29,28 @@ impl Term {
     }
 
     /// With each label once, and summed over those that are not `needed`.
-    fn simplified(&self, needed: impl Fn(&Label) -> bool) -> Result<Self> {
+    fn simplified(&self, dtype: Scalar, needed: impl Fn(&Label) -> bool) -> Result<Self> {
         let (kept, summed): (Vec<_>, Vec<_>) = distinct(&self.labels).into_iter().partition(needed);
         let axes: Vec<_> = (kept.len()..kept.len() + summed.len()).map(|axis| axis as i64).collect();
         let array = self.arranged(&[&kept[..], &summed].concat())?;
-        let how = Reducing { axes: Some(&axes), dtype: Some(array.dtype), ..Default::default() };
+        let how = Reducing { axes: Some(&axes), dtype: Some(dtype), ..Default::default() };
         Ok(Self { array: if axes.is_empty() { array } else { array.reduced(Reduction::Sum, how)? }, labels: kept })
     }
 
     /// A label that is not `needed` is in both.
-    fn contracted(&self, other: &Self, needed: impl Fn(&Label) -> bool) -> Result<Self> {
+    fn contracted(&self, other: &Self, dtype: Scalar, needed: impl Fn(&Label) -> bool) -> Result<Self> {
         let is_shared = |label: &Label| self.labels.contains(label) && other.labels.contains(label);
         let (mut kept, summed): (Vec<_>, Vec<_>) =
             distinct(&[&self.labels[..], &other.labels].concat()).into_iter().partition(needed);
         kept.sort_by_key(|label| !is_shared(label));
         let all = [&kept[..], &summed].concat();
-        let (a, b, dtype) = (self.arranged(&all)?, other.arranged(&all)?, self.array.dtype);
+        let (a, b) = (self.arranged(&all)?, other.arranged(&all)?);
         shape::broadcast(&a.shape, &b.shape)?;
-        let array =
-            if summed.is_empty() { a.times(&b)? } else { a.dot(&b, summed.len(), dtype, false)?.astype(dtype)? };
+        let array = if summed.is_empty() {
+            a.astype(dtype)?.times(&b.astype(dtype)?)?
+        } else {
+            a.dot(&b, summed.len(), dtype, false)?.astype(dtype)?
+        };
         Ok(Self { array, labels: kept })
     }
 }
@@ -97,7 +100,6 @@ fn parse_all(subscripts: &[u8], ranks: &[usize]) -> Result<(Vec<Vec<Label>>, Vec
 
 fn contract(mut terms: Vec<Term>, output: &[Label]) -> Result<Rc<Array>> {
     let mut lengths = BTreeMap::new();
-    let common = dtype::promote_all(terms.iter().map(|term| term.array.dtype));
     for term in &terms {
         terms[0].array.check_same_context(&term.array)?;
         for (axis, (label, &length)) in term.labels.iter().zip(&term.array.shape).enumerate() {
@@ -113,9 +115,13 @@ fn contract(mut terms: Vec<Term>, output: &[Label]) -> Result<Rc<Array>> {
             *known = if length == 1 { *known } else { length };
         }
     }
+    let summed = lengths.iter().filter(|(label, _)| !output.contains(label));
+    let count = summed.map(|(_, length)| *length).fold(1, usize::saturating_mul);
+    let dtypes: Vec<_> = terms.iter().map(|term| term.array.dtype).collect();
+    let dtype = terms[0].array.session.supported(dtype::sum_of_products(&dtypes, count));
     for term in &mut terms {
         let shape: Shape = term.labels.iter().map(|label| lengths[label]).collect();
-        term.array = term.array.astype(common)?.broadcast_to(&shape)?;
+        term.array = term.array.broadcast_to(&shape)?;
     }
     while let [_, _, ..] = terms[..] {
         let is_needed = |label: &Label, pair: [usize; 2]| {
@@ -133,11 +139,11 @@ fn contract(mut terms: Vec<Term>, output: &[Label]) -> Result<Rc<Array>> {
         };
         let pairs = (1..terms.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
         let pair @ [first, second] = pairs.min_by_key(size).expect("there are two");
-        let [a, b] = pair.map(|at| terms[at].simplified(|label| is_needed(label, [at; 2])));
-        terms[first] = a?.contracted(&b?, |label| is_needed(label, pair))?;
+        let [a, b] = pair.map(|at| terms[at].simplified(dtype, |label| is_needed(label, [at; 2])));
+        terms[first] = a?.contracted(&b?, dtype, |label| is_needed(label, pair))?;
         terms.remove(second);
     }
-    terms[0].simplified(|label| output.contains(label))?.arranged(output)
+    terms[0].simplified(dtype, |label| output.contains(label))?.arranged(output)
 }
 
 impl Array {

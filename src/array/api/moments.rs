@@ -1,6 +1,8 @@
 //! Means and variances. Those of integers are computed wide, and rounded once.
 
 use super::along::Along;
+use super::gather::READ_WHOLE;
+use super::range::ScaledSquares;
 use super::reduce::{Reducing, Reduction};
 use crate::array::graph::{Array, Fold, Move, Operation::*, Pick, dtype};
 use crate::cl::{Error, Result};
@@ -12,7 +14,7 @@ use std::rc::Rc;
 impl Array {
     /// The type of a mean, and the one to compute it in.
     pub(in crate::array) fn statistic_types(&self, asked: Option<Scalar>) -> Result<[Scalar; 2]> {
-        let result = asked.unwrap_or(dtype::quotient(self.dtype));
+        let result = asked.unwrap_or(self.statistic_type());
         if !dtype::is_float(result) {
             return Err(Error::value("dtype", format!("must be a float type, {} given", dtype::name(result))));
         }
@@ -84,27 +86,23 @@ impl Along {
             Some(is_missing) => self.total(&is_missing.unary(LogicalNot)?, Fold::Sum, Long)?.astype(working)?,
             None => constant(Int(self.count as i64))?,
         };
+        let add_up = |values: Rc<Array>| self.fold(Fold::Sum, smallvec![values]);
         if reduction == Reduction::Mean {
-            let total = || self.fold(Fold::Sum, smallvec![present(array.astype(working)?)?]);
-            return if is_float {
-                total()?.step(Divide, &count)
+            let mean = if is_float {
+                present(array.astype(working)?)?.mean_in_range(&count, add_up)?
             } else {
-                array.mean_of_integers(
-                    |values| self.total(values, Fold::Sum, Long),
-                    &Array::constant(&array.session, Long, &[], Int(self.count as i64))?,
-                    working,
-                )
-            }?
-            .astype(result);
+                let count = Array::constant(&array.session, Long, &[], Int(self.count as i64))?;
+                array.mean_of_integers(|values| self.total(values, Fold::Sum, Long), &count, working)?
+            };
+            return mean.astype(result);
         }
-        // The squares of 64-bit integers would overflow a float.
-        let unit = if !is_float && array.dtype.size() == 8 && working != Double { 2_f64.powi(24) } else { 1.0 };
-        let squares = if is_missing.is_some() {
+        let ScaledSquares { sum: squares, unit } = if is_missing.is_some() {
             let kept = Reducing { keepdims: true, dtype: Some(working), ..how };
             let mean = self.keeping_axes(array).statistic(array, Reduction::Mean, kept)?;
-            self.fold(Fold::Sum, smallvec![present(array.astype(working)?.step(Subtract, &mean)?.unary(Square)?)?])?
+            let deviations = present(array.astype(working)?.minus(&mean)?)?;
+            ScaledSquares::of(|scale| add_up(scale(&deviations)?.applied(Square)?))?
         } else {
-            self.squared_deviations(array, working, unit)?
+            self.squared_deviations(array, working)?
         };
         let freedom = match is_missing {
             Some(_) => {
@@ -113,27 +111,48 @@ impl Along {
             }
             None => constant(Float((self.count as f64 - how.ddof).max(0.0)))?,
         };
-        let mut variance = squares.step(Divide, &freedom)?;
-        if unit > 1.0 {
-            variance = variance.step_by(Multiply, Float(unit * unit))?;
-        }
-        if reduction == Reduction::Deviation { variance.unary(Sqrt)? } else { variance }.astype(result)
+        let variance = squares.over(&freedom)?;
+        let in_units =
+            if reduction == Reduction::Deviation { variance.applied(Sqrt)? } else { variance.times(&unit)? };
+        in_units.times(&unit)?.astype(result)
     }
 
-    /// In one pass. The values are measured from the first, so that a large mean costs no digits.
-    fn squared_deviations(&self, array: &Rc<Array>, float: Scalar, unit: f64) -> Result<Rc<Array>> {
-        let mut shifted = array.astype(float)?;
-        if array.size() > 0 {
+    /// The values are measured from the first, so that a large mean costs no digits.
+    fn squared_deviations(&self, array: &Rc<Array>, float: Scalar) -> Result<ScaledSquares> {
+        let first = |values: &Rc<Array>| {
             let picks =
                 (0..array.shape.len()).map(|axis| if self.axes.has(axis) { Pick::at(0) } else { Pick::all(axis) });
-            let first = |values: &Rc<Array>| values.moved(Move(picks.collect()), self.keeping_axes(array).shape);
-            shifted = match dtype::is_float(array.dtype) {
-                true => shifted.step(Subtract, &first(&shifted)?)?,
-                false => array.distance_from(&first(array)?, float)?.step_by(Multiply, Float(unit.recip()))?,
-            };
+            values.moved(Move(picks.collect()), self.keeping_axes(array).shape)
+        };
+        let is_integer = !dtype::is_float(array.dtype) && array.size() > 0;
+        let values = if is_integer { array.distance_from(&first(array)?, float)? } else { array.astype(float)? };
+        let moments = |values: Rc<Array>| {
+            let shifted = if is_integer || array.size() == 0 { values } else { values.minus(&first(&values)?)? };
+            // One value's own deviation is 0, or NaN if it is not finite.
+            let (own, one) = (shifted.minus(&shifted)?, shifted.scalar(Int(1))?);
+            self.fold(Fold::Moments, smallvec![shifted, one, own])
+        };
+        let unscaled = |sum: Rc<Array>| Ok(ScaledSquares { unit: sum.scalar(Int(1))?, sum });
+        // Doubles hold the squares of all other types.
+        if float == Double && array.dtype != Double {
+            return unscaled(moments(values)?);
         }
-        // One value's own deviation is 0, or NaN if it is not finite.
-        let (own, one) = (shifted.step(Subtract, &shifted)?, shifted.scalar(Int(1))?);
-        self.fold(Fold::Moments, smallvec![shifted, one, own])
+        // To find the scale would take a second pass over memory, and it is quicker to see that none is needed.
+        if self.is_long() {
+            let sum = moments(values.clone())?;
+            if sum.are_squares_in_range()? {
+                return unscaled(sum);
+            }
+        }
+        let axes: Vec<_> = (0..array.shape.len()).filter(|axis| self.axes.has(*axis)).map(|axis| axis as i64).collect();
+        let unit = values.magnitude(Reducing { axes: Some(&axes), keepdims: true, ..Default::default() })?;
+        let sum = moments(values.times(&unit.applied(Reciprocal)?)?)?;
+        Ok(ScaledSquares { unit: unit.reshaped(&sum.shape)?, sum })
+    }
+
+    /// Whether it makes a few results from much memory, in runs that no cache keeps for a second look.
+    fn is_long(&self) -> bool {
+        let results: usize = self.shape.iter().product();
+        results <= READ_WHOLE && results * self.count >= 1 << 20
     }
 }

@@ -1,6 +1,6 @@
 //! Powers. A small constant exponent takes a few multiplications, where `pow()` takes a hundred steps.
 
-use super::elementwise::Operand;
+use super::operand::Operand;
 use super::reduce::Reduction;
 use crate::array::graph::dtype::{self, is_inexact, is_signed};
 use crate::array::graph::{Array, Operation::*};

@@ -3,7 +3,7 @@
 use crate::array::engine::target_of;
 use crate::array::graph::dtype::{self, is_float, is_signed};
 use crate::array::graph::shape::{self, Shape, describe};
-use crate::array::graph::{Array, Fold, Operation, Step};
+use crate::array::graph::{Array, Fold, Step, Summand};
 use crate::cl::{Error, Result};
 use crate::types::Scalar::{self, *};
 use smallvec::smallvec;
@@ -34,8 +34,8 @@ impl Array {
         shape::check("", &shape)?;
         shape::check("", &[batch.iter().product(), rows, columns, depth])
             .map_err(|_| refuse("it takes too many steps"))?;
-        let common = dtype::promote(a.dtype, b.dtype);
-        let dtype = dtype.unwrap_or(common);
+        let common = a.common_type([&b]);
+        let dtype = dtype.unwrap_or_else(|| a.product_type(&b, depth));
         if is_float(common) && !dtype::is_inexact(dtype)
             || dtype::is_complex(common) && !dtype::is_complex(dtype)
             || dtype == Bool && common != Bool
@@ -64,8 +64,7 @@ impl Array {
                 _ => Ok(Self::paired([term(0, 0)?.minus(&term(1, 1)?)?, term(0, 1)?.plus(&term(1, 0)?)?])),
             };
         }
-        let [own, others] = [self, other].map(|array| &array.shape[..array.shape.len() - axes]);
-        let (shape, depth) = (shape::broadcast(own, others)?, self.shape[own.len()..].iter().product::<usize>());
+        let depth: usize = self.shape[self.shape.len() - axes..].iter().product();
         let sum = match dtype {
             Bool if depth >> 31 > 0 => Long,
             _ if is_float(dtype) => dtype::computed_as(dtype),
@@ -81,14 +80,34 @@ impl Array {
         let common = dtype::promote(self.dtype, other.dtype);
         let is_widened = dtype::promote(common, dtype) == dtype && is_float(common) == is_float(dtype);
         let factor = if is_widened { common } else { dtype };
-        let (a, b, size) = (self.astype(factor)?, other.astype(factor)?, shape.iter().product::<usize>());
+        let summand = if is_fast && factor == Float { Summand::FastProduct } else { Summand::Product };
+        self.astype(factor)?.sum_of_pairs(&other.astype(factor)?, axes, summand, sum)
+    }
+
+    /// Adds up the summand of two arrays of one type over their last `axes`, as `sum`. Their other axes broadcast.
+    pub(super) fn sum_of_pairs(
+        self: &Rc<Self>,
+        other: &Rc<Self>,
+        axes: usize,
+        summand: Summand,
+        sum: Scalar,
+    ) -> Result<Rc<Self>> {
+        let [own, others] = [self, other].map(|array| &array.shape[..array.shape.len() - axes]);
+        let shape = shape::broadcast(own, others)?;
+        let size: usize = shape.iter().product();
+        let depth: usize = self.shape[own.len()..].iter().product();
         // How many results each element of a factor counts in. Tiles pay where both are used again.
         let [columns, rows] = [own, others].map(|shape| size / shape.iter().product::<usize>().max(1));
         let too_few = if target_of(&self.session).is_gpu { 512 } else { 32 };
-        if rows.min(columns).min(depth) <= 1 || rows.saturating_mul(columns).saturating_mul(depth) <= too_few {
-            return a.astype(sum)?.step(Operation::Multiply, &b.astype(sum)?)?.fold_from(shape.len(), Fold::Sum);
+        if rows.min(columns).min(depth) > 1 && rows.saturating_mul(columns).saturating_mul(depth) > too_few {
+            return Self::record(Step::Dot { axes, summand }, sum, shape, smallvec![self.clone(), other.clone()]);
         }
-        Self::record(Step::Dot { axes, is_fast: is_fast && factor == Float }, sum, shape, smallvec![a, b])
+        let operations = summand.operations();
+        let mut summands = self.astype(sum)?.step(operations[0], &other.astype(sum)?)?;
+        for operation in &operations[1..] {
+            summands = summands.applied(*operation)?;
+        }
+        summands.fold_from(shape.len(), Fold::Sum)
     }
 }
 

@@ -1,9 +1,9 @@
 //! The same elements in another arrangement. Most of these copy nothing.
 
-use super::elementwise::Operand;
 use super::index::Index;
+use super::operand::Operand;
+use crate::array::graph::Array;
 use crate::array::graph::shape::{self, Shape, describe};
-use crate::array::graph::{Array, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Number;
 use std::rc::Rc;
@@ -73,7 +73,7 @@ impl Array {
 
     /// A copy in which the indexed part holds `value`.
     pub fn with(self: &Rc<Self>, index: &Index, value: &Operand) -> Result<Rc<Self>> {
-        let value = value.typed(&self.session, self.dtype)?;
+        let value = value.written_as(&self.session, self.dtype, "value")?;
         self.check_same_context(&value)?;
         let (shape, part) = index.select(&self.shape)?;
         let value = value.trimmed_for(&shape)?;
@@ -116,7 +116,7 @@ impl Array {
             shape[axis] += array.shape[axis];
             shape::check("", &shape)?;
         }
-        let dtype = dtype::promote_all(arrays.iter().map(|array| array.dtype));
+        let dtype = first.common_type(arrays);
         let parts = arrays.iter().filter(|array| array.size() > 0).map(|array| array.astype(dtype));
         match &parts.collect::<Result<Vec<_>>>()?[..] {
             [] => Self::constant(&first.session, dtype, &shape, Number::Int(0)),

@@ -136,3 +136,7 @@ INLINE $T @@($T a, $T b) {
 
 //: next_bfloat
 INLINE $T @@($T a, $T b) { return @toward(a, b, as_$T(@next_bits(as_$U(a) >> 16, b > a, ($U)0x8000) << 16)); }
+
+//: tanh
+// Some drivers' tanh() never reaches 1. From this argument on, 1 is the nearest value.
+INLINE $T @@($T a) { return fabs(a) > ($S)(sizeof($S) == 4 ? 9.0109f : 19.0616f) ? copysign(($T)1, a) : tanh(a); }

@@ -48,7 +48,7 @@ impl State {
     pub fn merge(&self, library: &mut Library, a: &[String], b: &[String], width: usize) -> String {
         let dtype = self.types[0];
         let operation = match self.fold {
-            Fold::Sum | Fold::Dot { .. } => Operation::Add,
+            Fold::Sum | Fold::Dot(_) => Operation::Add,
             Fold::Product => Operation::Multiply,
             Fold::Min => Operation::Minimum,
             Fold::Max => Operation::Maximum,

@@ -21,11 +21,12 @@ use crate::types::Scalar;
 pub const PRELUDE: &str = "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n\
     #pragma clang diagnostic ignored \"-Weverything\"\n";
 
-const FILES: [&str; 5] = [
+const FILES: [&str; 6] = [
     include_str!("memory.cl"),
     include_str!("arithmetic.cl"),
     include_str!("math.cl"),
     include_str!("random.cl"),
+    include_str!("range.cl"),
     include_str!("complex.cl"),
 ];
 

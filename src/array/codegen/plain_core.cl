@@ -15,7 +15,7 @@ INLINE void multiply(Sums *sums, const Step *step) {
     UNROLLED for (int row = 0; row < 4 * BLOCKS_Y; row++)
         UNROLLED for (int column = 0; column < 4 * BLOCKS_X; column++)
             sums->of[row / 4][column / 4][row % 4 * 4 + column % 4] +=
-                ((const SUM *)step->a)[row] * ((const SUM *)step->b)[column];
+                SUMMAND(((const SUM *)step->a)[row], ((const SUM *)step->b)[column]);
 }
 
 INLINE void spill(local SUM *to, const Sums *sums, int i, uint lane) {

@@ -3,8 +3,8 @@
 use super::frame;
 use super::library::{Library, vector};
 use super::writer::{Writer, stored_as};
-use crate::array::graph::dtype;
-use crate::array::schedule::{Core, Factor, Hardware, Kernel, Product, Registers, Tile, Value};
+use crate::array::graph::{Fold, Summand, dtype};
+use crate::array::schedule::{Core, Factor, Hardware, Kernel, Line, Product, Registers, Tile, Value};
 use crate::types::Scalar::{self, *};
 
 const SIDES: [&str; 2] = ["A", "B"];
@@ -18,7 +18,11 @@ struct Parts<'a> {
 }
 
 pub fn source(kernel: &Kernel, product: &Product) -> String {
-    let dot = kernel.lines.iter().position(|line| matches!(line.value, Value::Reduce(..))).expect("it has a product");
+    let as_dot = |(number, line): (usize, &Line)| match line.value {
+        Value::Reduce(Fold::Dot(summand), _) => Some((number, summand)),
+        _ => None,
+    };
+    let (dot, summand) = kernel.lines.iter().enumerate().find_map(as_dot).expect("it has a product");
     let (library, sum) = (Library::new(kernel.target), kernel.lines[dot].dtype);
     let mut parts = Parts { kernel, library, macros: String::new(), functions: String::new() };
     let parameters = frame::parameters(kernel);
@@ -27,6 +31,12 @@ pub fn source(kernel: &Kernel, product: &Product) -> String {
     parts.define("PARAMETERS", frame::declare(&parameters).replace("restrict ", ""));
     parts.define("ARGUMENTS", parameters.iter().map(|[_, name]| &**name).collect::<Vec<_>>().join(", "));
     parts.define("UNBUNDLE", frame::unbundle(kernel).join(" \\\n    "));
+    let text = match summand {
+        Summand::Product | Summand::FastProduct => "(a) * (b)",
+        Summand::SquaredDifference => "((a) - (b)) * ((a) - (b))",
+        Summand::AbsoluteDifference => "fabs((a) - (b))",
+    };
+    parts.define("SUMMAND(a, b)", text);
     // Unsigned sums wrap where signed ones would be undefined.
     let summed = if dtype::is_float(sum) { sum } else { dtype::unsigned(sum.size()) };
     for (name, width) in [("SUM", 1), ("SUM_PAIR", 2), ("SUMS", kernel.width)] {

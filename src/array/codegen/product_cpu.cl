@@ -58,7 +58,8 @@ INLINE void copy_rows(PARAMETERS, local WORK *a, INDEX begin, INDEX end, INDEX f
 }
 
 #define STEP                                                                                                          \
-    UNROLLED for (int at = 0; at < HEIGHT * VECTORS; at++) sums[at] += a[A_AT(at / VECTORS, 0)] * b[at % VECTORS];    \
+    UNROLLED for (int at = 0; at < HEIGHT * VECTORS; at++)                                                            \
+        sums[at] += SUMMAND(a[A_AT(at / VECTORS, 0)], b[at % VECTORS]);                                               \
     a += A_AT(0, 1), b += VECTORS;
 
 // HEIGHT rows by one panel, in registers.

@@ -1,18 +1,5 @@
-// Random numbers from an element's number and a seed. Past the bits, seeded ones take only additions and
-// multiplications: every device rounds those alike, and none promises the same for log, sqrt, sin or division.
-
-//: philox
-// Philox4x32-10, of Salmon, Moraes, Dror and Shaw (2011): the first or the second half of its 128 bits.
-INLINE $T @@($T counter, $T seed, bool is_second) {
-    uint$W a = convert_uint$W(counter), b = convert_uint$W(counter >> 32), c = 0, d = 0;
-    uint$W low_key = convert_uint$W(seed), high_key = convert_uint$W(seed >> 32);
-    UNROLLED for (int round = 0; round < 10; round++, low_key += 0x9E3779B9u, high_key += 0xBB67AE85u) {
-        uint$W first = a * 0xD2511F53u, second = c * 0xCD9E8D57u, carried = @high_product:uint(a, (uint$W)0xD2511F53u);
-        a = @high_product:uint(c, (uint$W)0xCD9E8D57u) ^ b ^ low_key, b = second;
-        c = carried ^ d ^ high_key, d = first;
-    }
-    return convert_$T(is_second ? c : a) << 32 | convert_$T(is_second ? d : b);
-}
+// Random numbers from an element's number and a seed. Past the bits they take only additions, multiplications and
+// fma(): every device rounds those alike, and none promises the same for log or sin, or for a float's division.
 
 //: splitmix
 // SplitMix64, of Steele, Lea and Flood (2014), with Stafford's mixer number 13.
@@ -45,9 +32,6 @@ INLINE long$W @@(ulong$W bits, ulong$W more, long$W low, long$W high) {
     return as_long$W(as_ulong$W(low) + (span != 0 ? drawn : bits));
 }
 
-//: high_product uint slow
-INLINE $T @@($T a, $T b) { return convert_$T(convert_ulong$W(a) * convert_ulong$W(b) >> 32); }
-
 //: high_product slow
 INLINE ulong$W @@(ulong$W a, ulong$W b) {
     ulong$W middle = (a >> 32) * (b & UINT_MAX) + ((a & UINT_MAX) * (b & UINT_MAX) >> 32);
@@ -58,49 +42,54 @@ INLINE ulong$W @@(ulong$W a, ulong$W b) {
 INLINE $T @@($T a, $T b) { return mul_hi(a, b); }
 
 //: split
-// frexp() of a positive normal number.
+// frexp() of a positive normal double.
 INLINE $T @@($T a, $I *exponent) {
-    const int digits = sizeof($S) == 4 ? 23 : 52;
+    const int digits = 52;
     *exponent = (as_$I(a) >> digits) - (as_$I(($T)0.5f) >> digits);
     return as_$T(as_$U(a) - (as_$U(*exponent) << digits));
 }
 
+//: normal float
+// The inverse of the normal distribution, within 0.00003 of its value, from 32 bits: so it reaches 6.3 deviations.
+// As Giles (2010) found, it is a smooth function of log(q (2 - q)), where q is the chance of a larger magnitude. Both
+// polynomials are least-squares fits.
+INLINE $T @@(ulong$W bits, ulong$W more, $T mean, $T deviation) {
+    const uint$W word = convert_uint$W(bits >> 32);
+    const $T q = convert_$T(as_int$W(word & 0x7FFFFFFFu) | 1) * 0x1p-31f;
+    const int$W product = as_int$W(q * (2 - q));
+    const $T m = as_$T((product & 0x7FFFFF) | 0x3F800000) - 1.5f;
+    $T logarithm = fma(m, ($T)4.392862785e-02f, ($T)-8.001087691e-02f);
+    logarithm = fma(logarithm, m, ($T)1.417181589e-01f);
+    logarithm = fma(logarithm, m, ($T)-3.197490951e-01f);
+    logarithm = fma(logarithm, m, ($T)9.618212283e-01f);
+    logarithm = fma(logarithm, m, convert_$T((product >> 23) - 127));
+    const $T t = fma(logarithm, ($T)-0.0625f, ($T)-5.365594061e-01f);
+    $T ratio = fma(t, ($T)1.800569975e-01f, ($T)-1.055149993e+00f);
+    ratio = fma(ratio, t, ($T)2.327991941e+00f);
+    ratio = fma(ratio, t, ($T)-2.067709427e+00f);
+    ratio = fma(ratio, t, ($T)-2.932950470e-01f);
+    ratio = fma(ratio, t, ($T)2.193153327e+00f);
+    ratio = fma(ratio, t, ($T)-1.928833578e+00f);
+    ratio = fma(ratio, t, ($T)6.338925885e-01f);
+    ratio = fma(ratio, t, ($T)4.340323738e-01f);
+    ratio = fma(ratio, t, ($T)-1.213945299e+00f);
+    ratio = fma(ratio, t, ($T)3.229409216e+00f);
+    ratio = fma(ratio, t, ($T)3.103045773e+00f);
+    return fma(as_$T(as_uint$W(ratio * (1 - q)) | (word & 0x80000000u)), deviation, mean);
+}
+
 //: normal
-// Box and Muller's transform: sqrt(-2 log u) times the sine of an angle within a quarter turn of zero. Its constants
-// are sums of floats, which any device can read.
+// For doubles, Box and Muller's transform: sqrt(-2 log u) times the sine of an angle within a quarter turn of zero.
 INLINE $T @@(ulong$W bits, ulong$W more, $T mean, $T deviation) {
-    const $S one = 1, log_two = ($S)0x1.62e42ep-1f + (($S)0x1.efa39ep-25f + ($S)0x1.ep-50f);
-    const $S pi = ($S)0x1.921fb4p1f + (($S)0x1.4442d0p-23f + ($S)0x1.8p-47f);
-    // Further terms change none of a float's 2^24 radii and angles.
-    const int is_float = sizeof($S) == 4, last = is_float ? 7 : 10;
     $I exponent;
-    $T mantissa = @split(@fraction(bits, 1), &exponent), inverse = 0.5f, series = 0;
-    exponent = mantissa < 0.70703125f ? exponent - 1 : exponent;
-    mantissa = mantissa < 0.70703125f ? mantissa * 2 : mantissa;
-    UNROLLED for (int turn = 0; turn < 5; turn++) inverse *= 2 - (mantissa + 1) * inverse;
-    $T ratio = (mantissa - 1) * inverse;
-    UNROLLED for (int term = last; term >= 0; term--) series = series * (ratio * ratio) + one / (2 * term + 1);
-    $T square = -2 * (convert_$T(exponent) * log_two + 2 * ratio * series), root = 0.875f;
-    mantissa = @split(square, &exponent);
-    mantissa = (exponent & 1) != 0 ? mantissa * 2 : mantissa;
-    UNROLLED for (int turn = 0; turn < 7; turn++) root *= 1.5f - 0.5f * mantissa * root * root;
-    $T radius = as_$T(as_$U(mantissa * root) + (as_$U(exponent >> 1) << (is_float ? 23 : 52)));
-    $T angle = pi * (@fraction(more, 0) - 0.5f), sine = 1;
-    UNROLLED for (int term = last; term >= 0; term--) sine = 1 - sine * (angle * angle) * (one / ((2 * term + 2) * (2 * term + 3)));
-    return mean + deviation * ((square == 0 ? square : radius) * (angle * sine));
+    $T mantissa = @split(@fraction(bits, 1), &exponent), series = 0;
+    exponent = mantissa < M_SQRT1_2 ? exponent - 1 : exponent;
+    mantissa = mantissa < M_SQRT1_2 ? mantissa * 2 : mantissa;
+    // A double's division and square root are correctly rounded everywhere.
+    $T ratio = (mantissa - 1) / (mantissa + 1);
+    UNROLLED for (int term = 10; term >= 0; term--) series = series * (ratio * ratio) + 1.0 / (2 * term + 1);
+    $T radius = sqrt(-2 * (convert_$T(exponent) * M_LN2 + 2 * ratio * series));
+    $T angle = M_PI * (@fraction(more, 0) - 0.5), sine = 1;
+    UNROLLED for (int term = 10; term >= 0; term--) sine = 1 - sine * (angle * angle) * (1.0 / ((2 * term + 2) * (2 * term + 3)));
+    return mean + deviation * (radius * (angle * sine));
 }
-
-//: quick_normal float gpu
-// The same transform for numbers that nobody can draw again, with the device's own functions.
-INLINE $T @@(ulong$W bits, ulong$W more, $T mean, $T deviation) {
-    $T radius = native_sqrt(fabs(2 * native_log(@fraction(bits, 1))));
-    return mean + deviation * (radius * native_sin(M_PI_F * (@fraction(bits << 32, 0) - 0.5f)));
-}
-
-//: quick_normal float
-INLINE $T @@(ulong$W bits, ulong$W more, $T mean, $T deviation) {
-    return mean + deviation * (sqrt(-2 * log(@fraction(bits, 1))) * @sin(M_PI_F * (@fraction(bits << 32, 0) - 0.5f)));
-}
-
-//: quick_normal
-INLINE $T @@(ulong$W bits, ulong$W more, $T mean, $T deviation) { return @normal(bits, more, mean, deviation); }

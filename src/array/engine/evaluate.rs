@@ -40,14 +40,20 @@ impl Array {
         }
     }
 
-    /// Runs `work` again if it failed for a group size that has since been lowered, or for memory that was hoarded.
+    /// Runs `work` again if it failed for a kernel that now has a plainer form, or for memory that was hoarded.
     pub(in crate::array) fn adapting<T>(session: &Session, work: impl Fn() -> Result<T>) -> Result<T> {
+        let at_first = session.abilities();
         loop {
-            let group = session.abilities().largest_group;
+            let assumed = session.abilities();
             match work() {
-                Err(_) if session.abilities().largest_group < group => {}
+                Ok(result) => return Ok(result),
+                Err(_) if session.abilities() != assumed => {}
                 Err(error) if error.is_out_of_memory() && release_hoards(|_, _| true) => {}
-                outcome => return outcome,
+                Err(error) => {
+                    // The plainest form has failed too, so the tuned ones were not at fault.
+                    session.assume(at_first);
+                    return Err(error);
+                }
             }
         }
     }
@@ -151,6 +157,7 @@ impl Array {
         if size == 0 || size > Storage::GLIMPSE / 2 || Rc::strong_count(&storage) <= 2 {
             return read(start, size);
         }
+        storage.mem.check_file("clEnqueueReadBuffer")?;
         let holds = |(bytes, from): &(Vec<u8>, usize)| *from <= start && start + size <= from + bytes.len();
         let (bytes, from) = match storage.glimpse.take().filter(holds) {
             Some(glimpse) => glimpse,

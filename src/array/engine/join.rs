@@ -68,6 +68,7 @@ impl Array {
         let joined = Self::of_storage(session, first.dtype, shape, storage.clone());
         joined.fill(&storage, rest, 0, start)?;
         storage.glimpse.take();
+        storage.is_written.set(false);
         storage.filled.set(Some(bytes));
         Ok(joined)
     }

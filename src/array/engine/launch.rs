@@ -1,5 +1,6 @@
 //! Running our own kernels, each cached by what its source depends on.
 
+use super::fallback::{Demands, lower_abilities};
 use super::target::{forced_group, target_of};
 use crate::array::codegen::{PRELUDE, declarations, without_barriers};
 use crate::array::graph::{Array, dtype};
@@ -37,6 +38,7 @@ pub(in crate::array) struct Arguments<'a> {
     /// That of `INDEX`.
     index_type: Scalar,
     takes_any_group: bool,
+    has_ptx: bool,
 }
 
 /// A kernel, and how to make it if it is not cached.
@@ -46,13 +48,14 @@ pub(super) struct Recipe<'a> {
     pub key: &'a [u8],
     pub source: &'a dyn Fn() -> String,
     pub group: usize,
+    pub is_for_nvidia: bool,
     /// Its row in a profile.
     pub label: &'a dyn Fn() -> String,
 }
 
 impl<'a> Arguments<'a> {
     pub fn new(index_type: Scalar) -> Self {
-        Self { passed: SmallVec::new(), index_type, takes_any_group: false }
+        Self { passed: SmallVec::new(), index_type, takes_any_group: false, has_ptx: false }
     }
 
     /// With a signed `INDEX` that can count `elements`, and a little past them.
@@ -89,9 +92,19 @@ impl<'a> Arguments<'a> {
         self.takes_any_group = true;
     }
 
-    /// A kernel that cannot have so large a group lowers the session's limit and fails. See `Array::adapting`.
+    /// For a hand-written kernel that only NVIDIA's driver can build.
+    pub fn with_ptx(&mut self) {
+        self.has_ptx = true;
+    }
+
+    /// A kernel that the driver refuses lowers what is assumed of the device, and fails. See `Array::adapting`.
     pub(super) fn launch(&self, session: &Session, recipe: Recipe, groups: usize) -> Result<()> {
-        let Recipe { name, key, source, group, label } = recipe;
+        let demands = Demands { is_for_nvidia: recipe.is_for_nvidia, group: recipe.group };
+        self.build_and_launch(session, recipe, groups).inspect_err(|error| lower_abilities(session, error, demands))
+    }
+
+    fn build_and_launch(&self, session: &Session, recipe: Recipe, groups: usize) -> Result<()> {
+        let Recipe { name, key, source, group, label, .. } = recipe;
         let kernel = session.own_kernel(key, name, || {
             let (source, quirks) = (source(), session.device().quirks);
             let source = if quirks.repeats_lone_work_items && group == 1 { without_barriers(&source) } else { source };
@@ -101,7 +114,6 @@ impl<'a> Arguments<'a> {
         })?;
         let most = kernel.largest_group().min(forced_group());
         if most < group {
-            session.limit_groups(most);
             let detail = format!("{name}() needs groups of {group} work-items, and can have {most}");
             return Err(Error::failed("clEnqueueNDRangeKernel", CL_INVALID_WORK_GROUP_SIZE, detail));
         }
@@ -134,15 +146,25 @@ impl<'a> Arguments<'a> {
 
     /// Runs the hand-written kernel `name` for an array, over at least `items` work-items. Its source is `files` after
     /// the `defines`.
-    pub fn run(&self, about: &Array, name: &str, files: &[&str], defines: &[(&str, &str)], items: usize) -> Result<()> {
-        self.run_generated(about, name, &|| files.concat(), defines, items)
+    pub fn run(
+        &self,
+        about: &Array,
+        name: &str,
+        files: &[&'static str],
+        defines: &[(&str, &str)],
+        items: usize,
+    ) -> Result<()> {
+        // The files are constants of this library, so their addresses tell them apart.
+        let addresses: SmallVec<[_; 4]> = files.iter().map(|file| file.as_ptr()).collect();
+        self.run_generated(about, name, addresses, &|| files.concat(), defines, items)
     }
 
-    /// The name and the defines decide all of `text`.
+    /// `inputs` is all that `text` is generated from, and goes into the key that the kernel is cached under.
     pub fn run_generated(
         &self,
         about: &Array,
         name: &str,
+        inputs: impl Hash,
         text: &dyn Fn() -> String,
         defines: &[(&str, &str)],
         items: usize,
@@ -162,10 +184,10 @@ impl<'a> Arguments<'a> {
             PRELUDE.to_owned() + &lines.collect::<String>() + &text()
         };
         let label = || format!("{name}: {} {:?}", dtype::name(about.dtype), about.shape);
-        let key = Key::of((name, index, is_gpu, group, defines));
+        let key = Key::of((name, inputs, index, is_gpu, group, defines));
         self.launch(
             &about.session,
-            Recipe { name, key: &key.0, source: &source, group, label: &label },
+            Recipe { name, key: &key.0, source: &source, group, is_for_nvidia: self.has_ptx, label: &label },
             items.div_ceil(group),
         )
     }

@@ -2,6 +2,7 @@
 
 mod complex;
 mod evaluate;
+mod fallback;
 mod join;
 mod launch;
 mod record;

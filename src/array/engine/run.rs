@@ -5,7 +5,7 @@ use super::snapshot::Taken;
 use super::target::target_of;
 use crate::array::codegen;
 use crate::array::graph::{Array, Layout, Node, Step, View, dtype};
-use crate::array::schedule::{Argument, Hold, Kernel, Launch, Parameter, Plan, Stage};
+use crate::array::schedule::{Argument, Hardware, Hold, Kernel, Launch, Parameter, Plan, Stage};
 use crate::cl::Result;
 use crate::runtime::Lru;
 use smallvec::SmallVec;
@@ -124,7 +124,10 @@ impl Taken {
             };
         }
         let (source, label) = (&|| codegen::source(kernel), &|| label(stage));
-        passed.launch(&root.session, Recipe { name: "fused", key: &key.0, source, group: kernel.group, label }, *groups)
+        let is_nvidia = matches!(kernel.target.hardware, Hardware::Hopper | Hardware::Nvidia { .. });
+        let is_for_nvidia = is_nvidia && kernel.product.is_some();
+        let recipe = Recipe { name: "fused", key: &key.0, source, group: kernel.group, is_for_nvidia, label };
+        passed.launch(&root.session, recipe, *groups)
     }
 }
 

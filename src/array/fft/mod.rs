@@ -38,7 +38,7 @@ pub struct Transform {
 impl Array {
     /// Along one axis, which is first cut or padded to a transform's length.
     pub fn fft(self: &Rc<Self>, how: Transform, length: Option<usize>, axis: i64) -> Result<Rc<Self>> {
-        let (axis, real) = (self.axis(axis)?, dtype::part_of(dtype::complex(self.dtype)));
+        let (axis, real) = (self.axis(axis)?, dtype::part_of(dtype::complex(self.statistic_type())));
         let own = self.shape[axis];
         let length = length.unwrap_or(if how.real == RealSide::Output { 2 * own.saturating_sub(1) } else { own });
         if length == 0 {
@@ -116,7 +116,7 @@ impl Array {
 impl Maker {
     /// Those of a transform of `length` samples that are `spacing` apart, or only those that a real one keeps.
     pub fn frequencies(&self, length: usize, spacing: f64, is_half: bool) -> Result<Rc<Array>> {
-        let dtype = self.check(&[length], Scalar::Float)?;
+        let dtype = self.check(&[length], Scalar::Double)?;
         if length == 0 {
             return Err(Error::value("n", "must be greater than 0"));
         } else if !dtype::is_float(dtype) {

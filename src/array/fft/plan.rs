@@ -187,6 +187,7 @@ impl Array {
             arguments.run_generated(
                 self,
                 "fft_pass",
+                (&radices, real),
                 &source,
                 &defines,
                 columns.div_ceil(taken) * target.pick(target.group, 1),

@@ -1,6 +1,7 @@
-//! NumPy 2's promotion rules, with float32 wherever it would pick float64 and no input is float64.
+//! The types of an array's elements: their names, their kinds, and how a script's number is stored in each.
 
-pub use super::limits::{FloatLimits, can_cast, integer_limits};
+pub use super::limits::{FloatLimits, integer_limits};
+pub use super::promotion::*;
 use crate::cl::Error;
 use crate::types::Scalar::{self, *};
 use crate::types::{Invalid, Lane, Number, Type, excerpt, with_lane};
@@ -113,67 +114,6 @@ pub fn computed_as(dtype: Scalar) -> Scalar {
     }
 }
 
-/// The float type that a function such as `sqrt` gives.
-pub fn floating(dtype: Scalar) -> Scalar {
-    match dtype {
-        _ if is_inexact(dtype) => dtype,
-        Bool | Char | UChar => Half,
-        _ => Float,
-    }
-}
-
-/// The float type that a division or a mean gives.
-pub fn quotient(dtype: Scalar) -> Scalar {
-    if is_inexact(dtype) { dtype } else { Float }
-}
-
-/// The type of a sum or a product.
-pub fn total(dtype: Scalar) -> Scalar {
-    match dtype {
-        _ if is_inexact(dtype) => dtype,
-        UChar | UShort | UInt | ULong => ULong,
-        _ => Long,
-    }
-}
-
-pub fn promote(a: Scalar, b: Scalar) -> Scalar {
-    let wider = |a: Scalar, b: Scalar| if a.size() >= b.size() { a } else { b };
-    match (a, b) {
-        (Bool, other) | (other, Bool) => other,
-        _ if is_complex(a) || is_complex(b) => complex(promote(part_of(a), part_of(b))),
-        (Half, BFloat) | (BFloat, Half) => Float,
-        (BFloat, Char | UChar) | (Char | UChar, BFloat) => BFloat,
-        _ if is_float(a) || is_float(b) => wider(floating(a), floating(b)),
-        _ if is_signed(a) == is_signed(b) => wider(a, b),
-        (ULong, _) | (_, ULong) => Float,
-        _ if is_signed(a) => wider(a, signed(b.size() * 2)),
-        _ => wider(b, signed(a.size() * 2)),
-    }
-}
-
-/// Floats go first: Int8 and UInt8 each fit Float16, though their common type does not.
-pub fn promote_all(dtypes: impl Iterator<Item = Scalar> + Clone) -> Scalar {
-    dtypes.clone().filter(|dtype| is_float(*dtype)).chain(dtypes).fold(Bool, promote)
-}
-
-/// The type that a script's number has by itself.
-pub fn of_number(number: Number) -> Scalar {
-    match number {
-        Number::Bool(_) => Bool,
-        Number::Int(_) => Long,
-        Number::Float(_) => Float,
-    }
-}
-
-/// A script's number takes the array's type unless it is of a higher kind.
-pub fn promote_weak(dtype: Scalar, number: Number) -> Scalar {
-    match number {
-        Number::Int(_) if dtype == Bool => Long,
-        Number::Float(_) => quotient(dtype),
-        _ => dtype,
-    }
-}
-
 /// The number as NumPy stores it in `dtype`: a float is cut to a whole number or overflows to infinity, and an
 /// integer must fit. A `UInt64` past PHP's range travels as its bits.
 #[inline]
@@ -210,6 +150,11 @@ pub fn rounded(dtype: Scalar, number: Number) -> f64 {
     if dtype == Double { f64::from_bits(bits) } else { f32::from_bits(bits as u32).into() }
 }
 
+/// Whether a float of that type would not hold the int exactly.
+pub fn rounds(dtype: Scalar, int: i64) -> bool {
+    rounded(dtype, Number::Int(int)) as i128 != i128::from(int)
+}
+
 pub fn out_of_range(dtype: Scalar, value: Number) -> Error {
     Error::value("", format!("{value} is out of range for {}", name(dtype)))
 }
@@ -217,21 +162,4 @@ pub fn out_of_range(dtype: Scalar, value: Number) -> Error {
 pub fn unsupported(what: &str, dtype: Scalar, advice: &str) -> Error {
     let message = format!("{what} is not defined for {}{advice}", name(dtype));
     Invalid { argument: "", wrong_type: true, message }.into()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn promotion_is_symmetric_and_never_narrows() {
-        let all = || Scalar::ALL.into_iter().chain([BFloat]);
-        for (a, b) in all().flat_map(|a| all().map(move |b| (a, b))) {
-            let both = promote(a, b);
-            assert_eq!(both, promote(b, a));
-            assert_eq!(both == Double, a == Double || b == Double);
-            assert!(is_float(both) || both.size() >= a.size().max(b.size()));
-        }
-        assert_eq!([promote(Char, UChar), promote(UInt, Char), promote(Short, Half)], [Short, Long, Float]);
-    }
 }

@@ -1,6 +1,6 @@
 //! What each type can hold.
 
-use super::dtype::{self, is_complex, is_float, is_integer, is_signed, part_of};
+use super::dtype::{is_integer, is_signed, part_of};
 use crate::types::Scalar::{self, *};
 
 pub struct FloatLimits {
@@ -29,14 +29,6 @@ impl FloatLimits {
 pub fn integer_limits(dtype: Scalar) -> Option<[i128; 2]> {
     let count = || 1_i128 << (8 * dtype.size());
     is_integer(dtype).then(|| if is_signed(dtype) { [-count() / 2, count() / 2 - 1] } else { [0, count() - 1] })
-}
-
-/// NumPy's "safe" casts.
-pub fn can_cast(from: Scalar, to: Scalar) -> bool {
-    match is_integer(from) && (is_float(to) || is_complex(to)) {
-        true => part_of(to) == Double || from.size() < part_of(to).size(),
-        false => dtype::promote(from, to) == to,
-    }
 }
 
 #[cfg(test)]

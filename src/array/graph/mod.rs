@@ -5,6 +5,7 @@ mod layout;
 mod limits;
 mod node;
 mod operation;
+mod promotion;
 pub mod shape;
 mod step;
 
@@ -13,4 +14,4 @@ pub use node::{Array, Node, Operands, Update, View, Walk, Weight};
 pub(crate) use operation::operations;
 pub use operation::{Operation, Rule};
 pub use shape::{MAX_DIMENSIONS, Shape, Strides};
-pub use step::{Axes, Custom, Fold, Function, Step};
+pub use step::{Axes, Custom, Fold, Function, Step, Summand};

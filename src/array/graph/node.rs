@@ -24,6 +24,8 @@ pub struct Array {
     pub(in crate::array) bounds: Cell<Option<[i64; 2]>>,
     /// The axis that it was concatenated along, and so may grow along again.
     pub(in crate::array) joined_along: Cell<Option<u8>>,
+    /// Its values in the other float type that a script's kernel last took them as.
+    pub(in crate::array) converted: Cell<Option<Rc<Array>>>,
     /// The last walk that met it, and its number there.
     met: Cell<(u64, usize)>,
 }
@@ -185,6 +187,7 @@ impl Array {
             spent: Cell::new(0),
             bounds: Cell::new(None),
             joined_along: Cell::new(None),
+            converted: Cell::new(None),
             met: Cell::default(),
         })
     }

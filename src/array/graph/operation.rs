@@ -23,7 +23,7 @@ macro_rules! operations {
                 Ceil ceil: Rounding, 1, "ceil($a)", "";
                 Trunc trunc: Rounding, 1, "trunc($a)", "";
                 SignBit signbit: Test, 1, "as_$I($a) < ($I)0", "$a < ($T)0";
-                Reciprocal reciprocal: Quotient, 4, "@divide(($T)1, $a)", "";
+                Reciprocal reciprocal: Floating, 4, "@divide(($T)1, $a)", "";
                 Sigmoid sigmoid: Floating, 24, "@divide(($T)1, 1 + @exp(-$a))", "";
                 Sqrt sqrt: Floating, 4, "@sqrt($a)", "";
                 Cbrt cbrt: Floating, 32, "@cbrt($a)", "";
@@ -53,7 +53,7 @@ macro_rules! operations {
                 Subtract sub: Signed("subtraction", "; use logicalXor()"), 1, "$a - $b",
                     "convert_$T(convert_$X($a) - convert_$X($b))";
                 Multiply mul: Same, 1, "$a * $b", "convert_$T(convert_$X($a) * convert_$X($b))";
-                Divide div: Quotient, 4, "@divide($a, $b)", "";
+                Divide div: Floating, 4, "@divide($a, $b)", "";
                 FloorDivide floorDiv: Counted, 32, "@floor_divide($a, $b)", "@floor_divide($a, $b)";
                 Mod r#mod: Counted, 32, "@modulo($a, $b)", "@modulo($a, $b)";
                 Power pow: Counted, 64, "@pow($a, $b)", "@pow($a, $b)";
@@ -85,14 +85,19 @@ macro_rules! operations {
                 NextHalf nextafter: Same, 8, "@next_half($a, $b)", "";
                 NextBFloat nextafter: Same, 4, "@next_bfloat($a, $b)", "";
                 ShiftRight shift: Bitwise, 1, "", "$a >> $b";
-                Philox philox: Same, 64, "", "@philox($a, $b, false)";
-                MorePhilox philox: Same, 64, "", "@philox($a, $b, true)";
+                PowerOfTwoBelow scale: Same, 2, "@power_of_two_below($a)", "";
+                Shrink scale: Same, 1, "@shrink($a)", "";
+                Grow scale: Same, 1, "@grow($a)", "";
+                ShrinkSummand scale: Same, 1, "@shrink_summand($a)", "";
+                SquaresInRange scale: Same, 2, "@squares_in_range($a, $b, $c)", "";
+                UnitOfSquares scale: Same, 2, "@unit_of_squares($a)", "";
+                MeanInRange mean: Same, 4, "@mean_in_range($a, $b, $c)", "";
+                InverseRootMeanSquare rms: Same, 12, "@inverse_root_mean_square($a, $b, $c, $d)", "";
                 SplitMix splitmix: Same, 16, "", "@splitmix($a, $b)";
                 Uniform uniform: Same, 8, "@uniform($a, $c, $d)", "";
                 UniformHalf uniform: Same, 8, "@round_down_to_half(@uniform($a, $c, $d))", "";
                 UniformBFloat uniform: Same, 8, "@round_down_to_bfloat(@uniform($a, $c, $d))", "";
-                Normal normal: Same, 96, "@normal($a, $b, $c, $d)", "";
-                QuickNormal normal: Same, 32, "@quick_normal($a, $b, $c, $d)", "";
+                Normal normal: Same, 32, "@normal($a, $b, $c, $d)", "";
                 Integers integers: Same, 16, "", "@integers($a, $b, $c, $d)";
             }
         }
@@ -108,9 +113,8 @@ pub enum Rule {
     Signed(&'static str, &'static str),
     /// Bools count as `Int8`.
     Counted,
-    /// The least float that holds each operand.
+    /// Integers and bools become floats.
     Floating,
-    Quotient,
     /// Integers stay as they are.
     Rounding,
     /// Not for floats.
@@ -131,9 +135,13 @@ impl Operation {
             || matches!(self, Asin | Acos | Atan | Asinh | Acosh | Atanh)
     }
 
+    pub fn is_test(self) -> bool {
+        self.row().rule == Rule::Test
+    }
+
     /// The type of its result, when it works in `dtype`.
     pub fn gives(self, dtype: Scalar) -> Scalar {
-        if self.row().rule == Rule::Test { Scalar::Bool } else { dtype }
+        if self.is_test() { Scalar::Bool } else { dtype }
     }
 }
 

@@ -34,12 +34,38 @@ pub enum Step {
         fold: Fold,
         axes: Axes,
     },
-    /// The sums of two operands' products over their last `axes`, computed in tiles. Their other axes broadcast. They
-    /// have one type, which the result's holds. With `is_fast` a `float` may be cut to 10 bits first.
+    /// For each pair of two operands' rows, a sum over their last `axes`, computed in tiles. Their other axes
+    /// broadcast. They have one type, which the result's holds.
     Dot {
         axes: usize,
-        is_fast: bool,
+        summand: Summand,
     },
+}
+
+/// What a dot step adds up, from one element of each operand. Two zeros give 0.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Summand {
+    Product,
+    /// A `float` may be cut to 10 bits first.
+    FastProduct,
+    /// Of floats, as is the next.
+    SquaredDifference,
+    AbsoluteDifference,
+}
+
+impl Summand {
+    pub fn is_product(self) -> bool {
+        matches!(self, Self::Product | Self::FastProduct)
+    }
+
+    /// The first takes both elements, and the second its result.
+    pub fn operations(self) -> &'static [Operation] {
+        match self {
+            Self::Product | Self::FastProduct => &[Operation::Multiply],
+            Self::SquaredDifference => &[Operation::Subtract, Operation::Square],
+            Self::AbsoluteDifference => &[Operation::Subtract, Operation::Absolute],
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -75,10 +101,8 @@ pub enum Fold {
     ArgMax,
     /// A mean, a count, and the sum of the squared deviations from that mean.
     Moments,
-    /// A sum, which grows by the product of two values.
-    Dot {
-        is_fast: bool,
-    },
+    /// A sum, which grows by the summand of two values.
+    Dot(Summand),
 }
 
 /// A set of axes.
@@ -133,7 +157,7 @@ impl Step {
             Self::Map(Function::Custom(_)) => "map".into(),
             Self::Map(Function::Cast) => "astype".into(),
             Self::Move(_) | Self::Window { .. } => "view".into(),
-            Self::Dot { .. } => "matmul".into(),
+            Self::Dot { summand, .. } => if summand.is_product() { "matmul" } else { "cdist" }.into(),
             Self::Reshape => "reshape".into(),
             Self::Gather { .. } => "take".into(),
             Self::Concat { .. } => "concat".into(),

@@ -80,11 +80,25 @@ impl Array {
         Ok(mem)
     }
 
+    /// As `float` or `double`. A loop gives one array to a kernel again and again, so the array keeps its last copy.
+    pub fn for_kernels_of(self: &Rc<Self>, float: Scalar) -> Result<Rc<Self>> {
+        if dtype::part_of(self.dtype) == float {
+            return Ok(self.clone());
+        }
+        let kept = self.converted.take().filter(|copy| dtype::part_of(copy.dtype) == float);
+        let copy = kept.map_or_else(|| self.as_c_floats(float), Ok)?;
+        copy.dense()?;
+        self.converted.set(Some(copy.clone()));
+        Ok(copy)
+    }
+
     /// The array's own memory, for a script's kernel to read on any queue.
     pub fn lend(&self) -> Result<Rc<Mem>> {
         let storage = self.dense()?;
-        if storage.leave_pool() {
+        storage.leave_pool();
+        if !storage.is_written.get() {
             self.session.queue.wait_until_idle()?;
+            storage.is_written.set(true);
         }
         Ok(storage.mem.clone())
     }

@@ -28,7 +28,7 @@ impl Array {
                 Err(Error::value("weights", format!("must have the shape {own}, {given} given")))
             }
             Some(weights) => {
-                weights.reduce_by(self, Some(bins), Reduction::Sum, false)?.astype(dtype::quotient(weights.dtype))
+                weights.reduce_by(self, Some(bins), Reduction::Sum, false)?.astype(weights.statistic_type())
             }
             None => self.count_into(bins),
         }

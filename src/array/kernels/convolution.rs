@@ -92,7 +92,7 @@ impl Array {
                 format!("must have the shape [{outputs}], {} given", describe(&bias.shape)),
             ));
         }
-        let dtype = dtype::promote_all([self, weight].into_iter().chain(bias).map(|array| array.dtype));
+        let dtype = self.weighted_type(weight, bias, inputs.saturating_mul(height).saturating_mul(width));
         let (size, each) = ([height, width], outputs / groups);
         let windows = self.windows(size, sliding.margins(size)?, sliding)?;
         let ([rows, columns], count) = (windows.counts, batch.iter().product::<usize>());
@@ -137,7 +137,8 @@ impl Array {
             dtype if is_float(dtype) => Number::Float(f64::NEG_INFINITY),
             dtype => Number::Int(if is_signed(dtype) { -1 << (8 * dtype.size() - 1) } else { 0 }),
         };
-        let (windows, quotient) = (self.windows(size, margins, sliding)?, dtype::quotient(self.dtype));
+        let (windows, quotient) =
+            (self.windows(size, margins, sliding)?, self.session.supported(dtype::elementwise_float(&[self.dtype])));
         let (filter, dtype) = if pool == Pool::Max { (Filter::Max, self.dtype) } else { (Filter::Average, quotient) };
         let shape = [&self.shape[..self.shape.len() - 2], &windows.counts].concat();
         if let Some(filtered) = self.filtered(&windows, &filter, dtype, &shape)? {
@@ -192,7 +193,7 @@ impl Array {
         });
         let flip = Move((0..2).map(|along| Pick { start: size[along] - 1, along, step: -1 }).collect());
         let sliding = Sliding { stride: [1; 2], padding: Padding::Same, dilation: [1; 2] };
-        let (windows, dtype) = (image.windows(size, margins, &sliding)?, dtype::promote(self.dtype, filter.dtype));
+        let (windows, dtype) = (image.windows(size, margins, &sliding)?, self.product_type(&filter, filter.size()));
         let (weights, shape) =
             (filter.moved(flip, filter.shape.clone())?, [&self.shape[..leading], &windows.counts[2 - axes..]].concat());
         match image.filtered(&windows, &Filter::Weighted { weights: &weights, bias: None, each: 1 }, dtype, &shape)? {

@@ -190,7 +190,7 @@ impl Array {
     }
 
     /// Checks the labels of this array's rows, and gives the number of groups.
-    fn count_groups(&self, labels: &Rc<Self>, count: Option<usize>) -> Result<usize> {
+    pub(super) fn count_groups(&self, labels: &Rc<Self>, count: Option<usize>) -> Result<usize> {
         self.need_axes(1)?;
         self.check_same_context(labels)?;
         if dtype::is_inexact(labels.dtype) && labels.size() > 0 {
@@ -234,11 +234,21 @@ impl Array {
             Reduction::Sum => sums()?.astype(dtype::total(self.dtype)),
             Reduction::Mean if dtype::is_inexact(self.dtype) => {
                 let sizes = sizes()?;
-                sums()?.by_parts(|sums| sums.over(&sizes.astype(sums.dtype)?))?.astype(self.dtype)
+                let add_up = |values: Rc<Self>| values.fold_groups(labels, count, Gathering::Sum);
+                let means = filled(0.0)?.by_parts(|part| {
+                    let sums = add_up(part.clone())?;
+                    // Only a sum that is not finite is worth a second pass.
+                    if sums.applied(IsInf)?.applied(LogicalNot)?.is_all_true()? {
+                        sums.over(&sizes.astype(sums.dtype)?)
+                    } else {
+                        part.inexact()?.mean_in_range(&sizes, add_up)
+                    }
+                });
+                means?.astype(self.dtype)
             }
             Reduction::Mean => {
                 let sum = |values: &Rc<Self>| values.fold_groups(labels, count, Gathering::Sum)?.astype(Long);
-                self.mean_of_integers(sum, &sizes()?, self.widest_float())?.astype(Scalar::Float)
+                self.mean_of_integers(sum, &sizes()?, self.widest_float())
             }
             _ if dtype::is_complex(self.dtype) => Err(dtype::unsupported("an extreme", self.dtype, "")),
             _ => {

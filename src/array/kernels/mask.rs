@@ -68,8 +68,18 @@ impl Array {
         shape::check("", &shape).and_then(|()| self.reshaped(&shape))
     }
 
+    /// An empty list in the shape of this array's first axes is a mask.
+    fn as_index(&self, chosen: &Rc<Self>) -> Result<Rc<Self>> {
+        if chosen.is_empty_list() && self.shape.starts_with(&chosen.shape) {
+            chosen.astype(Bool)
+        } else {
+            Ok(chosen.clone())
+        }
+    }
+
     /// The rows that a mask or a list of positions picks.
     pub fn pick(self: &Rc<Self>, chosen: &Rc<Self>) -> Result<Rc<Self>> {
+        let chosen = &self.as_index(chosen)?;
         match chosen.dtype {
             Bool => self.under(chosen)?.take(&chosen.true_positions()?, Some(0)),
             _ => self.take(chosen, Some(0)),
@@ -78,7 +88,8 @@ impl Array {
 
     /// A copy in which those rows hold `value`. Of two values for one row the last counts.
     pub fn with_picked(self: &Rc<Self>, chosen: &Rc<Self>, value: &Operand) -> Result<Rc<Self>> {
-        let value = value.typed(&self.session, self.dtype)?;
+        let chosen = &self.as_index(chosen)?;
+        let value = value.written_as(&self.session, self.dtype, "value")?;
         self.check_same_context(&value)?;
         let (rows, covered) =
             if chosen.dtype == Bool { (self.under(chosen)?, chosen.shape.len()) } else { (self.clone(), 1) };
@@ -117,15 +128,18 @@ impl Array {
     /// A copy with `values` added to those rows, as often as each is named.
     pub fn add_at(self: &Rc<Self>, positions: &Rc<Self>, values: &Operand) -> Result<Rc<Self>> {
         self.need_axes(1)?;
-        let common = Operand::common_type(&[&Operand::Array(self.clone()), values]);
-        if common != self.dtype && !dtype::is_inexact(self.dtype) && (dtype::is_inexact(common) || self.dtype == Bool) {
-            return Err(dtype::unsupported(
-                &format!("adding {} values", dtype::name(common)),
-                self.dtype,
-                "; use astype() first",
-            ));
+        let common = Operand::common_type(&self.session, &[&Operand::Array(self.clone()), values]);
+        if self.dtype == Bool && common != Bool || dtype::is_complex(common) && !dtype::is_complex(self.dtype) {
+            let addition = format!("adding {} values", dtype::name(common));
+            return Err(dtype::unsupported(&addition, self.dtype, "; use astype() first"));
         }
-        let (positions, values) = self.rows_to_write(positions, &values.typed(&self.session, common)?)?;
+        let values = match values {
+            // Integers are added as 64 bits, and wrap in the array's type as any of its sums do.
+            Operand::Array(array) if dtype::is_integer(self.dtype) && !dtype::is_inexact(array.dtype) => array.clone(),
+            _ if dtype::is_integer(self.dtype) => values.written_as(&self.session, Long, "values")?,
+            _ => values.typed(&self.session, common)?,
+        };
+        let (positions, values) = self.rows_to_write(positions, &values)?;
         let sums = values.by_parts(|part| part.fold_groups(&positions, self.shape[0], Gathering::Sum))?;
         self.astype(sums.dtype)?.plus(&sums)?.astype(self.dtype)
     }

@@ -4,6 +4,7 @@ mod bincount;
 mod convolution;
 mod filter;
 mod groups;
+mod histogram;
 mod mask;
 mod partition;
 mod quantile;

@@ -1,8 +1,10 @@
-//! Quantiles and histograms.
+//! Quantiles, along axes and by group.
 
-use crate::array::api::{Maker, Operand, Reduction};
+use super::groups::Gathering;
+use super::scan::Merge;
+use crate::array::api::{Maker, Reduction};
 use crate::array::graph::Operation::*;
-use crate::array::graph::shape::{self, Shape, describe};
+use crate::array::graph::shape::{self, Shape};
 use crate::array::graph::{Array, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Number::{self, Float, Int};
@@ -30,11 +32,8 @@ impl Array {
         keepdims: bool,
         skips_nan: bool,
     ) -> Result<Rc<Self>> {
-        if let Some(given) = fractions.iter().find(|fraction| !(0.0..=1.0).contains(*fraction)) {
-            return Err(Error::value("q", format!("must be between 0 and 1, {given:?} given")));
-        } else if dtype::is_complex(self.dtype) {
-            return Err(dtype::unsupported("a quantile", self.dtype, ""));
-        }
+        check_fractions(fractions)?;
+        self.check_real("a quantile")?;
         let (axes, [result, working]) = (self.axes("axis", axes)?, self.statistic_types(None)?);
         let (rows, kept) = self.rows_over(&axes)?;
         let kept_whole =
@@ -66,10 +65,7 @@ impl Array {
         let below = below.broadcast_to(&[rows.shape[0], fractions.len()])?;
         let sorted = rows.partitioned(&below)?;
         let at = |places: &Rc<Self>| sorted.picked(1, places)?.astype(working);
-        let (low, high) = (at(&below)?, at(&below.step_by(Add, Int(1))?)?);
-        let between = low.times(&share.scalar(Int(1))?.minus(&share)?)?.plus(&high.times(&share)?)?;
-        let mut values =
-            share.step_by(Equal, Int(0))?.step(LogicalOr, &low.step(Equal, &high)?)?.select(&low, &between)?;
+        let mut values = interpolated(&at(&below)?, &at(&below.step_by(Add, Int(1))?)?, &share)?;
         if !skips_nan {
             values = sorted.sliced(1, length - 1..length)?.unary(IsNan)?.select(&nan, &values)?;
         }
@@ -78,82 +74,76 @@ impl Array {
         values.evaluate().map(|()| values)
     }
 
-    fn check_real(&self, what: &str) -> Result<()> {
+    /// Of each group's rows. The result's first axis runs over `fractions`, and its second over the groups.
+    pub fn quantiles_by(
+        self: &Rc<Self>,
+        labels: &Rc<Self>,
+        count: Option<usize>,
+        fractions: &[f64],
+        skips_nan: bool,
+    ) -> Result<Rc<Self>> {
+        check_fractions(fractions)?;
+        self.check_real("a quantile")?;
+        let count = self.count_groups(labels, count)?;
+        let [result, working] = self.statistic_types(None)?;
+        let shape: Shape = [fractions.len()].into_iter().chain(self.resized(0, count)).collect();
+        shape::check("", &shape)?;
+        let nan = Self::constant(&self.session, working, &[], Float(f64::NAN))?;
+        if shape.contains(&0) || self.size() == 0 {
+            return nan.astype(result)?.broadcast_to(&shape);
+        }
+        let table = self.reshaped(&[self.shape[0], self.size() / self.shape[0]])?;
+        let sorted = table.swapped(0, 1)?.sorted_within_groups(labels, count)?;
+        // These are [columns, groups].
+        let numbers = table.step(Equal, &table)?.fold_groups(labels, count, Gathering::Sum)?.swapped(0, 1)?;
+        let sizes = labels.count_into(count)?;
+        let starts = sizes.accumulate(Merge::Sum, None, None, false)?.minus(&sizes)?;
+        let last = numbers.step_by(Subtract, Int(1))?.step_by(Maximum, Int(0))?;
+        // And these [fractions, columns, groups].
+        let wide = self.widest_float();
+        let listed = self.listing(wide, fractions.iter().map(|fraction| Float(*fraction)))?;
+        let places = listed.expand_dims(&[1, 2])?.times(&last.astype(wide)?)?;
+        let below = places.applied(Floor)?;
+        let share = places.minus(&below)?.astype(working)?;
+        let below = below.astype(Long)?;
+        let each_fraction = sorted.broadcast_to(&[fractions.len(), sorted.shape[0], sorted.shape[1]])?;
+        let at = |offsets: &Rc<Self>| {
+            let positions = offsets.step(Minimum, &last)?.plus(&starts)?;
+            each_fraction.picked(2, &positions.step_by(Minimum, Int(self.shape[0] as i64 - 1))?)?.astype(working)
+        };
+        let values = interpolated(&at(&below)?, &at(&below.step_by(Add, Int(1))?)?, &share)?;
+        let mut is_defined = numbers.step_by(Greater, Int(0))?;
+        if !skips_nan {
+            is_defined = is_defined.step(LogicalAnd, &numbers.step(Equal, &sizes)?)?;
+        }
+        let values = is_defined.select(&values, &nan)?.astype(result)?.swapped(1, 2)?.reshaped(&shape)?;
+        // The sorted copy can go.
+        values.evaluate().map(|()| values)
+    }
+
+    /// Each row of a matrix by its elements' labels, and within a label by value, with NaN last.
+    fn sorted_within_groups(self: &Rc<Self>, labels: &Rc<Self>, count: usize) -> Result<Rc<Self>> {
+        let by_value = self.argsort(1, false)?;
+        // A sort takes a pass for each byte of its keys. It is stable, so the values keep their order.
+        let narrowest = dtype::unsigned((count.ilog2() as usize / 8 + 1).next_power_of_two());
+        let by_label = labels.astype(narrowest)?.gathered(0, &by_value)?.argsort(1, false)?;
+        self.picked(1, &by_value.picked(1, &by_label)?)
+    }
+
+    pub(super) fn check_real(&self, what: &str) -> Result<()> {
         if dtype::is_complex(self.dtype) { Err(dtype::unsupported(what, self.dtype, "")) } else { Ok(()) }
     }
+}
 
-    /// The counts in bins of one width, and their edges. The last bin includes its upper edge.
-    pub fn histogram(self: &Rc<Self>, bins: usize, range: Option<[f64; 2]>) -> Result<[Rc<Self>; 2]> {
-        const MAX_BINS: usize = 1 << 24;
-        self.check_real("histogram()")?;
-        if !(1..=MAX_BINS).contains(&bins) {
-            return Err(Error::value("bins", format!("must be between 1 and {MAX_BINS}, {bins} given")));
-        }
-        let ([result, working], list) = (self.statistic_types(None)?, self.flatten()?);
-        let [mut low, mut high] = match range {
-            Some(range) => range,
-            None if list.size() == 0 => [0.0, 1.0],
-            None => list.extremes()?.map(|extreme| dtype::rounded(working, extreme)),
-        };
-        if !(low.is_finite() && high.is_finite() && low <= high) {
-            return Err(match range {
-                Some(_) => Error::value("range", format!("must be finite and rise, [{low:?}, {high:?}] given")),
-                None => {
-                    Error::value("range", format!("must be given, since the values reach from {low:?} to {high:?}"))
-                }
-            });
-        } else if low == high {
-            (low, high) = (low - 0.5, high + 0.5);
-        }
-        // As NumPy rounds them, so that a value on an edge falls to the same side.
-        let own = |value: f64| if range.is_none() { dtype::rounded(working, Float(value)) } else { value };
-        let step = own(own(high - low) / bins as f64);
-        let edges = (0..bins).map(|bin| own(own(bin as f64 * step) + low)).chain([high]);
-        let edges: Vec<_> = edges
-            .map(|edge| dtype::rounded(if dtype::is_float(self.dtype) { result } else { working }, Float(edge)))
-            .collect();
-        if edges.windows(2).any(|pair| pair[0] >= pair[1]) {
-            return Err(Error::value(
-                "bins",
-                format!("must be few enough to differ between {low:?} and {high:?}, {bins} given"),
-            ));
-        }
-        let (table, values) = (self.listing(working, edges.iter().map(|edge| Float(*edge)))?, list.astype(working)?);
-        // The nearest edge is found despite any rounding, and tells the bin exactly.
-        let scaled = values.step_by(Subtract, Float(low))?.step_by(Multiply, Float(bins as f64 / (high - low)))?;
-        let nearest = scaled
-            .step_by(Add, Float(0.5))?
-            .astype(Scalar::Int)?
-            .step_by(Maximum, Int(0))?
-            .step_by(Minimum, Int(bins as i64))?;
-        let bin = nearest.minus(&values.step(Less, &table.gathered(0, &nearest)?)?.astype(Scalar::Int)?)?;
-        let is_inside = values
-            .step_by(GreaterOrEqual, Float(edges[0]))?
-            .step(LogicalAnd, &values.step_by(LessOrEqual, Float(edges[bins]))?)?;
-        let bin = is_inside.select(
-            &bin.step_by(Minimum, Int(bins as i64 - 1))?.step_by(Maximum, Int(0))?,
-            &bin.scalar(Int(bins as i64))?,
-        )?;
-        let narrowest = dtype::unsigned((bins.ilog2() as usize / 8 + 1).next_power_of_two());
-        drop((scaled, nearest, is_inside, values));
-        Ok([bin.astype(narrowest)?.count_into(bins + 1)?.sliced(0, 0..bins)?, table.astype(result)?])
+fn check_fractions(fractions: &[f64]) -> Result<()> {
+    match fractions.iter().find(|fraction| !(0.0..=1.0).contains(*fraction)) {
+        Some(given) => Err(Error::value("q", format!("must be between 0 and 1, {given:?} given"))),
+        None => Ok(()),
     }
+}
 
-    pub fn histogram_between(self: &Rc<Self>, edges: &Rc<Self>) -> Result<[Rc<Self>; 2]> {
-        self.check_real("histogram()")?;
-        let count = edges.size();
-        if edges.shape.len() != 1 || count < 2 {
-            return Err(Error::value(
-                "bins",
-                format!("must be a list of 2 edges or more, the shape {} given", describe(&edges.shape)),
-            ));
-        } else if !edges.sliced(0, 1..count)?.step(GreaterOrEqual, &edges.sliced(0, 0..count - 1)?)?.is_all_true()? {
-            return Err(Error::value("bins", "must rise"));
-        }
-        let list = Operand::Array(self.flatten()?);
-        let is_last = Self::binary(Equal, &list, &Operand::Array(edges.sliced(0, count - 1..count)?))?;
-        let places = edges.search_sorted(&list, true, None)?;
-        let places = is_last.select(&places.scalar(Int(count as i64 - 1))?, &places)?;
-        Ok([places.count_into(count + 1)?.sliced(0, 1..count)?, edges.clone()])
-    }
+/// That share of the way from `low` to `high`. An infinity counts only where it has a share.
+fn interpolated(low: &Rc<Array>, high: &Rc<Array>, share: &Rc<Array>) -> Result<Rc<Array>> {
+    let between = low.times(&share.scalar(Int(1))?.minus(share)?)?.plus(&high.times(share)?)?;
+    share.step_by(Equal, Int(0))?.step(LogicalOr, &low.step(Equal, high)?)?.select(low, &between)
 }

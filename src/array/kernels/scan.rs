@@ -11,7 +11,7 @@ use std::rc::Rc;
 /// With fewer columns than this, turning them into rows is quicker than to go down them.
 const FEW_COLUMNS: usize = 8;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Merge<'a> {
     Sum,
     Product,
@@ -77,7 +77,8 @@ impl Array {
         axis: Option<i64>,
         is_running: bool,
     ) -> Result<Rc<Self>> {
-        let result = initial.map_or(self.dtype, |initial| dtype::promote_weak(self.dtype, initial));
+        let result =
+            initial.map_or(self.dtype, |initial| self.session.supported(dtype::promote_weak(self.dtype, initial)));
         let working = if dtype::is_short_float(result) { Scalar::Float } else { result };
         let (array, axis) = self.astype(working)?.scanned_axis(axis)?;
         let merged = |a: Operand, b: &Rc<Self>| {
@@ -86,7 +87,7 @@ impl Array {
         // This finds a mistake in the expression.
         merged(Operand::Array(array.clone()), &array)?;
         let parameters = ["a", "b"].map(|name| (name.into(), working)).into();
-        let custom = Custom { expression: check_expression(expression)?, parameters, result: working };
+        let custom = Custom::new(check_expression(expression)?, parameters, working);
         let folded = match initial {
             _ if is_running => array.scan_as_stored(axis, working, Merge::Custom(&custom))?,
             _ if array.shape[axis] > 0 => {
@@ -201,7 +202,7 @@ impl Array {
         if inner > 1 {
             arguments.indexes([segment, inner, strips]);
         }
-        arguments.run_generated(self, name, &|| merge.source(), &defines, items)?;
+        arguments.run_generated(self, name, merge, &|| merge.source(), &defines, items)?;
         Ok(results)
     }
 }

@@ -2,14 +2,14 @@
 
 use super::groups::Gathering;
 use super::scan::Merge;
-use crate::array::api::{Operand, Reduction};
+use crate::array::api::{Comparable, Operand, Reduction};
 use crate::array::engine::{Arguments, flag, target_of};
 use crate::array::graph::Operation::*;
 use crate::array::graph::shape::describe;
 use crate::array::graph::{Array, dtype};
 use crate::cl::{Error, Result};
-use crate::types::Number::{Bool, Int};
-use crate::types::Scalar::{self, Long};
+use crate::types::Number::{Bool, Float, Int};
+use crate::types::Scalar::{self, Long, ULong};
 use std::rc::Rc;
 
 /// Besides the distinct values.
@@ -21,21 +21,6 @@ pub struct UniqueParts {
 }
 
 impl Array {
-    /// A type in which two arrays' values compare as they are.
-    fn comparable(self: &Rc<Self>, other: &Operand) -> Scalar {
-        let common = match *other {
-            Operand::Number(number) if dtype::constant_bits(self.dtype, number).is_none() => {
-                dtype::promote(self.dtype, Long)
-            }
-            _ => Operand::common_type(&[&Operand::Array(self.clone()), other]),
-        };
-        let has_wide_integers = [Some(self), other.array()]
-            .into_iter()
-            .flatten()
-            .any(|array| dtype::is_integer(array.dtype) && array.dtype.size() >= 4);
-        if has_wide_integers && dtype::is_float(common) { self.widest_float() } else { common }
-    }
-
     /// Where each query would go in this sorted list: before its equals, or after them.
     pub fn search_sorted(
         self: &Rc<Self>,
@@ -54,7 +39,17 @@ impl Array {
                 format!("must have the shape {}, {} given", describe(&self.shape), describe(&sorter.shape)),
             ));
         }
-        let (common, session, length) = (self.comparable(queries), &self.session, self.size());
+        let (session, length) = (&self.session, self.size());
+        let common = match Comparable::of(session, [&Operand::Array(self.clone()), queries]) {
+            Comparable::As(common) => common,
+            Comparable::AcrossSigns { signed_side } => {
+                // A query that the list's type cannot hold lies beyond one of its ends.
+                let (common, end) = if signed_side == 0 { (Long, length as i64) } else { (ULong, 0) };
+                let bits = queries.typed(session, Long)?;
+                let places = self.search_sorted(&Operand::Array(bits.astype(common)?), is_right, sorter)?;
+                return bits.step_by(Less, Int(0))?.select(&places.scalar(Int(end))?, &places);
+            }
+        };
         if dtype::is_complex(common) {
             return Err(dtype::unsupported("searchsorted()", common, ""));
         }
@@ -86,7 +81,15 @@ impl Array {
     pub fn is_in(self: &Rc<Self>, members: &Operand) -> Result<Rc<Self>> {
         /// So few are each compared.
         const FEW: usize = 8;
-        let common = self.comparable(members);
+        let common = match Comparable::of(&self.session, [&Operand::Array(self.clone()), members]) {
+            Comparable::As(common) => common,
+            Comparable::AcrossSigns { .. } => {
+                // Equal bits are equal values where the highest bit is clear, and nowhere else.
+                let bits = self.astype(Long)?;
+                let has_bits = bits.is_in(&Operand::Array(members.typed(&self.session, Long)?))?;
+                return has_bits.step(LogicalAnd, &bits.step_by(GreaterOrEqual, Int(0))?);
+            }
+        };
         let (values, members) = (self.astype(common)?, members.typed(&self.session, common)?.flatten()?);
         self.check_same_context(&members)?;
         if members.size() <= FEW {
@@ -126,8 +129,8 @@ impl Array {
         self.astype(unsigned)?.minus(&least.astype(unsigned)?)
     }
 
-    /// The distinct values in rising order, and then the wanted parts. Each NaN is distinct.
-    pub fn unique(self: &Rc<Self>, wanted: UniqueParts) -> Result<Vec<Rc<Self>>> {
+    /// The distinct values in rising order, and then the wanted parts. NaNs come last.
+    pub fn unique(self: &Rc<Self>, wanted: UniqueParts, nan_is_equal: bool) -> Result<Vec<Rc<Self>>> {
         let (list, size) = (self.flatten()?, self.size());
         let before = |mask: &Rc<Self>| mask.accumulate(Merge::Sum, None, None, false)?.step_by(Subtract, Int(1));
         let mut parts = Vec::new();
@@ -149,11 +152,19 @@ impl Array {
             add(wanted.counts, &|| counts.gathered(0, &present))?;
             return Ok(parts);
         }
+        // Complex values with a NaN in either part must all sort to the end.
+        let list = match list.parts().filter(|_| nan_is_equal) {
+            Some(_) => list.applied(IsNan)?.select(&list.scalar(Float(f64::NAN))?, &list)?,
+            None => list,
+        };
         let order = (wanted.indices || wanted.inverse).then(|| list.argsort(0, false)).transpose()?;
         let sorted = order.as_ref().map_or_else(|| list.sort(0, false), |order| list.gathered(0, order))?;
         sorted.evaluate()?;
-        let differs =
-            sorted.sliced(0, size.min(1)..size)?.step(NotEqual, &sorted.sliced(0, 0..size.saturating_sub(1))?)?;
+        let (earlier, later) = (sorted.sliced(0, 0..size.saturating_sub(1))?, sorted.sliced(0, size.min(1)..size)?);
+        let mut differs = later.step(NotEqual, &earlier)?;
+        if nan_is_equal {
+            differs = differs.step(LogicalAnd, &earlier.step(Equal, &earlier)?)?;
+        }
         let is_first = Self::concat(&[differs.filled_like(&[size.min(1)], Bool(true))?, differs], 0)?;
         let starts = is_first.true_positions()?;
         add(true, &|| sorted.gathered(0, &starts))?;

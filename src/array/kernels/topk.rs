@@ -25,19 +25,28 @@ impl Array {
         self.by_rows(axis, |rows| Self::adapting(&self.session, || rows.largest(k, true)))
     }
 
-    /// The `k` smallest values, smallest first, and their positions.
-    pub fn bottomk(self: &Rc<Self>, k: usize, axis: i64) -> Result<[Rc<Self>; 2]> {
-        let along = self.sorted_axis(axis)?;
+    /// As `topk`, but NaN comes after every number.
+    pub fn topk_of_numbers(self: &Rc<Self>, k: usize, axis: i64) -> Result<[Rc<Self>; 2]> {
         if !dtype::is_float(self.dtype) {
-            let [values, positions] = self.unary(Operation::BitwiseNot)?.topk(k, axis)?;
-            return Ok([values.unary(Operation::BitwiseNot)?, positions]);
+            return self.topk(k, axis);
         }
-        let (least, is_blocked) = (self.scalar(Number::Float(f64::NEG_INFINITY))?, Blocks::of(self).is_some());
-        let reversed = self.applied(Operation::IsNan)?.select(&least, &self.applied(Operation::Negative)?)?;
-        let [values, positions] = reversed.topk(k, axis)?;
-        // Only the array itself tells NaN from infinity, but to read a pending product would compute it again.
-        let is_plain = is_blocked && values.step(Operation::Greater, &least)?.is_all_true()?;
-        Ok([if is_plain { values.applied(Operation::Negative) } else { self.picked(along, &positions) }?, positions])
+        let along = self.sorted_axis(axis)?;
+        let least = self.scalar(Number::Float(f64::NEG_INFINITY))?;
+        let [values, positions] = self.applied(Operation::IsNan)?.select(&least, self)?.topk(k, axis)?;
+        if values.step(Operation::Greater, &least)?.is_all_true()? {
+            return Ok([values, positions]);
+        }
+        // A row has run out of greater numbers, and only a sort puts its -INF before its NaN.
+        let positions = self.applied(Operation::Negative)?.argsort(axis, false)?.sliced(along, 0..k)?;
+        Ok([self.picked(along, &positions)?, positions])
+    }
+
+    /// The `k` smallest values, smallest first, and their positions. NaN comes after every number.
+    pub fn bottomk(self: &Rc<Self>, k: usize, axis: i64) -> Result<[Rc<Self>; 2]> {
+        self.sorted_axis(axis)?;
+        let reversal = if dtype::is_float(self.dtype) { Operation::Negative } else { Operation::BitwiseNot };
+        let [values, positions] = self.unary(reversal)?.topk_of_numbers(k, axis)?;
+        Ok([values.unary(reversal)?, positions])
     }
 
     /// The positions in each row of a matrix, after the values if those are wanted. Of equal values the first wins.

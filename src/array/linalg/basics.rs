@@ -1,8 +1,8 @@
 //! The parts of linear algebra that are plain arithmetic.
 
-use crate::array::api::{Maker, Operand, Reducing, Reduction};
+use crate::array::api::{Maker, Reducing, Reduction};
 use crate::array::graph::shape::describe;
-use crate::array::graph::{Array, Operation, dtype};
+use crate::array::graph::{Array, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Scalar;
 use host_linalg::Vectors;
@@ -38,7 +38,9 @@ impl Array {
 
     pub fn matrix_power(self: &Rc<Self>, exponent: i64) -> Result<Rc<Self>> {
         let n = self.square_size()?;
-        let (mut square, mut power) = (if exponent < 0 { self.inverse()? } else { self.clone() }, None::<Rc<Self>>);
+        let dtype = if dtype::is_short_integer(self.dtype) { Scalar::Long } else { self.dtype };
+        let mut square = if exponent < 0 { self.inverse()? } else { self.astype(dtype)? };
+        let mut power: Option<Rc<Self>> = None;
         let mut bits = exponent.unsigned_abs();
         while bits > 0 {
             square.evaluate()?;
@@ -49,7 +51,7 @@ impl Array {
             (square, bits) = (square.by(&square)?, bits >> 1);
         }
         power.map_or_else(
-            || Maker { session: self.session.clone(), dtype: Some(self.dtype) }.eye(n, n, 0)?.broadcast_to(&self.shape),
+            || Maker { session: self.session.clone(), dtype: Some(dtype) }.eye(n, n, 0)?.broadcast_to(&self.shape),
             Ok,
         )
     }
@@ -65,11 +67,12 @@ impl Array {
                 format!("both arrays must have one axis, but a shape is {}", describe(&array.shape)),
             ));
         }
-        Self::binary(Operation::Multiply, &Operand::Array(self.with_axis(1)?), &Operand::Array(other.clone()))
+        let dtype = self.product_type(other, 1);
+        self.with_axis(1)?.astype(dtype)?.times(&other.astype(dtype)?)
     }
 
     pub fn cross(self: &Rc<Self>, other: &Rc<Self>, axis: i64) -> Result<Rc<Self>> {
-        let common = dtype::promote(self.dtype, other.dtype);
+        let common = self.product_type(other, 2);
         let coordinates = |array: &Rc<Self>| match array.shape[array.axis(axis)?] {
             _ if common == Scalar::Bool => Err(dtype::unsupported("cross()", common, "")),
             3 => array.astype(common)?.unstack(axis),

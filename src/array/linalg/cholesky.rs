@@ -16,7 +16,7 @@ impl Array {
         if is_upper {
             return self.adjoint()?.cholesky(false)?.adjoint();
         } else if self.size() == 0 {
-            return self.astype(self.factor_type());
+            return self.astype(self.statistic_type());
         } else if self.is_factored_on_host() {
             return host::cholesky(self);
         }
@@ -24,7 +24,7 @@ impl Array {
             Self::adapting(&self.session, || self.stacked()?.astype(self.working_type())?.cholesky_in_panels())?;
         let is_definite = factors.diagonal(0)?.step_by(Greater, Int(0))?.reduce(Reduction::All, Some(1), false)?;
         check_each(&is_definite.applied(LogicalNot)?, self.batch(), INDEFINITE)?;
-        factors.astype(self.factor_type())?.unstacked(self.batch())
+        factors.astype(self.statistic_type())?.unstacked(self.batch())
     }
 
     fn cholesky_in_panels(self: &Rc<Self>) -> Result<Rc<Self>> {

@@ -33,7 +33,7 @@ impl Array {
         }
         let Eliminated { solutions, is_singular, .. } = a.stacked()?.eliminate(&b.stacked()?)?;
         check_each(&is_singular, batch, SINGULAR)?;
-        let solutions = solutions.astype(a.factor_type())?.unstacked(batch)?;
+        let solutions = solutions.astype(a.statistic_type())?.unstacked(batch)?;
         if sides.shape.len() == 1 { solutions.squeeze(Some(&[-1])) } else { Ok(solutions) }
     }
 
@@ -51,7 +51,7 @@ impl Array {
                 format!("right-hand sides of shape {given} do not fit matrices of shape {own}"),
             ));
         };
-        let common = dtype::promote(self.dtype, b.dtype);
+        let common = self.common_type([&b]);
         let spread =
             |array: &Rc<Self>, size: [usize; 2]| array.astype(common)?.broadcast_to(&[&batch[..], &size].concat());
         Ok((spread(self, size)?, spread(&b, others)?))
@@ -64,7 +64,7 @@ impl Array {
 
     /// The determinant's sign, and the logarithm of its magnitude.
     pub fn log_determinant(self: &Rc<Self>) -> Result<[Rc<Self>; 2]> {
-        let (pivots, result) = (self.pivots()?, self.factor_type());
+        let (pivots, result) = (self.pivots()?, self.statistic_type());
         let sign = pivots.applied(Sign)?.reduce(Reduction::Product, Some(-1), false)?;
         let size = pivots.unary(Absolute)?.applied(Log)?.reduce(Reduction::Sum, Some(-1), false)?;
         Ok([sign.plus(&sign.scalar(Int(0))?)?.astype(result)?, size.astype(dtype::part_of(result))?])
@@ -79,7 +79,7 @@ impl Array {
         let is_plain = product.applied(IsFinite)?.step(LogicalAnd, &product.astype(Scalar::Bool)?)?;
         is_plain
             .select(&product, &sign.by_parts(|sign| sign.times(&size)?.step_by(Add, Int(0)))?)?
-            .astype(self.factor_type())
+            .astype(self.statistic_type())
     }
 
     fn pivots(self: &Rc<Self>) -> Result<Rc<Self>> {
@@ -105,7 +105,7 @@ impl Array {
     fn eliminate_small(self: &Rc<Self>, sides: &Rc<Self>) -> Result<Eliminated> {
         let (session, [count, n, width]) = (&self.session, [sides.shape[0], sides.shape[1], sides.shape[2]]);
         let (given, working, target) =
-            (dtype::computed_as(self.factor_type()), self.working_type(), target_of(session));
+            (dtype::computed_as(self.statistic_type()), self.working_type(), target_of(session));
         let (a, b) = (self.astype(given)?.dense()?, sides.astype(given)?.dense()?);
         let ((solutions, out), (is_singular, flags)) =
             (Self::allocate(session, given, &sides.shape)?, Self::allocate(session, Scalar::Bool, &[count])?);

@@ -146,7 +146,7 @@ pub(super) fn cholesky(array: &Rc<Array>) -> Result<Rc<Array>> {
     for (number, matrix) in download(array)?.enumerate() {
         factors.push(&matrix.cholesky().ok_or_else(|| matrix_error(number, array.batch(), INDEFINITE))?.values);
     }
-    factors.upload()?.astype(array.factor_type())?.unstacked(array.batch())
+    factors.upload()?.astype(array.statistic_type())?.unstacked(array.batch())
 }
 
 pub(super) fn qr(array: &Rc<Array>, vectors: Vectors) -> Result<(Option<Rc<Array>>, Rc<Array>)> {

@@ -18,7 +18,7 @@ const ZERO: Margin = Margin::Constant(Int(0));
 impl Array {
     pub fn qr(self: &Rc<Self>, vectors: Vectors) -> Result<Vec<Rc<Self>>> {
         let (q, r) = self.stacked()?.factor_qr(vectors)?;
-        q.into_iter().chain([r]).map(|factor| factor.astype(self.factor_type())?.unstacked(self.batch())).collect()
+        q.into_iter().chain([r]).map(|factor| factor.astype(self.statistic_type())?.unstacked(self.batch())).collect()
     }
 
     /// For stacked matrices. The factors have the working type.
@@ -35,7 +35,7 @@ impl Array {
         }
         self.evaluate()?;
         let reflect = |matrices: Rc<Self>| Self::adapting(&self.session, || matrices.reflect_tall(vectors));
-        if dtype::computed_as(self.factor_type()) != working {
+        if dtype::computed_as(self.statistic_type()) != working {
             return reflect(self.astype(working)?);
         }
         // The squares of the values must stay in range.

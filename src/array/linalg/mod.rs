@@ -54,16 +54,11 @@ impl Array {
         self.conj()?.matrix_transpose()
     }
 
-    /// The type of the results for matrices of this one.
-    fn factor_type(&self) -> Scalar {
-        dtype::quotient(self.dtype)
-    }
-
     /// As NumPy does, floats are factored as doubles, except where a GPU would take long over that.
     fn working_type(&self) -> Scalar {
         const MOST_WIDENED: usize = 1024;
         let is_small = self.shape.iter().rev().take(2).any(|length| *length <= MOST_WIDENED);
-        let own = dtype::computed_as(self.factor_type());
+        let own = dtype::computed_as(self.statistic_type());
         if is_small || !target_of(&self.session).is_gpu { dtype::promote(own, self.widest_float()) } else { own }
     }
 
@@ -75,7 +70,7 @@ impl Array {
     fn factor_by(
         &self,
         name: &str,
-        file: &str,
+        file: &'static str,
         arguments: &Arguments,
         more: &[(&str, &str)],
         groups: usize,

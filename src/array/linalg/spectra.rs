@@ -33,8 +33,11 @@ impl Array {
     /// U if it is wanted, the singular values, and then the adjoint of V.
     pub fn svd(self: &Rc<Self>, vectors: Vectors) -> Result<Vec<Rc<Self>>> {
         let narrow = |factor: Rc<Self>| {
-            let result =
-                if dtype::is_complex(factor.dtype) { self.factor_type() } else { dtype::part_of(self.factor_type()) };
+            let result = if dtype::is_complex(factor.dtype) {
+                self.statistic_type()
+            } else {
+                dtype::part_of(self.statistic_type())
+            };
             factor.astype(result)?.unstacked(self.batch())
         };
         self.stacked()?.factor_svd(vectors)?.into_iter().map(narrow).collect()
@@ -59,44 +62,45 @@ impl Array {
         Ok(factors)
     }
 
-    /// Which of the matrices' singular values count, by default those above the rounding errors of the values.
-    fn significant(self: &Rc<Self>, values: &Rc<Self>, tolerance: Option<&Operand>) -> Result<Rc<Self>> {
+    /// The share of the largest singular value at or below which another counts as 0. Every function takes this one.
+    fn rank_tolerance(&self, given: Option<&Operand>) -> Result<Operand> {
         let [rows, columns] = self.matrix_size()?;
         // NumPy's length alone would leave little of a tall matrix of floats.
-        let (longest, own) = (rows.max(columns) as f64, epsilon(dtype::computed_as(self.factor_type())));
-        let default = Operand::Number(Float((longest * own).min(own.sqrt())));
-        let tolerance = tolerance.unwrap_or(&default).typed(&self.session, values.dtype)?.expand_dims(&[-1])?;
-        let last = values.shape.len() - 1;
-        values.step(Greater, &values.sliced(last, 0..values.shape[last].min(1))?.times(&tolerance)?)
+        let (longest, own) = (rows.max(columns) as f64, epsilon(dtype::computed_as(self.statistic_type())));
+        Ok(given.cloned().unwrap_or(Operand::Number(Float((longest * own).min(own.sqrt())))))
+    }
+
+    /// Which of these singular values count.
+    fn significant(self: &Rc<Self>, tolerance: &Operand) -> Result<Rc<Self>> {
+        let tolerance = tolerance.typed(&self.session, self.dtype)?.expand_dims(&[-1])?;
+        let last = self.shape.len() - 1;
+        self.step(Greater, &self.sliced(last, 0..self.shape[last].min(1))?.times(&tolerance)?)
     }
 
     pub fn rank(self: &Rc<Self>, tolerance: Option<&Operand>) -> Result<Rc<Self>> {
         let values = self.stacked()?.factor_svd(Vectors::None)?[0].unstacked(self.batch())?;
-        self.significant(&values, tolerance)?.reduce(Reduction::Sum, Some(-1), false)
+        values.significant(&self.rank_tolerance(tolerance)?)?.reduce(Reduction::Sum, Some(-1), false)
     }
 
     /// V over the singular values, and the adjoint of U.
-    fn inverse_factors(self: &Rc<Self>, tolerance: Option<&Operand>) -> Result<[Rc<Self>; 2]> {
+    fn inverse_factors(self: &Rc<Self>, tolerance: &Operand) -> Result<[Rc<Self>; 2]> {
         let factors = self.stacked()?.factor_svd(Vectors::Reduced)?;
         let [u, values, v] = [0, 1, 2].map(|number| factors[number].unstacked(self.batch()));
         let (values, v) = (values?, v?.adjoint()?);
-        let inverses =
-            self.significant(&values, tolerance)?.select(&values.applied(Reciprocal)?, &values.scalar(Int(0))?)?;
+        let inverses = values.significant(tolerance)?.select(&values.applied(Reciprocal)?, &values.scalar(Int(0))?)?;
         Ok([v.by_parts(|part| part.times(&inverses.expand_dims(&[-2])?))?, u?.adjoint()?])
     }
 
     pub fn pseudo_inverse(self: &Rc<Self>, tolerance: Option<&Operand>) -> Result<Rc<Self>> {
-        let [v, u] = self.inverse_factors(tolerance)?;
-        v.by(&u)?.astype(self.factor_type())
+        let [v, u] = self.inverse_factors(&self.rank_tolerance(tolerance)?)?;
+        v.by(&u)?.astype(self.statistic_type())
     }
 
     /// The shortest of the solutions with the least squared error.
     pub fn least_squares(self: &Rc<Self>, sides: &Rc<Self>, tolerance: Option<&Operand>) -> Result<Rc<Self>> {
         let (mut a, mut b) = self.beside_sides(sides)?;
-        let ([rows, columns], result, working) = (a.matrix_size()?, a.factor_type(), a.working_type());
-        // As in NumPy, only the factorization's own rounding errors count as zero.
-        let default = if dtype::part_of(working) == Scalar::Double { rows.max(columns) } else { columns.max(4) };
-        let default = Operand::Number(Float(default as f64 * epsilon(working)));
+        let ([rows, columns], result) = (a.matrix_size()?, a.statistic_type());
+        let tolerance = self.rank_tolerance(tolerance)?;
         let mut is_plain = false;
         if rows >= columns && a.size() > 0 {
             // R of both together holds Q'b, so Q is never formed.
@@ -107,20 +111,29 @@ impl Array {
                 r.sliced(2, columns..r.shape[2])?.unstacked(both.batch())?,
             );
             // The singular values of a large matrix take far longer than all else.
-            if tolerance.is_none() && (columns > 256 || a.size() > 1 << 16) {
-                let sizes = a.diagonal(0)?.unary(Absolute)?;
-                let least =
-                    sizes.reduce(Reduction::Max, Some(-1), true)?.step_by(Multiply, Float(epsilon(working).cbrt()))?;
-                is_plain = sizes.step(Greater, &least)?.is_all_true()?;
-            }
+            is_plain = (columns > 256 || a.size() > 1 << 16) && a.has_clearly_full_rank(&tolerance)?;
         }
-        let solutions = match is_plain {
-            true => a.solve(&b)?,
-            false => {
-                a.inverse_factors(tolerance.or(Some(&default))).and_then(|[v, u]| v.by(&u.by(&b.astype(u.dtype)?)?))?
-            }
+        let solutions = if is_plain {
+            a.solve(&b)?
+        } else {
+            let [v, u] = a.inverse_factors(&tolerance)?;
+            v.by(&u.by(&b.astype(u.dtype)?)?)?
         };
         if sides.shape.len() == 1 { solutions.squeeze(Some(&[-1]))? } else { solutions }.astype(result)
+    }
+
+    /// For triangles: whether their singular values would all count, as far as that can be told without them.
+    fn has_clearly_full_rank(self: &Rc<Self>, tolerance: &Operand) -> Result<bool> {
+        // A small element on the diagonal shows a low rank, and would make the inverse fail. Large ones prove nothing.
+        let sizes = self.diagonal(0)?.unary(Absolute)?;
+        let largest = self.vector_norm(Some(&[-2, -1]), false, f64::INFINITY)?.expand_dims(&[-1])?;
+        if !sizes.step(Greater, &largest.step_by(Multiply, Float(epsilon(self.dtype).sqrt()))?)?.is_all_true()? {
+            return Ok(false);
+        }
+        // The Frobenius norms of a matrix and its inverse bound its largest and its smallest singular value.
+        let norm = |matrices: &Rc<Self>| matrices.vector_norm(Some(&[-2, -1]), false, 2.0);
+        let condition = norm(self)?.times(&norm(&self.inverse()?)?)?;
+        condition.times(&tolerance.typed(&self.session, condition.dtype)?)?.step_by(Less, Int(1))?.is_all_true()
     }
 
     /// The values, and the vectors if they are wanted. A Hermitian matrix is read from its lower triangle.
@@ -129,9 +142,9 @@ impl Array {
         let found = host::eigen(&self.stacked()?, is_hermitian, has_vectors);
         let narrow = |factor: Rc<Self>| {
             let result = if dtype::is_complex(factor.dtype) {
-                dtype::complex(self.dtype)
+                dtype::complex(self.statistic_type())
             } else {
-                dtype::part_of(self.factor_type())
+                dtype::part_of(self.statistic_type())
             };
             factor.astype(result)?.unstacked(self.batch())
         };

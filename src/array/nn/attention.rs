@@ -38,8 +38,11 @@ impl Array {
         let ([queries, depth], [count, width]) = (self.matrix_size()?, values.matrix_size()?);
         let (scores, shape) = ([&batch[..], &[queries, count]].concat(), [&batch[..], &[queries, width]].concat());
         shape::check("", &shape).and(shape::check("", &scores))?;
-        let (result, scale) =
-            (self.widened("attention()", [keys, values])?.0, how.scale.unwrap_or((depth.max(1) as f64).powf(-0.5)));
+        let result = self.session.supported(dtype::elementwise_float(&[self.dtype, keys.dtype, values.dtype]));
+        if dtype::is_complex(result) {
+            return Err(dtype::unsupported("attention()", result, ""));
+        }
+        let scale = how.scale.unwrap_or((depth.max(1) as f64).powf(-0.5));
         if !scale.is_finite() {
             return Err(Error::value("scale", format!("must be finite, {scale:?} given")));
         }
@@ -131,7 +134,7 @@ impl Job {
             && dtype::is_short_float(q.dtype)
             && depth.max(width) <= MAX_TENSOR_DEPTH
             && views.iter().zip(&self.operands).all(is_aligned);
-        let (name, files, rows, unit): (_, &[&str], _, _) = match (has_tensor_cores, target.is_gpu) {
+        let (name, files, rows, unit): (_, &[&'static str], _, _) = match (has_tensor_cores, target.is_gpu) {
             (true, _) => (
                 "attend_on_tensor_cores",
                 &[include_str!("../codegen/ptx.cl"), include_str!("attention_tensor.cl")],
@@ -158,6 +161,9 @@ impl Job {
         let mut arguments = Arguments::counting(reach.fold(result.size().max(keys), usize::max));
         arguments.memory(&out).bundle(&sizes).value(Scalar::Float, (self.scale as f32).to_bits().into());
         views.iter().zip(&layouts).fold(&mut arguments, |all, (view, layout)| all.memory(&view.storage).bundle(layout));
+        if has_tensor_cores {
+            arguments.with_ptx();
+        }
         let mask = self.mask.as_ref().map_or(Scalar::Bool, |mask| mask.dtype);
         let defines = [
             ("GIVEN", dtype::name(q.dtype)),

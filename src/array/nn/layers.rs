@@ -5,7 +5,7 @@ use crate::array::graph::Operation::*;
 use crate::array::graph::shape::{self, describe};
 use crate::array::graph::{Array, dtype};
 use crate::cl::{Error, Result};
-use crate::types::Number::{Float, Int};
+use crate::types::Number::{self, Float, Int};
 use crate::types::Scalar;
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI};
 use std::rc::Rc;
@@ -21,7 +21,8 @@ pub enum Activation {
 pub struct Affine {
     pub weight: Option<Rc<Array>>,
     pub bias: Option<Rc<Array>>,
-    pub eps: f64,
+    /// By default, the distance from 1 to the next value of the type that the norm is computed in.
+    pub eps: Option<f64>,
 }
 
 impl Affine {
@@ -31,9 +32,14 @@ impl Affine {
             .filter_map(|(name, own)| Some((name, own.as_ref()?)))
     }
 
+    fn eps_for(&self, working: Scalar) -> Result<Number> {
+        let limits = dtype::FloatLimits::of(working).ok_or_else(|| dtype::unsupported("a norm", working, ""))?;
+        Ok(Float(self.eps.unwrap_or(limits.epsilon)))
+    }
+
     fn check(&self, shape: &[usize]) -> Result<()> {
-        if !(self.eps >= 0.0 && self.eps.is_finite()) {
-            return Err(Error::value("eps", format!("must be finite and not negative, {:?} given", self.eps)));
+        if let Some(eps) = self.eps.filter(|eps| !(*eps >= 0.0 && eps.is_finite())) {
+            return Err(Error::value("eps", format!("must be finite and not negative, {eps:?} given")));
         }
         self.parameters().try_for_each(|(name, parameter)| parameter.check_shape(name, shape))
     }
@@ -47,16 +53,13 @@ impl Array {
         Err(Error::value(argument, format!("must have the shape {}, {} given", describe(shape), describe(&self.shape))))
     }
 
-    /// The type of a layer's result, and this array in the type to compute it in.
-    pub(super) fn widened<'a>(
-        self: &'a Rc<Self>,
-        layer: &str,
-        others: impl IntoIterator<Item = &'a Rc<Self>, IntoIter: Clone>,
-    ) -> Result<(Scalar, Rc<Self>)> {
-        let result = dtype::quotient(dtype::promote_all(others.into_iter().chain([self]).map(|array| array.dtype)));
-        if dtype::is_complex(result) {
-            return Err(dtype::unsupported(layer, result, ""));
+    /// The type of a layer's result, and this array in the type to compute it in. `weight` decides, if it has floats.
+    pub(super) fn widened(self: &Rc<Self>, layer: &str, weight: Option<&Rc<Self>>) -> Result<(Scalar, Rc<Self>)> {
+        if let Some(complex) = weight.into_iter().chain([self]).find(|array| dtype::is_complex(array.dtype)) {
+            return Err(dtype::unsupported(layer, complex.dtype, ""));
         }
+        let decisive = weight.filter(|weight| dtype::is_float(weight.dtype)).unwrap_or(self);
+        let result = self.session.supported(dtype::elementwise_float(&[decisive.dtype]));
         Ok((result, self.astype(dtype::computed_as(result))?))
     }
 
@@ -72,17 +75,17 @@ impl Array {
         }
         bias.map_or(Ok(()), |bias| bias.check_shape("bias", &weight.shape[..1]))?;
         shape::check("", &[&self.shape[..last], &weight.shape].concat())?;
-        let dtype = dtype::promote_all([self, weight].into_iter().chain(bias).map(|array| array.dtype));
+        let dtype = self.weighted_type(weight, bias, self.shape[last]);
         let sums = self.with_axis(last)?.dot(weight, 1, dtype, false)?;
         bias.map_or(Ok(sums.clone()), |bias| sums.plus(&bias.astype(sums.dtype)?))?.astype(dtype)
     }
 
     pub fn relu(self: &Rc<Self>) -> Result<Rc<Self>> {
-        self.widened("relu()", []).and_then(|_| self.step_by(Maximum, Int(0)))
+        self.widened("relu()", None).and_then(|_| self.step_by(Maximum, Int(0)))
     }
 
     pub fn activated(self: &Rc<Self>, activation: Activation) -> Result<Rc<Self>> {
-        let (result, x) = self.widened("an activation", [])?;
+        let (result, x) = self.widened("an activation", None)?;
         let gate = match activation {
             Activation::Silu => x.applied(Sigmoid)?,
             Activation::Gelu => {
@@ -100,7 +103,7 @@ impl Array {
     }
 
     pub fn softmax(self: &Rc<Self>, axis: i64, is_logarithm: bool) -> Result<Rc<Self>> {
-        let (result, x) = self.widened("a softmax", [])?;
+        let (result, x) = self.widened("a softmax", None)?;
         shape::axis("axis", axis, self.shape.len().max(1))?;
         if self.size() == 0 {
             return x.astype(result);
@@ -117,16 +120,14 @@ impl Array {
         let rank = self.shape.len();
         let count = affine.parameters().next().map_or(1, |(_, first)| first.shape.len().clamp(1, rank));
         affine.check(&self.shape[rank - count..])?;
-        let (result, mut x) = self.widened("a norm", affine.parameters().map(|(_, parameter)| parameter))?;
+        let (result, mut x) = self.widened("a norm", affine.weight.as_ref().or(affine.bias.as_ref()))?;
         let axes: Vec<_> = (-(count as i64)..0).collect();
-        let mean = |values: &Rc<Self>| {
-            values.reduced(Reduction::Mean, Reducing { axes: Some(&axes), keepdims: true, ..Default::default() })
-        };
+        let how = Reducing { axes: Some(&axes), keepdims: true, ..Default::default() };
         if is_centred {
-            x = x.minus(&mean(&x)?)?;
+            x = x.minus(&x.reduced(Reduction::Mean, how)?)?;
         }
-        x =
-            x.times(&mean(&x.applied(Square)?)?.step_by(Add, Float(affine.eps))?.applied(Sqrt)?.applied(Reciprocal)?)?;
+        let length = self.shape[rank - count..].iter().product();
+        x = x.times(&x.inverse_root_mean_square(how, length, affine.eps_for(x.dtype)?)?)?;
         for (operation, parameter) in [(Multiply, &affine.weight), (Add, &affine.bias)] {
             x = parameter.as_ref().map_or(Ok(x.clone()), |parameter| x.step(operation, &parameter.astype(x.dtype)?))?;
         }
@@ -138,12 +139,11 @@ impl Array {
         self.need_axes(2)?;
         let channels = &self.shape[1..2];
         mean.check_shape("mean", channels).and(variance.check_shape("var", channels)).and(affine.check(channels))?;
-        let parameters = affine.parameters().map(|(_, parameter)| parameter).chain([mean, variance]);
-        let (result, x) = self.widened("a norm", parameters)?;
+        let (result, x) = self.widened("a norm", Some(affine.weight.as_ref().unwrap_or(mean)))?;
         let shape = [channels, &vec![1; self.shape.len() - 2]].concat();
         let along = |list: &Rc<Self>| list.reshaped(&shape)?.astype(x.dtype);
         let weight = affine.weight.as_ref().map_or_else(|| x.scalar(Int(1)), along)?;
-        let scale = weight.over(&along(variance)?.step_by(Add, Float(affine.eps))?.applied(Sqrt)?)?;
+        let scale = weight.over(&along(variance)?.step_by(Add, affine.eps_for(x.dtype)?)?.applied(Sqrt)?)?;
         let scaled = x.minus(&along(mean)?)?.times(&scale)?;
         affine.bias.as_ref().map_or(Ok(scaled.clone()), |bias| scaled.plus(&along(bias)?))?.astype(result)
     }

@@ -1,4 +1,4 @@
-//! Resizing images, one axis after the other, as weighted sums of gathered pixels.
+//! Resizing signals, images and volumes, one axis after the other, as weighted sums of gathered pixels.
 
 use crate::array::api::Maker;
 use crate::array::graph::{Array, shape::describe};
@@ -41,26 +41,28 @@ impl Interpolation {
 }
 
 impl Array {
-    /// The last two axes get `size`.
-    pub fn interpolate(self: &Rc<Self>, size: [usize; 2], how: Interpolation, is_smoothed: bool) -> Result<Rc<Self>> {
+    /// The last axes get the lengths of `size`.
+    pub fn interpolate(self: &Rc<Self>, size: &[usize], how: Interpolation, is_smoothed: bool) -> Result<Rc<Self>> {
         /// The taps are worked out on the host.
         const MAX_LENGTH: usize = 1 << 20;
-        self.need_axes(2)?;
-        let (leading, image) = self.shape.split_at(self.shape.len() - 2);
-        for (argument, lengths) in [("x", image), ("size", &size)] {
+        self.need_axes(size.len())?;
+        let (leading, image) = self.shape.split_at(self.shape.len() - size.len());
+        for (argument, lengths) in [("x", image), ("size", size)] {
             if !lengths.iter().all(|length| (1..=MAX_LENGTH).contains(length)) {
-                let message =
-                    format!("must have a height and a width of 1 to {MAX_LENGTH}, {} given", describe(lengths));
+                let message = format!("must have lengths of 1 to {MAX_LENGTH} to resize, {} given", describe(lengths));
                 return Err(Error::value(argument, message));
             }
         }
         if how == Interpolation::Nearest && is_smoothed {
             return Err(Error::value("antialias", "must be false for the mode \"nearest\""));
         }
-        let (result, mut resized) =
-            if how == Interpolation::Nearest { (self.dtype, self.clone()) } else { self.widened("interpolate()", [])? };
-        Maker { session: self.session.clone(), dtype: Some(result) }.check(&[leading, &size].concat(), result)?;
-        for (axis, to) in (leading.len()..).zip(size).filter(|(axis, to)| self.shape[*axis] != *to) {
+        let (result, mut resized) = if how == Interpolation::Nearest {
+            (self.dtype, self.clone())
+        } else {
+            self.widened("interpolate()", None)?
+        };
+        Maker { session: self.session.clone(), dtype: Some(result) }.check(&[leading, size].concat(), result)?;
+        for (axis, to) in (leading.len()..).zip(size.iter().copied()).filter(|(axis, to)| self.shape[*axis] != *to) {
             let from = self.shape[axis];
             if how == Interpolation::Nearest {
                 // In floats, as PyTorch rounds.
@@ -69,10 +71,11 @@ impl Array {
                 continue;
             }
             let taps = how.taps(from, to, is_smoothed);
-            let shape = [to, taps.len() / to, 1];
-            let places = self.listing(Scalar::Int, taps.iter().map(|tap| Int(tap.0)))?.reshaped(&shape[..2])?;
+            let mut shape = vec![to, taps.len() / to];
+            let places = self.listing(Scalar::Int, taps.iter().map(|tap| Int(tap.0)))?.reshaped(&shape)?;
             let weights = self.listing(resized.dtype, taps.iter().map(|tap| Float(tap.1)))?;
-            let weights = weights.reshaped(&shape[..self.shape.len() + 1 - axis])?;
+            shape.resize(self.shape.len() + 1 - axis, 1);
+            let weights = weights.reshaped(&shape)?;
             resized = resized.gathered(axis, &places)?.times(&weights)?.sum_as(axis + 1, resized.dtype)?;
         }
         resized.astype(result)

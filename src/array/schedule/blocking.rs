@@ -5,7 +5,6 @@ use super::body::{Access, Body, Id, Value, in_memory_order};
 use super::target::Target;
 use super::tiling::MAX_CPU_GROUPS;
 use super::tuning::{Core, Registers, Work, rows_for};
-use crate::array::graph::Fold;
 use crate::types::Scalar;
 
 /// No sum runs longer than this before it is set aside, so that small terms still count.
@@ -28,7 +27,7 @@ pub(super) struct Blocking {
 impl Blocking {
     /// `None` if the body has no product, or one that is better computed as a plain sum.
     pub fn of(body: &Body, target: &Target) -> Option<Self> {
-        let (dot, mut factors) = body.dot()?;
+        let (dot, summand, mut factors) = body.dot()?;
         let order = in_memory_order(&body.kept, &body.stores[0].at);
         let [first, second] = factors.map(|factor| body.needed([factor], |_| false));
         let class = |test: &dyn Fn(Id) -> bool| order.iter().copied().filter(|id| test(*id)).collect::<Vec<_>>();
@@ -61,11 +60,10 @@ impl Blocking {
         if !target.is_gpu {
             return blocking.for_cpu(target, factor, sum);
         }
-        let is_fast = matches!(body.values[dot].0, Value::Reduce(Fold::Dot { is_fast: true }, _));
         let elements = lengths[2].saturating_mul(lengths[3]).saturating_mul(lengths[0] + lengths[1]);
         let are_direct = factors.map(|(id, _)| seems_direct(body, id));
         let is_cached = elements < (40 << 20) / factor.size() || down.min(across) >= 512;
-        blocking.for_gpu(target, &Work { factor, sum, is_fast, are_direct, is_cached })
+        blocking.for_gpu(target, &Work { factor, sum, summand, are_direct, is_cached })
     }
 
     pub fn counts(&self) -> [usize; 4] {

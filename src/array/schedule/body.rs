@@ -1,7 +1,7 @@
 //! One kernel's work as loops over values. Moves are gone: they have sunk into the indexes of the loads.
 
 use super::affine::Affine;
-use crate::array::graph::{Fold, Function, Operation};
+use crate::array::graph::{Fold, Function, Summand};
 use crate::types::Scalar;
 use smallvec::{SmallVec, smallvec};
 
@@ -167,21 +167,26 @@ impl Body {
         matches!(self.values[id].0, Value::Reduce(..))
     }
 
-    /// The product that is to be computed in tiles, and its two factors.
-    pub fn dot(&self) -> Option<(Id, [Id; 2])> {
+    /// The product that is to be computed in tiles, what it adds up, and its two factors.
+    pub fn dot(&self) -> Option<(Id, Summand, [Id; 2])> {
         self.live().find_map(|(id, value, _)| match value {
-            Value::Reduce(Fold::Dot { .. }, factors) => Some((id, [factors[0], factors[1]])),
+            Value::Reduce(Fold::Dot(summand), factors) => Some((id, *summand, [factors[0], factors[1]])),
             _ => None,
         })
     }
 
     /// Turns that product into a sum like any other.
     pub fn expand_dot(&mut self) {
-        let Some((id, factors)) = self.dot() else { return };
+        let Some((id, summand, factors)) = self.dot() else { return };
         let dtype = self.values[id].1;
-        let factors = factors.map(|factor| self.push(Value::Map(Function::Cast, smallvec![factor]), dtype));
-        let term = self.push(Value::Map(Function::Table(Operation::Multiply), factors[..].into()), dtype);
-        self.values[id].0 = Value::Reduce(Fold::Sum, smallvec![term]);
+        let mut operands = SmallVec::new();
+        for factor in factors {
+            operands.push(self.push(Value::Map(Function::Cast, smallvec![factor]), dtype));
+        }
+        for operation in summand.operations() {
+            operands = smallvec![self.push(Value::Map(Function::Table(*operation), operands), dtype)];
+        }
+        self.values[id].0 = Value::Reduce(Fold::Sum, smallvec![operands[0]]);
     }
 
     /// Runs each list of loops, outermost first, as one, and gives their counters.

@@ -5,7 +5,7 @@ use super::body::{Access, Body, Id, Store, Value, in_memory_order};
 use super::keep::Keep;
 use super::snapshot::{Kind, Memory, Set, Snapshot, Vertex};
 use super::target::needs_wide_index;
-use crate::array::graph::{Axes, Fold, Layout, Step, Strides, shape};
+use crate::array::graph::{Axes, Fold, Layout, Step, Strides, Summand, shape};
 use smallvec::{SmallVec, smallvec};
 
 /// These bound the time that a kernel takes to compile.
@@ -275,12 +275,12 @@ impl Progress<'_> {
                 Ok(self.body.push(Value::Choose(parts), vertex.dtype))
             }
             Step::Reduce { fold, axes } => self.reduce(number, fold, axes, index),
-            Step::Dot { axes, is_fast } => self.dot(number, axes, is_fast, index),
+            Step::Dot { axes, summand } => self.dot(number, axes, summand, index),
         }
     }
 
     /// A product has its kernel's loops to itself, and all that follows it is its epilogue.
-    fn dot(&mut self, number: usize, axes: usize, is_fast: bool, index: &Index) -> Result<Id, Obstacle> {
+    fn dot(&mut self, number: usize, axes: usize, summand: Summand, index: &Index) -> Result<Id, Obstacle> {
         let (vertices, kept) = (&self.given.graph.vertices, &self.body.kept);
         let (vertex, whole) = (&vertices[number], &vertices[usize::from(vertices[number].operands[0])].shape);
         if let Some((_, other)) = self.reductions.first() {
@@ -307,7 +307,7 @@ impl Progress<'_> {
         }
         self.dot = Some(number);
         let factors = self.within(vertex, &inner)?;
-        let id = self.body.push(Value::Reduce(Fold::Dot { is_fast }, factors), vertex.dtype);
+        let id = self.body.push(Value::Reduce(Fold::Dot(summand), factors), vertex.dtype);
         self.reductions.push((id, number));
         Ok(self.body.push(Value::State(id, 0), vertex.dtype))
     }

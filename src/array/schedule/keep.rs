@@ -2,6 +2,7 @@
 //! new kernels.
 
 use super::snapshot::{Cost, Hold, Set, Snapshot};
+use crate::types::Scalar;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Keep {
@@ -15,7 +16,10 @@ impl Snapshot {
     /// How many times as much it costs to compute a vertex as to read it.
     fn dearness(&self, vertex: usize, leaves: Set) -> f64 {
         let Cost { arithmetic, traffic, .. } = self.cost(vertex, leaves);
-        (arithmetic + traffic) as f64 / (self.vertices[vertex].dtype.size().max(4) * Cost::BYTE) as f64
+        let dtype = self.vertices[vertex].dtype;
+        // Doubles take twice as long to compute, as they do to read.
+        let arithmetic = if dtype == Scalar::Double { 2 * arithmetic } else { arithmetic };
+        (arithmetic + traffic) as f64 / (dtype.size().max(4) * Cost::BYTE) as f64
     }
 
     /// Among the arrays that something outside this graph holds.

@@ -220,7 +220,7 @@ impl<'a> Lowering<'a> {
             }
             Value::Choose(parts) => Value::Choose(parts.iter().map(|part| part.map(|id| self.line(id))).collect()),
             // Its factors are lowered by themselves.
-            Value::Reduce(fold @ Fold::Dot { .. }, _) => Value::Reduce(*fold, Default::default()),
+            Value::Reduce(fold @ Fold::Dot(_), _) => Value::Reduce(*fold, Default::default()),
             Value::Reduce(fold, state) => Value::Reduce(*fold, state.iter().map(|id| self.line(*id)).collect()),
             Value::State(of, part) => Value::State(self.line(*of), *part),
         };

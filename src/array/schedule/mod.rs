@@ -24,7 +24,7 @@ mod tiling;
 mod tuning;
 
 pub use body::{Access, Id, Value};
-pub use kernel::{Argument, Factor, Form, Kernel, Level, Output, Parameter, Product, Sum};
+pub use kernel::{Argument, Factor, Form, Kernel, Level, Line, Output, Parameter, Product, Sum};
 pub use lower::Launch;
 pub use plan::{Plan, Stage};
 pub use snapshot::{Hold, Kind, Memory, Snapshot, Vertex};

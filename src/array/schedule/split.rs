@@ -43,7 +43,7 @@ impl Body {
         for (id, value, _) in self.live() {
             let Value::Reduce(fold, state) = value else { continue };
             let (fold, state) = match fold {
-                Fold::Dot { .. } => (Fold::Sum, &[id][..]),
+                Fold::Dot(_) => (Fold::Sum, &[id][..]),
                 _ => (*fold, &state[..]),
             };
             let carry = |(number, operand): (usize, &Id)| {

@@ -24,13 +24,6 @@ pub struct Target {
     pub has_slow_math: bool,
 }
 
-impl Target {
-    /// Whether products of doubles take no more than twice the time of floats.
-    pub fn has_fast_doubles(&self) -> bool {
-        self.has_doubles && !matches!(self.hardware, Hardware::Gpu | Hardware::Nvidia { multiplies_doubles: false })
-    }
-}
-
 /// Which rows of the table in `tuning.rs` suit a device.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Hardware {

@@ -1,6 +1,6 @@
 //! Properties of the plans for random graphs.
 
-use crate::array::graph::{Axes, Fold, Function, Move, Operation, Shape, Step, shape};
+use crate::array::graph::{Axes, Fold, Function, Move, Operation, Shape, Step, Summand, shape};
 use crate::array::schedule::*;
 use crate::types::Scalar;
 use proptest::prelude::*;
@@ -81,7 +81,8 @@ fn product([batch, rows, columns, depth]: [usize; 4], [factor, sum]: [Scalar; 2]
             hold: Hold::None,
         }
     };
-    let (kind, shape) = (Kind::Step(Step::Dot { axes: 1, is_fast: false }), [batch, rows, columns][..].into());
+    let (kind, shape) =
+        (Kind::Step(Step::Dot { axes: 1, summand: Summand::Product }), [batch, rows, columns][..].into());
     let dot = Vertex { dtype: sum, shape, kind, operands: [0, 1][..].into(), hold: Hold::None };
     Snapshot {
         vertices: vec![input([batch, rows, 1, depth]), input([batch, 1, columns, depth]), dot],

@@ -4,6 +4,7 @@ use super::affine::Affine;
 use super::body::{Body, Id, Value, in_memory_order};
 use super::kernel::{Form, Kernel};
 use super::target::Target;
+use crate::types::Scalar;
 
 /// On a CPU a shorter run wastes more lanes than it costs to fill them from several runs.
 const SHORT_RUN: usize = 12;
@@ -30,8 +31,11 @@ impl Tiling {
         let in_memory = body.live().filter(|(_, value, _)| matches!(value, Value::Load(..))).map(|(.., dtype)| dtype);
         let widest =
             in_memory.chain(body.stores.iter().map(|store| body.values[store.value].1)).map(|ty| ty.size()).max();
+        let sums_doubles = body.live().any(|(id, _, dtype)| body.is_reduction(id) && dtype == Scalar::Double);
         let width = match (target.has_vectors, target.is_gpu) {
             (false, _) => 1,
+            // Doubles fill twice the registers, and a few sums of them would spill.
+            (true, false) if sums_doubles => (target.lanes / 2).max(8),
             (true, false) => target.lanes,
             (true, true) if widest <= Some(2) => 8,
             // Work-items write best side by side, with 16 bytes each.

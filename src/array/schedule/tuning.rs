@@ -1,7 +1,7 @@
 //! The tiles that products are computed in. A device takes its own rows, its vendor's and those of its kind.
 
 use super::target::{Hardware, Target};
-use crate::array::graph::dtype;
+use crate::array::graph::{Summand, dtype};
 use crate::types::Scalar;
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
@@ -103,11 +103,12 @@ impl Hardware {
         }
     }
 
-    fn has_tensor_cores_for(self, factor: Scalar, sum: Scalar, is_fast: bool) -> bool {
+    fn has_tensor_cores_for(self, factor: Scalar, sum: Scalar, summand: Summand) -> bool {
         match (factor, sum) {
+            _ if !summand.is_product() => false,
             _ if !matches!(self, Self::Hopper | Self::Nvidia { .. }) => false,
             (Scalar::Double, _) => self != NVIDIA,
-            (Scalar::Float, Scalar::Float) => is_fast,
+            (Scalar::Float, Scalar::Float) => summand == Summand::FastProduct,
             (Scalar::Char | Scalar::UChar, Scalar::Int | Scalar::UInt) => true,
             _ => dtype::is_short_float(factor) && sum == Scalar::Float,
         }
@@ -118,7 +119,7 @@ impl Hardware {
 pub(super) struct Work {
     pub factor: Scalar,
     pub sum: Scalar,
-    pub is_fast: bool,
+    pub summand: Summand,
     /// For each factor. One that is not passes through registers on its way to local memory.
     pub are_direct: [bool; 2],
     /// Whether the factors are small enough, or are read often enough, to be found in a GPU's cache.
@@ -127,8 +128,8 @@ pub(super) struct Work {
 
 /// The rows that fit a GPU.
 pub(super) fn rows_for(target: &Target, work: &Work) -> Vec<&'static Row> {
-    let Work { factor, sum, is_fast, .. } = *work;
-    let has_tensor_cores = target.hardware.has_tensor_cores_for(factor, sum, is_fast);
+    let Work { factor, sum, summand, .. } = *work;
+    let has_tensor_cores = target.hardware.has_tensor_cores_for(factor, sum, summand);
     // An H100 runs what it does not report.
     let local_memory = if target.hardware == Hardware::Hopper { 224 << 10 } else { target.local_memory };
     let fits = |Row { hardware, tile, .. }: &&Row| {
@@ -208,7 +209,8 @@ impl Registers {
         match (target.hardware, size) {
             (Hardware::WideCpu, 4) if columns > 16 => Self { rows: 8, vectors: 2 },
             (Hardware::WideCpu, _) => Self { rows: 8, vectors: 1 },
-            _ => Self { rows: 24 / size, vectors: 1 },
+            (_, 8) => Self { rows: 2, vectors: 1 },
+            _ => Self { rows: 6, vectors: 1 },
         }
     }
 

@@ -3,7 +3,7 @@
 use super::profile::Profile;
 use super::range::{LAUNCH, Range};
 use crate::cl::device::Device;
-use crate::cl::driver::{Error, KERNELS_LAUNCHED, Result, sys::*, wait_raw};
+use crate::cl::driver::{Error, KERNELS_LAUNCHED, Result, restore_cache_folder, sys::*, wait_raw};
 use crate::cl::memory::Triple;
 use crate::cl::program::{Argument, Bindings, Kernel, Limits};
 use crate::cl::queue::{Order, Queue, Slot, Submitted};
@@ -82,7 +82,11 @@ impl Kernel {
                 .map_err(|error| self.explain(error, range, device))
         };
         let shape = [Some(range.global), range.local, range.offset];
-        let may_link = device.quirks.links_in_child_process && self.last_range.replace(shape) != shape;
+        let last_shape = device.quirks.links_in_child_process.then(|| self.last_range.replace(shape));
+        let may_link = last_shape.is_some_and(|last| last != shape);
+        if device.quirks.needs_cache_folder && last_shape.is_some_and(|last| variant(last) != variant(shape)) {
+            restore_cache_folder(LAUNCH)?;
+        }
         if may_link && !slot.event.is_null() && os::may_lose_children() {
             os::shielded(|| {
                 // SAFETY: a successful enqueue has written the event. Its failure is found when it is reaped.
@@ -94,6 +98,12 @@ impl Kernel {
         KERNELS_LAUNCHED.add(1);
         Ok(())
     }
+}
+
+/// What PoCL links a kernel anew for, of a launch's global size, local size and offset.
+fn variant([global, local, offset]: [Option<Triple>; 3]) -> impl PartialEq {
+    let is_wide = global.map(|sizes| sizes.iter().any(|size| *size >= 65_535));
+    (local.or(global), is_wide, offset.is_some_and(|offset| offset != [0; 3]))
 }
 
 impl Queue {

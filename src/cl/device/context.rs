@@ -181,6 +181,15 @@ impl Context {
             let detail = format!("{total} bytes would be in use, and the device has {}", device.global_memory);
             return Err(Error::failed(call, CL_MEM_OBJECT_ALLOCATION_FAILURE, detail));
         }
+        if let Some(os::MemoryLimit { name, limit, used }) = self.process_limit() {
+            /// The driver aborts where it gets no memory, and its compiler needs this much.
+            const SPARE: usize = 128 << 20;
+            if used + bytes + SPARE.min(limit / 4) > limit {
+                let detail =
+                    format!("{bytes} bytes more would leave too little of {name}, which is {limit} with {used} in use");
+                return Err(Error::failed(call, CL_MEM_OBJECT_ALLOCATION_FAILURE, detail));
+            }
+        }
         let limit = MEMORY_LIMIT.get();
         DEVICE_BYTES.add_within(bytes, limit).map_err(|total| {
             let detail = format!("{bytes} bytes more would make {total} in use, and opencl.memory_limit is {limit}");
@@ -188,6 +197,11 @@ impl Context {
         })?;
         self.shared.0.allocated.fetch_add(bytes, Relaxed);
         Ok(Reservation { context: self.share(), bytes })
+    }
+
+    /// A limit on the process that the device's memory counts against.
+    pub(in crate::cl) fn process_limit(&self) -> Option<os::MemoryLimit> {
+        self.quirks().overcommits_memory.then(os::tightest_memory_limit).flatten()
     }
 
     /// Those of its driver, which all its devices share.

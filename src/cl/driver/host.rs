@@ -29,16 +29,11 @@ pub(in crate::cl) fn prepare_process() {
         {
             os::set_variable("OPENCL_DYLIB_PATH", &library);
         }
-        // PoCL runs a linker and writes a cache, and php-fpm gives its workers no PATH and no writable home.
+        // PoCL runs a linker, and php-fpm gives its workers no PATH.
         if env::var_os("PATH").is_none_or(|path| path.is_empty()) {
             os::set_variable("PATH", Path::new("/usr/local/bin:/usr/bin:/bin"));
         }
-        if env::var_os("POCL_CACHE_DIR").is_none()
-            && !os::cache_home().is_some_and(|home| os::may_create_in(&home.join("pocl/kcache")))
-            && let Some(folder) = os::private_temporary_folder()
-        {
-            os::set_variable("POCL_CACHE_DIR", &folder);
-        }
+        super::cache_folder::choose();
     });
 }
 

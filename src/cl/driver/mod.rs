@@ -4,6 +4,7 @@
 #[macro_use]
 pub(super) mod loader;
 
+mod cache_folder;
 mod constants;
 mod error;
 mod handle;
@@ -16,6 +17,7 @@ pub mod sys;
 pub(super) mod tables;
 mod wait;
 
+pub(in crate::cl) use cache_folder::restore_cache_folder;
 pub use constants::constants;
 pub use error::{Error, Result, error_name};
 pub(super) use handle::{Kind, Owned};

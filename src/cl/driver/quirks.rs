@@ -10,6 +10,13 @@ pub struct Quirks {
     /// PoCL 3.1 and 7.1 link a kernel in a child process for each new shape of launch. If that child's status is
     /// lost, 3.1 aborts and 7.1 runs nothing.
     pub links_in_child_process: bool,
+    /// PoCL writes to its cache folder at each build and each such link. Without one a build fails with an empty log.
+    pub needs_cache_folder: bool,
+    /// PoCL 3.1 builds variables at program scope under `-cl-std=CL2.0` without offering them, and reports their size
+    /// as 0. They live in a library that stays loaded, which all programs of the same source share.
+    pub shares_program_variables: bool,
+    /// PoCL-Remote's compiler runs on the server, and can open none of our files.
+    pub compiles_elsewhere: bool,
     /// PoCL 3.1 computes `erf()`, `pow()` and others a lane at a time, or slowly.
     pub has_slow_math: bool,
     /// PoCL 3.1 parses a header of 900 KB for each program: half of a small one's first build, and most of a cached
@@ -52,6 +59,7 @@ pub struct Quirks {
     /// rusticl 22.3 gives every command the times 0, 1, 2 and 3.
     pub has_false_timestamps: bool,
     /// NVIDIA 580 reports 256 work-items for every kernel and rusticl 22.3 reports 32. Both run groups of 1,024.
+    /// Mesa 25 holds a kernel to the figure that it reports.
     pub understates_work_group_size: bool,
     /// NVIDIA 580 reports 48 KB of local memory, runs an array of 224 KB, and refuses what it cannot run. llvmpipe
     /// reports 32 KB, and allocates what a launch asks for. PoCL 3.1 aborts past its figure.
@@ -72,17 +80,21 @@ impl Quirks {
     pub(in crate::cl) fn of(platform: &str, device_version: &str, driver_version: &str, is_cpu: bool) -> Self {
         let major = driver_version.split('.').next().and_then(|major| major.parse::<u32>().ok());
         let is_before = |release| major.is_none_or(|major| major < release);
+        let is_remote = device_version.contains("pocl-remote");
         let general = Self { overcommits_memory: is_cpu, hides_failures_in_events: is_cpu, ..Self::default() };
         match platform {
             "Portable Computing Language" => Self {
                 links_in_child_process: is_cpu,
+                needs_cache_folder: is_cpu && !is_remote,
+                shares_program_variables: is_before(4),
+                compiles_elsewhere: is_remote,
                 has_slow_math: is_cpu,
                 parses_all_built_ins: is_cpu && major == Some(3),
                 repeats_lone_work_items: is_cpu && major != Some(3),
                 links_with_argument_info: true,
                 overruns_on_long_options: true,
                 aborts_on_sub_device_images: true,
-                hangs_on_lost_server: device_version.contains("pocl-remote"),
+                hangs_on_lost_server: is_remote,
                 misplaces_views: is_before(7),
                 ..general
             },
@@ -99,7 +111,7 @@ impl Quirks {
                 retires_commands_late: true,
                 refuses_early_unmaps: is_before(25),
                 has_false_timestamps: is_before(25),
-                understates_work_group_size: true,
+                understates_work_group_size: is_before(25),
                 understates_local_memory: is_cpu,
                 ..general
             },

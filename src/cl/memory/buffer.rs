@@ -32,23 +32,7 @@ impl Mem {
         }
         if data.is_none() && size > LARGEST_COPY && flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) == 0 {
             let mem = Self::unwritten(context, flags, size)?;
-            let zeros = [0_u8; 16];
-            let pattern = 1 << size.trailing_zeros().min(4);
-            // SAFETY: the pattern's size divides the buffer's, and `keep_house` waits.
-            context.keep_house(|queue| unsafe {
-                call!(clEnqueueFillBuffer(
-                    queue,
-                    mem.raw(),
-                    zeros.as_ptr().cast(),
-                    pattern,
-                    0,
-                    size,
-                    0,
-                    null(),
-                    null_mut()
-                ))
-            })?;
-            return Ok(mem);
+            return mem.zero_start(size).map(|()| mem);
         }
         let backing = Backing::Own(context.reserve(CALL, size)?);
         // SAFETY: `with_contents` passes `size` readable bytes.
@@ -82,10 +66,36 @@ impl Mem {
     pub fn unwritten(context: &Rc<Context>, flags: u64, size: usize) -> Result<Rc<Self>> {
         let backing = Backing::Own(context.reserve("clCreateBuffer", size)?);
         // SAFETY: with a null host pointer the driver reads nothing.
-        unsafe {
+        let mem = unsafe {
             let raw = create!(clCreateBuffer(context.raw(), flags, size, null_mut()))?;
-            Ok(Rc::new(Self::adopt(context, raw, size, Shape::Buffer, backing)))
+            Rc::new(Self::adopt(context, raw, size, Shape::Buffer, backing))
+        };
+        // A driver takes the memory at its first use. Until then it would not count in the next allocation's check.
+        if context.process_limit().is_some() {
+            mem.zero_start(1)?;
         }
+        Ok(mem)
+    }
+
+    /// Sets the first `size` bytes of a new buffer to 0, and waits for that.
+    fn zero_start(&self, size: usize) -> Result<()> {
+        assert!(size <= self.size);
+        let zeros = [0_u8; 16];
+        let pattern = 1 << size.trailing_zeros().min(4);
+        // SAFETY: the pattern's size divides that of the part, which lies in the buffer, and `keep_house` waits.
+        self.context.keep_house(|queue| unsafe {
+            call!(clEnqueueFillBuffer(
+                queue,
+                self.raw(),
+                zeros.as_ptr().cast(),
+                pattern,
+                0,
+                size,
+                0,
+                null(),
+                null_mut()
+            ))
+        })
     }
 
     pub fn sub_buffer(self: &Rc<Self>, flags: u64, origin: usize, size: usize) -> Result<Rc<Self>> {

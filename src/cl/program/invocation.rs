@@ -80,7 +80,9 @@ impl Invocation {
 
     fn write_prelude(&mut self, options: &Options) -> anyhow::Result<()> {
         use anyhow::Context as _;
-        let mut lines = options.directives.clone();
+        let mut lines =
+            options.instance.map_or(String::new(), |number| format!("__constant char opencl_instance_{number} = 0;\n"));
+        lines += &options.directives;
         for (index, Snapshot { name, text }) in options.snapshots.iter().enumerate() {
             let file =
                 os::Descriptor::of_bytes(text).with_context(|| format!("{name} cannot be passed to the compiler"))?;

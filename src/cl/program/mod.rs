@@ -16,6 +16,7 @@ pub mod preprocessor;
 mod probe;
 mod program_info;
 mod questions;
+mod samples;
 mod shared;
 mod signature;
 mod translate;

@@ -234,6 +234,9 @@ impl Program {
 
     /// Whether it has variables at program scope, which keep their values from launch to launch.
     pub fn has_global_variables(&self) -> bool {
+        if self.state.borrow().options.instance.is_some() {
+            return true;
+        }
         // Intel's runtime counts constant tables too, which are all that OpenCL C 1.x allows.
         let is_later = |word: &String| word.starts_with("-cl-std=") && !word.starts_with("-cl-std=CL1.");
         let ask: info::Ask = ask!(clGetProgramBuildInfo(self.raw(), self.devices[0].raw));

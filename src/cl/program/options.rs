@@ -38,6 +38,8 @@ pub struct Options {
     pub(super) without_argument_info: bool,
     /// For a build of our own, which the statistics do not count.
     pub(super) is_internal: bool,
+    /// Makes the program unlike all others of its source. See `Quirks::shares_program_variables`.
+    pub(super) instance: Option<usize>,
 }
 
 /// A file as it was read. The compiler gets this text, and never opens the file itself.

@@ -47,8 +47,8 @@ impl Program {
         Ok(self.state.borrow().probed.built_ins.as_ref().and_then(|known| known.get(alias).copied()))
     }
 
-    /// An alias's size, and how it differs from a `stated` struct. Fields are matched by name; one that the source's
-    /// struct lacks, such as padding, counts only in the size.
+    /// An alias's size, and how it differs from a `stated` struct. Fields are matched by name, and those that the
+    /// source's struct lacks by position.
     pub(super) fn layout_of(self: &Rc<Self>, alias: &str, stated: Option<&Type>) -> Result<Option<Layout>> {
         let is_it = |(name, ty, _): &&(String, Option<Type>, _)| name == alias && ty.as_ref() == stated;
         if let Some((.., known)) = self.state.borrow().probed.layouts.iter().find(is_it) {
@@ -58,7 +58,18 @@ impl Program {
             let mut questions = Questions::default();
             let place = questions.measure(alias, stated, is_asked);
             let answered = self.probe(questions)?;
-            Ok::<_, Error>(answered.map(|(questions, answers)| questions.layout(&answers, place, stated)))
+            let (questions, answers) = match answered {
+                Ok(answered) => answered,
+                Err(log) => return Ok(Err(log)),
+            };
+            let mut layout = questions.layout(&answers, place, stated);
+            if layout.difference.is_none() && !questions.other_fields.is_empty() {
+                let (kernel, count) = Questions::sampling(alias, layout.size);
+                // A struct that holds a pointer takes no such samples.
+                let samples = self.run_probe(&kernel, count)?.unwrap_or_default();
+                layout.difference = questions.other_fields.iter().find_map(|field| field.difference(&samples));
+            }
+            Ok::<_, Error>(Ok(layout))
         };
         let layout = match attempt(&|field| self.may_mention(field))? {
             Err(log) if stated.is_some() => {
@@ -88,30 +99,40 @@ impl Program {
     /// Answers the questions, and those about all aliases if they are still open. The inner error is the log of a
     /// probe that does not build.
     fn probe(self: &Rc<Self>, mut questions: Questions) -> Result<std::result::Result<(Questions, Vec<u64>), String>> {
-        let Some(source) = self.origin.source() else { return Ok(Err(String::new())) };
+        if self.origin.source().is_none() {
+            return Ok(Err(String::new()));
+        }
         let is_first = self.state.borrow().probed.built_ins.is_none();
         let uses = if is_first { self.alias_uses()? } else { Vec::new() };
         let kinds: Vec<_> =
             uses.iter().filter_map(Parameter::alias).map(|alias| (alias, questions.kind(alias))).collect();
-        let (device, mut options) = {
-            let state = self.state.borrow();
-            (state.devices[0].clone(), state.options.clone())
+        let answers = match self.run_probe(&questions.source(), questions.count())? {
+            Ok(answers) => answers,
+            Err(log) => return Ok(Err(log)),
         };
-        options.words.retain(|word| !word.starts_with("-W"));
-        options.words.insert(0, "-w".into());
-        (options.without_argument_info, options.is_internal) = (true, true);
-        let twin = Self::from_source(&self.context, &[source, questions.source().as_bytes()])?;
-        match twin.build_once(Some(vec![device.clone()]), options) {
-            Err(error) if error.code() == CL_BUILD_PROGRAM_FAILURE => return Ok(Err(twin.log())),
-            outcome => outcome?,
-        }
-        let answers = run(&*Kernel::new(&twin, Questions::KERNEL.as_bytes())?, device, questions.count())?;
         if is_first {
             let known =
                 kinds.into_iter().filter_map(|(alias, place)| Some((alias.to_owned(), built_in(answers[place])?)));
             self.state.borrow_mut().probed.built_ins = Some(known.collect());
         }
         Ok(Ok((questions, answers)))
+    }
+
+    /// Builds the source with a probe's `kernel` after it, and gives that kernel's answers, or else the log.
+    fn run_probe(&self, kernel: &str, count: usize) -> Result<std::result::Result<Vec<u64>, String>> {
+        let (device, mut options) = {
+            let state = self.state.borrow();
+            (state.devices[0].clone(), state.options.clone())
+        };
+        options.words.retain(|word| !word.starts_with("-W"));
+        options.words.insert(0, "-w".into());
+        (options.without_argument_info, options.is_internal, options.instance) = (true, true, None);
+        let twin = Self::from_source(&self.context, &[self.origin.source().unwrap_or_default(), kernel.as_bytes()])?;
+        match twin.build_once(Some(vec![device.clone()]), options) {
+            Err(error) if error.code() == CL_BUILD_PROGRAM_FAILURE => return Ok(Err(twin.log())),
+            outcome => outcome?,
+        }
+        run(&*Kernel::new(&twin, Questions::KERNEL.as_bytes())?, device, count).map(Ok)
     }
 }
 

@@ -5,7 +5,7 @@ use super::kernel::Kernel;
 use super::object::{Origin, Program, State};
 use super::signature::encode_signatures;
 use crate::cl::device::Device;
-use crate::cl::driver::{Info, Result, info, sys::*, tables};
+use crate::cl::driver::{Info, Result, info, restore_cache_folder, sys::*, tables};
 use crate::os;
 use std::ptr::null_mut;
 use std::rc::Rc;
@@ -32,6 +32,9 @@ impl Program {
     }
 
     fn driver_binaries(&self, state: &State) -> Result<Vec<Vec<u8>>> {
+        if self.context.quirks().needs_cache_folder {
+            restore_cache_folder("clGetProgramInfo")?;
+        }
         let raw = state.owned.raw();
         let sizes = info::numbers(ask!(clGetProgramInfo(raw)), CL_PROGRAM_BINARY_SIZES)?;
         // rusticl 22.3 makes no binary of an empty source, and aborts when asked for it.

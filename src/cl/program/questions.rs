@@ -3,6 +3,7 @@
 //! The questions use Clang's built-ins, which are valid for any type; `vec_step` or arithmetic on a struct would not
 //! compile. Every driver that we know compiles with Clang. With another the probe fails, and stated types are believed.
 
+use super::samples::{Field, sampling};
 use super::signature::{Parameter, without_tag};
 use crate::cl::memory::IMAGE_TYPES;
 use crate::types::{Scalar, Type};
@@ -79,6 +80,8 @@ pub(super) struct Questions {
     expressions: Vec<String>,
     typedefs: usize,
     fields: Vec<AskedField>,
+    /// Those of the stated struct that were not asked for by name.
+    pub other_fields: Vec<Field>,
 }
 
 impl Questions {
@@ -121,15 +124,20 @@ impl Questions {
         let Some(stated) = stated else { return self.ask(format!("sizeof({whole})")) };
         let element = self.innermost(whole);
         let place = self.ask(format!("sizeof({element})"));
-        self.add_fields(&element, stated, "", is_asked);
+        self.add_fields(&element, stated, "", 0, is_asked);
         place
     }
 
-    fn add_fields(&mut self, name: &str, stated: &Type, path: &str, is_asked: &dyn Fn(&str) -> bool) {
+    fn add_fields(&mut self, name: &str, stated: &Type, path: &str, start: usize, is_asked: &dyn Fn(&str) -> bool) {
         let Type::Struct(record) = stated else { return };
-        for field in record.fields.iter().filter(|field| is_asked(&field.name)) {
+        for field in &record.fields {
             if self.fields.len() == MAX_FIELDS {
                 return;
+            }
+            if !is_asked(&field.name) {
+                let (path, offset) = (format!("{path}{}", field.name), start + field.offset);
+                self.other_fields.push(Field { path, offset, ty: field.ty.clone() });
+                continue;
             }
             let member = self.name(&format!("__typeof__((({name} *)0)->{})", field.name), &field.name);
             let (element, path) = (self.innermost(member.clone()), format!("{path}{}", field.name));
@@ -137,7 +145,7 @@ impl Questions {
             self.ask(format!("sizeof({member})"));
             self.ask(format!("OPENCL_KIND({element})"));
             self.fields.push(AskedField { path: path.clone(), offset: field.offset, ty: field.ty.clone(), first });
-            self.add_fields(&element, field.ty.innermost(), &format!("{path}."), is_asked);
+            self.add_fields(&element, field.ty.innermost(), &format!("{path}."), start + field.offset, is_asked);
         }
     }
 
@@ -162,6 +170,14 @@ impl Questions {
         let in_size =
             stated.filter(|stated| stated.size() != size).map(|ty| format!("has {size} bytes, not {}", ty.size()));
         Layout { size, difference: self.fields.iter().find_map(differs).or(in_size) }
+    }
+
+    /// In the place of `source`: one whose kernel samples an alias's first `size` bytes, and the number of its answers.
+    pub fn sampling(alias: &str, size: usize) -> (String, usize) {
+        let mut questions = Self::default();
+        let whole = questions.name(alias, without_tag(alias));
+        let (kernel, count) = sampling(&whole, size, Self::KERNEL);
+        ([include_str!("probe.cl"), &questions.declarations, &kernel].concat(), count)
     }
 
     /// To follow the source. Its kernel writes a `ulong` for each question.

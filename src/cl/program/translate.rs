@@ -4,12 +4,13 @@ use super::invocation::{Invocation, is_plain};
 use super::object::{Origin, Program, State};
 use super::options::Options;
 use crate::cl::device::{Context, Device, Feature};
-use crate::cl::driver::{Error, Kind, Owned, PROGRAMS_BUILT, Raw, Result, info, loader, sys::*};
+use crate::cl::driver::{Error, Kind, Owned, PROGRAMS_BUILT, Raw, Result, info, loader, restore_cache_folder, sys::*};
 use crate::os;
 use crate::types::excerpt;
 use std::ffi::{CString, c_char};
 use std::ptr::{null, null_mut};
 use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 impl State {
@@ -88,9 +89,9 @@ impl Program {
         &self,
         call: &'static str,
         devices: Option<Vec<Rc<Device>>>,
-        options: Options,
+        mut options: Options,
         binary_type: u32,
-        run: impl FnOnce(Raw, &[Raw], *const c_char) -> Result<()>,
+        run: impl Fn(Raw, &[Raw], *const c_char) -> Result<()>,
     ) -> Result<()> {
         let mut devices = self.context.choose(call, devices.or_else(|| Some(self.devices.clone())))?;
         devices.iter().try_for_each(|device| self.check_has(call, device))?;
@@ -102,6 +103,13 @@ impl Program {
         if quirks.aborts_on_opencl_c_2 && options.has("-cl-std=CL2.0") {
             let error = devices[0].lacks(call, "OpenCL C 2.0");
             return Err(error.amend(|failure| failure.code = CL_INVALID_BUILD_OPTIONS));
+        }
+        if quirks.needs_cache_folder {
+            restore_cache_folder(call)?;
+        }
+        if quirks.shares_program_variables && self.declares_variables(call, &devices, &options, &run)? {
+            static INSTANCES: AtomicUsize = AtomicUsize::new(0);
+            options.instance = Some(INSTANCES.fetch_add(1, Relaxed));
         }
         let invocation = Invocation::new(call, &options, quirks, source, true)?;
         let mut state = self.state.borrow_mut();
@@ -120,6 +128,30 @@ impl Program {
         let outcome = os::isolated(|| run(state.owned.raw(), &Device::raws(&devices), invocation.options.as_ptr()));
         (state.devices, state.options, state.timing) = (devices, options, Some((start, start.elapsed())));
         state.conclude(outcome, binary_type, &invocation, source.unwrap_or_default())
+    }
+
+    /// For a driver with `Quirks::shares_program_variables`. As OpenCL C 3.0 its compiler refuses those, and says so.
+    fn declares_variables(
+        &self,
+        call: &'static str,
+        devices: &[Rc<Device>],
+        options: &Options,
+        run: &impl Fn(Raw, &[Raw], *const c_char) -> Result<()>,
+    ) -> Result<bool> {
+        const LENIENT: &str = "-cl-std=CL2.0";
+        let source = self.origin.source();
+        if source.is_none() || options.is_internal || !options.has(LENIENT) {
+            return Ok(false);
+        }
+        let mut strict = options.clone();
+        strict.words.iter_mut().filter(|word| *word == LENIENT).for_each(|word| *word = "-cl-std=CL3.0".into());
+        let invocation = Invocation::new(call, &strict, self.context.quirks(), source, false)?;
+        let trial = self.origin.load(&self.context, &self.devices, &invocation.prelude)?;
+        if os::isolated(|| run(trial.owned.raw(), &Device::raws(devices), invocation.options.as_ptr())).is_ok() {
+            return Ok(false);
+        }
+        let log = info::text(ask!(clGetProgramBuildInfo(trial.owned.raw(), devices[0].raw)), CL_PROGRAM_BUILD_LOG)?;
+        Ok(log.contains("must reside in constant address space") || log.contains("too many errors"))
     }
 
     fn check_changeable(&self, call: &'static str) -> Result<()> {
@@ -153,6 +185,9 @@ impl Program {
                 let detail = format!("program {index} is not a compiled object or a library for those devices");
                 return Err(Error::failed(CALL, CL_INVALID_OPERATION, detail));
             }
+        }
+        if context.quirks().needs_cache_folder {
+            restore_cache_folder(CALL)?;
         }
         let invocation =
             Invocation::new(CALL, &options, context.quirks(), None, context.quirks().links_with_argument_info)?;

@@ -109,6 +109,18 @@ impl Kernel {
         Ok(())
     }
 
+    /// `float` or `double`, if a parameter points to those or to vectors of them. `pointee` is that of its role.
+    pub fn float_pointee(&self, index: usize, pointee: Option<&Type>) -> Result<Option<Scalar>> {
+        let resolved = match (pointee, self.parameters[index].alias()) {
+            (None, Some(alias)) => self.program.built_in_behind(alias)?.and_then(Type::builtin),
+            _ => pointee.cloned(),
+        };
+        Ok(match resolved.as_ref().map(Type::innermost) {
+            Some(Type::Number(float @ (Scalar::Float | Scalar::Double), _)) => Some(*float),
+            _ => None,
+        })
+    }
+
     /// The size of what a pointer parameter points to.
     pub fn pointee_size(&self, index: usize) -> Result<usize> {
         let parameter = &self.parameters[index];

@@ -2,7 +2,7 @@
 
 use super::engine::*;
 use super::value::{counted, scalar, type_info};
-use super::{IntoValue, PhpType, Result, Str, Val, Value};
+use super::{Failure, IntoValue, PhpType, Result, Str, Val, Value};
 use crate::types::{Invalid, excerpt};
 use std::fmt;
 use std::marker::PhantomData;
@@ -127,6 +127,14 @@ impl<'a> Array<'a> {
         self.0.is_some_and(|table| unsafe { table.u.flags } & PACKED != 0)
     }
 
+    /// As `array_is_list()` says.
+    #[inline]
+    pub fn is_list(self) -> bool {
+        let has_no_holes = self.0.is_none_or(|table| table.nNumUsed == table.nNumOfElements);
+        self.is_packed() && has_no_holes
+            || self.entries().zip(0..).all(|((key, _), position)| key == Key::Int(position))
+    }
+
     #[inline]
     pub fn values(self) -> Values<'a> {
         let stride = if self.is_packed() { LIST_STRIDE } else { size_of::<Bucket>() };
@@ -164,10 +172,6 @@ impl<'a> Array<'a> {
             Some(table) => unsafe { std::slice::from_raw_parts(slots_of(table).cast(), self.len()) },
             None => &[],
         }
-    }
-
-    pub fn is_list(self) -> bool {
-        self.entries().zip(0..).all(|((key, _), index)| key == Key::Int(index))
     }
 
     pub fn get(self, name: &str) -> Option<Val<'a>> {
@@ -234,6 +238,23 @@ impl KeyOrder {
     }
 }
 
+/// Now and then, while an array is filled with values that may be objects, after `count` of them.
+fn check_room_for_more(count: usize) -> Result<()> {
+    /// So many objects fit one chunk of PHP's heap, and the room that is asked for is more than one.
+    const BATCH: usize = 1024;
+    const ROOM: usize = 3 << 20;
+    if count == 0 || !count.is_multiple_of(BATCH) {
+        return Ok(());
+    }
+    // The array, and the engine's table of objects, may be about to double.
+    check_headroom(ROOM + 2 * count * (size_of::<Bucket>() + size_of::<usize>())).map_err(|failure| match failure {
+        Failure::TooLarge(_) => {
+            Failure::TooLarge(format!("memory_limit has room for only {count} of the result's values"))
+        }
+        other => other,
+    })
+}
+
 impl Value {
     fn new_array(capacity: usize) -> Result<(Self, *mut HashTable)> {
         // SAFETY: the new array is ours.
@@ -243,8 +264,10 @@ impl Value {
 
     pub fn list<T: IntoValue>(items: impl IntoIterator<Item = T>) -> Result<Self> {
         let items = items.into_iter();
+        check_headroom(items.size_hint().0.saturating_mul(2 * LIST_STRIDE))?;
         let (list, table) = Self::new_array(items.size_hint().0)?;
-        for item in items {
+        for (count, item) in items.enumerate() {
+            check_room_for_more(count)?;
             let mut item = item.into_value()?.into_raw();
             // SAFETY: the array takes the item over.
             guard(|| unsafe { zend_hash_next_index_insert(table, &mut *item) })?;
@@ -259,7 +282,8 @@ impl Value {
 
     pub fn keyed<T: IntoValue>(entries: impl IntoIterator<Item = (OwnedKey, T)>) -> Result<Self> {
         let (map, table) = Self::new_array(0)?;
-        for (key, item) in entries {
+        for (count, (key, item)) in entries.into_iter().enumerate() {
+            check_room_for_more(count)?;
             let (key, mut item) = (key.as_key(), item.into_value()?.into_raw());
             // SAFETY: the array copies the key and takes the item over.
             guard(|| unsafe {

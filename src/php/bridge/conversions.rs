@@ -22,7 +22,9 @@ pub enum Purpose {
 pub trait Conversions: Class {
     fn to_int(&self) -> Result<i64>;
     fn to_float(&self) -> Result<f64>;
-    fn to_bool(&self) -> Result<bool>;
+    /// For `array_sum()` and `array_product()`, from PHP 8.3 on.
+    fn to_number(&self) -> Result<Number>;
+    fn to_bool(self: Rc<Self>) -> Result<bool>;
     fn contents(self: Rc<Self>, purpose: Purpose) -> Result<Vec<(&'static str, Value)>>;
 }
 
@@ -55,17 +57,20 @@ unsafe fn throwing(work: impl FnOnce() -> Result<Value>) -> Option<Bare> {
 }
 
 unsafe extern "C" fn cast<T: Conversions>(object: *mut zend_object, out: *mut zval, kind: i32) -> i32 {
-    type Convert<T> = fn(&T) -> Result<Value>;
+    /// The engine's `_IS_NUMBER`, which follows `_IS_BOOL` in every version.
+    const IS_NUMBER: u32 = _IS_BOOL + 1;
+    type Convert<T> = fn(Rc<T>) -> Result<Value>;
     let (convert, zero): (Convert<T>, _) = match kind as u32 {
         IS_LONG => (|value| value.to_int()?.into_value(), Number::Int(0)),
         IS_DOUBLE => (|value| value.to_float()?.into_value(), Number::Float(0.0)),
         _IS_BOOL => (|value| value.to_bool()?.into_value(), Number::Bool(false)),
+        IS_NUMBER => (|value| value.to_number()?.into_value(), Number::Int(0)),
         // SAFETY: the engine's own arguments, passed on.
         _ => return unsafe { zend_std_cast_object_tostring(object, out, kind) },
     };
     // SAFETY: the engine passes a live object and a slot to fill. It would add a warning to a cast that failed.
     unsafe {
-        let value = throwing(|| convert(&*payload(object)?)).unwrap_or(number(zero));
+        let value = throwing(|| convert(payload(object)?)).unwrap_or(number(zero));
         ((*out).value, (*out).u1) = (value.value, value.u1);
     }
     0

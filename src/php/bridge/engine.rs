@@ -24,6 +24,10 @@ unsafe extern "C" {
     #[cfg_attr(not(php83), link_name = "zend_zval_type_name")]
     pub fn zend_zval_value_name(value: *const zval) -> *const c_char;
     pub fn zend_try_assign_typed_ref_zval(reference: *mut zend_reference, value: *mut zval) -> c_int;
+    pub fn zend_is_unwind_exit(exception: *const zend_object) -> bool;
+    pub fn zend_is_graceful_exit(exception: *const zend_object) -> bool;
+    pub fn zend_clear_exception();
+    pub fn zend_ulong_to_str(value: u64) -> *mut zend_string;
     pub fn zend_hash_real_init_packed(table: *mut HashTable);
     pub fn zend_memory_usage(real: bool) -> usize;
     pub fn zend_mm_get_heap() -> *mut c_void;

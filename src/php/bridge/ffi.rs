@@ -80,6 +80,11 @@ impl<'a> CData<'a> {
         }
     }
 
+    /// That of the elements, if they are `float` or `double`.
+    pub fn float_type(&self) -> Option<Scalar> {
+        [Scalar::Float, Scalar::Double].into_iter().find(|float| self.element == Some((float.size(), true)))
+    }
+
     /// C has no name for a 16-bit float, so it passes for an integer.
     fn check_holds(&self, scalar: Scalar, bytes: usize) -> Result<()> {
         let describe = |(size, is_float)| format!("{}-bit {}", 8 * size, if is_float { "floats" } else { "integers" });

@@ -1,5 +1,6 @@
 //! Local files, under PHP's rules for paths.
 
+use super::IntoValue;
 use super::engine::*;
 use crate::runtime::Files;
 use std::ffi::{CStr, CString, OsStr};
@@ -25,6 +26,16 @@ impl LocalFiles {
             Some(_) => Err(io::Error::new(io::ErrorKind::PermissionDenied, "open_basedir restriction in effect")),
             None => Err(io::ErrorKind::InvalidFilename.into()),
         }
+    }
+
+    /// Tells apart requests that may not see each other's files: `open_basedir`, with relative folders spelled out.
+    pub fn confinement() -> Vec<u8> {
+        let folders = super::module::setting(c"open_basedir");
+        let is_relative =
+            !folders.is_empty() && folders.split(|byte| *byte == b':').any(|folder| !folder.starts_with(b"/"));
+        let working_folder = is_relative.then(|| "getcwd".into_value().ok()?.call(&[]).ok()).flatten();
+        let working_folder = working_folder.as_ref().and_then(|folder| folder.as_val().bytes()).unwrap_or_default();
+        [&folders[..], b"\0", working_folder, b"\0"].concat()
     }
 }
 

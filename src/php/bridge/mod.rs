@@ -39,5 +39,5 @@ pub use object::{Blank, Class, Handlers, Instance, New, Same, This};
 pub use operators::{Operator, Operators};
 pub use resource::Resource;
 pub use string::{Str, UnfilledStr};
-pub use unpack::{check_list_fits, unpack, unpack_finite};
+pub use unpack::{check_list_fits, unpack, unpack_for_json};
 pub use value::{IntoValue, Val, Value};

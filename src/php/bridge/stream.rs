@@ -4,7 +4,10 @@ use super::engine::*;
 use super::value::counted;
 use super::{Failure, IntoValue, Result, Val, Value};
 use crate::types::{Input, Number};
+use std::ffi::OsStr;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::ptr::null_mut;
 
 fn call(function: &str, arguments: &[Value]) -> Result<Value> {
@@ -28,23 +31,60 @@ fn silenced<T>(work: impl FnOnce() -> T) -> T {
     }
 }
 
-/// Whether the function returned true, with its warnings silenced. It runs even while an exception is on its way,
-/// as a `finally` block does, and one of its own takes that one's place.
-pub fn attempt(function: &str, paths: &[&[u8]]) -> bool {
+/// Runs `work` with warnings silenced, even while an exception is on its way. As in a `finally` block, an exception
+/// of its own takes that one's place.
+pub fn finally<T>(work: impl FnOnce() -> T) -> T {
     // SAFETY: the globals exist throughout a request, and we own the earlier exception until it is put back.
     unsafe {
         let globals = ext_php_rs_executor_globals();
         let earlier = (*globals).exception;
         (*globals).exception = null_mut();
-        let arguments: Result<Vec<_>> = paths.iter().map(|path| path.into_value()).collect();
-        let succeeded = is_true(arguments.and_then(|arguments| silenced(|| call(function, &arguments))));
+        let outcome = silenced(work);
         if (*globals).exception.is_null() {
             (*globals).exception = earlier;
         } else if !earlier.is_null() {
             drop(Value(counted(IS_OBJECT_EX, earlier)));
         }
-        succeeded
+        outcome
     }
+}
+
+/// Whether the function returned true. It runs as `finally` says.
+pub fn attempt(function: &str, paths: &[&[u8]]) -> bool {
+    finally(|| {
+        let arguments: Result<Vec<_>> = paths.iter().map(|path| path.into_value()).collect();
+        is_true(arguments.and_then(|arguments| call(function, &arguments)))
+    })
+}
+
+/// Runs `work` for what it may find out. Its warnings and exceptions are none of the script's business.
+fn optionally<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
+    if has_raised() {
+        return None;
+    }
+    let outcome = silenced(work);
+    // SAFETY: the globals exist throughout a request. `exit` travels as an exception too, and must go on.
+    unsafe {
+        let exception = (*ext_php_rs_executor_globals()).exception;
+        if !exception.is_null() && !zend_is_unwind_exit(exception) && !zend_is_graceful_exit(exception) {
+            let _ = guard(|| zend_clear_exception());
+        }
+    }
+    outcome
+}
+
+/// The names in a folder, or none if its wrapper cannot list them.
+pub fn folder_entries(folder: &[u8]) -> Vec<Vec<u8>> {
+    let listed = optionally(|| call("scandir", &[folder.into_value().ok()?]).ok());
+    let names = listed.iter().filter_map(|list| list.as_val().array()).flat_map(|list| list.values());
+    names.filter_map(Val::bytes).map(Vec::from).collect()
+}
+
+/// `None` for a wrapper's URL.
+pub fn local_path(path: &[u8]) -> Option<&Path> {
+    let scheme = path.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+    let is_url = scheme > 1 && (path[scheme..].starts_with(b"://") || path.starts_with(b"data:"));
+    path.strip_prefix(b"file://").or((!is_url).then_some(path)).map(|plain| Path::new(OsStr::from_bytes(plain)))
 }
 
 pub struct Stream(Value);
@@ -64,6 +104,15 @@ impl Stream {
         Self::open(b"php://temp", "w+b")
     }
 
+    /// A temporary copy of a file, if there is one to read.
+    pub fn copy_of(path: &[u8]) -> Option<Self> {
+        optionally(|| {
+            let mut file = Self::open(path, "rb").ok()?;
+            let mut copy = Self::temporary().ok()?;
+            io::copy(&mut file, &mut copy).ok().filter(|size| *size > 0).map(|_| copy)
+        })
+    }
+
     fn call(&self, function: &str, arguments: impl IntoIterator<Item = Result<Value>>) -> io::Result<Value> {
         let arguments: Result<Vec<_>> = [Ok(self.0.clone())].into_iter().chain(arguments).collect();
         let result = arguments.and_then(|arguments| call(function, &arguments));
@@ -71,14 +120,18 @@ impl Stream {
         result.ok().filter(succeeded).ok_or_else(|| io::Error::other(format!("{function}() failed")))
     }
 
-    /// `fclose()` hides a failed flush, so that comes first. A script's wrapper need not have one.
-    pub fn close(self) -> io::Result<()> {
+    /// Whether a script's wrapper has that method. PHP's own are taken to have all.
+    pub fn wrapper_has(&self, method: &str) -> io::Result<bool> {
         // This warns of a wrapper without `stream_eof()`, which writing does not need.
         let details = silenced(|| self.call("stream_get_meta_data", None))?;
         let wrapper = details.as_val().field("wrapper_data").filter(|data| data.kind() == IS_OBJECT).map(Val::to_value);
-        let has_flush =
-            |wrapper| is_true("stream_flush".into_value().and_then(|name| call("method_exists", &[wrapper, name])));
-        if wrapper.is_none_or(has_flush) {
+        let has = |wrapper| is_true(method.into_value().and_then(|name| call("method_exists", &[wrapper, name])));
+        Ok(wrapper.is_none_or(has))
+    }
+
+    /// `fclose()` hides a failed flush, so that comes first. A script's wrapper need not have one.
+    pub fn close(self) -> io::Result<()> {
+        if self.wrapper_has("stream_flush")? {
             self.call("fflush", None)?;
         }
         self.call("fclose", None).map(drop)

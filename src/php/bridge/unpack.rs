@@ -5,17 +5,24 @@ use super::engine::*;
 use super::value::{Bare, counted, number, scalar};
 use super::{ArrayValue, Failure, Result, Value};
 use crate::os;
-use crate::types::{Number, Output, Type, unpack_all};
+use crate::types::{Number, Output, Scalar, Type, unpack_all};
 
 /// Makes bare zvals, which own nothing in Rust's eyes, so that one guard can cover a whole result.
-struct Zvals<const ONLY_FINITE: bool>;
+struct Zvals<const FOR_JSON: bool> {
+    /// Whether a negative int stands for the upper half of `ulong`.
+    is_unsigned: bool,
+}
 
-impl<const ONLY_FINITE: bool> Output for Zvals<ONLY_FINITE> {
+impl<const FOR_JSON: bool> Output for Zvals<FOR_JSON> {
     type Value = Bare;
 
     #[inline(always)]
     fn number(&self, value: Number) -> Bare {
-        if ONLY_FINITE && !value.as_f64().is_finite() { scalar(IS_NULL, 0) } else { number(value) }
+        match value {
+            Number::Float(float) if FOR_JSON && !float.is_finite() => scalar(IS_NULL, 0),
+            Number::Int(bits @ ..0) if FOR_JSON && self.is_unsigned => digits(bits as u64),
+            _ => number(value),
+        }
     }
 
     #[inline(always)]
@@ -52,6 +59,12 @@ impl<const ONLY_FINITE: bool> Output for Zvals<ONLY_FINITE> {
             counted(IS_ARRAY_EX, table)
         }
     }
+}
+
+/// As a string, since PHP would encode a float with fewer digits.
+fn digits(value: u64) -> Bare {
+    // SAFETY: the engine makes a new string, which the zval takes over.
+    counted(IS_STRING_EX, unsafe { zend_ulong_to_str(value) })
 }
 
 /// About the heap that an array of `length` slots takes: a bin, a share of a chunk's pages, or pages of its own.
@@ -101,11 +114,16 @@ pub fn check_list_fits(element: &Type, length: usize) -> Result<()> {
 /// The list of the values in `bytes`, whose length is a multiple of the type's size.
 pub fn unpack(ty: &Type, bytes: &[u8]) -> Result<ArrayValue> {
     check_list_fits(ty, bytes.len() / ty.size())?;
-    guard(|| unpack_all(ty, bytes, &Zvals::<false>)).map(|list| ArrayValue(Value(list)))
+    guard(|| unpack_all(ty, bytes, &Zvals::<false> { is_unsigned: false })).map(|list| ArrayValue(Value(list)))
 }
 
-/// With null for NaN and the infinities.
-pub fn unpack_finite(ty: &Type, bytes: &[u8]) -> Result<ArrayValue> {
-    check_list_fits(ty, bytes.len() / ty.size())?;
-    guard(|| unpack_all(ty, bytes, &Zvals::<true>)).map(|list| ArrayValue(Value(list)))
+/// With null for NaN and the infinities, and a string of digits for a `ulong` that an int cannot hold.
+pub fn unpack_for_json(ty: &Type, bytes: &[u8]) -> Result<ArrayValue> {
+    const STRING_BYTES: usize = 48;
+    let (length, is_unsigned) = (bytes.len() / ty.size(), ty.has_only(&|scalar| scalar == Scalar::ULong));
+    let is_large = |value: &&[u8]| bytemuck::pod_read_unaligned::<i64>(value) < 0;
+    let strings = if is_unsigned { bytes.chunks_exact(size_of::<u64>()).filter(is_large).count() } else { 0 };
+    check_list_fits(ty, length)?;
+    check_headroom(list_bytes(ty, length).saturating_add(strings * STRING_BYTES))?;
+    guard(|| unpack_all(ty, bytes, &Zvals::<true> { is_unsigned })).map(|list| ArrayValue(Value(list)))
 }

@@ -4,12 +4,14 @@ use crate::cl::{Mem, Order, Queue, Window, sys::CL_MEM_READ_WRITE, zeroed};
 use crate::php::bridge::*;
 use crate::php::convert::{check_whole_values, pack};
 use crate::runtime::{Region, Session, reclaiming};
-use crate::types::{Invalid, Type, pack_one};
+use crate::types::{Invalid, Scalar, Type, pack_one};
 use std::rc::Rc;
 
 pub struct Buffer {
     pub region: Rc<Region>,
     pub ty: Type,
+    /// Whether `ty` is `float` because the script named no type.
+    has_default_type: bool,
     pub count: usize,
     pub session: Rc<Session>,
 }
@@ -29,11 +31,31 @@ impl<'a> FromArg<'a> for Data<'a> {
 }
 
 impl Data<'_> {
-    fn packed(self, ty: &Type) -> Result<Str> {
+    fn packed(self, ty: &Type, is_default_type: bool) -> Result<Str> {
         match self {
-            Self::Values(values) => pack(ty, values, "data"),
+            Self::Values(values) => {
+                let bytes = pack(ty, values, "data")?;
+                for (position, value) in values.values().enumerate().take(if is_default_type { usize::MAX } else { 0 })
+                {
+                    check_kept_by_float(value)
+                        .map_err(|invalid| invalid.within(format_args!("[{position}]")).of("data"))?;
+                }
+                Ok(bytes)
+            }
             Self::Bytes(bytes) => check_whole_values("data", ty, bytes.bytes()).map(|()| bytes),
         }
+    }
+}
+
+/// Nobody chose the default type, so it must not round an int.
+#[inline]
+fn check_kept_by_float(value: Val) -> std::result::Result<(), Invalid> {
+    match value.int().filter(|int| *int as f32 as i128 != i128::from(*int)) {
+        Some(int) => {
+            let advice = "give buffer() a type, such as \"int\", \"long\" or \"float\"";
+            Err(Invalid::value("", format!("is {int}, which a float would round; {advice}")))
+        }
+        None => Ok(()),
     }
 }
 
@@ -61,20 +83,24 @@ pub fn read_string(queue: &Rc<Queue>, window: Window) -> Result<Str> {
 }
 
 impl Buffer {
-    pub fn new(session: Rc<Session>, contents: Contents, ty: Type) -> Result<Self> {
+    pub fn new(session: Rc<Session>, contents: Contents, ty: Option<Type>) -> Result<Self> {
+        let has_default_type = ty.is_none();
+        let ty = ty.unwrap_or(Type::scalar(Scalar::Float));
         let (count, data) = match contents {
             Contents::Zeros(count) => (count, None),
-            Contents::Data(data) => data.packed(&ty).map(|bytes| (bytes.bytes().len() / ty.size(), Some(bytes)))?,
+            Contents::Data(data) => {
+                data.packed(&ty, has_default_type).map(|bytes| (bytes.bytes().len() / ty.size(), Some(bytes)))?
+            }
         };
         // OpenCL has no empty buffer, so one of no elements gets room for one.
         let (size, data) = (count.max(1).saturating_mul(ty.size()), data.as_ref().filter(|_| count > 0));
         let bytes = data.map(Str::bytes);
         let mem = reclaiming(|| Mem::buffer(session.context(), CL_MEM_READ_WRITE, size, bytes))?;
-        Ok(Self::of(session, mem, ty, count))
+        Ok(Self { has_default_type, ..Self::of(session, mem, ty, count) })
     }
 
     pub fn of(session: Rc<Session>, mem: Rc<Mem>, ty: Type, count: usize) -> Self {
-        Self { region: Region::of(mem, count * ty.size()), ty, count, session }
+        Self { region: Region::of(mem, count * ty.size()), ty, has_default_type: false, count, session }
     }
 
     fn window(&self, first: usize, count: usize) -> Result<Window> {
@@ -101,6 +127,9 @@ impl Buffer {
         /// The most that goes to the device at once, for a type that the driver cannot fill with.
         const STRIP_SIZE: usize = 4 << 20;
         let (queue, size) = (&self.session.queue, self.ty.size());
+        if self.has_default_type {
+            check_kept_by_float(value).map_err(|invalid| invalid.of("value"))?;
+        }
         let mut pattern = zeroed(size)?;
         pack_one(&self.ty, value, &mut pattern).map_err(|invalid| invalid.of("value"))?;
         let Region { whole, offset, size: total, .. } = &*self.region;
@@ -154,7 +183,7 @@ callables! {
     fn slice[this: Rc<Buffer>](offset: usize, length: Option<usize> = null) -> New<Buffer> {
         let (count, size) = (this.count_from(offset, length)?, this.ty.size());
         let region = this.region.part(offset * size, count * size);
-        Ok(New::of(Buffer { region, ty: this.ty.clone(), count, session: this.session.clone() }))
+        Ok(New::of(Buffer { region, ty: this.ty.clone(), count, session: this.session.clone(), ..*this }))
     }
 
     fn view[this: Rc<Buffer>](r#type: Type) -> New<Buffer> {
@@ -163,11 +192,12 @@ callables! {
             let message = format!("must divide the buffer's {bytes} bytes into whole elements, but {ty} has {}", ty.size());
             return Err(Invalid::value("type", message).into());
         }
-        Ok(New::of(Buffer { region: this.region.clone(), count: bytes / ty.size(), ty, session: this.session.clone() }))
+        let (region, session) = (this.region.clone(), this.session.clone());
+        Ok(New::of(Buffer { region, count: bytes / ty.size(), ty, has_default_type: false, session }))
     }
 
     fn write[this: Rc<Buffer>](data: Data, offset: usize = 0) -> () {
-        let bytes = data.packed(&this.ty)?;
+        let bytes = data.packed(&this.ty, this.has_default_type)?;
         let (count, total) = (bytes.bytes().len() / this.ty.size(), this.count);
         if offset.saturating_add(count) > total {
             let message = format!("must fit the buffer's {total} elements from offset {offset}, {count} given");

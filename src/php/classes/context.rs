@@ -47,6 +47,11 @@ pub fn check_path(path: &[u8]) -> Result<&Path> {
     }
 }
 
+/// Sites that `open_basedir` keeps apart have separate keys, even in one worker.
+fn confined(key: &[u8]) -> Vec<u8> {
+    [&LocalFiles::confinement(), key].concat()
+}
+
 fn remember(session: &Rc<Session>, key: &[u8], make: Callback) -> Result<Kept> {
     const MAX_LENGTH: usize = 1024;
     if key.len() > MAX_LENGTH {
@@ -54,6 +59,7 @@ fn remember(session: &Rc<Session>, key: &[u8], make: Callback) -> Result<Kept> {
             Invalid::value("key", format!("must be at most {MAX_LENGTH} bytes long, {} given", key.len())).into()
         );
     }
+    let key = &confined(key);
     if let Some(arrays) = NDArray::recall(session, key) {
         return Ok(Kept(arrays));
     }
@@ -142,7 +148,7 @@ callables! {
         Program::build(this, [options, defines, types], |options| Source::of_file(path, options, &LocalFiles)).map(New::of)
     }
 
-    fn buffer[this: Rc<Session>](data: Contents, r#type: Type = {"float"}) -> New<Buffer> {
+    fn buffer[this: Rc<Session>](data: Contents, r#type: Option<Type> = null) -> New<Buffer> {
         Buffer::new(this, data, r#type).map(New::of)
     }
 
@@ -166,6 +172,6 @@ callables! {
     }
 
     fn forget[this: Rc<Session>](key: &[u8]) -> bool {
-        Ok(this.forget(key))
+        Ok(this.forget(&confined(key)))
     }
 }

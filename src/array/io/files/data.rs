@@ -4,6 +4,7 @@ use crate::array::api::Maker;
 use crate::array::graph::Array;
 use crate::cl::{self, Window, zeroed};
 use crate::types::{Scalar, excerpt};
+use indexmap::IndexSet;
 use std::io::{self, Read, Write};
 use std::rc::Rc;
 
@@ -24,10 +25,59 @@ impl Error {
     /// Names the array at fault.
     pub(super) fn within(self, name: &str) -> Self {
         match self {
-            Self::File(error) => io::Error::new(error.kind(), format!("array {}: {error}", excerpt(name))).into(),
+            Self::File(error) => {
+                let is_unsupported = error.kind() == io::ErrorKind::Unsupported;
+                let advice = if is_unsupported { "; pass names: to load only the other arrays" } else { "" };
+                io::Error::new(error.kind(), format!("array {}: {error}{advice}", excerpt(name))).into()
+            }
             device => device,
         }
     }
+}
+
+/// Which of a file's arrays to load: those of these names, or all.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a>(pub Option<&'a IndexSet<String>>);
+
+impl Wanted<'_> {
+    pub(super) fn has(self, name: &str) -> bool {
+        self.0.is_none_or(|names| names.contains(name))
+    }
+
+    /// Refuses a name that is not among those that the file holds.
+    pub(super) fn check_among<'a>(self, held: impl Iterator<Item = &'a str>) -> io::Result<()> {
+        const MOST_SHOWN: usize = 12;
+        let held: IndexSet<_> = held.collect();
+        let Some(missing) = self.0.into_iter().flatten().find(|name| !held.contains(name.as_str())) else {
+            return Ok(());
+        };
+        let mut shown: Vec<_> = held.iter().take(MOST_SHOWN).map(excerpt).collect();
+        shown.extend((held.len() > MOST_SHOWN).then(|| "...".into()));
+        let shown = if shown.is_empty() { "none".into() } else { shown.join(", ") };
+        Err(io::Error::other(format!("it has no array {}; it has {shown}", excerpt(missing))))
+    }
+
+    /// In the order of the names, if there are any.
+    pub(super) fn ordered(self, mut arrays: Vec<Named>) -> Vec<Named> {
+        arrays.sort_by_key(|(name, _)| self.0.and_then(|names| names.get_index_of(name)));
+        arrays
+    }
+}
+
+/// For an array that is sound, but of a type that we lack.
+pub(super) fn unsupported(problem: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::Unsupported, problem.into())
+}
+
+/// Bytes that were inserted anywhere show only as too many at the end.
+pub(super) fn overlong() -> io::Error {
+    malformed("the file is damaged: it is longer than its header says")
+}
+
+/// The next few bytes, of which there should be none.
+pub(super) fn read_surplus(file: &mut dyn Read) -> io::Result<Vec<u8>> {
+    let mut surplus = Vec::new();
+    file.take(8).read_to_end(&mut surplus).map(|_| surplus)
 }
 
 pub(super) fn malformed(problem: impl Into<String>) -> io::Error {

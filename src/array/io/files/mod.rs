@@ -6,7 +6,7 @@ pub mod npy;
 mod npz;
 mod safetensors;
 
-pub use data::{Error, Named, check_count};
+pub use data::{Error, Named, Wanted, check_count};
 
 use crate::array::graph::Array;
 use crate::cl;
@@ -39,26 +39,27 @@ pub fn load(session: &Rc<Session>, source: Source) -> Result<Rc<Array>, Error> {
 pub fn load_all<T: Read + Write + Seek>(
     session: &Rc<Session>,
     mut source: Source,
+    wanted: Wanted,
     temporary: impl FnOnce() -> io::Result<T>,
 ) -> Result<Vec<Named>, Error> {
-    let (size, map, reader): (_, _, &mut dyn Read) = match &mut source {
-        Source::File(file) => (Some(file.metadata()?.len()), None, file),
-        Source::Mapped(map) => (Some(map.file.metadata()?.len()), Some(&*map), &mut &map.file),
+    let (local, map, reader): (Option<&File>, _, &mut dyn Read) = match &mut source {
+        Source::File(file) => (Some(file), None, &mut &*file),
+        Source::Mapped(map) => (Some(&map.file), Some(&*map), &mut &map.file),
         Source::Stream(stream) => (None, None, stream),
     };
     let start: [u8; 8] = read_header(reader, 8)?.try_into().expect("eight bytes were read");
     match start {
         [b'P', b'K', 3, 4, 1..=255, ..] | [b'P', b'K', 5, 6, ..] => {}
         [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => return Err(malformed("it is a .npy file; use load()").into()),
-        _ => return safetensors::load(session, u64::from_le_bytes(start), reader, size, map),
+        _ => return safetensors::load(session, u64::from_le_bytes(start), reader, local, map, wanted),
     }
     match source {
-        Source::File(file) => npz::load(session, BufReader::new(file)),
-        Source::Mapped(map) => npz::load(session, BufReader::new(&map.file)),
+        Source::File(file) => npz::load(session, BufReader::new(file), wanted),
+        Source::Mapped(map) => npz::load(session, BufReader::new(&map.file), wanted),
         Source::Stream(stream) => {
             let mut copy = temporary()?;
             io::copy(&mut BufReader::with_capacity(1 << 20, start.chain(stream)), &mut copy)?;
-            npz::load(session, BufReader::with_capacity(1 << 16, copy))
+            npz::load(session, BufReader::with_capacity(1 << 16, copy), wanted)
         }
     }
 }

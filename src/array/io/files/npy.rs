@@ -1,6 +1,6 @@
 //! NumPy's `.npy` files. The header is a Python dictionary, which the py_literal crate parses.
 
-use super::data::{Error, cut, malformed, read_data, read_header, size_of_data};
+use super::data::{Error, cut, malformed, overlong, read_data, read_header, read_surplus, size_of_data, unsupported};
 use super::mapped;
 use crate::array::api::Maker;
 use crate::array::graph::{Array, Shape, dtype};
@@ -9,7 +9,7 @@ use crate::os::MappedFile;
 use crate::runtime::Session;
 use crate::types::Scalar::{self, *};
 use py_literal::Value;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -67,7 +67,7 @@ fn parse_header(file: &mut dyn Read) -> io::Result<Header> {
     let (text, length) = header_text(file)?;
     // This also keeps the parser's recursion short.
     if text.matches(['(', '[', '{']).count() > 2 {
-        return Err(malformed("it holds records, dates or nested values, and only plain numbers can be loaded"));
+        return Err(unsupported("it holds records, dates or nested values, and only plain numbers can be loaded"));
     }
     // Python 2 wrote an L after a long integer.
     let mut before = ' ';
@@ -83,8 +83,8 @@ fn parse_header(file: &mut dyn Read) -> io::Result<Header> {
     let code = described.strip_prefix(['<', '>', '=', '|']).unwrap_or(described);
     let is_meant = |(dtype, codes): &&(_, &[&str])| codes.contains(&code) || dtype::name(*dtype).to_lowercase() == code;
     let (dtype, _) = CODES.iter().find(is_meant).ok_or_else(|| match code {
-        "O" => malformed("it holds pickled Python objects, and only plain numbers can be loaded"),
-        _ => malformed(format!("its type '{}' is none of DType's", described.escape_debug())),
+        "O" => unsupported("it holds pickled Python objects, and only plain numbers can be loaded"),
+        _ => unsupported(format!("its type '{}' is none of DType's", described.escape_debug())),
     })?;
     let lengths =
         field("shape")?.as_tuple().or(field("shape")?.as_list()).ok_or_else(|| damaged("'shape' is no tuple"))?;
@@ -116,7 +116,15 @@ pub(super) fn load(
     };
     let mapped = map.filter(|_| !swapped).map_or(Ok(None), |map| mapped::map(session, map, length, dtype, &shape))?;
     let maker = Maker { session: session.clone(), dtype: Some(dtype) };
-    let array = mapped.map_or_else(|| read_data(&maker, &shape, file, mend), Ok)?;
+    let array = match mapped.zip(map) {
+        Some((array, map)) => (&map.file).seek(SeekFrom::Start((length + size) as u64)).map(|_| array)?,
+        None => read_data(&maker, &shape, file, mend)?,
+    };
+    // NumPy can save several arrays into one open file.
+    let surplus = read_surplus(file)?;
+    if !surplus.is_empty() && !surplus.starts_with(b"\x93NUMPY") {
+        return Err(overlong().into());
+    }
     Ok(if fortran { array.transpose(None)? } else { array })
 }
 

@@ -1,6 +1,6 @@
 //! NumPy's `.npz`: a zip archive of `.npy` files.
 
-use super::data::{Error, Named, check_count, malformed};
+use super::data::{Error, Named, Wanted, check_count, malformed};
 use super::npy;
 use crate::cl;
 use crate::runtime::Session;
@@ -21,15 +21,16 @@ fn unreadable(error: ZipError) -> io::Error {
     }
 }
 
-pub(super) fn load(session: &Rc<Session>, mut file: impl Read + Seek) -> Result<Vec<Named>, Error> {
+pub(super) fn load(session: &Rc<Session>, mut file: impl Read + Seek, wanted: Wanted) -> Result<Vec<Named>, Error> {
     let size = file.seek(io::SeekFrom::End(0))?;
     let mut archive = ZipArchive::new(file).map_err(unreadable)?;
     check_count(archive.len())?;
     check_apart(&mut archive, size)?;
+    wanted.check_among(archive.file_names().map(array_name))?;
     let mut arrays = Vec::new();
     for index in 0..archive.len() {
         let path = archive.name_for_index(index).unwrap_or_default().to_owned();
-        let name = path.strip_suffix(".npy").unwrap_or(&path);
+        let name = array_name(&path);
         let mut load = || {
             let mut entry = archive.by_index(index).map_err(unreadable)?;
             let size = entry.size().min(entry.compressed_size().saturating_mul(MAX_RATIO));
@@ -38,11 +39,15 @@ pub(super) fn load(session: &Rc<Session>, mut file: impl Read + Seek) -> Result<
             io::copy(&mut entry.take(1 << 20), &mut io::sink())?;
             Ok(array)
         };
-        if !path.ends_with('/') {
+        if !path.ends_with('/') && wanted.has(name) {
             arrays.push((name.to_owned(), load().map_err(|error: Error| error.within(name))?));
         }
     }
-    Ok(arrays)
+    Ok(wanted.ordered(arrays))
+}
+
+fn array_name(path: &str) -> &str {
+    path.strip_suffix(".npy").unwrap_or(path)
 }
 
 /// Entries that share their bytes would let a small file fill the device.

@@ -1,6 +1,7 @@
 //! Argument types of `NDArray`'s methods.
 
-use super::{DType, NDArray, input};
+use super::input::{self, Guess};
+use super::{DType, NDArray};
 use crate::array::{Index, MAX_DIMENSIONS, Maker, Operand, Shape};
 use crate::php::bridge::*;
 use crate::php::classes::context::default_session;
@@ -107,27 +108,53 @@ impl ArrayLike<'_> {
         value.payload::<NDArray>().is_some() || value.number().is_some() || value.array().is_some()
     }
 
-    /// Lists go to the device of `beside`, and keep their precision beside Float64.
-    pub fn operand(&self, beside: &NDArray, argument: &'static str) -> Result<Operand> {
+    /// A list goes to the device of `beside`, and its numbers take the types of `guess`.
+    fn guessed(&self, beside: &NDArray, guess: Guess, argument: &'static str) -> Result<Operand> {
         match (self.0.number().or_else(|| self.0.numeric_string()), self.0.array()) {
             (Some(number), _) => Ok(Operand::Number(number)),
-            (_, Some(_)) => input::beside(beside, self.0, argument).map(Operand::Array),
+            (_, Some(_)) => input::on(&beside.session, self.0, guess, argument).map(Operand::Array),
             _ => self.0.expect_object().map(Operand::Array),
         }
+    }
+
+    /// For arithmetic element by element.
+    pub fn elementwise(&self, beside: &NDArray, argument: &'static str) -> Result<Operand> {
+        self.guessed(beside, Guess::elementwise_beside(beside), argument)
+    }
+
+    /// For a comparison, and any other use of values beside those of an array.
+    pub fn operand(&self, beside: &NDArray, argument: &'static str) -> Result<Operand> {
+        self.guessed(beside, Guess::beside(beside), argument)
+    }
+
+    /// `operand`, with a number as an array without axes.
+    pub fn values(&self, beside: &NDArray, argument: &'static str) -> Result<Rc<NDArray>> {
+        Guess::beside(beside).array_of(&beside.session, self.operand(beside, argument)?)
+    }
+
+    /// For positions, masks and counts, whose type owes nothing to the array beside them.
+    pub fn array(&self, beside: &NDArray, argument: &'static str) -> Result<Rc<NDArray>> {
+        let guess = Guess::plain(&beside.session);
+        guess.array_of(&beside.session, self.guessed(beside, guess, argument)?)
     }
 
     /// Where no array is at hand, lists go to the default context.
     pub fn alone(&self, argument: &'static str) -> Result<Rc<NDArray>> {
         match self.0.payload() {
             Some(array) => array,
-            None => self.array(&*maker(None, None)?.full(&[], Number::Float(0.0))?, argument),
+            None => self.array(&*maker(None, None)?.full(&[], Number::Int(0))?, argument),
         }
     }
 
-    pub fn array(&self, beside: &NDArray, argument: &'static str) -> Result<Rc<NDArray>> {
-        match self.operand(beside, argument)? {
-            Operand::Array(array) => Ok(array),
-            Operand::Number(number) => Ok(Maker { session: beside.session.clone(), dtype: None }.full(&[], number)?),
+    /// `values` beside the first of the others that is an array, or else `alone`.
+    pub fn among<'b>(
+        &self,
+        others: impl IntoIterator<Item = &'b ArrayLike<'b>>,
+        argument: &'static str,
+    ) -> Result<Rc<NDArray>> {
+        match others.into_iter().find_map(|other| other.0.payload::<NDArray>()) {
+            Some(other) => self.values(&*other?, argument),
+            None => self.alone(argument),
         }
     }
 }

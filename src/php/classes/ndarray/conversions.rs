@@ -42,9 +42,27 @@ impl Conversions for NDArray {
         }
     }
 
-    /// Any other array is true as an object is, so that `if ($array)` still tells it from null.
-    fn to_bool(&self) -> Result<bool> {
-        Ok(self.dtype != Scalar::Bool || !self.shape.is_empty() || self.item()? == Number::Bool(true))
+    fn to_number(&self) -> Result<Number> {
+        match self.only_number("a number")? {
+            Number::Bool(truth) => Ok(Number::Int(truth.into())),
+            Number::Int(..0) if self.dtype == Scalar::ULong => self.to_float().map(Number::Float),
+            number => Ok(number),
+        }
+    }
+
+    /// A mask has no one value. Any other array with axes is true as an object is, which tells it from null.
+    fn to_bool(self: Rc<Self>) -> Result<bool> {
+        if self.shape.is_empty() {
+            let is_zero = |part| Ok::<_, Failure>(self.part(part)?.item()?.as_f64() == 0.0);
+            return Ok(!is_zero(0)? || dtype::is_complex(self.dtype) && !is_zero(1)?);
+        }
+        if self.dtype == Scalar::Bool {
+            let (name, shape) = (Self::NAME, &self.shape);
+            let message =
+                format!("An {name} of Bool with the shape {shape:?} is neither true nor false; use any() or all()");
+            return Err(Invalid::value("", message).into());
+        }
+        Ok(true)
     }
 
     fn contents(self: Rc<Self>, purpose: Purpose) -> Result<Vec<(&'static str, Value)>> {
@@ -109,7 +127,7 @@ callables! {
     METHODS, Throw;
 
     fn jsonSerialize[this: Rc<NDArray>]() -> Value {
-        lists::to_finite(&this)
+        lists::for_json(&this)
     }
 
     fn __serialize[this: Rc<NDArray>]() -> ArrayValue {

@@ -1,32 +1,19 @@
 //! Arrays' files by their paths: local ones directly, and the others through PHP's stream wrappers.
 
 use super::arguments::maker;
+use super::saving::{self, Outcome, Writing};
 use super::{Made, NDArray};
-use crate::array::files::{self, Format, Named, npy};
-use crate::os::{MappedFile, random_seed};
+use crate::array::files::{self, Format, Named, Wanted, npy};
+use crate::os::MappedFile;
 use crate::php::bridge::stream::{self, Stream};
 use crate::php::bridge::*;
 use crate::php::classes::context::check_path;
 use crate::runtime::Session;
 use crate::types::Invalid;
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::Path;
+use indexmap::IndexSet;
+use std::fs::File;
 use std::rc::Rc;
 use std::sync::Arc;
-
-type Outcome<T = ()> = std::result::Result<T, files::Error>;
-type Writing<'a> = &'a dyn Fn(&mut dyn Write) -> Outcome;
-
-/// `None` for a wrapper's URL.
-fn local(path: &[u8]) -> Result<Option<&Path>> {
-    let scheme = path.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
-    let is_url = scheme > 1 && (path[scheme..].starts_with(b"://") || path.starts_with(b"data:"));
-    match path.strip_prefix(b"file://") {
-        Some(plain) => check_path(plain).map(Some),
-        None => check_path(path).map(|plain| (!is_url).then_some(plain)),
-    }
-}
 
 fn failure(action: &str, path: &[u8], error: files::Error) -> Failure {
     match error {
@@ -36,7 +23,8 @@ fn failure(action: &str, path: &[u8], error: files::Error) -> Failure {
 }
 
 fn load<T>(path: &[u8], map: bool, read: impl FnOnce(files::Source) -> Outcome<T>) -> Result<T> {
-    let local = local(path)?;
+    check_path(path)?;
+    let local = stream::local_path(path);
     let load = || {
         let Some(local) = local else { return read(files::Source::Stream(&mut Stream::open(path, "rb")?)) };
         let mut file = File::open(LocalFiles::resolve(local)?)?;
@@ -50,56 +38,23 @@ fn load<T>(path: &[u8], map: bool, read: impl FnOnce(files::Source) -> Outcome<T
 }
 
 fn save<'a>(path: &[u8], arrays: impl IntoIterator<Item = &'a Rc<NDArray>>, write: Writing) -> Result<()> {
-    let local = local(path)?;
+    check_path(path)?;
     // Whatever can fail on the device does so before a file is touched.
     for array in arrays {
         array.window(0, 0)?;
         array.session.queue.finish()?;
     }
-    local
-        .map_or_else(|| save_by_wrapper(path, write), |local| save_locally(local, write))
-        .map_err(|error| failure("save", path, error))
+    saving::save(path, write).map_err(|error| failure("save", path, error))
 }
 
-/// Writes beside the old file and then takes its place, so that a failure leaves it whole.
-fn save_locally(path: &Path, write: Writing) -> Outcome {
-    let given = LocalFiles::resolve(path)?;
-    let path = fs::canonicalize(&given).unwrap_or(given);
-    let old = match File::options().write(true).open(&path) {
-        // A pipe or a device has no contents to keep.
-        Ok(mut file) if !file.metadata()?.is_file() => return write(&mut file),
-        Ok(file) => Some(file.metadata()?.permissions()),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(error.into()),
-    };
-    let draft = path.with_file_name(format!(".{:016x}.npy-draft", random_seed()));
-    let file = File::create_new(&draft)?;
-    let replace = || {
-        old.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
-        write(&mut &file)?;
-        file.sync_data()?;
-        Ok(fs::rename(&draft, &path)?)
-    };
-    replace().inspect_err(|_| drop(fs::remove_file(&draft)))
-}
-
-/// An old file is touched only once a whole draft has been written. A wrapper that cannot rename then writes again.
-fn save_by_wrapper(path: &[u8], write: Writing) -> Outcome {
-    let write_to = |path: &[u8]| -> Outcome {
-        let mut stream = Stream::open(path, "wb")?;
-        write(&mut stream)?;
-        Ok(stream.close()?)
-    };
-    if stream::attempt("file_exists", &[path]) {
-        let draft = [path, format!(".{:016x}.npy-draft", random_seed()).as_bytes()].concat();
-        let written = write_to(&draft);
-        if written.is_ok() && stream::attempt("rename", &[&draft, path]) {
-            return Ok(());
+/// That of an array in a file.
+fn name_of(key: Key) -> Result<String> {
+    match key {
+        Key::Int(number) => Ok(number.to_string()),
+        Key::Text(name) => {
+            String::from_utf8(name.into()).map_err(|_| Invalid::value("", "must have a key in UTF-8").into())
         }
-        stream::attempt("unlink", &[&draft]);
-        written?;
     }
-    write_to(path)
 }
 
 callables! {
@@ -110,9 +65,13 @@ callables! {
         load(path, map, |source| files::load(&session, source)).map(New)
     }
 
-    fn loadAll(path: &[u8], context: Option<Instance<Session>> = null, map: bool = false) -> ArrayValue {
-        let session = maker(None, context)?.session;
-        let arrays = load(path, map, |source| files::load_all(&session, source, Stream::temporary))?;
+    fn loadAll(
+        path: &[u8], context: Option<Instance<Session>> = null, map: bool = false, names: Option<Array> = null,
+    ) -> ArrayValue {
+        let name = |_, name: Val| name_of(name.to_key().ok_or_else(|| name.not_a("string|int"))?.as_key());
+        let names: Option<IndexSet<String>> = names.map(|names| names.convert("names", name)).transpose()?;
+        let (session, wanted) = (maker(None, context)?.session, Wanted(names.as_ref()));
+        let arrays = load(path, map, |source| files::load_all(&session, source, wanted, Stream::temporary))?;
         let entry = |(name, array): Named| (OwnedKey::parse(name.as_bytes()), New(array));
         Value::keyed(arrays.into_iter().map(entry)).map(ArrayValue)
     }
@@ -126,10 +85,7 @@ callables! {
         check_path(path)?;
         let format = Format::of_path(path)?;
         let arrays: Vec<Named> = arrays.convert("arrays", |key, value| {
-            let name = match key {
-                Key::Int(number) => number.to_string(),
-                Key::Text(name) => String::from_utf8(name.into()).map_err(|_| Invalid::value("", "must have a key in UTF-8"))?,
-            };
+            let name = name_of(key)?;
             let array = value.expect_object::<NDArray>()?;
             format.check_holds(&name, array.dtype)?;
             Ok((name, array))

@@ -1,8 +1,8 @@
 //! Picking and placing values by position or by mask.
 
 use super::arguments::{ArrayLike, index_of};
-use super::{Made, NDArray, input};
-use crate::array::{Index, Maker, Operand, dtype};
+use super::{Made, NDArray};
+use crate::array::Index;
 use crate::php::bridge::*;
 use crate::types::Input;
 use std::rc::Rc;
@@ -45,13 +45,7 @@ callables! {
     }
 
     fn with[this: Rc<NDArray>](index: Selection, value: ArrayLike) -> Made {
-        let value = match value.0.array() {
-            Some(_) if !dtype::is_complex(this.dtype) => {
-                let maker = Maker { session: this.session.clone(), dtype: Some(this.dtype) };
-                Operand::Array(input::from(&maker, value.0, None).map_err(|f| f.map_invalid(|i| i.of("value")))?)
-            }
-            _ => value.operand(&this, "value")?,
-        };
+        let value = value.operand(&this, "value")?;
         Ok(New(match index {
             Selection::Parts(index) => this.with(&index, &value),
             Selection::Chosen(chosen) => this.with_picked(&chosen.array(&this, "index")?, &value),

@@ -49,14 +49,14 @@ impl FromArg<'_> for MatrixNorm {
 
 /// A list goes to the other one's device.
 fn both(a: ArrayLike, b: ArrayLike, names: [&'static str; 2]) -> Result<(Rc<NDArray>, Rc<NDArray>)> {
-    let first = b.0.payload::<NDArray>().map_or_else(|| a.alone(names[0]), |b| a.array(&*b?, names[0]))?;
-    b.array(&first, names[1]).map(|second| (first, second))
+    let first = a.among([&b], names[0])?;
+    b.values(&first, names[1]).map(|second| (first, second))
 }
 
 const PAIR: [&str; 2] = ["x1", "x2"];
 
 fn tolerance(given: Option<ArrayLike>, beside: &NDArray) -> Result<Option<Operand>> {
-    given.map(|given| given.operand(beside, "rtol")).transpose()
+    given.map(|given| given.array(beside, "rtol").map(Operand::Array)).transpose()
 }
 
 callables! {

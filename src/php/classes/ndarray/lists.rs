@@ -9,9 +9,9 @@ pub fn to(array: &NDArray) -> Result<Value> {
     nested(array, unpack)
 }
 
-/// With null for NaN and the infinities.
-pub fn to_finite(array: &NDArray) -> Result<Value> {
-    nested(array, unpack_finite)
+/// With null for NaN and the infinities, and a string of digits for what an int cannot hold.
+pub fn for_json(array: &NDArray) -> Result<Value> {
+    nested(array, unpack_for_json)
 }
 
 fn nested(array: &NDArray, unpack: fn(&Type, &[u8]) -> Result<ArrayValue>) -> Result<Value> {

@@ -2,7 +2,7 @@
 
 use super::arguments::{ArrayLike, Lengths, Word, arrays_of, maker};
 use super::{DType, Made, NDArray, input, list};
-use crate::array::{Maker, Shape};
+use crate::array::{Maker, Operand, Shape};
 use crate::php::bridge::*;
 use crate::php::classes::Buffer;
 use crate::runtime::Session;
@@ -77,12 +77,15 @@ callables! {
     }
 
     fn fullLike[this: Rc<NDArray>](fillValue: Number, dtype: Option<DType> = null) -> Made {
+        if dtype.is_none() {
+            Operand::Number(fillValue).written_as(&this.session, this.dtype, "fillValue")?;
+        }
         like(&this, dtype, fillValue)
     }
 
     fn complex(re: ArrayLike, im: ArrayLike) -> Made {
         let beside = if im.0.payload::<NDArray>().is_some() { im.alone("im") } else { re.alone("re") }?;
-        Ok(New(NDArray::complex(&re.operand(&beside, "re")?, &im.operand(&beside, "im")?, &beside.session)?))
+        Ok(New(NDArray::complex(&re.elementwise(&beside, "re")?, &im.elementwise(&beside, "im")?, &beside.session)?))
     }
 
     fn meshgrid(arrays: Array, indexing: Word = {"xy"}) -> Vec<Made> {

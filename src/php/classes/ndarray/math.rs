@@ -30,7 +30,8 @@ impl Operators for NDArray {
             Operator::Xor => Operation::BitwiseXor,
         };
         let compute = |array: Rc<Self>| {
-            let (left, right) = (ArrayLike(left).operand(&array, "list")?, ArrayLike(right).operand(&array, "list")?);
+            let left = ArrayLike(left).elementwise(&array, "list")?;
+            let right = ArrayLike(right).elementwise(&array, "list")?;
             // PHP compiles -$a as $a * -1, which an unsigned type could not hold.
             let negates = operator == Operator::Multiply && matches!(right, Operand::Number(Number::Int(-1)));
             let negated = negates && dtype::is_integer(array.dtype);
@@ -76,7 +77,8 @@ macro_rules! elementwise {
                 Ok(New(this.unary(Operation::$unary)?))
             })*
             $(fn $binary_name[this: Rc<NDArray>](other: ArrayLike) -> Made {
-                let other = other.operand(&this, "other")?;
+                let is_comparison = Operation::$binary.is_test();
+                let other = if is_comparison { other.operand(&this, "other") } else { other.elementwise(&this, "other") }?;
                 Ok(New(NDArray::binary(Operation::$binary, &Operand::Array(this), &other)?))
             })*
         }
@@ -90,11 +92,11 @@ callables! {
     fn r#where[this: Rc<NDArray>](then: ArrayLike, otherwise: ArrayLike) -> Made {
         // A list takes its precision from the other branch.
         let beside = [then.0, otherwise.0].into_iter().find_map(Val::payload).unwrap_or_else(|| Ok(this.clone()))?;
-        Ok(New(this.choose(&then.operand(&beside, "then")?, &otherwise.operand(&beside, "otherwise")?)?))
+        Ok(New(this.choose(&then.elementwise(&beside, "then")?, &otherwise.elementwise(&beside, "otherwise")?)?))
     }
 
     fn clip[this: Rc<NDArray>](min: Option<ArrayLike> = null, max: Option<ArrayLike> = null) -> Made {
-        let bound = |given: Option<ArrayLike>, name| given.map(|given| given.operand(&this, name)).transpose();
+        let bound = |given: Option<ArrayLike>, name| given.map(|given| given.elementwise(&this, name)).transpose();
         Ok(New(this.clip(bound(min, "min")?, bound(max, "max")?)?))
     }
 

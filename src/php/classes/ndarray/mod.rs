@@ -17,6 +17,7 @@ mod nn;
 mod order;
 mod products;
 mod rearrange;
+mod saving;
 mod statistics;
 mod types;
 

@@ -79,10 +79,15 @@ callables! {
     }
 
     fn copyTo[this: Rc<NDArray>](target: Memory) -> () {
-        let window = this.window(0, this.byte_size())?;
         let blame = |failure: Failure| failure.map_invalid(|invalid| invalid.of("target"));
         let mut memory = CData::of(target.0).map_err(blame)?.ok_or(Failure::Mismatch)?;
-        Ok(this.session.queue.read_now(window, memory.write(dtype::part_of(this.dtype), this.byte_size()).map_err(blame)?)?)
+        let this = match memory.float_type().filter(|_| dtype::is_inexact(this.dtype)) {
+            Some(float) => this.as_c_floats(float)?,
+            None => this,
+        };
+        let window = this.window(0, this.byte_size())?;
+        let bytes = memory.write(dtype::part_of(this.dtype), this.byte_size()).map_err(blame)?;
+        Ok(this.session.queue.read_now(window, bytes)?)
     }
 
     fn fromImage(image: Picture, context: Option<Instance<Session>> = null, channels: Option<usize> = null) -> Made {

@@ -1,6 +1,6 @@
 //! `OpenCL\NN`: the layers of neural networks.
 
-use super::arguments::{ArrayLike, Word};
+use super::arguments::{ArrayLike, OneOrMore, Word};
 use super::{Made, NDArray};
 use crate::array::{Activation, Affine, Attending, Interpolation, Padding, Pool, Sliding};
 use crate::php::bridge::*;
@@ -71,20 +71,59 @@ fn pool(x: &Rc<NDArray>, pool: Pool, size: Pair<1>, stride: Option<Pair<1>>, pad
     Ok(New(x.pool2d(pool, size.0, &Sliding { stride, padding, dilation: [1; 2] })?))
 }
 
+/// A list takes the type of the array beside it.
 fn optional(given: Option<ArrayLike>, beside: &NDArray, argument: &'static str) -> Result<Option<Rc<NDArray>>> {
-    given.map(|given| given.array(beside, argument)).transpose()
+    given.map(|given| given.values(beside, argument)).transpose()
 }
 
-fn affine(x: &NDArray, weight: Option<ArrayLike>, bias: Option<ArrayLike>, eps: f64) -> Result<Affine> {
+/// A layer's input. A list goes to the device of the layer's weights, if those are an array.
+fn input(x: ArrayLike, weights: &[&Option<ArrayLike>]) -> Result<Rc<NDArray>> {
+    x.among(weights.iter().copied().flatten(), "x")
+}
+
+fn affine(x: &NDArray, weight: Option<ArrayLike>, bias: Option<ArrayLike>, eps: Option<f64>) -> Result<Affine> {
     Ok(Affine { weight: optional(weight, x, "weight")?, bias: optional(bias, x, "bias")?, eps })
+}
+
+/// The new lengths of the last axes. `mode_axes` is how many the mode is named after, if any.
+fn resized_lengths(x: &NDArray, size: &Size, mode_axes: Option<usize>) -> Result<Vec<usize>> {
+    let lengths: Vec<i64> = match size {
+        Size::Each(lengths) => lengths.clone(),
+        // As in PyTorch, the first two axes are the batch and the channels. A plain matrix is one picture.
+        Size::All(length) => {
+            let spatial_axes = if x.shape.len() > 2 { x.shape.len() - 2 } else { x.shape.len().max(1) };
+            vec![*length; mode_axes.unwrap_or(spatial_axes)]
+        }
+    };
+    let needed = mode_axes.unwrap_or(lengths.len().max(1));
+    if lengths.len() != needed {
+        let message = format!("must hold a length for each of the mode's {needed} axes, {} given", lengths.len());
+        return Err(Invalid::value("size", message).into());
+    }
+    lengths.into_iter().map(|length| Ok(unsigned(length).map_err(|invalid| invalid.of("size"))?)).collect()
+}
+
+/// One length for all the axes that are resized, or one for each.
+enum Size {
+    All(i64),
+    Each(Vec<i64>),
+}
+
+impl FromArg<'_> for Size {
+    const TYPE: PhpType = OneOrMore::TYPE;
+
+    fn from_arg(arg: Arg) -> Result<Self> {
+        let is_list = arg.val().array().is_some();
+        OneOrMore::from_arg(arg).map(|given| if is_list { Self::Each(given.0) } else { Self::All(given.0[0]) })
+    }
 }
 
 callables! {
     METHODS, Throw;
 
     fn linear(x: ArrayLike, weight: ArrayLike, bias: Option<ArrayLike> = null) -> Made {
-        let x = x.alone("x")?;
-        Ok(New(x.linear(&weight.array(&x, "weight")?, optional(bias, &x, "bias")?.as_ref())?))
+        let x = x.among([&weight], "x")?;
+        Ok(New(x.linear(&weight.values(&x, "weight")?, optional(bias, &x, "bias")?.as_ref())?))
     }
 
     fn relu(x: ArrayLike) -> Made {
@@ -109,12 +148,12 @@ callables! {
     }
 
     fn layerNorm(x: ArrayLike, weight: Option<ArrayLike> = null, bias: Option<ArrayLike> = null, eps: f64 = 1e-5) -> Made {
-        let x = x.alone("x")?;
-        Ok(New(x.layer_norm(&affine(&x, weight, bias, eps)?, true)?))
+        let x = input(x, &[&weight, &bias])?;
+        Ok(New(x.layer_norm(&affine(&x, weight, bias, Some(eps))?, true)?))
     }
 
-    fn rmsNorm(x: ArrayLike, weight: Option<ArrayLike> = null, eps: f64 = 1e-6) -> Made {
-        let x = x.alone("x")?;
+    fn rmsNorm(x: ArrayLike, weight: Option<ArrayLike> = null, eps: Option<f64> = null) -> Made {
+        let x = input(x, &[&weight])?;
         Ok(New(x.layer_norm(&affine(&x, weight, None, eps)?, false)?))
     }
 
@@ -122,23 +161,33 @@ callables! {
         x: ArrayLike, mean: ArrayLike, var: ArrayLike, weight: Option<ArrayLike> = null,
         bias: Option<ArrayLike> = null, eps: f64 = 1e-5,
     ) -> Made {
-        let x = x.alone("x")?;
-        Ok(New(x.batch_norm(&mean.array(&x, "mean")?, &var.array(&x, "var")?, &affine(&x, weight, bias, eps)?)?))
+        let x = x.among(weight.iter().chain([&mean]), "x")?;
+        let affine = affine(&x, weight, bias, Some(eps))?;
+        Ok(New(x.batch_norm(&mean.values(&x, "mean")?, &var.values(&x, "var")?, &affine)?))
     }
 
     fn attention(
         q: ArrayLike, k: ArrayLike, v: ArrayLike, mask: Option<ArrayLike> = null, causal: bool = false,
         scale: Option<f64> = null,
     ) -> Made {
-        let q = q.alone("q")?;
-        let how = Attending { mask: optional(mask, &q, "mask")?, is_causal: causal, scale };
-        Ok(New(q.attention(&k.array(&q, "k")?, &v.array(&q, "v")?, how)?))
+        let q = q.among([&k, &v], "q")?;
+        let mask = mask.map(|mask| mask.array(&q, "mask")).transpose()?;
+        let how = Attending { mask, is_causal: causal, scale };
+        Ok(New(q.attention(&k.values(&q, "k")?, &v.values(&q, "v")?, how)?))
     }
 
-    fn interpolate(x: ArrayLike, size: Pair<1>, mode: Word = {"bilinear"}, antialias: bool = false) -> Made {
+    fn interpolate(x: ArrayLike, size: Size, mode: Word = {"nearest"}, antialias: bool = false) -> Made {
         use Interpolation::*;
-        let how = mode.among("mode", [("nearest", Nearest), ("bilinear", Linear), ("bicubic", Cubic)])?;
-        Ok(New(x.alone("x")?.interpolate(size.0, how, antialias)?))
+        let modes = [
+            ("nearest", (Nearest, None)),
+            ("linear", (Linear, Some(1))),
+            ("bilinear", (Linear, Some(2))),
+            ("trilinear", (Linear, Some(3))),
+            ("bicubic", (Cubic, Some(2))),
+        ];
+        let (how, mode_axes) = mode.among("mode", modes)?;
+        let x = x.alone("x")?;
+        Ok(New(x.interpolate(&resized_lengths(&x, &size, mode_axes)?, how, antialias)?))
     }
 
     fn conv2d(
@@ -146,7 +195,7 @@ callables! {
         padding: Padding = {0}, dilation: Pair<1> = {1}, groups: usize = 1,
     ) -> Made {
         let (x, sliding) = (x.0, Sliding { stride: stride.0, padding, dilation: dilation.0 });
-        let (weight, bias) = (weight.array(&x, "weight")?, optional(bias, &x, "bias")?);
+        let (weight, bias) = (weight.values(&x, "weight")?, optional(bias, &x, "bias")?);
         Ok(New(x.conv2d(&weight, bias.as_ref(), &sliding, groups)?))
     }
 

@@ -19,8 +19,12 @@ callables! {
         Ok(New(this.argsort(axis, descending)?))
     }
 
-    fn topk[this: Rc<NDArray>](k: usize, axis: i64 = (-1), largest: bool = true) -> Vec<Made> {
-        Ok(list(if largest { this.topk(k, axis) } else { this.bottomk(k, axis) }?))
+    fn topk[this: Rc<NDArray>](k: usize, axis: i64 = (-1), largest: bool = true, skipNan: bool = false) -> Vec<Made> {
+        Ok(list(match (largest, skipNan) {
+            (true, false) => this.topk(k, axis),
+            (true, true) => this.topk_of_numbers(k, axis),
+            (false, _) => this.bottomk(k, axis),
+        }?))
     }
 
     fn searchsorted[this: Rc<NDArray>](x2: ArrayLike, side: Word = {"left"}, sorter: Option<ArrayLike> = null) -> Made {
@@ -34,19 +38,19 @@ callables! {
         Ok(New(if invert { is_in.unary(Operation::LogicalNot)? } else { is_in }))
     }
 
-    fn uniqueValues[this: Rc<NDArray>]() -> Made {
-        Ok(New(this.unique(UniqueParts::default())?.remove(0)))
+    fn uniqueValues[this: Rc<NDArray>](equalNan: bool = false) -> Made {
+        Ok(New(this.unique(UniqueParts::default(), equalNan)?.remove(0)))
     }
 
-    fn uniqueCounts[this: Rc<NDArray>]() -> Vec<Made> {
-        Ok(list(this.unique(UniqueParts { counts: true, ..Default::default() })?))
+    fn uniqueCounts[this: Rc<NDArray>](equalNan: bool = false) -> Vec<Made> {
+        Ok(list(this.unique(UniqueParts { counts: true, ..Default::default() }, equalNan)?))
     }
 
-    fn uniqueInverse[this: Rc<NDArray>]() -> Vec<Made> {
-        Ok(list(this.unique(UniqueParts { inverse: true, ..Default::default() })?))
+    fn uniqueInverse[this: Rc<NDArray>](equalNan: bool = false) -> Vec<Made> {
+        Ok(list(this.unique(UniqueParts { inverse: true, ..Default::default() }, equalNan)?))
     }
 
-    fn uniqueAll[this: Rc<NDArray>]() -> Vec<Made> {
-        Ok(list(this.unique(UniqueParts { indices: true, inverse: true, counts: true })?))
+    fn uniqueAll[this: Rc<NDArray>](equalNan: bool = false) -> Vec<Made> {
+        Ok(list(this.unique(UniqueParts { indices: true, inverse: true, counts: true }, equalNan)?))
     }
 }

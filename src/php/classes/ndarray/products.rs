@@ -40,15 +40,15 @@ callables! {
     METHODS, Throw;
 
     fn matmul[this: Rc<NDArray>](other: ArrayLike, dtype: Option<DType> = null, fast: bool = false) -> Made {
-        Ok(New(this.matmul(&other.array(&this, "other")?, dtype.map(|case| case.0), fast)?))
+        Ok(New(this.matmul(&other.values(&this, "other")?, dtype.map(|case| case.0), fast)?))
     }
 
     fn tensordot[this: Rc<NDArray>](x2: ArrayLike, axes: Contracted = {2}) -> Made {
-        Ok(New(this.tensordot(&x2.array(&this, "x2")?, [&axes.0[0], &axes.0[1]])?))
+        Ok(New(this.tensordot(&x2.values(&this, "x2")?, [&axes.0[0], &axes.0[1]])?))
     }
 
     fn vecdot[this: Rc<NDArray>](x2: ArrayLike, axis: i64 = (-1)) -> Made {
-        Ok(New(this.vecdot(&x2.array(&this, "x2")?, axis)?))
+        Ok(New(this.vecdot(&x2.values(&this, "x2")?, axis)?))
     }
 
     fn einsum(subscripts: &[u8], arrays: Array) -> Made {
@@ -61,11 +61,11 @@ callables! {
 
     fn cdist[this: Rc<NDArray>](other: ArrayLike, metric: Word = {"euclidean"}) -> Made {
         let metrics = [("euclidean", Metric::Euclidean), ("cosine", Metric::Cosine), ("manhattan", Metric::Manhattan)];
-        Ok(New(this.cdist(&other.array(&this, "other")?, metric.among("metric", metrics)?)?))
+        Ok(New(this.cdist(&other.values(&this, "other")?, metric.among("metric", metrics)?)?))
     }
 
     fn convolve[this: Rc<NDArray>](filter: ArrayLike, mode: Word = {"full"}) -> Made {
         let mode = mode.among("mode", [("full", Mode::Full), ("same", Mode::Same), ("valid", Mode::Valid)])?;
-        Ok(New(this.convolve(&filter.array(&this, "filter")?, mode)?))
+        Ok(New(this.convolve(&filter.values(&this, "filter")?, mode)?))
     }
 }

@@ -91,8 +91,14 @@ fn fractions(given: &ArrayLike) -> Result<(Vec<f64>, Vec<usize>)> {
     }
 }
 
+/// The first axis of `quantiles` runs over the fractions, and gets the shape that they came in.
+fn shaped_like_fractions(quantiles: &Rc<NDArray>, shape: &[usize]) -> Result<Made> {
+    let lengths: Vec<_> = shape.iter().chain(&quantiles.shape[1..]).map(|length| *length as i64).collect();
+    Ok(New(quantiles.reshape(&lengths)?))
+}
+
 fn optional(given: Option<ArrayLike>, beside: &NDArray, argument: &'static str) -> Result<Option<Rc<NDArray>>> {
-    given.map(|given| given.array(beside, argument)).transpose()
+    given.map(|given| given.values(beside, argument)).transpose()
 }
 
 callables! {
@@ -104,8 +110,19 @@ callables! {
 
     fn quantile[this: Rc<NDArray>](q: ArrayLike, axis: Axes = null, keepdims: bool = false, skipNan: bool = false) -> Made {
         let (fractions, shape) = fractions(&q)?;
-        let values = this.quantiles(&fractions, listed(&axis), keepdims, skipNan)?;
-        Ok(New(values.reshape(&shape.iter().chain(&values.shape[1..]).map(|length| *length as i64).collect::<Vec<_>>())?))
+        shaped_like_fractions(&this.quantiles(&fractions, listed(&axis), keepdims, skipNan)?, &shape)
+    }
+
+    fn medianBy[this: Rc<NDArray>](groups: ArrayLike, count: Option<usize> = null, skipNan: bool = false) -> Made {
+        let groups = groups.array(&this, "groups")?;
+        Ok(New(this.quantiles_by(&groups, count, &[0.5], skipNan)?.squeeze(Some(&[0]))?))
+    }
+
+    fn quantileBy[this: Rc<NDArray>](
+        groups: ArrayLike, q: ArrayLike, count: Option<usize> = null, skipNan: bool = false,
+    ) -> Made {
+        let (groups, (fractions, shape)) = (groups.array(&this, "groups")?, fractions(&q)?);
+        shaped_like_fractions(&this.quantiles_by(&groups, count, &fractions, skipNan)?, &shape)
     }
 
     fn histogram[this: Rc<NDArray>](bins: Bins = {10}, range: Option<Array> = null) -> Vec<Made> {
@@ -113,7 +130,7 @@ callables! {
         let range = range.map(|range| floats(range, "range")).transpose()?.map(<[f64; 2]>::try_from).transpose().map_err(refuse)?;
         Ok(list(match bins {
             Bins::Count(count) => this.histogram(count, range),
-            Bins::Edges(edges) => this.histogram_between(&edges.array(&this, "bins")?),
+            Bins::Edges(edges) => this.histogram_between(&edges.values(&this, "bins")?),
         }?))
     }
 

@@ -70,11 +70,14 @@ callables! {
     }
 
     fn resultType(arraysAndDtypes: Array) -> DType {
-        let (mut types, mut numbers) = (Vec::new(), Vec::new());
+        let (mut types, mut numbers, mut session) = (Vec::new(), Vec::new(), None);
         arraysAndDtypes.convert::<_, ()>("arraysAndDtypes", |_, item| {
             match (DType::of(item), item.payload::<NDArray>().transpose()?, item.number()) {
                 (Some(case), ..) => types.push(case.0),
-                (_, Some(array), _) => types.push(array.dtype),
+                (_, Some(array), _) => {
+                    types.push(array.dtype);
+                    session = Some(array.session.clone());
+                }
                 (.., Some(number)) => numbers.push(number),
                 _ => return Err(item.not_a("OpenCL\\DType|OpenCL\\NDArray|int|float|bool")),
             }
@@ -83,7 +86,8 @@ callables! {
         if types.is_empty() && numbers.is_empty() {
             return Err(Invalid::value("arraysAndDtypes", "must not be empty").into());
         }
-        Ok(Case(numbers.into_iter().fold(dtype::promote_all(types.into_iter()), dtype::promote_weak)))
+        let common = numbers.into_iter().fold(dtype::promote_all(&types), dtype::promote_weak);
+        Ok(Case(session.map_or(common, |session| session.supported(common))))
     }
 
     fn canCast[this: DType](to: DType) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::php::bridge::{Array, Key, KeyOrder, OwnedKey, Val};
 use crate::types::Invalid;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 /// A cell's name, and its position among the row's entries.
@@ -10,11 +10,13 @@ type Cell<'a> = (Key<'a>, usize);
 
 /// The columns along one axis.
 pub struct Columns {
-    /// Empty where cells count in their order.
+    /// The first row's keys. Empty where that is a list, and for the outermost values.
     names: Vec<OwnedKey>,
     pub count: usize,
     /// Whether the script named them.
     is_chosen: bool,
+    /// The outermost values have no other row to agree with, so their keys do not matter.
+    is_outermost: bool,
     /// Rows mostly have the keys of the row before.
     last: Option<Rc<Arrangement>>,
 }
@@ -89,25 +91,25 @@ fn list<'a>(keys: impl Iterator<Item = Key<'a>>) -> String {
 
 impl Columns {
     pub fn chosen(names: Vec<OwnedKey>) -> Self {
-        Self { count: names.len(), names, is_chosen: true, last: None }
+        Self { count: names.len(), names, is_chosen: true, is_outermost: false, last: None }
     }
 
     /// For the outermost list, which no other must agree with.
     pub fn counting(values: Array) -> Self {
         let count = undoubled(values).map_or(values.len(), |(cells, _)| cells.len());
-        Self { names: Vec::new(), count, is_chosen: false, last: None }
+        Self { names: Vec::new(), count, is_chosen: false, is_outermost: true, last: None }
     }
 
     pub fn like(first: Array) -> Self {
-        let is_named = !first.is_packed() && first.entries().any(|(key, _)| matches!(key, Key::Text(_)));
-        let names = if is_named { cells_of(first).iter().map(|cell| cell.0.into()).collect() } else { Vec::new() };
-        Self { names, ..Self::counting(first) }
+        let names =
+            if first.is_list() { Vec::new() } else { cells_of(first).iter().map(|cell| cell.0.into()).collect() };
+        Self { names, is_outermost: false, ..Self::counting(first) }
     }
 
     /// `None` if the row's values are the columns, in order.
     #[inline]
     pub fn arrange(&mut self, row: Array) -> Result<Option<Rc<Arrangement>>, Invalid> {
-        let is_plain = !self.is_chosen && (row.is_packed() || self.names.is_empty() && !may_be_doubled(row));
+        let is_plain = !self.is_chosen && if self.is_outermost { !may_be_doubled(row) } else { row.is_list() };
         if is_plain && row.len() == self.count { Ok(None) } else { self.arrange_by_keys(row).map(Some) }
     }
 
@@ -142,39 +144,34 @@ impl Columns {
 
     fn matched<'a>(&self, row: Array<'a>) -> Result<Vec<Cell<'a>>, Invalid> {
         let cells = cells_of(row);
+        if self.is_outermost {
+            return Ok(cells);
+        }
         let columns: HashMap<_, _> = cells.iter().map(|cell| cell.0).zip(0_usize..).collect();
-        let names = || self.names.iter().map(OwnedKey::as_key);
-        let is_shared = |name: &Key| matches!(name, Key::Text(_)) && columns.contains_key(name);
-        let missing = names().find(|name| !columns.contains_key(name));
-        let extra = || {
-            let known: std::collections::HashSet<_> = names().collect();
-            cells.iter().find(|cell| !known.contains(&cell.0))
+        let names: Vec<Key> = match self.names.is_empty() {
+            true => (0..self.count as i64).map(Key::Int).collect(),
+            false => self.names.iter().map(OwnedKey::as_key).collect(),
         };
-        if cells.len() != self.count {
-            let is_named = names().any(|name| is_shared(&name));
-            let text = |cell: &Cell| row.values().nth(cell.1).map(Val::describe).unwrap_or_default();
-            let detail = match (missing.filter(|_| is_named), if is_named { extra() } else { cells.get(self.count) }) {
-                (Some(name), _) => format!("it lacks {name}"),
-                (_, Some(cell)) => format!("{} holds {}", cell.0, text(cell)),
-                _ => cells
-                    .last()
-                    .map_or("it is empty".into(), |cell| format!("it ends at {} with {}", cell.0, text(cell))),
-            };
-            return Err(ragged(&format!("has {} elements where {} were expected ({detail})", cells.len(), self.count)));
+        let missing = names.iter().find(|name| !columns.contains_key(name));
+        if missing.is_none() && cells.len() == self.count {
+            return Ok(names.iter().map(|name| cells[columns[name]]).collect());
         }
-        let is_moved = |(column, name): &(usize, Key)| is_shared(name) && columns[name] != *column;
-        match (missing, names().enumerate().find(is_moved)) {
-            (None, _) if !self.names.is_empty() => Ok(names().map(|name| cells[columns[&name]]).collect()),
-            (Some(missing), Some((_, moved))) => {
-                let extra = extra().map(|cell| cell.0.to_string()).unwrap_or_default();
-                let message = format!(
-                    "has {extra} where the first row has {missing}, and {moved} at another position; \
-                     give the rows the same keys, or pick some with $columns"
-                );
-                Err(Invalid::value("", message))
+        let known: HashSet<_> = names.iter().collect();
+        let extra =
+            if row.is_list() { cells.get(self.count) } else { cells.iter().find(|cell| !known.contains(&cell.0)) };
+        let text = |cell: &Cell| row.values().nth(cell.1).map(Val::describe).unwrap_or_default();
+        let detail = match (missing.filter(|_| !row.is_list()), extra) {
+            (Some(missing), Some((extra, _))) => {
+                let advice = "give the rows the same keys, pick some with $columns, or make lists with array_values()";
+                return Err(Invalid::value("", format!("has {extra} where the first row has {missing}; {advice}")));
             }
-            _ => Ok(cells),
-        }
+            (Some(missing), None) => format!("it lacks {missing}"),
+            (None, Some(cell)) => format!("{} holds {}", cell.0, text(cell)),
+            (None, None) => {
+                cells.last().map_or("it is empty".into(), |cell| format!("it ends at {} with {}", cell.0, text(cell)))
+            }
+        };
+        Err(ragged(&format!("has {} elements where {} were expected ({detail})", cells.len(), self.count)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Arrays from PHP's own data: lists, rows with keys, and iterables.
 
 mod columns;
+mod guess;
 mod packer;
 mod rows;
 
@@ -8,14 +9,16 @@ use super::NDArray;
 use crate::array::{Maker, Operand, dtype};
 use crate::cl::zeroed;
 use crate::php::bridge::*;
-use crate::types::{Invalid, Scalar};
+use crate::runtime::Session;
+use crate::types::Invalid;
+pub use guess::Guess;
 use packer::{Packer, Stop};
 use rows::Rows;
 use std::rc::Rc;
 
 /// `None` if there are objects among the values.
-fn from_lists(maker: &Maker, values: Val, float: Scalar, columns: Option<&[OwnedKey]>) -> Result<Option<Rc<NDArray>>> {
-    let mut packer = Packer::new(maker.dtype, float);
+fn from_lists(maker: &Maker, values: Val, guess: Guess, columns: Option<&[OwnedKey]>) -> Result<Option<Rc<NDArray>>> {
+    let mut packer = Packer::new(maker.dtype, guess);
     let shape = match packer.measure(values, true, columns) {
         Ok(shape) => shape,
         Err(Stop::Invalid(invalid)) => return Err(invalid.into()),
@@ -31,7 +34,6 @@ fn from_lists(maker: &Maker, values: Val, float: Scalar, columns: Option<&[Owned
                 return Ok(Some(typed.of_bytes(&shape, &bytes)?));
             }
             Err(Stop::Raised) => {}
-            Err(Stop::Null(null)) => packer.doubt(null),
             Err(Stop::Object) => return Ok(None),
             Err(Stop::Invalid(invalid)) => return Err(invalid.into()),
         }
@@ -57,7 +59,7 @@ fn from_pairs(pairs: &Rc<NDArray>) -> Result<Rc<NDArray>> {
 fn convert(
     maker: &Maker,
     values: Val,
-    float: Scalar,
+    guess: Guess,
     columns: Option<&[OwnedKey]>,
     runs_iterators: bool,
 ) -> Result<Rc<NDArray>> {
@@ -66,12 +68,12 @@ fn convert(
     }
     if let Some(complex) = maker.dtype.filter(|dtype| dtype::is_complex(*dtype)) {
         let parts = Maker { session: maker.session.clone(), dtype: Some(dtype::part_of(complex)) };
-        return from_pairs(&convert(&parts, values, float, columns, runs_iterators)?);
+        return from_pairs(&convert(&parts, values, guess, columns, runs_iterators)?);
     }
-    let mut rows = Rows::new(maker, float, columns);
+    let mut rows = Rows::new(maker, guess, columns);
     rows.runs_iterators = runs_iterators;
     if let Some(list) = values.array() {
-        if let Some(array) = from_lists(maker, values, float, columns)? {
+        if let Some(array) = from_lists(maker, values, guess, columns)? {
             return Ok(array);
         }
         rows.foresee(list);
@@ -88,13 +90,12 @@ fn convert(
 }
 
 pub fn from(maker: &Maker, values: Val, columns: Option<&[OwnedKey]>) -> Result<Rc<NDArray>> {
-    let converted = convert(maker, values, Scalar::Float, columns, true);
+    let converted = convert(maker, values, Guess::plain(&maker.session), columns, true);
     converted.map_err(|failure| failure.map_invalid(|invalid| invalid.of("values")))
 }
 
-/// On the device of `other`. Floats keep their precision beside `Float64`.
-pub fn beside(other: &NDArray, values: Val, argument: &'static str) -> Result<Rc<NDArray>> {
-    let float = if dtype::part_of(other.dtype) == Scalar::Double { Scalar::Double } else { Scalar::Float };
-    let converted = convert(&Maker { session: other.session.clone(), dtype: None }, values, float, None, false);
+/// A list that is given where an array is expected.
+pub fn on(session: &Rc<Session>, values: Val, guess: Guess, argument: &'static str) -> Result<Rc<NDArray>> {
+    let converted = convert(&Maker { session: session.clone(), dtype: None }, values, guess, None, false);
     converted.map_err(|failure| failure.map_invalid(|invalid| invalid.of(argument)))
 }

@@ -1,17 +1,17 @@
 //! Nested PHP arrays to the bytes of one type.
 
 use super::columns::{Columns, ragged};
+use super::guess::Guess;
 use crate::array::{MAX_DIMENSIONS, Shape, dtype};
 use crate::php::bridge::{Array, Key, OwnedKey, Val};
-use crate::types::{Input, Invalid, Lane, Number, Scalar, with_lane};
+use crate::types::{Input, Invalid, Lane, Number, Scalar, excerpt, with_lane};
 use smallvec::SmallVec;
+use std::ops::RangeInclusive;
 
 /// Why packing stopped.
 pub enum Stop {
     /// The guessed type has been raised, and the values must be packed again.
     Raised,
-    /// The first null, before any float: it is a fault unless one follows. Pack again after `Packer::doubt`.
-    Null(Invalid),
     /// A `Traversable`, which must become an array first.
     Object,
     Invalid(Invalid),
@@ -22,7 +22,6 @@ type Outcome<T = ()> = Result<T, Stop>;
 impl Stop {
     fn within(self, key: Key) -> Self {
         match self {
-            Self::Null(invalid) => Self::Null(invalid.within(key)),
             Self::Invalid(invalid) => Self::Invalid(invalid.within(key)),
             other => other,
         }
@@ -32,11 +31,11 @@ impl Stop {
 pub struct Packer {
     pub dtype: Scalar,
     is_guessed: bool,
-    /// The type that floats are guessed to have.
-    float: Scalar,
+    guess: Guess,
+    /// Whether there is a float, and not just a null.
     has_floats: bool,
-    has_integers: bool,
-    first_null: Option<Invalid>,
+    /// The digits of the first whole number that `guess.float` would round.
+    long_integer: Option<String>,
     axes: Vec<Columns>,
 }
 
@@ -45,9 +44,20 @@ pub fn too_deep() -> Invalid {
 }
 
 impl Packer {
-    pub fn new(dtype: Option<Scalar>, float: Scalar) -> Self {
+    pub fn new(dtype: Option<Scalar>, guess: Guess) -> Self {
         let (is_guessed, dtype) = (dtype.is_none(), dtype.unwrap_or(Scalar::Bool));
-        Self { dtype, is_guessed, float, has_floats: false, has_integers: false, first_null: None, axes: Vec::new() }
+        Self { dtype, is_guessed, guess, has_floats: false, long_integer: None, axes: Vec::new() }
+    }
+
+    /// The ints that need no look of their own: they neither raise the guessed type nor could be rounded by it.
+    fn plain_integers(&self) -> RangeInclusive<i64> {
+        let exact = 1 << if self.guess.float == Scalar::Double { f64::MANTISSA_DIGITS } else { f32::MANTISSA_DIGITS };
+        let most = if self.is_guessed && self.long_integer.is_none() { exact } else { i64::MAX };
+        match self.dtype {
+            Scalar::Bool => RangeInclusive::new(1, 0),
+            Scalar::ULong if self.is_guessed => 0..=most,
+            _ => -most..=most,
+        }
     }
 
     /// Takes the shape and the columns from the first elements. The rest are held to them later. `value` is all of
@@ -68,7 +78,7 @@ impl Packer {
             self.axes.push(columns);
             let Some((key, first)) = position.and_then(|position| list.entries().nth(position)) else {
                 if self.is_guessed && self.dtype == Scalar::Bool {
-                    self.dtype = self.float;
+                    self.dtype = self.guess.float;
                 }
                 let rest = chosen.map(<[_]>::len);
                 return Ok(self.axes.iter().map(|axis| axis.count).chain(rest).collect());
@@ -106,12 +116,10 @@ impl Packer {
         }
         if dtype::is_float(self.dtype) && all::<L>(list, out, |value| value.float().map(Number::Float)) {
             self.has_floats |= !out.is_empty();
-        } else if self.dtype != Scalar::Bool && all::<L>(list, out, |value| value.int().map(Number::Int)) {
-            self.has_integers = true;
-        } else {
-            return false;
+            return true;
         }
-        true
+        let plain = self.plain_integers();
+        all::<L>(list, out, |value| value.int().filter(|int| plain.contains(int)).map(Number::Int))
     }
 
     fn list<L: Lane>(&mut self, list: Array, axis: usize, out: &mut [u8]) -> Outcome {
@@ -146,18 +154,15 @@ impl Packer {
                 .map_err(|stop| (position, stop))
             });
         }
-        let (takes_floats, takes_integers) = (dtype::is_float(self.dtype), self.dtype != Scalar::Bool);
-        let (mut has_floats, mut has_integers) = (false, false);
+        let (takes_floats, plain) = (dtype::is_float(self.dtype), self.plain_integers());
+        let mut has_floats = false;
         for (position, (value, slot)) in values.zip(out.chunks_exact_mut(size_of::<L>())).enumerate() {
             let usual = match value.number() {
                 Some(Number::Float(float)) if takes_floats => {
                     has_floats = true;
                     L::encode(Number::Float(float))
                 }
-                Some(Number::Int(int)) if takes_integers => {
-                    has_integers = true;
-                    L::encode(Number::Int(int))
-                }
+                Some(Number::Int(int)) if plain.contains(&int) => L::encode(Number::Int(int)),
                 _ => None,
             };
             let lane = match usual {
@@ -167,7 +172,6 @@ impl Packer {
             slot.copy_from_slice(bytemuck::bytes_of(&lane));
         }
         self.has_floats |= has_floats;
-        self.has_integers |= has_integers;
         Ok(())
     }
 
@@ -176,7 +180,10 @@ impl Packer {
         let (number, dtype) = (value.number().map_or_else(|| self.convert(value), Ok)?, self.dtype);
         match number {
             Number::Float(_) => self.has_floats |= !value.is_null(),
-            _ => self.has_integers = true,
+            Number::Int(int) if self.long_integer.is_none() && dtype::rounds(self.guess.float, int) => {
+                self.long_integer = Some(int.to_string());
+            }
+            _ => {}
         }
         self.raise(number)?;
         L::encode(dtype::coerce(dtype, number)).ok_or_else(|| {
@@ -186,11 +193,17 @@ impl Packer {
     }
 
     fn raise(&mut self, number: Number) -> Outcome {
-        let needed = dtype::promote_weak(self.dtype, number);
-        if !self.is_guessed || needed == self.dtype {
+        let rank = |dtype| match dtype {
+            Scalar::Bool => 0,
+            Scalar::ULong => 1,
+            Scalar::Long => 2,
+            _ => 3,
+        };
+        let needed = self.guess.of_number(number);
+        if !self.is_guessed || rank(needed) <= rank(self.dtype) {
             return Ok(());
         }
-        self.dtype = if dtype::is_float(needed) { self.float } else { needed };
+        self.dtype = needed;
         Err(Stop::Raised)
     }
 
@@ -214,15 +227,20 @@ impl Packer {
             return Ok(Number::Int(int));
         }
         if let Some(number) = value.numeric_string() {
+            // PHP reads digits past an int's range as a float.
+            let digits =
+                value.bytes().filter(|text| matches!(number, Number::Float(_)) && text.iter().all(u8::is_ascii_digit));
+            if let Some(digits) = digits.filter(|_| self.long_integer.is_none()) {
+                self.long_integer = Some(excerpt(digits));
+            }
             return Ok(number);
         }
         if value.is_null() {
-            let fault = || refuse("is null, which an integer cannot be; with a float $dtype it is NaN".into());
-            return match self.is_guessed {
-                true if self.first_null.is_none() => Err(Stop::Null(fault())),
-                false if !dtype::is_float(self.dtype) => Err(Stop::Invalid(fault())),
-                _ => Ok(Number::Float(f64::NAN)),
-            };
+            if !self.is_guessed && !dtype::is_float(self.dtype) {
+                let message = "is null, which an integer cannot be; with a float $dtype it is NaN";
+                return Err(Stop::Invalid(refuse(message.into())));
+            }
+            return Ok(Number::Float(f64::NAN));
         }
         Err(match value.record() {
             Some(_) => Stop::Invalid(ragged("is a list where a number was expected")),
@@ -235,19 +253,22 @@ impl Packer {
         })
     }
 
-    pub fn doubt(&mut self, null: Invalid) {
-        self.first_null = Some(null);
-    }
-
     /// For values that come from an array of that type.
     pub fn expect(&mut self, dtype: Scalar) {
         self.has_floats |= dtype::is_float(dtype);
         if dtype == Scalar::Double && self.is_guessed {
-            (self.dtype, self.float) = (dtype, dtype);
+            (self.dtype, self.guess.float) = (dtype, dtype);
         }
     }
 
+    /// Refuses a whole number, such as a long ID, that has been rounded to a type that nobody chose.
     pub fn finish(self) -> Result<(), Invalid> {
-        self.first_null.filter(|_| self.has_integers && !self.has_floats).map_or(Ok(()), Err)
+        // A device without doubles has nothing wider to offer for a list of floats.
+        let is_unavoidable = self.has_floats && self.guess.float != Scalar::Double;
+        let is_rounded = self.is_guessed && !self.guess.is_inherited && dtype::is_float(self.dtype) && !is_unavoidable;
+        let Some(digits) = self.long_integer.filter(|_| is_rounded) else { return Ok(()) };
+        let name = dtype::name(self.dtype);
+        let advice = "load such numbers by themselves as integers, or name a float $dtype to have them rounded";
+        Err(Invalid::value("", format!("holds {digits}, which would be rounded in an array of {name}; {advice}")))
     }
 }

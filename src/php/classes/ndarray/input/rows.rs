@@ -2,6 +2,7 @@
 
 use super::super::{NDArray, lists};
 use super::columns::ragged;
+use super::guess::Guess;
 use super::packer::{Packer, Stop, too_deep};
 use crate::array::{MAX_DIMENSIONS, Maker, Shape};
 use crate::php::bridge::*;
@@ -14,7 +15,7 @@ const BLOCK: usize = 8 << 20;
 
 pub struct Rows<'a> {
     maker: &'a Maker,
-    float: Scalar,
+    guess: Guess,
     columns: Option<&'a [OwnedKey]>,
     packer: Packer,
     is_measured: bool,
@@ -29,11 +30,11 @@ pub struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(maker: &'a Maker, float: Scalar, columns: Option<&'a [OwnedKey]>) -> Self {
-        let (packer, block) = (Packer::new(maker.dtype, float), (Vec::new(), float, 0));
+    pub fn new(maker: &'a Maker, guess: Guess, columns: Option<&'a [OwnedKey]>) -> Self {
+        let (packer, block) = (Packer::new(maker.dtype, guess), (Vec::new(), guess.float, 0));
         Self {
             maker,
-            float,
+            guess,
             columns,
             packer,
             is_measured: false,
@@ -64,7 +65,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Rows that come before an array of doubles keep their digits too.
+    /// The arrays among the rows decide on the type of the lists between them.
     pub fn foresee(&mut self, rows: Array) {
         rows.values()
             .filter_map(|row| row.payload::<NDArray>()?.ok())
@@ -96,7 +97,6 @@ impl<'a> Rows<'a> {
             match self.pack(row.as_val())? {
                 Ok(()) => return Ok(()),
                 Err(Stop::Raised) => {}
-                Err(Stop::Null(null)) => self.packer.doubt(blame(null)?),
                 Err(Stop::Object) => row = self.without_objects(row, 1)?,
                 Err(Stop::Invalid(invalid)) => return Err(blame(invalid)?.into()),
             }
@@ -170,7 +170,7 @@ impl<'a> Rows<'a> {
         self.send()?;
         if self.sent.is_empty() {
             let shape: Shape = [0].into_iter().chain(self.columns.map(<[_]>::len)).collect();
-            return Ok(self.typed(self.maker.dtype.unwrap_or(self.float)).of_bytes(&shape, &[])?);
+            return Ok(self.typed(self.maker.dtype.unwrap_or(self.guess.float)).of_bytes(&shape, &[])?);
         }
         self.packer.finish()?;
         Ok(NDArray::concat(&self.sent, 0)?)

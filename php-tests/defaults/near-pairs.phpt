@@ -1,0 +1,8 @@
+--TEST--
+cdist() is as exact for near pairs as for far ones
+--FILE--
+<?php
+require __DIR__ . '/near-pairs.inc';
+?>
+--EXPECT--
+every pair is within a few roundings of its own distance: ok
