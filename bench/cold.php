@@ -4,6 +4,7 @@
 
 declare(strict_types=1);
 
+use OpenCL\DType;
 use OpenCL\NDArray;
 
 require __DIR__ . '/lib/measure.php';
@@ -17,8 +18,10 @@ function layer_norm(NDArray $x, NDArray $gain): NDArray
 /** Two layers of a transformer's encoder on 13 tokens, pooled to a vector of length 1. */
 function encode(): NDArray
 {
-    $weights = fn (int ...$shape): NDArray => NDArray::from(array_map(sin(...), range(1, array_product($shape))))
-        ->reshape($shape);
+    $weights = function (int ...$shape): NDArray {
+        $values = array_map(sin(...), range(1, array_product($shape)));
+        return NDArray::from($values, DType::Float32)->reshape($shape);
+    };
     [$square, $wide, $gain] = [$weights(96, 96), $weights(96, 384), $weights(96)];
     $x = layer_norm($weights(50, 96)->take(range(3, 15), 0) + $weights(13, 96), $gain);
     $heads = fn (NDArray $x): NDArray => ($x->matmul($square) + $gain)->reshape([13, 3, 32])->transpose([1, 0, 2]);

@@ -46,6 +46,14 @@ $expect('a view of an expression', 1, fn () => ($huge * 2)['5:7, -1'], [12, 14])
 $shared = ($x->tanh() * $x->exp())->sin();
 check('two results of one kernel', growth('kernels_launched', fn () => [$shared->sum(1)->eval(), $shared->eval()]), 1);
 
+$weights = NDArray::normal([64, 64]);
+check('a residual and a norm after each product', growth('kernels_launched', function () use ($weights) {
+    for ($h = $weights, $layer = 0; $layer < 6; $layer++) {
+        $h = OpenCL\NN::layerNorm(OpenCL\NN::linear($h, $weights, $weights[0]) + $h, $weights[1]);
+    }
+    $h->eval();
+}), 12);
+
 $part = fn (int $number) => NDArray::full([1, 64], $number, DType::Float32);
 for ($grid = NDArray::zeros([4096, 64], DType::Float32)->eval(), $row = 0; $row < 50; $row++) {
     $before = $row === 20 ? $grid : $before ?? null;
@@ -79,6 +87,7 @@ a whole power: ok
 is no pow(): ok
 a view of an expression: ok
 two results of one kernel: ok
+a residual and a norm after each product: ok
 with(): ok
 copies only while the old values can be seen: ok
 appends take linear time: ok

@@ -25,6 +25,13 @@ impl Along {
         Self { axes, shape: shape.collect(), count }
     }
 
+    /// Along the axes that a script names, or all. As in NumPy, an array without axes has a first and a last.
+    pub fn given(array: &Array, axes: Option<&[i64]>, keepdims: bool) -> Result<Self> {
+        let axes = axes.filter(|axes| !array.shape.is_empty() || !matches!(axes, [0 | -1]));
+        let axes = axes.map(|axes| shape::axes("axis", axes, array.shape.len())).transpose()?;
+        Ok(Self::new(array, axes.as_deref().map_or(Axes::ALL, Axes::of), keepdims))
+    }
+
     pub fn fold(&self, fold: Fold, state: Operands) -> Result<Rc<Array>> {
         let (first, dtype) = (&state[0], state[state.len() - 1].dtype);
         if first.size() == 0 {

@@ -1,6 +1,5 @@
 //! Distances and covariances.
 
-use super::range::ScaledSquares;
 use super::reduce::{Reducing, Reduction};
 use crate::array::graph::Operation::*;
 use crate::array::graph::shape::describe;
@@ -74,15 +73,19 @@ impl Array {
     }
 
     fn cosine_distances(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
-        // Each row scaled so that its squares are in range, and its length then.
-        let measured = |points: &Rc<Self>| {
-            let ScaledSquares { sum, unit } =
-                ScaledSquares::of(|scale| scale(points)?.applied(Square)?.reduce(Reduction::Sum, Some(-1), true))?;
-            Ok::<_, Error>((unit.applied(Reciprocal)?, sum.applied(Sqrt)?))
+        // Those of a row of zeros are NaN, as it has no direction.
+        let directions = |points: &Rc<Self>| {
+            let directions = points.normalize(-1)?;
+            points.reduce(Reduction::Any, Some(-1), true)?.select(&directions, &points.scalar(Float(f64::NAN))?)
         };
-        let ((own_scales, own_lengths), (scales, lengths)) = (measured(self)?, measured(other)?);
-        let products = self.times(&own_scales)?.sum_over_pairs_of_rows(&other.times(&scales)?, Summand::Product)?;
-        let cosines = products.over(&own_lengths.times(&lengths.matrix_transpose()?)?)?;
+        let lengths = |points: &Rc<Self>| points.vector_norm(Some(&[-1]), true, 2.0);
+        let products = |a: &Rc<Self>, b: &Rc<Self>| a.sum_over_pairs_of_rows(b, Summand::Product);
+        // One side of length 1 keeps the products in range, so a catalog is neither copied nor read in two rounds.
+        let cosines = match [self, other].map(|points| points.size() > 1 << 20) {
+            [false, false] => products(&directions(self)?, &directions(other)?)?,
+            _ if self.size() > other.size() => products(self, &directions(other)?)?.over(&lengths(self)?)?,
+            _ => products(&directions(self)?, other)?.over(&lengths(other)?.matrix_transpose()?)?,
+        };
         self.scalar(Int(1))?.minus(&cosines)?.step_by(Maximum, Int(0))?.step_by(Minimum, Int(2))
     }
 
@@ -116,15 +119,24 @@ impl Array {
         };
         let mean = values.reduce(Reduction::Mean, Some(1), true)?;
         mean.evaluate()?;
-        // Each variable is measured by its largest value, so that the sums of products stay in range.
-        let along_rows = Reducing { axes: Some(&[1]), keepdims: true, ..Default::default() };
-        let units = values.unary(Absolute)?.magnitude(along_rows)?;
-        units.evaluate()?;
-        let scales = units.applied(Reciprocal)?;
-        let measured = |array: &Rc<Self>| array.by_parts(|part| part.times(&scales));
-        let centred = measured(&values)?.minus(&measured(&mean)?)?;
-        let sums = centred.matmul(&centred.conj()?.swapped(0, 1)?, None, false)?;
-        sums.evaluate()?;
+        let centred = values.minus(&mean)?;
+        let sums_of_products = |rows: &Rc<Self>| {
+            let sums = rows.matmul(&rows.conj()?.swapped(0, 1)?, None, false)?;
+            sums.evaluate().map(|()| sums)
+        };
+        let mut sums = sums_of_products(&centred)?;
+        let mut units = Self::constant(&self.session, dtype::part_of(sums.dtype), &[1, 1], Int(1))?;
+        if !sums.part(0)?.diagonal(0)?.are_squares_in_range()? {
+            // Each variable is measured by its largest value.
+            units = values.unary(Absolute)?.magnitude(Reducing {
+                axes: Some(&[1]),
+                keepdims: true,
+                ..Default::default()
+            })?;
+            units.evaluate()?;
+            let measured = |array: &Rc<Self>| array.by_parts(|part| part.times(&units.applied(Reciprocal)?));
+            sums = sums_of_products(&measured(&values)?.minus(&measured(&mean)?)?)?;
+        }
         let scaled = match ddof {
             Some(ddof) => sums.by_parts(|part| {
                 let covariances = part.step_by(Divide, Float((count as f64 - ddof).max(0.0)))?;

@@ -2,7 +2,6 @@
 
 use super::along::Along;
 use super::gather::READ_WHOLE;
-use super::range::ScaledSquares;
 use super::reduce::{Reducing, Reduction};
 use crate::array::graph::{Array, Fold, Move, Operation::*, Pick, dtype};
 use crate::cl::{Error, Result};
@@ -10,6 +9,12 @@ use crate::types::Number::{self, Float, Int};
 use crate::types::Scalar::{self, Double, Long, ULong};
 use smallvec::smallvec;
 use std::rc::Rc;
+
+/// A sum of squares, of values that were divided by `unit` to keep it in range.
+struct ScaledSquares {
+    sum: Rc<Array>,
+    unit: Rc<Array>,
+}
 
 impl Array {
     /// The type of a mean, and the one to compute it in.
@@ -88,8 +93,10 @@ impl Along {
         };
         let add_up = |values: Rc<Array>| self.fold(Fold::Sum, smallvec![values]);
         if reduction == Reduction::Mean {
-            let mean = if is_float {
-                present(array.astype(working)?)?.mean_in_range(&count, add_up)?
+            let mean = if is_missing.is_some() {
+                present(array.astype(working)?)?.means_in_range(&count, add_up)?
+            } else if is_float {
+                self.mean(&array.astype(working)?)?
             } else {
                 let count = Array::constant(&array.session, Long, &[], Int(self.count as i64))?;
                 array.mean_of_integers(|values| self.total(values, Fold::Sum, Long), &count, working)?
@@ -99,8 +106,11 @@ impl Along {
         let ScaledSquares { sum: squares, unit } = if is_missing.is_some() {
             let kept = Reducing { keepdims: true, dtype: Some(working), ..how };
             let mean = self.keeping_axes(array).statistic(array, Reduction::Mean, kept)?;
-            let deviations = present(array.astype(working)?.minus(&mean)?)?;
-            ScaledSquares::of(|scale| add_up(scale(&deviations)?.applied(Square)?))?
+            let values = array.astype(working)?;
+            let unit = self.unit_of(&values)?;
+            let scale = unit.applied(Reciprocal)?;
+            let deviations = present(values.times(&scale)?.minus(&mean.times(&scale)?)?)?;
+            ScaledSquares { sum: add_up(deviations.applied(Square)?)?, unit: unit.reshaped(&self.shape)? }
         } else {
             self.squared_deviations(array, working)?
         };
@@ -144,10 +154,16 @@ impl Along {
                 return unscaled(sum);
             }
         }
-        let axes: Vec<_> = (0..array.shape.len()).filter(|axis| self.axes.has(*axis)).map(|axis| axis as i64).collect();
-        let unit = values.magnitude(Reducing { axes: Some(&axes), keepdims: true, ..Default::default() })?;
+        let unit = self.unit_of(&values)?;
         let sum = moments(values.times(&unit.applied(Reciprocal)?)?)?;
         Ok(ScaledSquares { unit: unit.reshaped(&sum.shape)?, sum })
+    }
+
+    /// For each result, a power of two near its largest value. The axes stay.
+    fn unit_of(&self, values: &Rc<Array>) -> Result<Rc<Array>> {
+        let axes: Vec<_> =
+            (0..values.shape.len()).filter(|axis| self.axes.has(*axis)).map(|axis| axis as i64).collect();
+        values.magnitude(Reducing { axes: Some(&axes), keepdims: true, ..Default::default() })
     }
 
     /// Whether it makes a few results from much memory, in runs that no cache keeps for a second look.

@@ -1,6 +1,6 @@
 //! The lengths of vectors.
 
-use super::range::ScaledSquares;
+use super::along::Along;
 use super::reduce::{Reducing, Reduction};
 use crate::array::graph::Operation::*;
 use crate::array::graph::{Array, dtype};
@@ -14,28 +14,13 @@ impl Array {
         self.astype(dtype::computed_as(self.statistic_type()))
     }
 
-    /// The sum of the squared magnitudes of an `inexact` array.
-    fn squares(self: &Rc<Self>, how: Reducing) -> Result<ScaledSquares> {
-        ScaledSquares::of(|scale| {
-            let square = |part: &Rc<Self>| scale(part)?.applied(Square);
-            let squares = match self.parts() {
-                Some([re, im]) => square(&re)?.plus(&square(&im)?)?,
-                None => square(self)?,
-            };
-            squares.reduced(Reduction::Sum, how)
-        })
-    }
-
     pub fn vector_norm(self: &Rc<Self>, axes: Option<&[i64]>, keepdims: bool, order: f64) -> Result<Rc<Self>> {
         let values = self.inexact()?;
         let sizes = values.unary(Absolute)?;
         let how = Reducing { axes, keepdims, ..Default::default() };
         let norm = match order {
             _ if order.is_nan() => return Err(Error::value("ord", "must not be NaN")),
-            2.0 => {
-                let ScaledSquares { sum, unit } = values.squares(how)?;
-                sum.applied(Sqrt)?.times(&unit)?
-            }
+            2.0 => Along::given(self, axes, keepdims)?.root_of_squares(&values, Length)?,
             1.0 => sizes.reduced(Reduction::Sum, how)?,
             0.0 => values.reduced(Reduction::Count, how)?,
             f64::INFINITY if self.size() == 0 => sizes.reduced(Reduction::Sum, how)?,
@@ -63,11 +48,7 @@ impl Array {
     /// Scaled to a length of 1 along an axis. Zeros stay zeros.
     pub fn normalize(self: &Rc<Self>, axis: i64) -> Result<Rc<Self>> {
         let values = self.inexact()?;
-        let how = Reducing { axes: Some(&[axis]), keepdims: true, ..Default::default() };
-        let ScaledSquares { sum, unit } = values.squares(how)?;
-        let length = sum.step_by(Equal, Int(0))?.select(&sum.scalar(Int(1))?, &sum.applied(Sqrt)?)?;
-        // The length times its unit may not fit the type.
-        let scale = unit.applied(Reciprocal)?;
-        values.by_parts(|part| part.times(&scale)?.over(&length))?.astype(self.statistic_type())
+        let divisor = Along::given(self, Some(&[axis]), true)?.root_of_squares(&values, Divisor)?;
+        values.by_parts(|part| part.step(OverDivisor, &divisor))?.astype(self.statistic_type())
     }
 }

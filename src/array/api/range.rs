@@ -3,56 +3,71 @@
 //! A sum is taken two or three times in one pass over memory: plainly, and of values that are scaled down or up. The
 //! plain one counts unless it has overflowed or vanished. The scales are in `codegen/range.cl`.
 
+use super::along::Along;
 use super::reduce::{Reducing, Reduction};
 use crate::array::graph::Operation::{self, *};
-use crate::array::graph::{Array, Function, dtype::FloatLimits};
+use crate::array::graph::{Array, Fold, Function, Operands, dtype::FloatLimits};
 use crate::cl::Result;
 use crate::types::Number::{self, Float, Int};
 use std::rc::Rc;
 
-/// A sum of squares, of values that were divided by `unit`.
-pub(super) struct ScaledSquares {
-    pub sum: Rc<Array>,
-    pub unit: Rc<Array>,
-}
-
 /// An operation of the table on arrays of one type.
-fn apply(operation: Operation, operands: &[&Rc<Array>]) -> Result<Rc<Array>> {
-    Array::apply(Function::Table(operation), operands[0].dtype, operands)
+fn apply(operation: Operation, operands: &[Rc<Array>]) -> Result<Rc<Array>> {
+    Array::apply(Function::Table(operation), operands[0].dtype, &operands.iter().collect::<Vec<_>>())
 }
 
-impl ScaledSquares {
-    /// `add_up` gives the sum of the squares of some floats, each after it has gone through a given function.
-    pub fn of(add_up: impl Fn(&dyn Fn(&Rc<Array>) -> Result<Rc<Array>>) -> Result<Rc<Array>>) -> Result<Self> {
-        let plain = add_up(&|values| Ok(values.clone()))?;
-        let shrunk = add_up(&|values| values.applied(Shrink))?;
-        let grown = add_up(&|values| values.applied(Grow))?;
-        Ok(Self { sum: apply(SquaresInRange, &[&plain, &shrunk, &grown])?, unit: plain.applied(UnitOfSquares)? })
+impl Along {
+    /// One step that adds up each of the summands, and gives `finish` of those sums and then the numbers.
+    fn sums(&self, summands: &[Rc<Array>], finish: Operation, numbers: &[Number]) -> Result<Rc<Array>> {
+        let (first, count) = (&summands[0], summands.len());
+        let mut operands = Operands::from(summands);
+        for number in numbers {
+            operands.push(first.scalar(*number)?);
+        }
+        if first.size() == 0 {
+            operands[..count].fill(first.filled_like(&self.shape, Int(0))?);
+            return apply(finish, &operands);
+        }
+        self.fold(Fold::Sums { count, finish }, operands)
+    }
+
+    /// Of floats.
+    pub fn mean(&self, values: &Rc<Array>) -> Result<Rc<Array>> {
+        self.sums(&[values.clone(), values.applied(ShrinkSummand)?], MeanInRange, &[Int(self.count as i64)])
+    }
+
+    /// Of floats or complex values. `finish` is `Length` or `Divisor`.
+    pub fn root_of_squares(&self, values: &Rc<Array>, finish: Operation) -> Result<Rc<Array>> {
+        let squares = |scaling: Option<Operation>| {
+            let square =
+                |part: &Rc<Array>| scaling.map_or(Ok(part.clone()), |scaling| part.applied(scaling))?.applied(Square);
+            match values.parts() {
+                Some([re, im]) => square(&re)?.plus(&square(&im)?),
+                None => square(values),
+            }
+        };
+        self.sums(&[squares(None)?, squares(Some(Shrink))?, squares(Some(Grow))?], finish, &[])
     }
 }
 
 impl Array {
-    /// The mean of floats, where `add_up` gives the sum of `count` of them.
-    pub(in crate::array) fn mean_in_range(
+    /// Means of floats that differ in their `count`. `add_up` gives the sums.
+    pub(in crate::array) fn means_in_range(
         self: &Rc<Self>,
         count: &Rc<Self>,
         add_up: impl Fn(Rc<Self>) -> Result<Rc<Self>>,
     ) -> Result<Rc<Self>> {
         let plain = add_up(self.clone())?;
         let shrunk = add_up(self.applied(ShrinkSummand)?)?;
-        apply(MeanInRange, &[&plain, &shrunk, &count.astype(plain.dtype)?])
+        let count = count.astype(plain.dtype)?;
+        apply(MeanInRange, &[plain, shrunk, count])
     }
 
-    /// `1 / sqrt(mean(x²) + eps)` of floats, where each mean is of `count` values.
-    pub(in crate::array) fn inverse_root_mean_square(
-        self: &Rc<Self>,
-        how: Reducing,
-        count: usize,
-        eps: Number,
-    ) -> Result<Rc<Self>> {
-        let add_up = |values: &Rc<Self>| values.applied(Square)?.reduced(Reduction::Sum, how);
-        let (plain, shrunk) = (add_up(self)?, add_up(&self.applied(Shrink)?)?);
-        apply(InverseRootMeanSquare, &[&plain, &shrunk, &self.scalar(Int(count as i64))?, &self.scalar(eps)?])
+    /// `1 / sqrt(mean(x²) + eps)` of floats.
+    pub(in crate::array) fn inverse_root_mean_square(self: &Rc<Self>, how: Reducing, eps: Number) -> Result<Rc<Self>> {
+        let along = Along::given(self, how.axes, how.keepdims)?;
+        let squares = [self.applied(Square)?, self.applied(Shrink)?.applied(Square)?];
+        along.sums(&squares, InverseRootMeanSquare, &[Int(along.count as i64), eps])
     }
 
     /// For a few plain sums of squares: whether none has overflowed or may have vanished. It waits for the device.

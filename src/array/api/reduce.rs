@@ -50,12 +50,10 @@ impl Array {
 
     pub fn reduced(self: &Rc<Self>, reduction: Reduction, how: Reducing) -> Result<Rc<Self>> {
         use Reduction::*;
-        // As in NumPy, an array without axes may be reduced along its first or last.
-        let axes = how.axes.filter(|axes| !self.shape.is_empty() || !matches!(axes, [0 | -1]));
-        let axes = axes.map(|axes| shape::axes("axis", axes, self.shape.len())).transpose()?;
-        let along = Along::new(self, axes.as_deref().map_or(Axes::ALL, Axes::of), how.keepdims);
-        let (axis, skips_nan) =
-            (axes.filter(|axes| axes.len() == 1).map(|axes| axes[0]), how.skips_nan && dtype::is_inexact(self.dtype));
+        let along = Along::given(self, how.axes, how.keepdims)?;
+        let is_one_axis = how.axes.is_some_and(|axes| axes.len() == 1);
+        let axis = (0..self.shape.len()).find(|axis| is_one_axis && along.axes.has(*axis));
+        let skips_nan = how.skips_nan && dtype::is_inexact(self.dtype);
         if along.count == 0 && matches!(reduction, Min | Max | ArgMin | ArgMax) {
             let shape = shape::describe(&self.shape);
             return Err(Error::value("", format!("there is no element to pick along an empty axis of shape {shape}")));

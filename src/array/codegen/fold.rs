@@ -48,7 +48,7 @@ impl State {
     pub fn merge(&self, library: &mut Library, a: &[String], b: &[String], width: usize) -> String {
         let dtype = self.types[0];
         let operation = match self.fold {
-            Fold::Sum | Fold::Dot(_) => Operation::Add,
+            Fold::Sum | Fold::Sums { .. } | Fold::Dot(_) => Operation::Add,
             Fold::Product => Operation::Multiply,
             Fold::Min => Operation::Minimum,
             Fold::Max => Operation::Maximum,
@@ -71,7 +71,9 @@ impl State {
                 return library.expand(&text, dtype, width);
             }
         };
-        format!("{} = {};", a[0], library.operate(operation, &[(a[0].clone(), dtype), (b[0].clone(), dtype)], width))
+        let merged =
+            a.iter().zip(b).map(|(a, b)| library.operate(operation, &[(a.clone(), dtype), (b.clone(), dtype)], width));
+        assign(a, &merged.collect::<Vec<_>>())
     }
 }
 

@@ -35,14 +35,22 @@ INLINE $T @@($T a) { return a * @down() + @least(); }
 //: grow
 INLINE $T @@($T a) { return a * @up(); }
 
-//: has_vanished
-INLINE $I @@($T plain) { return plain < @least() * @least() * 0x1p16f; }
+//: length_in_range
+INLINE $T @@($T plain, $T shrunk, $T grown) {
+    const $I fits = plain < ($T)INFINITY, has_vanished = plain < @least() * @least() * 0x1p16f;
+    const $T root = @sqrt(has_vanished ? grown : fits ? plain : shrunk);
+    return root * (has_vanished ? 1 / @up() : fits ? ($T)1 : 1 / @down());
+}
 
-//: squares_in_range
-INLINE $T @@($T plain, $T shrunk, $T grown) { return @has_vanished(plain) ? grown : plain < ($T)INFINITY ? plain : shrunk; }
+//: divisor
+// What `over_divisor` brings a vector to a length of 1 with: its length, or if that does not fit, minus its shrunk one.
+INLINE $T @@($T plain, $T shrunk, $T grown) {
+    const $T length = @length_in_range(plain, shrunk, grown);
+    return length == 0 ? ($T)1 : length == ($T)INFINITY ? -@sqrt(shrunk) : length;
+}
 
-//: unit_of_squares
-INLINE $T @@($T plain) { return @has_vanished(plain) ? 1 / @up() : plain < ($T)INFINITY ? ($T)1 : 1 / @down(); }
+//: over_divisor
+INLINE $T @@($T a, $T divisor) { return @divide(a * (divisor < 0 ? -@down() : ($T)1), divisor); }
 
 //: inverse_root_mean_square
 INLINE $T @@($T plain, $T shrunk, $T count, $T eps) {

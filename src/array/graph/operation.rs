@@ -89,8 +89,9 @@ macro_rules! operations {
                 Shrink scale: Same, 1, "@shrink($a)", "";
                 Grow scale: Same, 1, "@grow($a)", "";
                 ShrinkSummand scale: Same, 1, "@shrink_summand($a)", "";
-                SquaresInRange scale: Same, 2, "@squares_in_range($a, $b, $c)", "";
-                UnitOfSquares scale: Same, 2, "@unit_of_squares($a)", "";
+                Length norm: Same, 4, "@length_in_range($a, $b, $c)", "";
+                Divisor norm: Same, 4, "@divisor($a, $b, $c)", "";
+                OverDivisor div: Same, 4, "@over_divisor($a, $b)", "";
                 MeanInRange mean: Same, 4, "@mean_in_range($a, $b, $c)", "";
                 InverseRootMeanSquare rms: Same, 12, "@inverse_root_mean_square($a, $b, $c, $d)", "";
                 SplitMix splitmix: Same, 16, "", "@splitmix($a, $b)";

@@ -92,7 +92,14 @@ pub struct Custom {
 /// An associative way to merge two states. The last part of a state is its result.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Fold {
+    /// Of each part of the state.
     Sum,
+    /// As a step only: the first `count` operands are each added up. The result is an operation on those sums and on
+    /// the remaining operands, which have no axes.
+    Sums {
+        count: usize,
+        finish: Operation,
+    },
     Product,
     Min,
     Max,
@@ -162,6 +169,7 @@ impl Step {
             Self::Gather { .. } => "take".into(),
             Self::Concat { .. } => "concat".into(),
             Self::Reduce { fold: Fold::Product, .. } => "prod".into(),
+            Self::Reduce { fold: Fold::Sums { finish, .. }, .. } => finish.row().name.into(),
             Self::Reduce { fold: Fold::Moments, .. } => "var".into(),
             Self::Reduce { fold, .. } => format!("{fold:?}").to_lowercase(),
         }

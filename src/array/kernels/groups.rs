@@ -241,7 +241,7 @@ impl Array {
                     if sums.applied(IsInf)?.applied(LogicalNot)?.is_all_true()? {
                         sums.over(&sizes.astype(sums.dtype)?)
                     } else {
-                        part.inexact()?.mean_in_range(&sizes, add_up)
+                        part.inexact()?.means_in_range(&sizes, add_up)
                     }
                 });
                 means?.astype(self.dtype)

@@ -126,8 +126,7 @@ impl Array {
         if is_centred {
             x = x.minus(&x.reduced(Reduction::Mean, how)?)?;
         }
-        let length = self.shape[rank - count..].iter().product();
-        x = x.times(&x.inverse_root_mean_square(how, length, affine.eps_for(x.dtype)?)?)?;
+        x = x.times(&x.inverse_root_mean_square(how, affine.eps_for(x.dtype)?)?)?;
         for (operation, parameter) in [(Multiply, &affine.weight), (Add, &affine.bias)] {
             x = parameter.as_ref().map_or(Ok(x.clone()), |parameter| x.step(operation, &parameter.astype(x.dtype)?))?;
         }

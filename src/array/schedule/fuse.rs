@@ -5,7 +5,7 @@ use super::body::{Access, Body, Id, Store, Value, in_memory_order};
 use super::keep::Keep;
 use super::snapshot::{Kind, Memory, Set, Snapshot, Vertex};
 use super::target::needs_wide_index;
-use crate::array::graph::{Axes, Fold, Layout, Step, Strides, Summand, shape};
+use crate::array::graph::{Axes, Fold, Function, Layout, Step, Strides, Summand, shape};
 use smallvec::{SmallVec, smallvec};
 
 /// These bound the time that a kernel takes to compile.
@@ -347,14 +347,23 @@ impl Progress<'_> {
             counter.map(|id| Affine::variable(*id)).or(own.cloned()).unwrap_or_default()
         });
         let inner: Index = inner.collect();
-        let state = self.within(vertex, &inner)?;
-        let last = state.len() - 1;
-        if lengths.is_empty() {
-            return Ok(state[last]);
+        let operands = self.within(vertex, &inner)?;
+        let (state_fold, parts) = match fold {
+            Fold::Sums { count, .. } => (Fold::Sum, count),
+            _ => (fold, operands.len()),
+        };
+        // Over one element, that is the final state.
+        let mut results = operands.clone();
+        if !lengths.is_empty() {
+            let id = self.body.push(Value::Reduce(state_fold, operands[..parts].into()), vertex.dtype);
+            self.reductions.push((id, number));
+            let used = if state_fold == fold { parts - 1..parts } else { 0..parts };
+            used.for_each(|part| results[part] = self.body.push(Value::State(id, part), vertex.dtype));
         }
-        let id = self.body.push(Value::Reduce(fold, state), vertex.dtype);
-        self.reductions.push((id, number));
-        Ok(self.body.push(Value::State(id, last), vertex.dtype))
+        Ok(match fold {
+            Fold::Sums { finish, .. } => self.body.push(Value::Map(Function::Table(finish), results), vertex.dtype),
+            _ => results[parts - 1],
+        })
     }
 
     /// Whether a reduction over `lengths` can share this kernel's reduced loops. The first one makes them: from the
