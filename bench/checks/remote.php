@@ -47,6 +47,23 @@ $catalog = new ShardedCatalog(NDArray::from($rows), $devices);
 $search = fn (): array => $catalog->search(NDArray::from($query), 5);
 expect('the shards find what PHP does', $search() === array_slice($scores, 0, 5, preserve_keys: true), $search());
 
+// Each header includes the other, and the source includes one of them twice.
+mkdir($folder = sys_get_temp_dir() . '/opencl-remote-' . bin2hex(random_bytes(6)));
+$headers = [
+    "$folder/a.h" => "#pragma once\n#include \"b.h\"\nint seven(void) { return SIX + 1; }",
+    "$folder/b.h" => "#ifndef SIX\n#define SIX 6\n#include \"a.h\"\n#endif\n",
+];
+array_map(file_put_contents(...), array_keys($headers), $headers);
+$gpu = new Context($devices[0]);
+$source = "#include <a.h>\n#include <a.h>\nkernel void answer(global int *out) { *out = FACTOR * seven(); }";
+$program = $gpu->build($source, ['-I', $folder], defines: ['FACTOR' => 'SIX']);
+$program->kernel('answer')->run([$out = $gpu->buffer(1, 'int')], global: 1);
+$mistake = failure_of(fn (): OpenCL\Program => $gpu->build($source, ['-I', $folder]));
+array_map(unlink(...), array_keys($headers));
+rmdir($folder);
+expect("this host's files can be included", $out->toArray() === [42], $out->toArray());
+expect('and a mistake keeps its line', str_contains((string) $mistake, 'source:3:'), $mistake);
+
 $kill = 'kill -KILL ' . (int) getenv('LAST_SERVER');
 if (($argv[1] ?? 'idle') === 'busy') {
     $gpu = new Context($devices[1]);

@@ -1,5 +1,7 @@
 --TEST--
 An answer that fits its type is right, though a sum on the way to it would not fit
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 use OpenCL\{DType, Linalg, NDArray, NN};

@@ -1,5 +1,7 @@
 --TEST--
 The element-wise functions give the exact values that the standard names, in every float type
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 use OpenCL\{DType, NDArray};

@@ -106,7 +106,7 @@ impl Array {
         let common = Operand::common_type(session, &[&own, other]);
         let has_integers = self.dtype == Bool
             || [&own, other].iter().any(|side| side.array().is_some_and(|side| dtype::is_integer(side.dtype)));
-        let common = if has_integers { dtype::promote(self.widest_float(), common) } else { common };
+        let common = if has_integers { session.supported(dtype::promote(Scalar::Double, common)) } else { common };
         let wide = |side: &Operand| side.typed(session, common)?.astype(dtype::computed_as(common));
         let (a, b) = (wide(&own)?, wide(other)?);
         let [relative, absolute] = tolerances.map(Number::Float);
