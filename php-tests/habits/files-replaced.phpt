@@ -69,6 +69,37 @@ check('through a filter', array_map(function (string $filter) use ($old, $path, 
     $saveTooMuch($filter . $path, 'trap "" XFSZ;');
     return [NDArray::load($filter . $path)->toArray(), $files()];
 }, $filters), array_fill(0, count($filters), [$old, ['kept.npy']]));
+// PHP's own filters hide a failed write.
+$saveTooMuch("php://filter/write=convert.base64-encode/resource=$path", 'trap "" XFSZ;');
+check('one that holds bytes back', file_get_contents($filters[count($filters) - 1] . $path, length: 6), "\x93NUMPY");
+NDArray::from($old)->save($path);
+
+class Magic
+{
+    public $context;
+    private Renaming $inner;
+
+    public function __call($name, $arguments) { return $name === 'stream_flush' || $name === 'stream_close' ?: ($this->inner ??= new Renaming())->$name(...$arguments); }
+}
+stream_wrapper_register('magic', Magic::class);
+Renaming::$renames = false;
+check('a wrapper of __call()', $after("magic://$path", 9, 'its wrapper failed to rename'), $whole);
+NDArray::arange(400)->save($path);
+WithoutRename::$savesLeft = 1;
+failure_of(fn () => NDArray::arange(500)->save("plain://$path"));
+[$draft] = glob("$path.*.draft");
+check('no room to put the old file back', NDArray::load($draft)->shape, [500]);
+unlink($draft);
+
+// An access list lets user 4321 write, and not the file's group.
+$list = 'import os, struct; name = "system.posix_acl_access"; ';
+numpy($list . 'entries = [(1, 6, -1), (2, 6, 4321), (4, 0, -1), (16, 6, -1), (32, 0, -1)]
+try: os.setxattr(sys.argv[1], name, struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *e) for e in entries))
+except OSError: pass', $path);
+$lists = fn () => numpy($list . 'print([os.getxattr(sys.argv[1], n) for n in os.listxattr(sys.argv[1]) if n == name])', $path);
+$before = $lists();
+NDArray::from([5])->save($path);
+check('its access list', $lists(), $before);
 
 // Only root can give the file to someone else first.
 @chown($path, 4321);
@@ -87,4 +118,8 @@ a killed save through a wrapper: ok
 a killed save: ok
 the next removes its draft, but not that of a live one: ok
 through a filter: ok
+one that holds bytes back: ok
+a wrapper of __call(): ok
+no room to put the old file back: ok
+its access list: ok
 its owner: ok

@@ -25,9 +25,20 @@ $fill = fn (string $limit, string $field) => run_php(['-r', '
     echo count($parts) > 8 ? $parts[0]->max() : "too few";', $limit, $field]);
 $expected = [0, (Context::default()->device->kind === 'cpu' ? 'refused, ' : '') . (2 ** 23 - 1)];
 check('RLIMIT_DATA', $fill('POSIX_RLIMIT_DATA', 'VmData'), $expected);
+check('a factorization on the host', run_php(['-r', '
+    $matrix = OpenCL\NDArray::uniform([2500, 2500]);
+    $matrix->max()->item();
+    preg_match("/VmData:\s*(\d+)/", file_get_contents("/proc/self/status"), $used);
+    posix_setrlimit(POSIX_RLIMIT_DATA, $bytes = $used[1] * 1024 + 2 ** 28, $bytes);
+    try {
+        OpenCL\Linalg::eig($matrix);
+    } catch (ValueError $error) {
+        echo strstr($error->getMessage(), "too large");
+    }']), [0, "too large for the host's memory"]);
 ?>
 --EXPECT--
 unstack(): ok
 split(): ok
 fewer fit: ok
 RLIMIT_DATA: ok
+a factorization on the host: ok

@@ -28,7 +28,15 @@ $server = new Worker\BuiltInServer(['count' => <<<'PHP'
     echo 'and built ', cl_stats()['programs_built'] - $before;
     PHP]);
 echo $server->get('count'), "\n", $server->get('count'), "\n";
+
+// One within a kernel either works or is refused.
+$gpu = OpenCL\Context::default();
+$out = $gpu->buffer([6], 'int');
+$source = 'kernel void count(global int *out) { static int counter = 5; *out = ++counter; }';
+$failure = failure_of(fn () => $gpu->build($source, ['-cl-std=CL2.0'])->kernel('count')->run([$out], global: 1));
+echo $out->toArray()[0], str_contains($failure, 'Exception') && !str_contains($failure, 'static variables') ? $failure : '';
 ?>
 --EXPECTF--
 1 1 and built 1
 1 1 and built %d
+6

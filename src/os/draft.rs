@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 /// So many saves of one file may overlap before a killed one's draft goes unnoticed.
@@ -43,18 +43,49 @@ fn remove_if_abandoned(path: &Path) {
     }
 }
 
+/// Gives `new` the POSIX access control list of `old`, or none if that has none.
+#[cfg(target_os = "linux")]
+fn copy_access_list(old: &File, new: &File) -> io::Result<()> {
+    use std::os::fd::AsRawFd;
+    /// Linux's limit for any extended attribute.
+    const MAX_BYTES: usize = 1 << 16;
+    let name = c"system.posix_acl_access".as_ptr();
+    let mut list = vec![0_u8; MAX_BYTES];
+    // SAFETY: both files are open, the name ends in a zero, and no call gets a length beyond the list's.
+    unsafe {
+        let length = libc::fgetxattr(old.as_raw_fd(), name, list.as_mut_ptr().cast(), list.len());
+        if length < 0 {
+            // The new file may have inherited one from its folder.
+            libc::fremovexattr(new.as_raw_fd(), name);
+        } else if libc::fsetxattr(new.as_raw_fd(), name, list.as_ptr().cast(), length as usize, 0) != 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok(())
+}
+
 impl Draft {
     /// It gets the owner and the permissions of the `old` file, if there is one.
-    pub fn new(target: &Path, old: Option<&Metadata>) -> io::Result<Self> {
+    pub fn new(target: &Path, old: Option<&File>) -> io::Result<Self> {
         (0..USUAL_NUMBERS).for_each(|number| remove_if_abandoned(&numbered(target, number)));
         let draft = Self::with_free_number(target, if old.is_some() { 0o600 } else { 0o666 })?;
         if let Some(old) = old {
+            let metadata = old.metadata()?;
             // Only root can give a file away, but any member of its group can keep that.
-            let _ = fchown(&draft.file, Some(old.uid()), Some(old.gid()))
-                .or_else(|_| fchown(&draft.file, None, Some(old.gid())));
-            draft.file.set_permissions(old.permissions())?;
+            let _ = fchown(&draft.file, Some(metadata.uid()), Some(metadata.gid()))
+                .or_else(|_| fchown(&draft.file, None, Some(metadata.gid())));
+            #[cfg(target_os = "linux")]
+            copy_access_list(old, &draft.file)?;
+            draft.file.set_permissions(metadata.permissions())?;
         }
         Ok(draft)
+    }
+
+    /// Fails if the file cannot grow by a byte, as when the disk is full.
+    pub fn check_room(&self) -> io::Result<()> {
+        let length = self.file.metadata()?.len();
+        self.file.write_all_at(&[0], length)?;
+        self.file.set_len(length)
     }
 
     fn with_free_number(target: &Path, mode: u32) -> io::Result<Self> {

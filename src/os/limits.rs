@@ -1,6 +1,6 @@
 //! The limits that `ulimit -d` and `ulimit -v` set on the process's memory.
 
-use super::pages::page_size;
+use super::pages::{page_size, physical_memory};
 
 /// One of them, in bytes.
 pub struct MemoryLimit {
@@ -23,4 +23,10 @@ pub fn tightest_memory_limit() -> Option<MemoryLimit> {
         Some(MemoryLimit { name, limit, used: pages * page_size() })
     });
     set.min_by_key(|each| each.limit.saturating_sub(each.used))
+}
+
+/// The most bytes that the process could still allocate.
+pub fn memory_room() -> usize {
+    let room = tightest_memory_limit().map_or(usize::MAX, |tightest| tightest.limit.saturating_sub(tightest.used));
+    room.min(physical_memory())
 }

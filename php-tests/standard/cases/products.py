@@ -25,7 +25,11 @@ def einsum(c, part):
     batch, terms = c.shape(0, 2), subscripts.split("->")[0].replace("...", ".").split(",")
     shapes = [sum((c.broadcastable(batch) if x == "." else (lengths[x],) for x in term), ()) for term in terms]
     arrays = operands(c, *shapes)
-    c.same("NDArray::einsum", lambda text, arrays: np.asarray(np.einsum(text, *widened(*arrays))), subscripts, arrays,
+    # One array that is only rearranged keeps its type.
+    kept = subscripts.split("->")[1] if "->" in subscripts else [x for x in terms[0] if terms[0].count(x) == 1]
+    is_rearranged = len(arrays) == 1 and all(x == "." or x in kept for x in terms[0])
+    factors = (lambda *given: given) if is_rearranged else widened
+    c.same("NDArray::einsum", lambda text, arrays: np.asarray(np.einsum(text, *factors(*arrays))), subscripts, arrays,
            ulps=16, scale=lambda: np.einsum(subscripts, *sizes(arrays)))
 
 

@@ -5,12 +5,20 @@ use crate::array::codegen::custom_function;
 use crate::array::engine::build_trial;
 use crate::array::graph::{Array, Custom, Function, dtype};
 use crate::cl::{Error, Result};
-use crate::types::{Scalar, check_identifier, excerpt};
+use crate::runtime::{Lru, Session};
+use crate::types::{Number, Scalar, check_identifier, excerpt};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 const MAX_LENGTH: usize = 4096;
 const MAX_NESTING: usize = 64;
 const MAX_OPERANDS: usize = 16;
+const MAX_ANSWERS: usize = 512;
+
+thread_local! {
+    /// The answers of `Custom::gives_floats`, each of which has cost a wait for the device.
+    static GIVES_FLOATS: RefCell<Lru<Rc<Custom>, bool>> = RefCell::default();
+}
 
 /// Passes only text that cannot leave its parentheses.
 pub fn check_expression(text: &[u8]) -> Result<String> {
@@ -48,6 +56,28 @@ impl Custom {
         let expression = if are_doubles { without_float_suffixes(&expression) } else { expression };
         Self { expression, parameters, result }
     }
+
+    /// Whether C gives an expression of integers a floating type, as it does `cents * 1.19`.
+    fn gives_floats(&self, session: &Rc<Session>) -> Result<bool> {
+        let is_operand = |word: &str| self.parameters.iter().any(|(name, _)| name == word);
+        let is_integer = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+        let mut words = self.expression.split(|c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c));
+        if words.all(|word| is_operand(word) || is_integer(word)) {
+            return Ok(false);
+        }
+        // The device is asked. The conditional has the expression's type, and only a float keeps half of 1.
+        let expression = format!("(1 ? 1 : ({})) / 2", self.expression);
+        let question = Rc::new(Self { expression, parameters: self.parameters.clone(), result: Scalar::Bool });
+        if let Some(answer) = GIVES_FLOATS.with_borrow_mut(|answers| answers.get(&question)) {
+            return Ok(answer);
+        }
+        let ones = self.parameters.iter().map(|(_, dtype)| Array::constant(session, *dtype, &[], Number::Int(1)));
+        let ones = ones.collect::<Result<Vec<_>>>()?;
+        let asked = Array::apply(Function::Custom(question.clone()), Scalar::Bool, &ones.iter().collect::<Vec<_>>())?;
+        let answer = asked.only_integer()? != 0;
+        GIVES_FLOATS.with_borrow_mut(|answers| answers.insert(question, answer, 1, MAX_ANSWERS));
+        Ok(answer)
+    }
 }
 
 fn without_float_suffixes(expression: &str) -> String {
@@ -70,18 +100,23 @@ impl Array {
         let common = Operand::common_type(session, &operands.iter().map(|(_, operand)| operand).collect::<Vec<_>>());
         let (mut arrays, mut parameters) = (Vec::new(), Vec::new());
         for (name, operand) in operands {
-            let array = operand.typed(session, operand.array().map_or(common, |array| array.dtype))?;
+            // Floats all get one type, since `fmax()` of a float and a double would match no overload.
+            let own = operand.array().map(|array| array.dtype).filter(|own| !dtype::is_float(*own));
+            let array = operand.typed(session, own.unwrap_or(common))?;
             parameters
                 .push((check_identifier("operands", name).map_err(|invalid| invalid.within("key"))?, array.dtype));
             arrays.push(array);
         }
-        let custom = Custom::new(expression, parameters, dtype.unwrap_or(common));
+        let mut custom = Custom::new(expression, parameters, dtype.unwrap_or(common));
         session.check_supports(custom.result)?;
         if let Some(complex) = [common, custom.result].into_iter().find(|dtype| dtype::is_complex(*dtype)) {
             return Err(dtype::unsupported("an expression", complex, "; use real() and imag()"));
         }
         // So that a mistake is this call's error and not that of some later one.
         build_trial(session, &custom_function(&custom, "trial_expression", None))?;
+        if dtype.is_none() && !dtype::is_float(common) && custom.gives_floats(session)? {
+            custom.result = session.supported(dtype::elementwise_float(&[common]));
+        }
         let result = custom.result;
         Self::apply(Function::Custom(Rc::new(custom)), result, &arrays.iter().collect::<Vec<_>>())
     }

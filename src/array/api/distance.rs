@@ -72,21 +72,19 @@ impl Array {
         squares.applied(Sqrt)?.times(&scale.applied(Reciprocal)?)
     }
 
+    /// Half the squared distance between the directions. 1 minus their product would cancel for near ones.
     fn cosine_distances(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
-        // Those of a row of zeros are NaN, as it has no direction.
+        // That of a row of zeros is NaN, as it has none.
         let directions = |points: &Rc<Self>| {
+            // A catalog gets the form with the fewest steps, which needs its lengths to fit the type.
+            if points.size() > 1 << 20 {
+                return points.times(&points.vector_norm(Some(&[-1]), true, 2.0)?.applied(Reciprocal)?);
+            }
             let directions = points.normalize(-1)?;
             points.reduce(Reduction::Any, Some(-1), true)?.select(&directions, &points.scalar(Float(f64::NAN))?)
         };
-        let lengths = |points: &Rc<Self>| points.vector_norm(Some(&[-1]), true, 2.0);
-        let products = |a: &Rc<Self>, b: &Rc<Self>| a.sum_over_pairs_of_rows(b, Summand::Product);
-        // One side of length 1 keeps the products in range, so a catalog is neither copied nor read in two rounds.
-        let cosines = match [self, other].map(|points| points.size() > 1 << 20) {
-            [false, false] => products(&directions(self)?, &directions(other)?)?,
-            _ if self.size() > other.size() => products(self, &directions(other)?)?.over(&lengths(self)?)?,
-            _ => products(&directions(self)?, other)?.over(&lengths(other)?.matrix_transpose()?)?,
-        };
-        self.scalar(Int(1))?.minus(&cosines)?.step_by(Maximum, Int(0))?.step_by(Minimum, Int(2))
+        let squares = directions(self)?.sum_over_pairs_of_rows(&directions(other)?, Summand::SquaredDifference)?;
+        squares.step_by(Multiply, Float(0.5))?.step_by(Minimum, Int(2))
     }
 
     /// A matrix with a row for each variable.

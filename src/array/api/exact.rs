@@ -19,20 +19,25 @@ impl Operand {
             _ if !dtype::is_integer(dtype) => self.typed(session, dtype),
             Self::Number(number @ Number::Float(float)) if float.fract() != 0.0 => Err(refuse(number.to_string())),
             Self::Number(_) => self.typed(session, dtype),
-            Self::Array(array) if array.is_known_to_fit(dtype) => array.astype(dtype),
-            Self::Array(array) => {
-                let converted = array.astype(dtype)?;
-                let is_kept = Array::binary(Operation::Equal, &Self::Array(converted.clone()), self)?;
-                match array.first_where_not(&is_kept)? {
-                    Some(changed) => Err(refuse(changed.to_text_of_one()?)),
-                    None => Ok(converted),
-                }
-            }
+            Self::Array(array) => match array.first_changed_as(dtype)? {
+                Some(changed) => Err(refuse(changed)),
+                None => array.astype(dtype),
+            },
         }
     }
 }
 
 impl Array {
+    /// The text of the first value that the integer type `dtype` cannot hold, if there is one.
+    pub(in crate::array) fn first_changed_as(self: &Rc<Self>, dtype: Scalar) -> Result<Option<String>> {
+        if self.is_known_to_fit(dtype) {
+            return Ok(None);
+        }
+        let (converted, given) = (Operand::Array(self.astype(dtype)?), Operand::Array(self.clone()));
+        let is_kept = Self::binary(Operation::Equal, &converted, &given)?;
+        self.first_where_not(&is_kept)?.map(|changed| changed.to_text_of_one()).transpose()
+    }
+
     fn is_known_to_fit(&self, dtype: Scalar) -> bool {
         let is_inside = |(bounds, limits): ([i64; 2], [i128; 2])| {
             limits[0] <= i128::from(bounds[0]) && i128::from(bounds[1]) <= limits[1]

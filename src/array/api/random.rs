@@ -48,8 +48,12 @@ impl Maker {
         shape: &[usize],
         seed: Option<i64>,
         parameters: [(&'static str, f64); 2],
+        spread: f64,
     ) -> Result<Rc<Array>> {
-        let dtype = self.check(shape, Float)?;
+        // Far from 0, as among timestamps, a `Float32` would have few values within the spread, or none.
+        let spacing = parameters[0].1.abs() * f64::from(f32::EPSILON);
+        let is_too_coarse = spread > 0.0 && spread < 1024.0 * spacing;
+        let dtype = self.check(shape, self.session.supported(if is_too_coarse { Double } else { Float }))?;
         if !is_float(dtype) {
             return Err(Error::value("dtype", format!("must be a float type, {} given", dtype::name(dtype))));
         }
@@ -70,14 +74,14 @@ impl Maker {
             Some(BFloat) => UniformBFloat,
             _ => Uniform,
         };
-        self.draw_floats(operation, shape, seed, [("min", min), ("max", max)])
+        self.draw_floats(operation, shape, seed, [("min", min), ("max", max)], max - min)
     }
 
     pub fn normal(&self, shape: &[usize], mean: f64, std: f64, seed: Option<i64>) -> Result<Rc<Array>> {
         if std < 0.0 {
             return Err(Error::value("std", format!("must be greater than or equal to 0, {std:?} given")));
         }
-        self.draw_floats(Normal, shape, seed, [("mean", mean), ("std", std)])
+        self.draw_floats(Normal, shape, seed, [("mean", mean), ("std", std)], std)
     }
 
     /// Numbers so unlikely to be equal that sorting them is a fair shuffle.

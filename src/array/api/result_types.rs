@@ -44,6 +44,11 @@ impl Array {
         let sums = self.product_type(weight, count);
         self.session.supported(bias.map_or(sums, |bias| dtype::promote(sums, bias.dtype)))
     }
+
+    /// The type that a layer of `dtype` takes this input as. A `Float16` layer's sums may fit where its input does not.
+    pub(in crate::array) fn factor_type(&self, dtype: Scalar) -> Scalar {
+        if dtype == Scalar::Half && !dtype::can_cast(self.dtype, dtype) { Scalar::Float } else { dtype }
+    }
 }
 
 impl Operand {

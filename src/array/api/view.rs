@@ -116,7 +116,12 @@ impl Array {
             shape[axis] += array.shape[axis];
             shape::check("", &shape)?;
         }
-        let dtype = first.common_type(arrays);
+        let typed = || arrays.iter().filter(|array| !array.is_untyped.get());
+        let Some(dtype) = typed().next().map(|first| first.common_type(typed())) else {
+            let empty = first.filled_like(&shape, Number::Int(0))?;
+            empty.is_untyped.set(true);
+            return Ok(empty);
+        };
         let parts = arrays.iter().filter(|array| array.size() > 0).map(|array| array.astype(dtype));
         match &parts.collect::<Result<Vec<_>>>()?[..] {
             [] => Self::constant(&first.session, dtype, &shape, Number::Int(0)),

@@ -26,6 +26,8 @@ pub struct Array {
     pub(in crate::array) joined_along: Cell<Option<u8>>,
     /// Its values in the other float type that a script's kernel last took them as.
     pub(in crate::array) converted: Cell<Option<Rc<Array>>>,
+    /// Whether it is a list with no values whose type nobody named, and which so has no say in a concatenation's.
+    pub is_untyped: Cell<bool>,
     /// The last walk that met it, and its number there.
     met: Cell<(u64, usize)>,
 }
@@ -188,6 +190,7 @@ impl Array {
             bounds: Cell::new(None),
             joined_along: Cell::new(None),
             converted: Cell::new(None),
+            is_untyped: Cell::new(false),
             met: Cell::default(),
         })
     }

@@ -82,7 +82,7 @@ pub enum Function {
 }
 
 /// A user's OpenCL C expression.
-#[derive(Debug, PartialEq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Custom {
     pub expression: String,
     pub parameters: Vec<(String, Scalar)>,

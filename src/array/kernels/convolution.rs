@@ -98,12 +98,13 @@ impl Array {
         let ([rows, columns], count) = (windows.counts, batch.iter().product::<usize>());
         let shape = [batch, &[outputs, rows, columns]].concat();
         shape::check("", &shape)?;
+        let factor = self.factor_type(dtype);
         let filter = Filter::Weighted { weights: weight, bias, each };
         if inputs == 1
             && each <= 4
-            && let Some(filtered) = self.filtered(&windows, &filter, dtype, &shape)?
+            && let Some(filtered) = self.filtered(&windows, &filter, factor, &shape)?
         {
-            return Ok(filtered);
+            return filtered.astype(dtype);
         }
         // A CPU reads windows quickly only as whole vectors, which the channels of a pixel can be. The weights are then
         // read across their memory, so they had better be few.
@@ -117,7 +118,7 @@ impl Array {
         let view = view.reshaped(&[count, groups, 1, inputs, rows, columns, height, width])?;
         let weight = weight.reshaped(&[1, groups, each, inputs, 1, 1, height, width])?;
         let order = [[0, 1, 2, 4, 5].as_slice(), &depth].concat();
-        let mut sums = weight.permuted(&order)?.dot(&view.permuted(&order)?, 3, dtype, false)?;
+        let mut sums = weight.permuted(&order)?.dot(&view.permuted(&order)?, 3, factor, false)?;
         if let Some(bias) = bias {
             sums = sums.step(Operation::Add, &bias.astype(sums.dtype)?.reshaped(&[groups, each, 1, 1])?)?;
         }
@@ -147,7 +148,14 @@ impl Array {
         // Down first, and then across what is left.
         let (fold, working) =
             if pool == Pool::Max { (Fold::Max, dtype) } else { (Fold::Sum, dtype::computed_as(dtype)) };
-        let mut pooled = self.clone();
+        // A power of two keeps the sums of floats in range, and changes none of their digits.
+        let count = size[0] as f64 * size[1] as f64;
+        let is_scaled = pool == Pool::Average && is_float(self.dtype);
+        let scale = if is_scaled { count.log2().ceil().exp2().recip() } else { 1.0 };
+        let mut pooled = match is_scaled {
+            true => self.astype(working)?.step_by(Operation::Multiply, Number::Float(scale))?,
+            false => self.clone(),
+        };
         for other in [1, 0] {
             let (mut size, mut margins, mut sliding) = (size, margins, *sliding);
             (size[other], margins[other], sliding.stride[other]) = (1, [0; 2], 1);
@@ -156,9 +164,7 @@ impl Array {
         }
         match pool {
             Pool::Max => Ok(pooled),
-            Pool::Average => {
-                pooled.step_by(Operation::Divide, Number::Float(size[0] as f64 * size[1] as f64))?.astype(dtype)
-            }
+            Pool::Average => pooled.step_by(Operation::Divide, Number::Float(count * scale))?.astype(dtype),
         }
     }
 

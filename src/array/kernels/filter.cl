@@ -4,9 +4,11 @@
 #define REACH_Y ((ROWS - 1) * STRIDE_Y + (TAPS_Y - 1) * DILATION_Y + 1)
 #define REACH_X (LANES * STRIDE_X + (TAPS_X - 1) * DILATION_X)
 #define FILL (IS_MAX ? -INFINITY : 0)
+// An average adds up values that are scaled by a power of two, so that no sum of at most 128 overflows.
+#define SCALE 0x1p-7f
 #define ADD(sum, value, tap)                                                                                          \
-    sum = IS_MAX ? ((value > sum) | (value != value) ? value : sum) : IS_WEIGHTED ? sum + value * taps[tap] : sum + value
-#define FINISH(sum) (IS_MAX ? sum : IS_WEIGHTED ? sum + offset : sum / (TAPS_Y * TAPS_X))
+    sum = IS_MAX ? ((value > sum) | (value != value) ? value : sum) : sum + value * (IS_WEIGHTED ? taps[tap] : SCALE)
+#define FINISH(sum) (IS_MAX ? sum : IS_WEIGHTED ? sum + offset : sum / (TAPS_Y * TAPS_X * SCALE))
 
 #if IS_HALF
 #define GET_ONE(from) vload_half(0, from)

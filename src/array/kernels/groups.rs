@@ -189,13 +189,23 @@ impl Array {
         Ok(count)
     }
 
-    /// Checks the labels of this array's rows, and gives the number of groups.
+    /// As the numbers of groups. A table's column has them as floats, which must be whole and so not NULL.
+    pub(super) fn as_labels(self: &Rc<Self>) -> Result<Rc<Self>> {
+        if dtype::is_complex(self.dtype) {
+            return Err(dtype::unsupported("a group's number", self.dtype, ""));
+        } else if !dtype::is_float(self.dtype) {
+            return Ok(self.clone());
+        }
+        let Some(odd) = self.first_changed_as(Long)? else { return self.astype(Long) };
+        let advice = "number other keys with uniqueInverse(equalNan: true)";
+        Err(Error::value("groups", format!("must hold whole numbers, {odd} given; {advice}")))
+    }
+
+    /// Checks the integer labels of this array's rows, and gives the number of groups.
     pub(super) fn count_groups(&self, labels: &Rc<Self>, count: Option<usize>) -> Result<usize> {
         self.need_axes(1)?;
         self.check_same_context(labels)?;
-        if dtype::is_inexact(labels.dtype) && labels.size() > 0 {
-            return Err(dtype::unsupported("a group's number", labels.dtype, "; use astype() or uniqueInverse()"));
-        } else if labels.shape[..] != self.shape[..1] {
+        if labels.shape[..] != self.shape[..1] {
             return Err(Error::value(
                 "groups",
                 format!("must be a list of {} numbers, the shape {} given", self.shape[0], describe(&labels.shape)),
@@ -221,7 +231,9 @@ impl Array {
         reduction: Reduction,
         skips_nan: bool,
     ) -> Result<Rc<Self>> {
-        let (count, skips_nan) = (self.count_groups(labels, count)?, skips_nan && dtype::is_inexact(self.dtype));
+        let labels = &labels.as_labels()?;
+        let count = self.count_groups(labels, count)?;
+        let skips_nan = skips_nan && dtype::is_inexact(self.dtype);
         let filled = |filler: f64| {
             if skips_nan { self.applied(IsNan)?.select(&self.scalar(Float(filler))?, self) } else { Ok(self.clone()) }
         };

@@ -84,6 +84,7 @@ impl Array {
     ) -> Result<Rc<Self>> {
         check_fractions(fractions)?;
         self.check_real("a quantile")?;
+        let labels = &labels.as_labels()?;
         let count = self.count_groups(labels, count)?;
         let [result, working] = self.statistic_types(None)?;
         let shape: Shape = [fractions.len()].into_iter().chain(self.resized(0, count)).collect();

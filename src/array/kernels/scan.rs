@@ -77,15 +77,16 @@ impl Array {
         axis: Option<i64>,
         is_running: bool,
     ) -> Result<Rc<Self>> {
-        let result =
+        let given =
             initial.map_or(self.dtype, |initial| self.session.supported(dtype::promote_weak(self.dtype, initial)));
+        let merged = |a: Operand, b: &Rc<Self>, dtype| {
+            Self::map(expression, &[(b"a", a), (b"b", Operand::Array(b.clone()))], dtype)
+        };
+        // This finds a mistake in the expression, and whether it makes floats of integers.
+        let sample = self.astype(given)?;
+        let result = merged(Operand::Array(sample.clone()), &sample, None)?.dtype;
         let working = if dtype::is_short_float(result) { Scalar::Float } else { result };
         let (array, axis) = self.astype(working)?.scanned_axis(axis)?;
-        let merged = |a: Operand, b: &Rc<Self>| {
-            Self::map(expression, &[(b"a", a), (b"b", Operand::Array(b.clone()))], Some(working))
-        };
-        // This finds a mistake in the expression.
-        merged(Operand::Array(array.clone()), &array)?;
         let parameters = ["a", "b"].map(|name| (name.into(), working)).into();
         let custom = Custom::new(check_expression(expression)?, parameters, working);
         let folded = match initial {
@@ -101,7 +102,9 @@ impl Array {
             }
             None => return Err(Error::value("initial", "must be given for an empty axis")),
         };
-        initial.map_or(Ok(folded.clone()), |initial| merged(Operand::Number(initial), &folded))?.astype(result)
+        initial
+            .map_or(Ok(folded.clone()), |initial| merged(Operand::Number(initial), &folded, Some(working)))?
+            .astype(result)
     }
 
     /// The axes are taken as they lie in memory, so that a transposed array need not be turned.

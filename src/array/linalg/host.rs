@@ -13,7 +13,7 @@ fn download(array: &Rc<Array>) -> Result<impl Iterator<Item = Matrix> + use<>> {
     /// About so many copies of a matrix are needed. faer aborts the process where it gets no memory.
     const COPIES: usize = 8;
     let (size @ [rows, columns], values) = (array.matrix_size()?, array.inexact()?);
-    if (rows * columns).saturating_mul(COPIES * size_of::<Complex>()) > crate::os::physical_memory() {
+    if (rows * columns).saturating_mul(COPIES * size_of::<Complex>()) > crate::os::memory_room() {
         return Err(Error::value("", format!("a matrix of {rows} by {columns} is too large for the host's memory")));
     }
     let (bytes, dtype, part) = (values.download()?, values.dtype, dtype::part_of(values.dtype).size());

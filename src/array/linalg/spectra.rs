@@ -19,7 +19,7 @@ impl Array {
     /// For stacked matrices.
     pub(super) fn check_room_for(&self, vectors: Vectors) -> Result<()> {
         let (rows, maker) = (self.shape[1], Maker { session: self.session.clone(), dtype: Some(self.working_type()) });
-        let is_huge = rows.saturating_mul(rows).saturating_mul(64) > crate::os::physical_memory();
+        let is_huge = rows.saturating_mul(rows).saturating_mul(64) > crate::os::memory_room();
         if vectors == Vectors::All && (is_huge || maker.check_fits(&[self.shape[0], rows, rows]).is_err()) {
             let advice = "pass fullMatrices: false to svd(), or the mode \"reduced\" to qr()";
             return Err(Error::value(

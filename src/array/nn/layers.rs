@@ -60,7 +60,9 @@ impl Array {
         }
         let decisive = weight.filter(|weight| dtype::is_float(weight.dtype)).unwrap_or(self);
         let result = self.session.supported(dtype::elementwise_float(&[decisive.dtype]));
-        Ok((result, self.astype(dtype::computed_as(result))?))
+        // A wider input keeps its digits until the end, since a norm may subtract most of them.
+        let own = self.session.supported(dtype::elementwise_float(&[self.dtype]));
+        Ok((result, self.astype(dtype::computed_as(dtype::promote(own, result)))?))
     }
 
     /// `weight` is `[outputs, inputs]`.
@@ -76,7 +78,7 @@ impl Array {
         bias.map_or(Ok(()), |bias| bias.check_shape("bias", &weight.shape[..1]))?;
         shape::check("", &[&self.shape[..last], &weight.shape].concat())?;
         let dtype = self.weighted_type(weight, bias, self.shape[last]);
-        let sums = self.with_axis(last)?.dot(weight, 1, dtype, false)?;
+        let sums = self.with_axis(last)?.dot(weight, 1, self.factor_type(dtype), false)?;
         bias.map_or(Ok(sums.clone()), |bias| sums.plus(&bias.astype(sums.dtype)?))?.astype(dtype)
     }
 
@@ -126,7 +128,7 @@ impl Array {
         if is_centred {
             x = x.minus(&x.reduced(Reduction::Mean, how)?)?;
         }
-        x = x.times(&x.inverse_root_mean_square(how, affine.eps_for(x.dtype)?)?)?;
+        x = x.times(&x.inverse_root_mean_square(how, affine.eps_for(dtype::computed_as(result))?)?)?;
         for (operation, parameter) in [(Multiply, &affine.weight), (Add, &affine.bias)] {
             x = parameter.as_ref().map_or(Ok(x.clone()), |parameter| x.step(operation, &parameter.astype(x.dtype)?))?;
         }
@@ -142,7 +144,8 @@ impl Array {
         let shape = [channels, &vec![1; self.shape.len() - 2]].concat();
         let along = |list: &Rc<Self>| list.reshaped(&shape)?.astype(x.dtype);
         let weight = affine.weight.as_ref().map_or_else(|| x.scalar(Int(1)), along)?;
-        let scale = weight.over(&along(variance)?.step_by(Add, affine.eps_for(x.dtype)?)?.applied(Sqrt)?)?;
+        let scale =
+            weight.over(&along(variance)?.step_by(Add, affine.eps_for(dtype::computed_as(result))?)?.applied(Sqrt)?)?;
         let scaled = x.minus(&along(mean)?)?.times(&scale)?;
         affine.bias.as_ref().map_or(Ok(scaled.clone()), |bias| scaled.plus(&along(bias)?))?.astype(result)
     }

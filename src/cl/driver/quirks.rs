@@ -72,6 +72,9 @@ pub struct Quirks {
     pub crashes_after_migration: bool,
     /// Asked for argument info, NVIDIA 580 compiles a kernel without parameters to code that its assembler refuses.
     pub fails_parameterless_kernels: bool,
+    /// NVIDIA 580 builds variables at program scope without offering them, and does not report their size. Its binary
+    /// is PTX, which declares them.
+    pub hides_program_variables: bool,
     /// NVIDIA 580 compiles PTX within OpenCL C, which is the only way to its tensor cores.
     pub takes_ptx: bool,
 }
@@ -123,6 +126,7 @@ impl Quirks {
                 crashes_on_overlapping_sub_buffers: true,
                 crashes_after_migration: true,
                 fails_parameterless_kernels: true,
+                hides_program_variables: true,
                 takes_ptx: true,
                 ..general
             },

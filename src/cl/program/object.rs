@@ -232,18 +232,6 @@ impl Program {
         names.split(';').filter(|name| !name.is_empty()).map(str::to_owned).collect()
     }
 
-    /// Whether it has variables at program scope, which keep their values from launch to launch.
-    pub fn has_global_variables(&self) -> bool {
-        if self.state.borrow().options.instance.is_some() {
-            return true;
-        }
-        // Intel's runtime counts constant tables too, which are all that OpenCL C 1.x allows.
-        let is_later = |word: &String| word.starts_with("-cl-std=") && !word.starts_with("-cl-std=CL1.");
-        let ask: info::Ask = ask!(clGetProgramBuildInfo(self.raw(), self.devices[0].raw));
-        self.state.borrow().options.words.iter().any(is_later)
-            && info::number(ask, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE).is_ok_and(|size| size > 0)
-    }
-
     pub(in crate::cl) fn check_has(&self, call: &'static str, device: &Rc<Device>) -> Result<()> {
         if self.devices.contains(device) {
             return Ok(());

@@ -57,6 +57,25 @@ impl Program {
         Ok(self.devices.iter().map(|device| of(device).unwrap_or_default()).collect())
     }
 
+    /// Whether it has variables at program scope, which keep their values from launch to launch.
+    pub fn has_global_variables(&self) -> bool {
+        let state = self.state.borrow();
+        if state.options.instance.is_some() {
+            return true;
+        }
+        // Intel's runtime counts constant tables too, which are all that OpenCL C 1.x allows.
+        let is_later = |word: &String| word.starts_with("-cl-std=") && !word.starts_with("-cl-std=CL1.");
+        if !state.options.words.iter().any(is_later) {
+            return false;
+        }
+        if self.context.quirks().hides_program_variables {
+            let Ok(binaries) = os::isolated(|| self.driver_binaries(&state)) else { return true };
+            return binaries.iter().any(|ptx| declares_global_variable(ptx));
+        }
+        let ask: info::Ask = ask!(clGetProgramBuildInfo(self.raw(), self.devices[0].raw));
+        info::number(ask, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE).is_ok_and(|size| size > 0)
+    }
+
     pub fn info(self: &Rc<Self>, name: Option<i64>) -> Result<Info> {
         let raw = self.raw();
         let binaries = once_cell::unsync::Lazy::new(|| self.binaries().ok());
@@ -91,4 +110,10 @@ impl Program {
             _ => (!tried || !self.is_executable()).then_some(Info::Null),
         })
     }
+}
+
+/// Whether PTX has a line such as `.visible .global .align 4 .u32 counter;`.
+fn declares_global_variable(ptx: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(ptx);
+    text.lines().any(|line| line.split_whitespace().take(2).any(|word| word == ".global"))
 }

@@ -151,6 +151,11 @@ impl Program {
             return Ok(false);
         }
         let log = info::text(ask!(clGetProgramBuildInfo(trial.owned.raw(), devices[0].raw)), CL_PROGRAM_BUILD_LOG)?;
+        if log.contains("static local variable must reside") {
+            // This driver takes such a variable for local memory, which it never initializes.
+            let error = devices[0].lacks(call, "static variables within functions; declare them at program scope");
+            return Err(error.amend(|failure| failure.code = CL_BUILD_PROGRAM_FAILURE));
+        }
         Ok(log.contains("must reside in constant address space") || log.contains("too many errors"))
     }
 

@@ -91,7 +91,11 @@ impl Kernel {
     pub fn check_elements(&self, index: usize, pointee: Option<&Type>, element: &Type) -> Result<()> {
         match pointee {
             Some(pointee) if element.is_made_of(pointee) => Ok(()),
-            Some(pointee) => Err(unsuitable(format!("must hold {pointee} values, but it holds {element} values"))),
+            Some(pointee) => {
+                let is_of_doubles = matches!(element, Type::Number(Scalar::Double, _));
+                let advice = if is_of_doubles { "; convert an array with astype() before toBuffer()" } else { "" };
+                Err(unsuitable(format!("must hold {pointee} values, but it holds {element} values{advice}")))
+            }
             None if self.suitable_elements.borrow()[index].as_ref() == Some(element) => Ok(()),
             None => self.check_elements_by_source(index, element),
         }

@@ -32,7 +32,7 @@ fn silenced<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Runs `work` with warnings silenced, even while an exception is on its way. As in a `finally` block, an exception
-/// of its own takes that one's place.
+/// of its own takes that one's place, but never that of `exit`.
 pub fn finally<T>(work: impl FnOnce() -> T) -> T {
     // SAFETY: the globals exist throughout a request, and we own the earlier exception until it is put back.
     unsafe {
@@ -40,10 +40,12 @@ pub fn finally<T>(work: impl FnOnce() -> T) -> T {
         let earlier = (*globals).exception;
         (*globals).exception = null_mut();
         let outcome = silenced(work);
-        if (*globals).exception.is_null() {
-            (*globals).exception = earlier;
-        } else if !earlier.is_null() {
-            drop(Value(counted(IS_OBJECT_EX, earlier)));
+        let later = (*globals).exception;
+        let is_exiting = !earlier.is_null() && (zend_is_unwind_exit(earlier) || zend_is_graceful_exit(earlier));
+        let (kept, dropped) = if later.is_null() || is_exiting { (earlier, later) } else { (later, earlier) };
+        (*globals).exception = kept;
+        if !dropped.is_null() {
+            drop(Value(counted(IS_OBJECT_EX, dropped)));
         }
         outcome
     }
@@ -125,8 +127,10 @@ impl Stream {
         // This warns of a wrapper without `stream_eof()`, which writing does not need.
         let details = silenced(|| self.call("stream_get_meta_data", None))?;
         let wrapper = details.as_val().field("wrapper_data").filter(|data| data.kind() == IS_OBJECT).map(Val::to_value);
-        let has = |wrapper| is_true(method.into_value().and_then(|name| call("method_exists", &[wrapper, name])));
-        Ok(wrapper.is_none_or(has))
+        let Some(wrapper) = wrapper else { return Ok(true) };
+        let has =
+            |name: &str| is_true(name.into_value().and_then(|name| call("method_exists", &[wrapper.clone(), name])));
+        Ok(has(method) || has("__call"))
     }
 
     /// `fclose()` hides a failed flush, so that comes first. A script's wrapper need not have one.

@@ -95,7 +95,10 @@ impl<'a> FromArg<'a> for ArrayLike<'a> {
     const TYPE: PhpType = PhpType::class(NDArray::NAME).or(PhpType::ARRAY).or(PhpType::NUMBER_OR_BOOL);
 
     fn from_arg(arg: Arg<'a>) -> Result<Self> {
-        if !Self::accepts(arg.val()) {
+        if arg.val().is_null() {
+            // PHP would make it 0, with a deprecation that is mostly hidden.
+            return Err(Failure::Mismatch);
+        } else if !Self::accepts(arg.val()) {
             // A numeric string becomes a number in its slot.
             Number::from_arg(arg)?;
         }

@@ -52,12 +52,16 @@ fn save_locally(filter: &[u8], path: &Path, write: Writing) -> Outcome {
     let old = match File::options().write(true).open(&path) {
         // A pipe or a device has no contents to keep.
         Ok(file) if !file.metadata()?.is_file() => return write_to(&file, &path),
-        Ok(file) => Some(file.metadata()?),
+        Ok(file) => Some(file),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error.into()),
     };
     let draft = Draft::new(&path, old.as_ref())?;
     write_to(&draft.file, &draft.path)?;
+    if !filter.is_empty() {
+        // PHP's filters hide a write that found no room.
+        draft.check_room()?;
+    }
     Ok(draft.finish()?)
 }
 
@@ -71,27 +75,43 @@ fn save_by_wrapper(filter: &[u8], path: &[u8], write: Writing) -> Outcome {
         remove_drafts(path);
         return Ok(());
     }
+    let saved = match written {
+        Ok(false) => {
+            let old = Stream::copy_of(path);
+            let saved = write_stream(filter, path, write).map(drop);
+            if saved.is_err() && old.is_some_and(|old| put_back(old, path).is_err()) {
+                // The draft stays, as it is the only whole file that is left.
+                let draft = String::from_utf8_lossy(&draft);
+                return Err(io::Error::other(format!("it is cut short, and the new contents are in {draft}")).into());
+            }
+            saved
+        }
+        Ok(true) => Err(io::Error::other("its wrapper failed to rename the new file over it").into()),
+        Err(error) => Err(error),
+    };
     stream::attempt("unlink", &[&draft]);
-    if written? {
-        return Err(io::Error::other("its wrapper failed to rename the new file over it").into());
-    }
-    save_in_place(filter, path, write)
+    saved
 }
 
-/// For a wrapper that cannot rename, or knows of no old file. Whatever can be read there is put back after a failure.
+/// For a wrapper that knows of no old file. Whatever can be read there all the same is put back after a failure.
 fn save_in_place(filter: &[u8], path: &[u8], write: Writing) -> Outcome {
     // PHP's own streams, such as the output, hold no file.
     let is_file = !path.to_ascii_lowercase().starts_with(b"php://");
     let old = is_file.then(|| Stream::copy_of(path)).flatten();
     let written = write_stream(filter, path, write);
-    if let (Err(_), Some(mut old)) = (&written, old) {
-        stream::finally(|| {
-            old.rewind()?;
-            let mut file = Stream::open(path, "wb")?;
-            io::copy(&mut old, &mut file).and_then(|_| file.close())
-        })?;
+    if let (Err(_), Some(old)) = (&written, old) {
+        put_back(old, path)?;
     }
     written.map(drop)
+}
+
+fn put_back(mut old: Stream, path: &[u8]) -> io::Result<()> {
+    stream::finally(|| {
+        old.rewind()?;
+        let mut file = Stream::open(path, "wb")?;
+        io::copy(&mut old, &mut file)?;
+        file.close()
+    })
 }
 
 /// Those that killed saves have left. A wrapper has no locks, so a save that is still writing one then fails.

@@ -17,6 +17,8 @@ pub struct Columns {
     is_chosen: bool,
     /// The outermost values have no other row to agree with, so their keys do not matter.
     is_outermost: bool,
+    /// Whether `names` are a list's keys in another order, so that a list too is matched by key.
+    is_shuffled_list: bool,
     /// Rows mostly have the keys of the row before.
     last: Option<Rc<Arrangement>>,
 }
@@ -91,25 +93,29 @@ fn list<'a>(keys: impl Iterator<Item = Key<'a>>) -> String {
 
 impl Columns {
     pub fn chosen(names: Vec<OwnedKey>) -> Self {
-        Self { count: names.len(), names, is_chosen: true, is_outermost: false, last: None }
+        Self { count: names.len(), names, is_chosen: true, is_outermost: false, is_shuffled_list: false, last: None }
     }
 
     /// For the outermost list, which no other must agree with.
     pub fn counting(values: Array) -> Self {
         let count = undoubled(values).map_or(values.len(), |(cells, _)| cells.len());
-        Self { names: Vec::new(), count, is_chosen: false, is_outermost: true, last: None }
+        Self { names: Vec::new(), count, is_chosen: false, is_outermost: true, is_shuffled_list: false, last: None }
     }
 
     pub fn like(first: Array) -> Self {
-        let names =
-            if first.is_list() { Vec::new() } else { cells_of(first).iter().map(|cell| cell.0.into()).collect() };
-        Self { names, is_outermost: false, ..Self::counting(first) }
+        let cells = if first.is_list() { Vec::new() } else { cells_of(first) };
+        let is_position = |cell: &Cell| matches!(cell.0, Key::Int(key) if (0..cells.len() as i64).contains(&key));
+        let is_shuffled_list = !cells.is_empty() && cells.iter().all(is_position);
+        let names = cells.iter().map(|cell| cell.0.into()).collect();
+        Self { names, is_outermost: false, is_shuffled_list, ..Self::counting(first) }
     }
 
     /// `None` if the row's values are the columns, in order.
     #[inline]
     pub fn arrange(&mut self, row: Array) -> Result<Option<Rc<Arrangement>>, Invalid> {
-        let is_plain = !self.is_chosen && if self.is_outermost { !may_be_doubled(row) } else { row.is_list() };
+        let is_plain = !self.is_chosen
+            && !self.is_shuffled_list
+            && if self.is_outermost { !may_be_doubled(row) } else { row.is_list() };
         if is_plain && row.len() == self.count { Ok(None) } else { self.arrange_by_keys(row).map(Some) }
     }
 

@@ -91,7 +91,11 @@ fn convert(
 
 pub fn from(maker: &Maker, values: Val, columns: Option<&[OwnedKey]>) -> Result<Rc<NDArray>> {
     let converted = convert(maker, values, Guess::plain(&maker.session), columns, true);
-    converted.map_err(|failure| failure.map_invalid(|invalid| invalid.of("values")))
+    let array = converted.map_err(|failure| failure.map_invalid(|invalid| invalid.of("values")))?;
+    if array.size() == 0 && array.shape[0] == 0 && maker.dtype.is_none() && values.payload::<NDArray>().is_none() {
+        array.is_untyped.set(true);
+    }
+    Ok(array)
 }
 
 /// A list that is given where an array is expected.
