@@ -2,24 +2,24 @@
 //!
 //! Imports run one way: `io` → `nn`, `linalg` and `fft` → `kernels` → `api` → `engine` → `codegen` → `schedule` → `graph`.
 
-mod api;
-mod codegen;
-mod engine;
+mod backend;
+mod exec;
 mod fft;
-mod graph;
 mod io;
+mod ir;
 mod kernels;
 mod linalg;
 mod nn;
+mod ops;
 mod schedule;
 
-pub use api::{Index, Maker, Margin, Metric, Operand, Reducing, Reduction};
-pub use engine::{Style, force_style, set_fusion};
+pub use exec::{Style, force_style, set_fusion};
 pub use fft::{Norm, RealSide, Transform};
-pub(crate) use graph::operations;
-pub use graph::shape::broadcast as broadcast_shapes;
-pub use graph::{Array, MAX_DIMENSIONS, Operation, Shape, dtype};
 pub use io::files;
+pub(crate) use ir::operations;
+pub use ir::shape::broadcast as broadcast_shapes;
+pub use ir::{Array, ElementwiseOp, MAX_DIMENSIONS, Shape, dtype};
 pub use kernels::{Merge, Mode, Padding, Pool, Sliding, UniqueParts};
 pub use linalg::{MatrixNorm, Vectors};
-pub use nn::{Activation, Affine, Attending, Interpolation};
+pub use nn::{Activation, Affine, AttentionOptions, Interpolation};
+pub use ops::{CreateOptions, Index, Margin, Metric, Operand, ReduceOptions, Reduction};

@@ -12,7 +12,7 @@ mod program;
 mod queue;
 
 pub use command::{KernelTimes, Mapping, Profile, Range, Staging, Window, end_profiles};
-pub use device::{Context, Device, Platform, SharedContext, limit_memory};
+pub use device::{Context, ContextHandle, Device, Platform, limit_memory};
 pub use driver::{Error, Info, Result, constants, error_name, refuse_after_fork, stats, sys, zeroed};
 pub use memory::{HostAccess, ImageDescription, ImageFormat, Mem, Pitches, Sampler, SharedMem, Svm, Triple};
 pub use program::{

@@ -19,14 +19,14 @@ fn board() -> MutexGuard<'static, Board> {
 }
 
 impl Board {
-    fn maker(&self, task: u64) -> Option<ThreadId> {
+    fn creation(&self, task: u64) -> Option<ThreadId> {
         self.making.iter().find(|entry| entry.0 == task).map(|entry| entry.1)
     }
 
     /// Whether `task` can end only after `thread` has gone on.
     fn waits_for(&self, task: u64, thread: ThreadId) -> bool {
-        let next = |maker: &ThreadId| self.maker(self.waiting.iter().find(|entry| entry.1 == *maker)?.0);
-        std::iter::successors(self.maker(task), next).take(self.making.len()).any(|maker| maker == thread)
+        let next = |creation: &ThreadId| self.creation(self.waiting.iter().find(|entry| entry.1 == *creation)?.0);
+        std::iter::successors(self.creation(task), next).take(self.making.len()).any(|creation| creation == thread)
     }
 }
 
@@ -40,7 +40,7 @@ impl Claim {
         const PATIENCE: Duration = Duration::from_millis(50);
         let entry = (BuildHasherDefault::<DefaultHasher>::new().hash_one(task), thread::current().id());
         let (mut board, (task, this)) = (board(), entry);
-        while board.maker(task).is_some() {
+        while board.creation(task).is_some() {
             if board.waits_for(task, this) || gives_up() {
                 return Self(None);
             }
@@ -60,7 +60,7 @@ impl Claim {
 
 fn release(is_chosen: impl Fn(u64) -> bool) {
     let this = thread::current().id();
-    if board().making.extract_if(.., |(task, maker)| *maker == this && is_chosen(*task)).count() > 0 {
+    if board().making.extract_if(.., |(task, creation)| *creation == this && is_chosen(*task)).count() > 0 {
         CHANGED.notify_all();
     }
 }

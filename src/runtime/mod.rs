@@ -1,7 +1,6 @@
 //! What a worker keeps from request to request: the default context, its programs and its memory. It may use `cl`.
 
 mod claim;
-mod commons;
 mod lru;
 mod pasting;
 mod pool;
@@ -9,6 +8,7 @@ mod region;
 mod remembered;
 mod services;
 mod session;
+mod shared;
 mod source;
 mod workspace;
 
@@ -18,4 +18,4 @@ pub use region::{Region, Relay};
 pub use remembered::{OneOrSet, Remembered};
 pub use session::{Session, end_request, reclaiming, stop};
 pub use source::{Files, Source};
-pub use workspace::Abilities;
+pub use workspace::DeviceCapabilities;

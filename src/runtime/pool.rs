@@ -20,7 +20,7 @@ pub struct Storage {
     /// The bytes in use, if the rest is kept for appends.
     pub filled: Cell<Option<usize>>,
     /// A copy of some of the bytes, and where they start. Whoever writes to memory in use must drop it.
-    pub glimpse: RefCell<Option<(Vec<u8>, usize)>>,
+    pub read_cache: RefCell<Option<(Vec<u8>, usize)>>,
     /// Whether all commands that write it are known to have ended, so that any queue may read it. Whoever writes to
     /// memory in use must clear it.
     pub is_written: Cell<bool>,
@@ -32,13 +32,13 @@ impl Storage {
     /// The bytes that follow those asked for, where the device allows: a kernel may read a whole vector at the end.
     pub const SLACK: usize = 128;
     /// So many bytes take hardly longer to read than one.
-    pub const GLIMPSE: usize = 32 << 10;
+    pub const READ_CACHE_SIZE: usize = 32 << 10;
 
     pub fn outside_pool(mem: Rc<Mem>) -> Rc<Self> {
         Rc::new(Self {
             mem,
             filled: Cell::new(None),
-            glimpse: RefCell::new(None),
+            read_cache: RefCell::new(None),
             is_written: Cell::new(false),
             pool: RefCell::default(),
         })

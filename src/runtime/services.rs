@@ -5,7 +5,7 @@ use super::pool::{Pool, Storage};
 use super::remembered::{OneOrSet, Remembered};
 use super::session::{Session, reclaiming};
 use super::source::Source;
-use super::workspace::Abilities;
+use super::workspace::DeviceCapabilities;
 use crate::cl::{Kernel, Mem, Options, Order, Range, Result, Staging, Window, sys::*};
 use crate::types::Scalar;
 use std::rc::Rc;
@@ -16,7 +16,7 @@ const MAX_TABLE_BYTES: usize = 256 << 20;
 
 impl Session {
     pub fn check_supports(&self, scalar: Scalar) -> Result<()> {
-        if matches!(scalar, Scalar::Double | Scalar::ComplexDouble) && !self.abilities().has_doubles {
+        if matches!(scalar, Scalar::Double | Scalar::ComplexDouble) && !self.capabilities().has_doubles {
             return Err(self.device().lacks("clBuildProgram", "Float64 (cl_khr_fp64)"));
         }
         Ok(())
@@ -25,8 +25,8 @@ impl Session {
     /// For a type that the script did not name: on a device without doubles, floats stand in for them.
     pub fn supported(&self, scalar: Scalar) -> Scalar {
         match scalar {
-            Scalar::Double if !self.abilities().has_doubles => Scalar::Float,
-            Scalar::ComplexDouble if !self.abilities().has_doubles => Scalar::ComplexFloat,
+            Scalar::Double if !self.capabilities().has_doubles => Scalar::Float,
+            Scalar::ComplexDouble if !self.capabilities().has_doubles => Scalar::ComplexFloat,
             _ => scalar,
         }
     }
@@ -57,22 +57,23 @@ impl Session {
             return Ok(kernel);
         }
         // No warnings, which some compilers print; and NumPy's division and square root, where the device has them.
-        let options = if self.abilities().divides_exactly { "-w -cl-fp32-correctly-rounded-divide-sqrt" } else { "-w" };
+        let options =
+            if self.capabilities().divides_exactly { "-w -cl-fp32-correctly-rounded-divide-sqrt" } else { "-w" };
         let (source, declarations) = source();
         let (prelude, skip) = declarations.map_or((String::new(), ""), |declarations| (declarations, " -D_OPENCL_H_"));
         let (text, options) = ((prelude + &source).into_bytes(), Options::parse([options, skip].concat().as_bytes())?);
         let source = Arc::new(Source { text, options, is_self_contained: true });
-        let program = self.commons.program(self.context(), &source)?;
+        let program = self.shared.program(self.context(), &source)?;
         let kernel = Kernel::new(&program, name.as_bytes())?;
         self.workspace.kernels.borrow_mut().insert(key.into(), kernel.clone(), 1, MAX_KERNELS);
         Ok(kernel)
     }
 
     #[inline]
-    pub fn abilities(&self) -> Abilities {
-        self.workspace.abilities.get().unwrap_or_else(|| {
+    pub fn capabilities(&self) -> DeviceCapabilities {
+        self.workspace.capabilities.get().unwrap_or_else(|| {
             let device = self.device();
-            let abilities = Abilities {
+            let capabilities = DeviceCapabilities {
                 largest_group: device.max_work_group_size,
                 compute_units: device.number(CL_DEVICE_MAX_COMPUTE_UNITS) as usize,
                 parameter_space: device.number(CL_DEVICE_MAX_PARAMETER_SIZE) as usize,
@@ -84,14 +85,14 @@ impl Session {
                         .map(|name| device.number(name))
                 }),
             };
-            self.workspace.abilities.set(Some(abilities));
-            abilities
+            self.workspace.capabilities.set(Some(capabilities));
+            capabilities
         })
     }
 
     /// For a device that turns out to run less than it claims.
-    pub fn assume(&self, abilities: Abilities) {
-        self.workspace.abilities.set(Some(abilities));
+    pub fn assume(&self, capabilities: DeviceCapabilities) {
+        self.workspace.capabilities.set(Some(capabilities));
     }
 
     /// `bind` sets the arguments. A GPU's driver may find room for a buffer only at its first use, so it may run twice.
@@ -126,23 +127,23 @@ impl Session {
     }
 
     pub fn recall(&self, key: &[u8]) -> Option<Arc<OneOrSet<Remembered>>> {
-        self.commons.remembered().get(key)
+        self.shared.remembered().get(key)
     }
 
     /// Waits while another thread makes the value for `key`, or until the caller `gives_up`.
     pub fn claim(&self, key: &[u8], gives_up: impl Fn() -> bool) -> Claim {
-        self.commons.claim(key, gives_up)
+        self.shared.claim(key, gives_up)
     }
 
     /// Every command that writes the arrays must have ended.
     pub fn remember(&self, key: &[u8], arrays: OneOrSet<Remembered>, limit: usize) {
         let weight = arrays.weight();
-        self.commons.remembered().insert(key.into(), Arc::new(arrays), weight, limit);
+        self.shared.remembered().insert(key.into(), Arc::new(arrays), weight, limit);
     }
 
     /// Tells whether there was such an array.
     pub fn forget(&self, key: &[u8]) -> bool {
-        let known = self.commons.remembered().remove(key);
+        let known = self.shared.remembered().remove(key);
         self.workspace.trim();
         known
     }

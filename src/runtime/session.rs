@@ -1,8 +1,8 @@
 //! A context with its queue and its caches: what `OpenCL\Context` stands for.
 
 use super::claim::Claim;
-use super::commons::Commons;
 use super::lru::Lru;
+use super::shared::SharedContext;
 use super::source::Source;
 use super::workspace::Workspace;
 use crate::cl::{self, Context, Device, Kernel, Program, Queue, Result, sys::*};
@@ -20,7 +20,7 @@ pub struct Session {
     kernels: RefCell<Vec<Weak<Kernel>>>,
     pub(super) workspace: Workspace,
     pub queue: Rc<Queue>,
-    pub(super) commons: Arc<Commons>,
+    pub(super) shared: Arc<SharedContext>,
 }
 
 thread_local! {
@@ -31,18 +31,18 @@ thread_local! {
 
 impl Session {
     pub fn new(device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
-        Self::joining(Commons::new(&device)?, device, profiling)
+        Self::joining(SharedContext::new(&device)?, device, profiling)
     }
 
-    fn joining(commons: Arc<Commons>, device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
-        let context = Context::joining(&commons.context, device);
+    fn joining(shared: Arc<SharedContext>, device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
+        let context = Context::joining(&shared.context, device);
         let queue = Queue::new(&context, None, if profiling { CL_QUEUE_PROFILING_ENABLE } else { 0 }, &[])?;
         let session = Rc::new(Self {
             programs: RefCell::default(),
             kernels: RefCell::default(),
             workspace: Workspace::default(),
             queue,
-            commons,
+            shared,
         });
         SESSIONS.with_borrow_mut(|all| {
             all.retain(|session| session.strong_count() > 0);
@@ -60,9 +60,9 @@ impl Session {
             return Ok(session);
         }
         drop_lost();
-        let joined = Commons::kept(&device, profiling).and_then(|commons| {
+        let joined = SharedContext::kept(&device, profiling).and_then(|shared| {
             // A context that gives no queue is of no use to the next request either.
-            Self::joining(commons.clone(), device, profiling).inspect_err(|_| commons.abandon())
+            Self::joining(shared.clone(), device, profiling).inspect_err(|_| shared.abandon())
         });
         let session = joined.map_err(|error| match cl::has_lost_a_queue() {
             true => error.amend(|failure| {
@@ -77,9 +77,9 @@ impl Session {
 
     fn is_lost(&self) -> bool {
         if self.queue.is_lost() {
-            self.commons.abandon();
+            self.shared.abandon();
         }
-        self.commons.is_lost()
+        self.shared.is_lost()
     }
 
     pub fn context(&self) -> &Rc<Context> {
@@ -108,7 +108,7 @@ impl Session {
             return Ok(program);
         }
         let source = Arc::new(source);
-        let program = self.commons.program(self.context(), &source)?;
+        let program = self.shared.program(self.context(), &source)?;
         if program.is_shared() {
             let weight = (source.text.len() + source.options.weight()).max(MIN_PROGRAM_WEIGHT);
             self.programs.borrow_mut().insert(source, program.clone(), weight, PROGRAM_CACHE_WEIGHT);
@@ -149,5 +149,5 @@ pub fn end_request() {
 
 pub fn stop() {
     DEFAULTS.take();
-    Commons::drop_kept();
+    SharedContext::drop_kept();
 }

@@ -13,12 +13,12 @@ pub(super) struct Workspace {
     /// Constants that take long to compute, such as an FFT's roots of unity.
     pub tables: RefCell<Lru<Vec<u8>, Rc<Storage>>>,
     pub staging: RefCell<Option<Staging>>,
-    pub abilities: Cell<Option<Abilities>>,
+    pub capabilities: Cell<Option<DeviceCapabilities>>,
 }
 
 /// What kernels for arrays need to know of the device, asked once.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Abilities {
+pub struct DeviceCapabilities {
     pub largest_group: usize,
     pub compute_units: usize,
     pub parameter_space: usize,

@@ -3,10 +3,10 @@
 mod butterfly;
 mod plan;
 
-use crate::array::api::{Maker, Margin};
-use crate::array::graph::Operation::*;
-use crate::array::graph::shape::{self, describe};
-use crate::array::graph::{Array, dtype};
+use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::shape::{self, describe};
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::{CreateOptions, Margin};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
 use crate::types::Scalar;
@@ -46,8 +46,8 @@ impl Array {
         } else if how.real == RealSide::Input && dtype::is_complex(self.dtype) {
             return Err(dtype::unsupported("a transform of real values", self.dtype, "; use real()"));
         }
-        let (maker, half) = (Maker { session: self.session.clone(), dtype: Some(real) }, length / 2 + 1);
-        maker
+        let (creation, half) = (CreateOptions { session: self.session.clone(), dtype: Some(real) }, length / 2 + 1);
+        creation
             .check_fits(&self.resized(axis, length))
             .map_err(|error| error.map_invalid(|invalid| invalid.of("transform")))?;
         let (read, keep) = match how.real {
@@ -113,7 +113,7 @@ impl Array {
     }
 }
 
-impl Maker {
+impl CreateOptions {
     /// Those of a transform of `length` samples that are `spacing` apart, or only those that a real one keeps.
     pub fn frequencies(&self, length: usize, spacing: f64, is_half: bool) -> Result<Rc<Array>> {
         let dtype = self.check(&[length], Scalar::Double)?;
@@ -123,8 +123,8 @@ impl Maker {
             return Err(Error::value("dtype", format!("must be a float type, {} given", dtype::name(dtype))));
         }
         let steps = Array::iota(&self.session, &[if is_half { length / 2 + 1 } else { length }], &[1]);
-        let is_positive = steps.step_by(Less, Int(if is_half { length + 1 } else { length.div_ceil(2) } as i64))?;
-        let steps = is_positive.select(&steps, &steps.step_by(Subtract, Int(length as i64))?)?;
-        steps.astype(steps.widest_float())?.step_by(Multiply, Float((length as f64 * spacing).recip()))?.astype(dtype)
+        let is_positive = steps.scalar_op(Less, Int(if is_half { length + 1 } else { length.div_ceil(2) } as i64))?;
+        let steps = is_positive.select(&steps, &steps.scalar_op(Subtract, Int(length as i64))?)?;
+        steps.astype(steps.widest_float())?.scalar_op(Multiply, Float((length as f64 * spacing).recip()))?.astype(dtype)
     }
 }

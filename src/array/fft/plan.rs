@@ -1,9 +1,9 @@
 //! How a transform of some length is done: in passes of small factors, or as Bluestein's convolution.
 
 use super::butterfly;
-use crate::array::api::{Maker, Margin};
-use crate::array::engine::{Arguments, Key, flag, target_of};
-use crate::array::graph::{Array, Operation, View, dtype, shape};
+use crate::array::exec::{Arguments, Key, flag, target_of};
+use crate::array::ir::{Array, ElementwiseOp, View, dtype, shape};
+use crate::array::ops::{CreateOptions, Margin};
 use crate::array::schedule::Target;
 use crate::cl::Result;
 use crate::runtime::Storage;
@@ -70,7 +70,7 @@ impl Array {
         } else {
             parts.flat_map(|part| (part as f32).to_le_bytes()).collect()
         };
-        Maker { session: self.session.clone(), dtype: Some(dtype::complex(real)) }
+        CreateOptions { session: self.session.clone(), dtype: Some(dtype::complex(real)) }
             .of_bytes(&[bytes.len() / 2 / real.size()], &bytes)
     }
 
@@ -99,9 +99,9 @@ impl Array {
         if length == 1 {
             return self
                 .astype(dtype::complex(self.dtype))?
-                .by_parts(|part| part.step_by(Operation::Multiply, Number::Float(scale)));
+                .by_parts(|part| part.scalar_op(ElementwiseOp::Multiply, Number::Float(scale)));
         }
-        Self::adapting(&self.session, || {
+        Self::with_retry(&self.session, || {
             let target = target_of(&self.session);
             let (room, least) = tile(&target, dtype::part_of(self.dtype));
             let is_whole = length <= room / if inner == 1 && target.has_large_groups() { 1 } else { least };

@@ -1,7 +1,7 @@
 //! An array as text, laid out as NumPy prints it.
 
-use crate::array::api::Maker;
-use crate::array::graph::{Array, dtype};
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::CreateOptions;
 use crate::cl::Result;
 use crate::types::{Number, Scalar};
 use std::rc::Rc;
@@ -22,9 +22,9 @@ impl Array {
             for axis in (0..cut.len()).filter(|_| too_large) {
                 if shown.shape[axis] > 2 * edge {
                     let ends: Vec<_> = (0..edge as i64).chain(-(edge as i64)..0).collect();
-                    let maker = Maker { session: self.session.clone(), dtype: Some(Scalar::Long) };
-                    shown =
-                        shown.take(&maker.of_bytes(&[ends.len()], bytemuck::cast_slice(&ends))?, Some(axis as i64))?;
+                    let creation = CreateOptions { session: self.session.clone(), dtype: Some(Scalar::Long) };
+                    shown = shown
+                        .take(&creation.of_bytes(&[ends.len()], bytemuck::cast_slice(&ends))?, Some(axis as i64))?;
                     cut[axis] = true;
                 }
             }

@@ -1,13 +1,13 @@
 //! Arrays from and to bytes and buffers, and arrays kept across requests.
 
-use crate::array::api::{Maker, READ_WHOLE};
-use crate::array::graph::{Array, Layout, Node, View, dtype, shape::describe};
+use crate::array::ir::{Array, Layout, Node, View, dtype, shape::describe};
+use crate::array::ops::{CreateOptions, READ_WHOLE};
 use crate::cl::{Error, Mem, Order, Result, sys::CL_MEM_READ_WRITE};
 use crate::runtime::{OneOrSet, Region, Remembered, Session, Storage, reclaiming};
 use crate::types::{Lane, Number, Scalar, with_lane};
 use std::rc::Rc;
 
-impl Maker {
+impl CreateOptions {
     /// The size in bytes of an array of that shape, if the device could hold it.
     pub fn check_fits(&self, shape: &[usize]) -> Result<usize> {
         let (dtype, most) = (self.check(shape, Scalar::Float)?, self.session.device().max_allocation);
@@ -108,17 +108,17 @@ impl Array {
         if Rc::ptr_eq(&self.session, session) {
             return Ok(self.clone());
         }
-        Maker { session: session.clone(), dtype: Some(self.dtype) }.of_bytes(&self.shape, &self.download()?)
+        CreateOptions { session: session.clone(), dtype: Some(self.dtype) }.of_bytes(&self.shape, &self.download()?)
     }
 
     /// The rows from `start` on that are best computed together, for a script that looks at each in turn.
     pub fn block_of_rows(self: &Rc<Self>, start: usize) -> Result<Rc<Self>> {
         let (rows, row_size) = (self.shape[0], (self.byte_size() / self.shape[0]).max(1));
         let is_ready = self.stored().is_some_and(|view| view.layout.is_in_order(&self.shape));
-        if is_ready || row_size > Storage::GLIMPSE {
+        if is_ready || row_size > Storage::READ_CACHE_SIZE {
             return self.sliced(0, start..rows);
         }
-        let block = self.sliced(0, start..rows.min(start + 64 * Storage::GLIMPSE / row_size))?;
+        let block = self.sliced(0, start..rows.min(start + 64 * Storage::READ_CACHE_SIZE / row_size))?;
         block.in_order().map(|_| block.clone())
     }
 

@@ -1,9 +1,9 @@
 //! Counting each value's occurrences.
 
-use crate::array::api::Reduction;
-use crate::array::engine::{Arguments, GROUP, target_of};
-use crate::array::graph::dtype::{self, unsupported};
-use crate::array::graph::{Array, Operation, shape};
+use crate::array::exec::{Arguments, GROUP, target_of};
+use crate::array::ir::dtype::{self, unsupported};
+use crate::array::ir::{Array, ElementwiseOp, shape};
+use crate::array::ops::Reduction;
 use crate::cl::{Error, Result};
 use crate::types::{Number, Scalar};
 use std::rc::Rc;
@@ -38,7 +38,7 @@ impl Array {
     pub(super) fn count_into(self: &Rc<Self>, bins: usize) -> Result<Rc<Self>> {
         match self.size() {
             0 => Self::constant(&self.session, Scalar::Long, &[bins], Number::Int(0)),
-            _ => Self::adapting(&self.session, || self.count_some(bins)),
+            _ => Self::with_retry(&self.session, || self.count_some(bins)),
         }
     }
 
@@ -48,7 +48,7 @@ impl Array {
         let size = self.size();
         if size > MOST_AT_ONCE {
             let half = |range| self.sliced(0, range)?.count_into(bins);
-            return half(0..size / 2)?.step(Operation::Add, &half(size / 2..size)?);
+            return half(0..size / 2)?.binary_op(ElementwiseOp::Add, &half(size / 2..size)?);
         }
         let (session, values) = (&self.session, self.dense()?);
         let target = target_of(session);

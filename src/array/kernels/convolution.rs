@@ -2,10 +2,10 @@
 //! Small windows over single planes have the kernel of `filter` instead.
 
 use super::filter::{Filter, Windows};
-use crate::array::engine::target_of;
-use crate::array::graph::dtype::{self, is_float, is_signed};
-use crate::array::graph::shape::{self, Shape, describe};
-use crate::array::graph::{Array, Fold, Move, Operation, Pick, Step};
+use crate::array::exec::target_of;
+use crate::array::ir::dtype::{self, is_float, is_signed};
+use crate::array::ir::shape::{self, Shape, describe};
+use crate::array::ir::{Array, AxisMap, ElementwiseOp, Op, ReduceOp, ViewMap};
 use crate::cl::{Error, Result};
 use crate::types::Number;
 use smallvec::smallvec;
@@ -120,7 +120,7 @@ impl Array {
         let order = [[0, 1, 2, 4, 5].as_slice(), &depth].concat();
         let mut sums = weight.permuted(&order)?.dot(&view.permuted(&order)?, 3, factor, false)?;
         if let Some(bias) = bias {
-            sums = sums.step(Operation::Add, &bias.astype(sums.dtype)?.reshaped(&[groups, each, 1, 1])?)?;
+            sums = sums.binary_op(ElementwiseOp::Add, &bias.astype(sums.dtype)?.reshaped(&[groups, each, 1, 1])?)?;
         }
         sums.astype(dtype)?.reshaped(&shape)
     }
@@ -147,13 +147,13 @@ impl Array {
         }
         // Down first, and then across what is left.
         let (fold, working) =
-            if pool == Pool::Max { (Fold::Max, dtype) } else { (Fold::Sum, dtype::computed_as(dtype)) };
+            if pool == Pool::Max { (ReduceOp::Max, dtype) } else { (ReduceOp::Sum, dtype::computed_as(dtype)) };
         // A power of two keeps the sums of floats in range, and changes none of their digits.
         let count = size[0] as f64 * size[1] as f64;
         let is_scaled = pool == Pool::Average && is_float(self.dtype);
         let scale = if is_scaled { count.log2().ceil().exp2().recip() } else { 1.0 };
         let mut pooled = match is_scaled {
-            true => self.astype(working)?.step_by(Operation::Multiply, Number::Float(scale))?,
+            true => self.astype(working)?.scalar_op(ElementwiseOp::Multiply, Number::Float(scale))?,
             false => self.clone(),
         };
         for other in [1, 0] {
@@ -164,7 +164,7 @@ impl Array {
         }
         match pool {
             Pool::Max => Ok(pooled),
-            Pool::Average => pooled.step_by(Operation::Divide, Number::Float(count * scale))?.astype(dtype),
+            Pool::Average => pooled.scalar_op(ElementwiseOp::Divide, Number::Float(count * scale))?.astype(dtype),
         }
     }
 
@@ -197,7 +197,7 @@ impl Array {
             Mode::Same => [length / 2, (length - 1) / 2],
             Mode::Valid => [0; 2],
         });
-        let flip = Move((0..2).map(|along| Pick { start: size[along] - 1, along, step: -1 }).collect());
+        let flip = ViewMap((0..2).map(|along| AxisMap { start: size[along] - 1, along, step: -1 }).collect());
         let sliding = Sliding { stride: [1; 2], padding: Padding::Same, dilation: [1; 2] };
         let (windows, dtype) = (image.windows(size, margins, &sliding)?, self.product_type(&filter, filter.size()));
         let (weights, shape) =
@@ -260,17 +260,17 @@ impl Array {
                 back[first - 1..].rotate_right(1);
             }
             let start = |axis: usize| axis.checked_sub(first).map_or(0, |axis| windows.margins[axis][0]);
-            let inside = order.iter().enumerate().map(|(along, axis)| Pick { start: start(*axis), along, step: 1 });
+            let inside = order.iter().enumerate().map(|(along, axis)| AxisMap { start: start(*axis), along, step: 1 });
             let (whole, part): (Shape, _) = (order.iter().map(|axis| padded[*axis]).collect(), self.permuted(&order)?);
             let filled = Self::constant(&self.session, self.dtype, &whole, fill)?;
-            view = filled.updated(Move(inside.collect()), part.shape.clone(), part)?.permuted(&back)?;
+            view = filled.updated(ViewMap(inside.collect()), part.shape.clone(), part)?.permuted(&back)?;
         }
         for axis in 0..2 {
             let mut shape: Shape = view.shape.iter().copied().chain([windows.size[axis]]).collect();
             shape[first + axis] = windows.counts[axis];
             shape::check("", &shape)?;
             let step =
-                Step::Window { axis: first + axis, stride: windows.stride[axis], dilation: windows.dilation[axis] };
+                Op::Window { axis: first + axis, stride: windows.stride[axis], dilation: windows.dilation[axis] };
             view = Self::record(step, self.dtype, shape, smallvec![view])?;
         }
         Ok(view)

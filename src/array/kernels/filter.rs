@@ -1,7 +1,7 @@
 //! Small filters and pools, straight from an image that is neither padded nor unfolded.
 
-use crate::array::engine::{Arguments, target_of};
-use crate::array::graph::{Array, dtype};
+use crate::array::exec::{Arguments, target_of};
+use crate::array::ir::{Array, dtype};
 use crate::cl::Result;
 use crate::runtime::Storage;
 use crate::types::Scalar::{self, *};
@@ -96,7 +96,7 @@ impl Array {
         ]);
         arguments.indexes([strips, segments, filters, each, bias.is_some().into()]).in_groups_of_any_size();
         let run = || arguments.run(self, "filter", &[include_str!("filter.cl")], &defines, units.div_ceil(per_item));
-        Self::adapting(&self.session, run)?;
+        Self::with_retry(&self.session, run)?;
         result.astype(dtype).map(Some)
     }
 }

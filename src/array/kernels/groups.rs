@@ -1,10 +1,10 @@
 //! Sums, means and extremes of the rows of each group.
 
-use crate::array::api::Reduction;
-use crate::array::engine::{Arguments, GROUP, flag, target_of};
-use crate::array::graph::Operation::*;
-use crate::array::graph::shape::{self, describe};
-use crate::array::graph::{Array, dtype};
+use crate::array::exec::{Arguments, GROUP, flag, target_of};
+use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::shape::{self, describe};
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::Reduction;
 use crate::cl::{Error, Result};
 use crate::runtime::Storage;
 use crate::types::Number::{Float, Int};
@@ -141,7 +141,7 @@ impl Array {
         }
         let values = self.astype(given)?.reshaped(&[self.shape[0], self.size() / self.shape[0]])?;
         let job = Job { values, labels, count, how, working };
-        Self::adapting(&self.session, || job.fold())?.astype(result)?.reshaped(&shape)
+        Self::with_retry(&self.session, || job.fold())?.astype(result)?.reshaped(&shape)
     }
 
     /// A list in which each value of this one stands at its position. `positions` is a permutation.
@@ -155,7 +155,7 @@ impl Array {
         };
         let (placed, out) = Self::allocate(&self.session, self.dtype, &self.shape)?;
         if self.size() > 0 {
-            Self::adapting(&self.session, || job.pass("place", &out, None, &[], job.items_for(self.size())))?;
+            Self::with_retry(&self.session, || job.pass("place", &out, None, &[], job.items_for(self.size())))?;
         }
         Ok(placed)
     }
@@ -235,11 +235,11 @@ impl Array {
         let count = self.count_groups(labels, count)?;
         let skips_nan = skips_nan && dtype::is_inexact(self.dtype);
         let filled = |filler: f64| {
-            if skips_nan { self.applied(IsNan)?.select(&self.scalar(Float(filler))?, self) } else { Ok(self.clone()) }
+            if skips_nan { self.unary_op(IsNan)?.select(&self.scalar(Float(filler))?, self) } else { Ok(self.clone()) }
         };
         let sums = || filled(0.0)?.by_parts(|part| part.fold_groups(labels, count, Gathering::Sum));
         let sizes = || match skips_nan {
-            true => self.step(Equal, self)?.fold_groups(labels, count, Gathering::Sum),
+            true => self.binary_op(Equal, self)?.fold_groups(labels, count, Gathering::Sum),
             false => labels.count_into(count)?.expand_dims(&(1..self.shape.len() as i64).collect::<Vec<_>>()),
         };
         match reduction {
@@ -250,7 +250,7 @@ impl Array {
                 let means = filled(0.0)?.by_parts(|part| {
                     let sums = add_up(part.clone())?;
                     // Only a sum that is not finite is worth a second pass.
-                    if sums.applied(IsInf)?.applied(LogicalNot)?.is_all_true()? {
+                    if sums.unary_op(IsInf)?.unary_op(LogicalNot)?.is_all_true()? {
                         sums.over(&sizes.astype(sums.dtype)?)
                     } else {
                         part.inexact()?.means_in_range(&sizes, add_up)
@@ -280,10 +280,10 @@ impl Array {
                     } else {
                         extremes
                     };
-                    return extremes.step_by(toward, Int(bound as i64))?.astype(self.dtype);
+                    return extremes.scalar_op(toward, Int(bound as i64))?.astype(self.dtype);
                 }
                 extremes.evaluate()?;
-                if self.size() > 0 && extremes.step_by(NotEqual, Float(far))?.is_all_true()? {
+                if self.size() > 0 && extremes.scalar_op(NotEqual, Float(far))?.is_all_true()? {
                     return extremes.astype(self.dtype);
                 }
                 sizes()?.astype(Scalar::Bool)?.select(&extremes, &extremes.scalar(Float(f64::NAN))?)?.astype(self.dtype)

@@ -1,9 +1,9 @@
 //! Histograms.
 
-use crate::array::api::Operand;
-use crate::array::graph::Operation::*;
-use crate::array::graph::shape::describe;
-use crate::array::graph::{Array, dtype};
+use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::shape::describe;
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::Operand;
 use crate::cl::{Error, Result};
 use crate::types::Number::{self, Float, Int};
 use crate::types::Scalar;
@@ -48,18 +48,18 @@ impl Array {
         }
         let (table, values) = (self.listing(working, edges.iter().map(|edge| Float(*edge)))?, list.astype(working)?);
         // The nearest edge is found despite any rounding, and tells the bin exactly.
-        let scaled = values.step_by(Subtract, Float(low))?.step_by(Multiply, Float(bins as f64 / (high - low)))?;
+        let scaled = values.scalar_op(Subtract, Float(low))?.scalar_op(Multiply, Float(bins as f64 / (high - low)))?;
         let nearest = scaled
-            .step_by(Add, Float(0.5))?
+            .scalar_op(Add, Float(0.5))?
             .astype(Scalar::Int)?
-            .step_by(Maximum, Int(0))?
-            .step_by(Minimum, Int(bins as i64))?;
-        let bin = nearest.minus(&values.step(Less, &table.gathered(0, &nearest)?)?.astype(Scalar::Int)?)?;
+            .scalar_op(Maximum, Int(0))?
+            .scalar_op(Minimum, Int(bins as i64))?;
+        let bin = nearest.minus(&values.binary_op(Less, &table.gathered(0, &nearest)?)?.astype(Scalar::Int)?)?;
         let is_inside = values
-            .step_by(GreaterOrEqual, Float(edges[0]))?
-            .step(LogicalAnd, &values.step_by(LessOrEqual, Float(edges[bins]))?)?;
+            .scalar_op(GreaterOrEqual, Float(edges[0]))?
+            .binary_op(LogicalAnd, &values.scalar_op(LessOrEqual, Float(edges[bins]))?)?;
         let bin = is_inside.select(
-            &bin.step_by(Minimum, Int(bins as i64 - 1))?.step_by(Maximum, Int(0))?,
+            &bin.scalar_op(Minimum, Int(bins as i64 - 1))?.scalar_op(Maximum, Int(0))?,
             &bin.scalar(Int(bins as i64))?,
         )?;
         let narrowest = dtype::unsigned((bins.ilog2() as usize / 8 + 1).next_power_of_two());
@@ -75,7 +75,11 @@ impl Array {
                 "bins",
                 format!("must be a list of 2 edges or more, the shape {} given", describe(&edges.shape)),
             ));
-        } else if !edges.sliced(0, 1..count)?.step(GreaterOrEqual, &edges.sliced(0, 0..count - 1)?)?.is_all_true()? {
+        } else if !edges
+            .sliced(0, 1..count)?
+            .binary_op(GreaterOrEqual, &edges.sliced(0, 0..count - 1)?)?
+            .is_all_true()?
+        {
             return Err(Error::value("bins", "must rise"));
         }
         let list = Operand::Array(self.flatten()?);

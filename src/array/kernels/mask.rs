@@ -2,11 +2,11 @@
 
 use super::groups::Gathering;
 use super::scan::Merge;
-use crate::array::api::{Index, Operand};
-use crate::array::engine::{Arguments, GROUP, target_of};
-use crate::array::graph::Operation::*;
-use crate::array::graph::shape::{self, Shape, describe};
-use crate::array::graph::{Array, dtype};
+use crate::array::exec::{Arguments, GROUP, target_of};
+use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::shape::{self, Shape, describe};
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::{Index, Operand};
 use crate::array::schedule::needs_wide_index;
 use crate::cl::{Error, Result};
 use crate::types::Number::Int;
@@ -25,7 +25,7 @@ impl Array {
             return Self::constant(session, index, &[0], Int(0));
         }
         let bytes = mask.dense()?;
-        Self::adapting(session, || {
+        Self::with_retry(session, || {
             let target = target_of(session);
             let tile = target.pick(16 * GROUP, 16 << 10);
             let (tiles, tile) = (size.div_ceil(tile), tile.to_string());
@@ -50,8 +50,8 @@ impl Array {
         let positions = self.true_positions()?;
         let index = |(axis, (&length, &stride)): (usize, (&usize, &isize))| {
             let outer =
-                if stride > 1 { positions.step_by(FloorDivide, Int(stride as i64))? } else { positions.clone() };
-            let own = if axis > 0 { outer.step_by(Mod, Int(length as i64))? } else { outer };
+                if stride > 1 { positions.scalar_op(FloorDivide, Int(stride as i64))? } else { positions.clone() };
+            let own = if axis > 0 { outer.scalar_op(Mod, Int(length as i64))? } else { outer };
             Ok(own.astype(Long)?.within(Some([0, length as i64 - 1])))
         };
         self.shape.iter().zip(&shape::contiguous(&self.shape)).enumerate().map(index).collect()
@@ -120,7 +120,7 @@ impl Array {
             let order = positions.counting(positions.size());
             let order = order.astype(if needs_wide_index(order.size()) { Long } else { Scalar::Int })?;
             let last = order.fold_groups(&positions, self.shape[0], Gathering::Max)?;
-            (last.step_by(GreaterOrEqual, Int(0))?, value.gathered(0, &last.step_by(Maximum, Int(0))?)?)
+            (last.scalar_op(GreaterOrEqual, Int(0))?, value.gathered(0, &last.scalar_op(Maximum, Int(0))?)?)
         };
         column(&is_changed)?.select(&source, &rows)?.reshaped(&self.shape)
     }
@@ -152,7 +152,7 @@ impl Array {
         let (rest, mut list) = (&self.shape[1..], positions.flatten()?);
         let values = values.fitted(&[&positions.shape, rest].concat())?.reshaped(&[&[list.size()], rest].concat())?;
         if positions.bounds.get().is_none_or(|[least, _]| least < 0) {
-            list = list.astype(Long)?.step_by(Mod, Int(self.shape[0] as i64))?;
+            list = list.astype(Long)?.scalar_op(Mod, Int(self.shape[0] as i64))?;
         }
         Ok((list, values))
     }

@@ -1,7 +1,7 @@
 //! As much of a sort as a few quantiles need.
 
-use crate::array::engine::{Arguments, target_of};
-use crate::array::graph::{Array, dtype};
+use crate::array::exec::{Arguments, target_of};
+use crate::array::ir::{Array, dtype};
 use crate::cl::Result;
 use crate::os::random_seed;
 use crate::types::Scalar::ULong;

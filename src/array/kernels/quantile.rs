@@ -2,10 +2,10 @@
 
 use super::groups::Gathering;
 use super::scan::Merge;
-use crate::array::api::{Maker, Reduction};
-use crate::array::graph::Operation::*;
-use crate::array::graph::shape::{self, Shape};
-use crate::array::graph::{Array, dtype};
+use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::shape::{self, Shape};
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::{CreateOptions, Reduction};
 use crate::cl::{Error, Result};
 use crate::types::Number::{self, Float, Int};
 use crate::types::Scalar::{self, Long};
@@ -21,7 +21,8 @@ impl Array {
         let encode =
             |value| dtype::constant_bits(dtype, value).unwrap_or_default().to_le_bytes().into_iter().take(dtype.size());
         let bytes: Vec<u8> = values.into_iter().flat_map(encode).collect();
-        Maker { session: self.session.clone(), dtype: Some(dtype) }.of_bytes(&[bytes.len() / dtype.size()], &bytes)
+        CreateOptions { session: self.session.clone(), dtype: Some(dtype) }
+            .of_bytes(&[bytes.len() / dtype.size()], &bytes)
     }
 
     /// Interpolated between the two nearest values. The result's first axis runs over `fractions`.
@@ -48,13 +49,13 @@ impl Array {
         let (below, share) = if skips_nan && dtype::is_float(self.dtype) {
             let (wide, last) = (
                 self.widest_float(),
-                rows.step(Equal, &rows)?.reduce(Reduction::Sum, Some(1), true)?.step_by(Subtract, Int(1))?,
+                rows.binary_op(Equal, &rows)?.reduce(Reduction::Sum, Some(1), true)?.scalar_op(Subtract, Int(1))?,
             );
             let places = self
                 .listing(wide, fractions.iter().map(|fraction| Float(*fraction)))?
-                .times(&last.step_by(Maximum, Int(0))?.astype(wide)?)?;
-            let below = places.applied(Floor)?;
-            (below.astype(Long)?.step(Minimum, &last)?, places.minus(&below)?.astype(working)?)
+                .times(&last.scalar_op(Maximum, Int(0))?.astype(wide)?)?;
+            let below = places.unary_op(Floor)?;
+            (below.astype(Long)?.binary_op(Minimum, &last)?, places.minus(&below)?.astype(working)?)
         } else {
             let places = || fractions.iter().map(|fraction| fraction * (length - 1) as f64);
             (
@@ -65,7 +66,7 @@ impl Array {
         let below = below.broadcast_to(&[rows.shape[0], fractions.len()])?;
         let sorted = rows.partitioned(&below)?;
         let at = |places: &Rc<Self>| sorted.picked(1, places)?.astype(working);
-        let mut values = interpolated(&at(&below)?, &at(&below.step_by(Add, Int(1))?)?, &share)?;
+        let mut values = interpolated(&at(&below)?, &at(&below.scalar_op(Add, Int(1))?)?, &share)?;
         if !skips_nan {
             values = sorted.sliced(1, length - 1..length)?.unary(IsNan)?.select(&nan, &values)?;
         }
@@ -96,26 +97,26 @@ impl Array {
         let table = self.reshaped(&[self.shape[0], self.size() / self.shape[0]])?;
         let sorted = table.swapped(0, 1)?.sorted_within_groups(labels, count)?;
         // These are [columns, groups].
-        let numbers = table.step(Equal, &table)?.fold_groups(labels, count, Gathering::Sum)?.swapped(0, 1)?;
+        let numbers = table.binary_op(Equal, &table)?.fold_groups(labels, count, Gathering::Sum)?.swapped(0, 1)?;
         let sizes = labels.count_into(count)?;
         let starts = sizes.accumulate(Merge::Sum, None, None, false)?.minus(&sizes)?;
-        let last = numbers.step_by(Subtract, Int(1))?.step_by(Maximum, Int(0))?;
+        let last = numbers.scalar_op(Subtract, Int(1))?.scalar_op(Maximum, Int(0))?;
         // And these [fractions, columns, groups].
         let wide = self.widest_float();
         let listed = self.listing(wide, fractions.iter().map(|fraction| Float(*fraction)))?;
         let places = listed.expand_dims(&[1, 2])?.times(&last.astype(wide)?)?;
-        let below = places.applied(Floor)?;
+        let below = places.unary_op(Floor)?;
         let share = places.minus(&below)?.astype(working)?;
         let below = below.astype(Long)?;
         let each_fraction = sorted.broadcast_to(&[fractions.len(), sorted.shape[0], sorted.shape[1]])?;
         let at = |offsets: &Rc<Self>| {
-            let positions = offsets.step(Minimum, &last)?.plus(&starts)?;
-            each_fraction.picked(2, &positions.step_by(Minimum, Int(self.shape[0] as i64 - 1))?)?.astype(working)
+            let positions = offsets.binary_op(Minimum, &last)?.plus(&starts)?;
+            each_fraction.picked(2, &positions.scalar_op(Minimum, Int(self.shape[0] as i64 - 1))?)?.astype(working)
         };
-        let values = interpolated(&at(&below)?, &at(&below.step_by(Add, Int(1))?)?, &share)?;
-        let mut is_defined = numbers.step_by(Greater, Int(0))?;
+        let values = interpolated(&at(&below)?, &at(&below.scalar_op(Add, Int(1))?)?, &share)?;
+        let mut is_defined = numbers.scalar_op(Greater, Int(0))?;
         if !skips_nan {
-            is_defined = is_defined.step(LogicalAnd, &numbers.step(Equal, &sizes)?)?;
+            is_defined = is_defined.binary_op(LogicalAnd, &numbers.binary_op(Equal, &sizes)?)?;
         }
         let values = is_defined.select(&values, &nan)?.astype(result)?.swapped(1, 2)?.reshaped(&shape)?;
         // The sorted copy can go.
@@ -146,5 +147,5 @@ fn check_fractions(fractions: &[f64]) -> Result<()> {
 /// That share of the way from `low` to `high`. An infinity counts only where it has a share.
 fn interpolated(low: &Rc<Array>, high: &Rc<Array>, share: &Rc<Array>) -> Result<Rc<Array>> {
     let between = low.times(&share.scalar(Int(1))?.minus(share)?)?.plus(&high.times(share)?)?;
-    share.step_by(Equal, Int(0))?.step(LogicalOr, &low.step(Equal, high)?)?.select(low, &between)
+    share.scalar_op(Equal, Int(0))?.binary_op(LogicalOr, &low.binary_op(Equal, high)?)?.select(low, &between)
 }

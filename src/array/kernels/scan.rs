@@ -1,9 +1,9 @@
 //! Running folds: each segment's total first, then each segment's scan from the total of those before it.
 
-use crate::array::api::{Operand, check_expression};
-use crate::array::codegen::custom_function;
-use crate::array::engine::{Arguments, GROUP, flag, target_of};
-use crate::array::graph::{Array, Custom, Shape, dtype, shape};
+use crate::array::backend::opencl::codegen::custom_function;
+use crate::array::exec::{Arguments, GROUP, flag, target_of};
+use crate::array::ir::{Array, Custom, Shape, dtype, shape};
+use crate::array::ops::{Operand, check_expression};
 use crate::cl::{Error, Result};
 use crate::types::{Number, Scalar};
 use std::rc::Rc;
@@ -135,7 +135,7 @@ impl Array {
             return Ok(running);
         }
         let values = self.around(axis)?;
-        Self::adapting(&self.session, || values.scan_middle(dtype, merge, false))?.reshaped(&self.shape)
+        Self::with_retry(&self.session, || values.scan_middle(dtype, merge, false))?.reshaped(&self.shape)
     }
 
     /// The axis stays, with a length of 1.
@@ -145,7 +145,7 @@ impl Array {
             return self.filled_like(&shape, Number::Int(0));
         }
         while values.shape[1] > 1 {
-            values = Self::adapting(&self.session, || values.scan_middle(self.dtype, merge, true))?;
+            values = Self::with_retry(&self.session, || values.scan_middle(self.dtype, merge, true))?;
         }
         values.reshaped(&shape)
     }

@@ -2,11 +2,11 @@
 
 use super::groups::Gathering;
 use super::scan::Merge;
-use crate::array::api::{Comparable, Operand, Reduction};
-use crate::array::engine::{Arguments, flag, target_of};
-use crate::array::graph::Operation::*;
-use crate::array::graph::shape::describe;
-use crate::array::graph::{Array, dtype};
+use crate::array::exec::{Arguments, flag, target_of};
+use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::shape::describe;
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::{Comparable, Operand, Reduction};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Bool, Float, Int};
 use crate::types::Scalar::{self, Long, ULong};
@@ -47,7 +47,7 @@ impl Array {
                 let (common, end) = if signed_side == 0 { (Long, length as i64) } else { (ULong, 0) };
                 let bits = queries.typed(session, Long)?;
                 let places = self.search_sorted(&Operand::Array(bits.astype(common)?), is_right, sorter)?;
-                return bits.step_by(Less, Int(0))?.select(&places.scalar(Int(end))?, &places);
+                return bits.scalar_op(Less, Int(0))?.select(&places.scalar(Int(end))?, &places);
             }
         };
         if dtype::is_complex(common) {
@@ -62,7 +62,7 @@ impl Array {
         }
         let (list, asked, (places, out)) =
             (sorted.dense()?, queries.dense()?, Self::allocate(session, Long, &queries.shape)?);
-        Self::adapting(session, || {
+        Self::with_retry(session, || {
             let (turns, each) = target_of(session).pick(("1", 1), ("32", 32 * 16));
             let defines = [("TYPE", working.name()), ("IS_RIGHT", flag(is_right)), ("TURNS", turns)];
             let mut arguments = Arguments::counting(length.max(queries.size()));
@@ -87,7 +87,7 @@ impl Array {
                 // Equal bits are equal values where the highest bit is clear, and nowhere else.
                 let bits = self.astype(Long)?;
                 let has_bits = bits.is_in(&Operand::Array(members.typed(&self.session, Long)?))?;
-                return has_bits.step(LogicalAnd, &bits.step_by(GreaterOrEqual, Int(0))?);
+                return has_bits.binary_op(LogicalAnd, &bits.scalar_op(GreaterOrEqual, Int(0))?);
             }
         };
         let (values, members) = (self.astype(common)?, members.typed(&self.session, common)?.flatten()?);
@@ -97,20 +97,22 @@ impl Array {
             return members
                 .unstack(0)?
                 .iter()
-                .try_fold(none, |found, member| found.step(LogicalOr, &values.step(Equal, member)?));
+                .try_fold(none, |found, member| found.binary_op(LogicalOr, &values.binary_op(Equal, member)?));
         } else if dtype::is_complex(common) {
-            return values.expand_dims(&[-1])?.step(Equal, &members)?.reduce(Reduction::Any, Some(-1), false);
+            return values.expand_dims(&[-1])?.binary_op(Equal, &members)?.reduce(Reduction::Any, Some(-1), false);
         } else if let Some((least, span)) = members.narrow_range(self.size() + members.size())? {
             let is_member = members.offsets_from(&least)?.count_into(span)?.astype(Scalar::Bool)?;
             is_member.evaluate()?;
             let offsets = values.offsets_from(&least)?;
             let is_inside = values
-                .step(GreaterOrEqual, &least)?
-                .step(LogicalAnd, &offsets.step_by(LessOrEqual, Int(span as i64 - 1))?)?;
-            return is_inside.step(LogicalAnd, &is_member.gathered(0, &offsets)?);
+                .binary_op(GreaterOrEqual, &least)?
+                .binary_op(LogicalAnd, &offsets.scalar_op(LessOrEqual, Int(span as i64 - 1))?)?;
+            return is_inside.binary_op(LogicalAnd, &is_member.gathered(0, &offsets)?);
         }
         let sorted = members.sort(0, false)?;
-        sorted.gathered(0, &sorted.search_sorted(&Operand::Array(values.clone()), false, None)?)?.step(Equal, &values)
+        sorted
+            .gathered(0, &sorted.search_sorted(&Operand::Array(values.clone()), false, None)?)?
+            .binary_op(Equal, &values)
     }
 
     /// For integers that lie close enough together to be counted in a table: the least, and the table's length.
@@ -132,7 +134,7 @@ impl Array {
     /// The distinct values in rising order, and then the wanted parts. NaNs come last.
     pub fn unique(self: &Rc<Self>, wanted: UniqueParts, nan_is_equal: bool) -> Result<Vec<Rc<Self>>> {
         let (list, size) = (self.flatten()?, self.size());
-        let before = |mask: &Rc<Self>| mask.accumulate(Merge::Sum, None, None, false)?.step_by(Subtract, Int(1));
+        let before = |mask: &Rc<Self>| mask.accumulate(Merge::Sum, None, None, false)?.scalar_op(Subtract, Int(1));
         let mut parts = Vec::new();
         let mut add = |is_wanted: bool, part: &dyn Fn() -> Result<Rc<Self>>| {
             is_wanted.then(part).transpose().map(|part| parts.extend(part))
@@ -154,16 +156,16 @@ impl Array {
         }
         // Complex values with a NaN in either part must all sort to the end.
         let list = match list.parts().filter(|_| nan_is_equal) {
-            Some(_) => list.applied(IsNan)?.select(&list.scalar(Float(f64::NAN))?, &list)?,
+            Some(_) => list.unary_op(IsNan)?.select(&list.scalar(Float(f64::NAN))?, &list)?,
             None => list,
         };
         let order = (wanted.indices || wanted.inverse).then(|| list.argsort(0, false)).transpose()?;
         let sorted = order.as_ref().map_or_else(|| list.sort(0, false), |order| list.gathered(0, order))?;
         sorted.evaluate()?;
         let (earlier, later) = (sorted.sliced(0, 0..size.saturating_sub(1))?, sorted.sliced(0, size.min(1)..size)?);
-        let mut differs = later.step(NotEqual, &earlier)?;
+        let mut differs = later.binary_op(NotEqual, &earlier)?;
         if nan_is_equal {
-            differs = differs.step(LogicalAnd, &earlier.step(Equal, &earlier)?)?;
+            differs = differs.binary_op(LogicalAnd, &earlier.binary_op(Equal, &earlier)?)?;
         }
         let is_first = Self::concat(&[differs.filled_like(&[size.min(1)], Bool(true))?, differs], 0)?;
         let starts = is_first.true_positions()?;

@@ -1,8 +1,8 @@
 //! Stable sorting: a bitonic network for rows that fit in fast memory, and a radix sort for longer ones.
 
 use super::scan::Merge;
-use crate::array::engine::{Arguments, GROUP, target_of};
-use crate::array::graph::{Array, dtype, shape};
+use crate::array::exec::{Arguments, GROUP, target_of};
+use crate::array::ir::{Array, dtype, shape};
 use crate::cl::{Error, Result};
 use crate::runtime::Storage;
 use crate::types::Number;
@@ -12,7 +12,7 @@ use std::rc::Rc;
 const DIGITS: usize = 256;
 
 #[derive(Clone, Copy)]
-pub(super) struct Wanted<'a> {
+pub(super) struct SortOptions<'a> {
     pub is_descending: bool,
     pub values: bool,
     pub positions: bool,
@@ -39,8 +39,8 @@ impl Array {
             return if positions { Ok(order) } else { self.picked(along, &order) };
         }
         let [sorted] = self.by_rows(self.sorted_axis(axis)?, |rows| {
-            let wanted = Wanted { is_descending, values: !positions, positions, keep: rows.shape[1], among: None };
-            let [values, order] = Self::adapting(&self.session, || rows.sort_rows(wanted))?;
+            let wanted = SortOptions { is_descending, values: !positions, positions, keep: rows.shape[1], among: None };
+            let [values, order] = Self::with_retry(&self.session, || rows.sort_rows(wanted))?;
             Ok([if positions { order } else { values }])
         })?;
         Ok(sorted)
@@ -61,7 +61,7 @@ impl Array {
     }
 
     /// A matrix's sorted rows and their positions. What is not wanted is empty.
-    pub(super) fn sort_rows(self: &Rc<Self>, wanted: Wanted) -> Result<[Rc<Self>; 2]> {
+    pub(super) fn sort_rows(self: &Rc<Self>, wanted: SortOptions) -> Result<[Rc<Self>; 2]> {
         let (session, [rows, length]) = (&self.session, [self.shape[0], self.shape[1]]);
         let result = |is_wanted: bool, dtype, length| match is_wanted {
             true => Self::allocate(session, dtype, &[rows, length]).map(|(array, storage)| (array, Some(storage))),
@@ -82,8 +82,8 @@ impl Array {
         self.by_radix(&source, &out, wanted)?;
         let (sorted, (none, _)) = (sorted.sliced(1, 0..wanted.keep)?, result(false, Long, 0)?);
         Ok(match wanted {
-            Wanted { positions: false, .. } => [sorted, none],
-            Wanted { values: false, .. } => [none, sorted.within(bounds)],
+            SortOptions { positions: false, .. } => [sorted, none],
+            SortOptions { values: false, .. } => [none, sorted.within(bounds)],
             _ => [self.picked(1, &sorted)?, sorted.within(bounds)],
         })
     }
@@ -112,7 +112,7 @@ impl Array {
         }
     }
 
-    fn by_network(&self, values: &Storage, [sorted, positions]: [&Storage; 2], wanted: Wanted) -> Result<()> {
+    fn by_network(&self, values: &Storage, [sorted, positions]: [&Storage; 2], wanted: SortOptions) -> Result<()> {
         let (target, [rows, pitch], tile) =
             (target_of(&self.session), [self.shape[0], self.shape[1]], self.network_size());
         let chunks = wanted.among.map(|(chunks, _)| chunks.dense()).transpose()?;
@@ -152,7 +152,7 @@ impl Array {
         arguments.run(self, "sort_rows", &files, &defines, rows.div_ceil(per_group) * target.group)
     }
 
-    fn by_radix(&self, values: &Rc<Storage>, out: &Rc<Storage>, wanted: Wanted) -> Result<()> {
+    fn by_radix(&self, values: &Rc<Storage>, out: &Rc<Storage>, wanted: SortOptions) -> Result<()> {
         let (target, session, [rows, length]) =
             (target_of(&self.session), &self.session, [self.shape[0], self.shape[1]]);
         let passes = self.dtype.size();

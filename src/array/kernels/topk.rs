@@ -3,10 +3,10 @@
 //! A row is cut into chunks. Its k largest values lie in the k chunks with the largest maxima, so one pass over memory
 //! leaves two far shorter problems of the same kind.
 
-use super::sort::Wanted;
-use crate::array::api::{Blocks, Reduction};
-use crate::array::engine::target_of;
-use crate::array::graph::{Array, Operation, dtype};
+use super::sort::SortOptions;
+use crate::array::exec::target_of;
+use crate::array::ir::{Array, ElementwiseOp, dtype};
+use crate::array::ops::{Blocks, Reduction};
 use crate::cl::{Error, Result};
 use crate::types::Number;
 use std::rc::Rc;
@@ -22,7 +22,7 @@ impl Array {
         {
             return blocks.best(axis, |part| part.topk(k.min(part.shape[axis]), axis as i64));
         }
-        self.by_rows(axis, |rows| Self::adapting(&self.session, || rows.largest(k, true)))
+        self.by_rows(axis, |rows| Self::with_retry(&self.session, || rows.largest(k, true)))
     }
 
     /// As `topk`, but NaN comes after every number.
@@ -32,19 +32,19 @@ impl Array {
         }
         let along = self.sorted_axis(axis)?;
         let least = self.scalar(Number::Float(f64::NEG_INFINITY))?;
-        let [values, positions] = self.applied(Operation::IsNan)?.select(&least, self)?.topk(k, axis)?;
-        if values.step(Operation::Greater, &least)?.is_all_true()? {
+        let [values, positions] = self.unary_op(ElementwiseOp::IsNan)?.select(&least, self)?.topk(k, axis)?;
+        if values.binary_op(ElementwiseOp::Greater, &least)?.is_all_true()? {
             return Ok([values, positions]);
         }
         // A row has run out of greater numbers, and only a sort puts its -INF before its NaN.
-        let positions = self.applied(Operation::Negative)?.argsort(axis, false)?.sliced(along, 0..k)?;
+        let positions = self.unary_op(ElementwiseOp::Negative)?.argsort(axis, false)?.sliced(along, 0..k)?;
         Ok([self.picked(along, &positions)?, positions])
     }
 
     /// The `k` smallest values, smallest first, and their positions. NaN comes after every number.
     pub fn bottomk(self: &Rc<Self>, k: usize, axis: i64) -> Result<[Rc<Self>; 2]> {
         self.sorted_axis(axis)?;
-        let reversal = if dtype::is_float(self.dtype) { Operation::Negative } else { Operation::BitwiseNot };
+        let reversal = if dtype::is_float(self.dtype) { ElementwiseOp::Negative } else { ElementwiseOp::BitwiseNot };
         let [values, positions] = self.unary(reversal)?.topk_of_numbers(k, axis)?;
         Ok([values.unary(reversal)?, positions])
     }
@@ -56,7 +56,7 @@ impl Array {
         // A lone work-group sorts four short rows sooner than one that is four times as long.
         let is_latency = target.is_gpu && rows < target.compute_units && k < 32 && length > self.network_size();
         let network = self.network_size().min(if is_latency { 1024 } else { usize::MAX });
-        let wanted = Wanted { is_descending: true, values, positions: true, keep: k, among: None };
+        let wanted = SortOptions { is_descending: true, values, positions: true, keep: k, among: None };
         // So little is sorted in the time of the further launches.
         let is_little = length <= network && self.size() <= if target.is_gpu { 1 << 20 } else { 1 << 12 };
         if k == 0 || is_little || length < 12 * k {
@@ -70,19 +70,20 @@ impl Array {
         let chunks = self.sliced(1, 0..whole * chunk)?.reshaped(&[rows, whole, chunk])?;
         let [_, best] = chunks.reduce(Reduction::Max, Some(2), false)?.largest(k, false)?;
         if (k + 1) * chunk <= network {
-            return self.sort_rows(Wanted { among: Some((&best, chunk)), ..wanted });
+            return self.sort_rows(SortOptions { among: Some((&best, chunk)), ..wanted });
         }
         let best = best.sort(1, false)?;
         // The candidates keep their order, and the row's last few, which fill no chunk, are always among them.
         let position = |candidate: &Rc<Self>, shape: &[usize]| {
-            let slot = candidate.step_by(Operation::ShiftRight, Number::Int(chunk.ilog2().into()))?;
-            let own = best.picked(1, &slot.step_by(Operation::Minimum, Number::Int(k as i64 - 1))?.broadcast(shape))?;
-            let is_listed = slot.step_by(Operation::Less, Number::Int(k as i64))?;
+            let slot = candidate.scalar_op(ElementwiseOp::ShiftRight, Number::Int(chunk.ilog2().into()))?;
+            let own =
+                best.picked(1, &slot.scalar_op(ElementwiseOp::Minimum, Number::Int(k as i64 - 1))?.broadcast(shape))?;
+            let is_listed = slot.scalar_op(ElementwiseOp::Less, Number::Int(k as i64))?;
             let start = is_listed.select(&own, &own.scalar(Number::Int(whole as i64))?)?;
             start
-                .step(Operation::Subtract, &slot)?
-                .step_by(Operation::Multiply, Number::Int(chunk as i64))?
-                .step(Operation::Add, candidate)
+                .binary_op(ElementwiseOp::Subtract, &slot)?
+                .scalar_op(ElementwiseOp::Multiply, Number::Int(chunk as i64))?
+                .binary_op(ElementwiseOp::Add, candidate)
         };
         let shape = [rows, k * chunk + length % chunk];
         let candidates = self.picked(1, &position(&Self::iota(session, &shape[1..], &[1]), &shape)?)?;

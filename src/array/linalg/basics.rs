@@ -1,8 +1,8 @@
 //! The parts of linear algebra that are plain arithmetic.
 
-use crate::array::api::{Maker, Reducing, Reduction};
-use crate::array::graph::shape::describe;
-use crate::array::graph::{Array, dtype};
+use crate::array::ir::shape::describe;
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::{CreateOptions, ReduceOptions, Reduction};
 use crate::cl::{Error, Result};
 use crate::types::Scalar;
 use host_linalg::Vectors;
@@ -51,13 +51,17 @@ impl Array {
             (square, bits) = (square.by(&square)?, bits >> 1);
         }
         power.map_or_else(
-            || Maker { session: self.session.clone(), dtype: Some(dtype) }.eye(n, n, 0)?.broadcast_to(&self.shape),
+            || {
+                CreateOptions { session: self.session.clone(), dtype: Some(dtype) }
+                    .eye(n, n, 0)?
+                    .broadcast_to(&self.shape)
+            },
             Ok,
         )
     }
 
     pub fn trace(self: &Rc<Self>, offset: i64, dtype: Option<Scalar>) -> Result<Rc<Self>> {
-        self.diagonal(offset)?.reduced(Reduction::Sum, Reducing { axes: Some(&[-1]), dtype, ..Default::default() })
+        self.diagonal(offset)?.reduced(Reduction::Sum, ReduceOptions { axes: Some(&[-1]), dtype, ..Default::default() })
     }
 
     pub fn outer(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {

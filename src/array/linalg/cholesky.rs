@@ -2,9 +2,9 @@
 
 use super::host;
 use super::singular::{INDEFINITE, check_each};
-use crate::array::api::Reduction;
-use crate::array::engine::{Arguments, target_of};
-use crate::array::graph::{Array, Operation::*};
+use crate::array::exec::{Arguments, target_of};
+use crate::array::ir::{Array, ElementwiseOp::*};
+use crate::array::ops::Reduction;
 use crate::cl::Result;
 use crate::types::Number::Int;
 use std::rc::Rc;
@@ -21,9 +21,9 @@ impl Array {
             return host::cholesky(self);
         }
         let factors =
-            Self::adapting(&self.session, || self.stacked()?.astype(self.working_type())?.cholesky_in_panels())?;
-        let is_definite = factors.diagonal(0)?.step_by(Greater, Int(0))?.reduce(Reduction::All, Some(1), false)?;
-        check_each(&is_definite.applied(LogicalNot)?, self.batch(), INDEFINITE)?;
+            Self::with_retry(&self.session, || self.stacked()?.astype(self.working_type())?.cholesky_in_panels())?;
+        let is_definite = factors.diagonal(0)?.scalar_op(Greater, Int(0))?.reduce(Reduction::All, Some(1), false)?;
+        check_each(&is_definite.unary_op(LogicalNot)?, self.batch(), INDEFINITE)?;
         factors.astype(self.statistic_type())?.unstacked(self.batch())
     }
 
@@ -31,7 +31,7 @@ impl Array {
         let (count, n, out) = (self.shape[0], self.shape[1], self.filled_like(&self.shape, Int(0))?.copy()?);
         let factors = Self::of_storage(&self.session, self.dtype, &self.shape, out.clone());
         // A cast is cheap to fuse into each panel, but a pending product would be computed each time.
-        if self.pending_product().is_some() {
+        if self.pending_matmul_size().is_some() {
             self.evaluate()?;
         }
         let (width, rows) = target_of(&self.session).pick((64, 32), (32, 128));

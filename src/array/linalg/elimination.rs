@@ -2,11 +2,11 @@
 
 use super::host;
 use super::singular::{Eliminated, SINGULAR, check_each, tolerance};
-use crate::array::api::{Maker, Reduction};
-use crate::array::engine::{Arguments, GROUP, target_of};
-use crate::array::graph::Operation::*;
-use crate::array::graph::shape::{self, describe};
-use crate::array::graph::{Array, dtype};
+use crate::array::exec::{Arguments, GROUP, target_of};
+use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::shape::{self, describe};
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::{CreateOptions, Reduction};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
 use crate::types::Scalar;
@@ -59,14 +59,14 @@ impl Array {
 
     pub fn inverse(self: &Rc<Self>) -> Result<Rc<Self>> {
         let n = self.square_size()?;
-        self.solve(&Maker { session: self.session.clone(), dtype: Some(self.dtype) }.eye(n, n, 0)?)
+        self.solve(&CreateOptions { session: self.session.clone(), dtype: Some(self.dtype) }.eye(n, n, 0)?)
     }
 
     /// The determinant's sign, and the logarithm of its magnitude.
     pub fn log_determinant(self: &Rc<Self>) -> Result<[Rc<Self>; 2]> {
         let (pivots, result) = (self.pivots()?, self.statistic_type());
-        let sign = pivots.applied(Sign)?.reduce(Reduction::Product, Some(-1), false)?;
-        let size = pivots.unary(Absolute)?.applied(Log)?.reduce(Reduction::Sum, Some(-1), false)?;
+        let sign = pivots.unary_op(Sign)?.reduce(Reduction::Product, Some(-1), false)?;
+        let size = pivots.unary(Absolute)?.unary_op(Log)?.reduce(Reduction::Sum, Some(-1), false)?;
         Ok([sign.plus(&sign.scalar(Int(0))?)?.astype(result)?, size.astype(dtype::part_of(result))?])
     }
 
@@ -74,11 +74,11 @@ impl Array {
         let pivots = self.pivots()?;
         let product = pivots.reduce(Reduction::Product, Some(-1), false)?;
         // Part of the product may have left the type's range, though all of it does not.
-        let sign = pivots.applied(Sign)?.reduce(Reduction::Product, Some(-1), false)?;
-        let size = pivots.unary(Absolute)?.applied(Log)?.reduce(Reduction::Sum, Some(-1), false)?.applied(Exp)?;
-        let is_plain = product.applied(IsFinite)?.step(LogicalAnd, &product.astype(Scalar::Bool)?)?;
+        let sign = pivots.unary_op(Sign)?.reduce(Reduction::Product, Some(-1), false)?;
+        let size = pivots.unary(Absolute)?.unary_op(Log)?.reduce(Reduction::Sum, Some(-1), false)?.unary_op(Exp)?;
+        let is_plain = product.unary_op(IsFinite)?.binary_op(LogicalAnd, &product.astype(Scalar::Bool)?)?;
         is_plain
-            .select(&product, &sign.by_parts(|sign| sign.times(&size)?.step_by(Add, Int(0)))?)?
+            .select(&product, &sign.by_parts(|sign| sign.times(&size)?.scalar_op(Add, Int(0)))?)?
             .astype(self.statistic_type())
     }
 
@@ -95,7 +95,7 @@ impl Array {
         }
         // llvmpipe cuts a work-item's loops short.
         let is_brief = sides.shape[2] <= 2 * SMALL;
-        Self::adapting(&self.session, || match self.shape[1] {
+        Self::with_retry(&self.session, || match self.shape[1] {
             ..=SMALL if is_brief && !dtype::is_complex(self.dtype) => self.eliminate_small(sides),
             _ if self.is_factored_on_host() => host::eliminate(self, sides),
             _ => self.eliminate_in_blocks(sides),
@@ -141,7 +141,7 @@ impl Array {
         self.astype(working)?.swapped(1, 2)?.store(&buffers[0].0.sliced(1, 0..n)?.view()?)?;
         sides.astype(working)?.swapped(1, 2)?.store(&buffers[0].0.sliced(1, n..width)?.view()?)?;
         let largest =
-            |axis| buffers[0].0.sliced(1, 0..n)?.applied(Absolute)?.reduce(Reduction::Max, Some(axis), false)?.copy();
+            |axis| buffers[0].0.sliced(1, 0..n)?.unary_op(Absolute)?.reduce(Reduction::Max, Some(axis), false)?.copy();
         let (row_scales, column_scales) = (largest(1)?, largest(2)?);
         let ((pivots, diagonal), moves) =
             (Self::allocate(session, working, &[count, n])?, session.allocate(count * 16 * PANEL)?);
@@ -194,9 +194,11 @@ impl Array {
         }
         let [rows, columns] =
             [row_scales.clone(), column_scales].map(|scales| Self::of_storage(session, working, &[count, n], scales));
-        let limit = rows.step(Minimum, &columns)?.step_by(Multiply, Float(tolerance(working, n)))?;
-        let is_weak =
-            pivots.applied(Absolute)?.step(LessOrEqual, &limit)?.step(LogicalAnd, &limit.applied(IsFinite)?)?;
+        let limit = rows.binary_op(Minimum, &columns)?.scalar_op(Multiply, Float(tolerance(working, n)))?;
+        let is_weak = pivots
+            .unary_op(Absolute)?
+            .binary_op(LessOrEqual, &limit)?
+            .binary_op(LogicalAnd, &limit.unary_op(IsFinite)?)?;
         Ok(Eliminated {
             solutions: solutions.swapped(1, 2)?,
             pivots,

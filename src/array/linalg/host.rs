@@ -1,8 +1,8 @@
 //! Batches of matrices on their way to the host's factorizations, and back.
 
 use super::singular::{Eliminated, INDEFINITE, matrix_error, tolerance};
-use crate::array::api::Maker;
-use crate::array::graph::{Array, dtype};
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::CreateOptions;
 use crate::cl::{Error, Result};
 use crate::types::Scalar;
 use host_linalg::{Complex, Matrix, Spectrum, Vectors};
@@ -34,7 +34,7 @@ fn download(array: &Rc<Array>) -> Result<impl Iterator<Item = Matrix> + use<>> {
 
 /// One result for each matrix of a batch.
 struct Found {
-    maker: Maker,
+    creation: CreateOptions,
     dtype: Scalar,
     shape: Vec<usize>,
     bytes: Vec<u8>,
@@ -45,7 +45,12 @@ impl Found {
         let real = dtype::part_of(given.working_type());
         let dtype = if is_complex { dtype::complex(real) } else { real };
         let shape = [&[given.batch().iter().product()], shape].concat();
-        Self { maker: Maker { session: given.session.clone(), dtype: Some(dtype) }, dtype, shape, bytes: Vec::new() }
+        Self {
+            creation: CreateOptions { session: given.session.clone(), dtype: Some(dtype) },
+            dtype,
+            shape,
+            bytes: Vec::new(),
+        }
     }
 
     fn like(given: &Array, shape: &[usize]) -> Self {
@@ -65,8 +70,10 @@ impl Found {
     /// Empty matrices are not factored: the identity does for them.
     fn upload(self) -> Result<Rc<Array>> {
         match self.shape[..] {
-            [_, rows, columns] if self.bytes.is_empty() => self.maker.eye(rows, columns, 0)?.broadcast_to(&self.shape),
-            _ => self.maker.of_bytes(&self.shape, &self.bytes),
+            [_, rows, columns] if self.bytes.is_empty() => {
+                self.creation.eye(rows, columns, 0)?.broadcast_to(&self.shape)
+            }
+            _ => self.creation.of_bytes(&self.shape, &self.bytes),
         }
     }
 }
@@ -137,7 +144,7 @@ pub(super) fn eliminate(array: &Rc<Array>, sides: &Rc<Array>) -> Result<Eliminat
         pivots.push(&own.values);
     }
     let is_singular =
-        Maker { session: array.session.clone(), dtype: Some(Scalar::Bool) }.of_bytes(&[flags.len()], &flags)?;
+        CreateOptions { session: array.session.clone(), dtype: Some(Scalar::Bool) }.of_bytes(&[flags.len()], &flags)?;
     Ok(Eliminated { solutions: solutions.upload()?, pivots: pivots.upload()?, is_singular })
 }
 

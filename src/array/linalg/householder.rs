@@ -1,10 +1,10 @@
 //! The QR factorization, by blocks of Householder reflections. A tall matrix is first cut into a batch of short ones.
 
 use super::host;
-use crate::array::api::{Maker, Margin, Reduction};
-use crate::array::engine::{Arguments, target_of};
-use crate::array::graph::Operation::*;
-use crate::array::graph::{Array, dtype};
+use crate::array::exec::{Arguments, target_of};
+use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::{CreateOptions, Margin, Reduction};
 use crate::cl::Result;
 use crate::types::Number::Int;
 use host_linalg::Vectors;
@@ -24,23 +24,23 @@ impl Array {
     /// For stacked matrices. The factors have the working type.
     pub(super) fn factor_qr(self: &Rc<Self>, vectors: Vectors) -> Result<Factors> {
         let (working, [count, rows, columns]) = (self.working_type(), [self.shape[0], self.shape[1], self.shape[2]]);
-        let (maker, kept) =
-            (Maker { session: self.session.clone(), dtype: Some(working) }, vectors.count(rows, columns));
+        let (creation, kept) =
+            (CreateOptions { session: self.session.clone(), dtype: Some(working) }, vectors.count(rows, columns));
         self.check_room_for(vectors)?;
         if self.size() == 0 {
-            let q = maker.eye(rows, kept, 0)?.broadcast_to(&[count, rows, kept])?;
-            return Ok(((vectors != Vectors::None).then_some(q), maker.full(&[count, kept, columns], Int(0))?));
+            let q = creation.eye(rows, kept, 0)?.broadcast_to(&[count, rows, kept])?;
+            return Ok(((vectors != Vectors::None).then_some(q), creation.full(&[count, kept, columns], Int(0))?));
         } else if self.is_factored_on_host() {
             return host::qr(self, vectors);
         }
         self.evaluate()?;
-        let reflect = |matrices: Rc<Self>| Self::adapting(&self.session, || matrices.reflect_tall(vectors));
+        let reflect = |matrices: Rc<Self>| Self::with_retry(&self.session, || matrices.reflect_tall(vectors));
         if dtype::computed_as(self.statistic_type()) != working {
             return reflect(self.astype(working)?);
         }
         // The squares of the values must stay in range.
-        let largest = self.astype(working)?.applied(Absolute)?.reduce(Reduction::Max, Some(1), true)?;
-        let scales = largest.step_by(Greater, Int(0))?.select(&largest, &largest.scalar(Int(1))?)?;
+        let largest = self.astype(working)?.unary_op(Absolute)?.reduce(Reduction::Max, Some(1), true)?;
+        let scales = largest.scalar_op(Greater, Int(0))?.select(&largest, &largest.scalar(Int(1))?)?;
         scales.evaluate()?;
         let (q, r) = reflect(self.astype(working)?.over(&scales)?)?;
         Ok((q, r.times(&scales)?))
@@ -98,8 +98,8 @@ impl Array {
             }
             reflections.extend((vectors != Vectors::None).then_some((v, coupling)));
         }
-        let maker = Maker { session: session.clone(), dtype: Some(self.dtype) };
-        let eye = |rows, columns| maker.eye(rows, columns, 0)?.broadcast_to(&[count, rows, columns]);
+        let creation = CreateOptions { session: session.clone(), dtype: Some(self.dtype) };
+        let eye = |rows, columns| creation.eye(rows, columns, 0)?.broadcast_to(&[count, rows, columns]);
         let mut q = eye(kept - least, rows - least)?;
         while let Some((v, coupling)) = reflections.pop() {
             let (size, height) = (v.shape[1], v.shape[2]);

@@ -12,9 +12,9 @@ mod spectra;
 pub use basics::MatrixNorm;
 pub use host_linalg::Vectors;
 
-use crate::array::engine::{Arguments, flag, target_of};
-use crate::array::graph::shape::{Shape, describe};
-use crate::array::graph::{Array, dtype};
+use crate::array::exec::{Arguments, flag, target_of};
+use crate::array::ir::shape::{Shape, describe};
+use crate::array::ir::{Array, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Scalar;
 use std::ops::Range;

@@ -1,8 +1,8 @@
 //! How the device's and the host's factorizations tell that a matrix has none, and say so.
 
-use crate::array::api::Reduction;
-use crate::array::graph::shape::{contiguous, describe};
-use crate::array::graph::{Array, dtype};
+use crate::array::ir::shape::{contiguous, describe};
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::Reduction;
 use crate::cl::{Error, Result};
 use crate::types::Scalar;
 use std::rc::Rc;

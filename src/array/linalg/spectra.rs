@@ -1,10 +1,10 @@
 //! Singular values and eigenvalues, and what follows from them.
 
 use super::host;
-use crate::array::api::{Maker, Operand, Reduction};
-use crate::array::graph::Array;
-use crate::array::graph::Operation::*;
-use crate::array::graph::dtype::{self, FloatLimits};
+use crate::array::ir::Array;
+use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::dtype::{self, FloatLimits};
+use crate::array::ops::{CreateOptions, Operand, Reduction};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
 use crate::types::Scalar;
@@ -18,9 +18,10 @@ fn epsilon(dtype: Scalar) -> f64 {
 impl Array {
     /// For stacked matrices.
     pub(super) fn check_room_for(&self, vectors: Vectors) -> Result<()> {
-        let (rows, maker) = (self.shape[1], Maker { session: self.session.clone(), dtype: Some(self.working_type()) });
+        let (rows, creation) =
+            (self.shape[1], CreateOptions { session: self.session.clone(), dtype: Some(self.working_type()) });
         let is_huge = rows.saturating_mul(rows).saturating_mul(64) > crate::os::memory_room();
-        if vectors == Vectors::All && (is_huge || maker.check_fits(&[self.shape[0], rows, rows]).is_err()) {
+        if vectors == Vectors::All && (is_huge || creation.check_fits(&[self.shape[0], rows, rows]).is_err()) {
             let advice = "pass fullMatrices: false to svd(), or the mode \"reduced\" to qr()";
             return Err(Error::value(
                 "",
@@ -74,7 +75,7 @@ impl Array {
     fn significant(self: &Rc<Self>, tolerance: &Operand) -> Result<Rc<Self>> {
         let tolerance = tolerance.typed(&self.session, self.dtype)?.expand_dims(&[-1])?;
         let last = self.shape.len() - 1;
-        self.step(Greater, &self.sliced(last, 0..self.shape[last].min(1))?.times(&tolerance)?)
+        self.binary_op(Greater, &self.sliced(last, 0..self.shape[last].min(1))?.times(&tolerance)?)
     }
 
     pub fn rank(self: &Rc<Self>, tolerance: Option<&Operand>) -> Result<Rc<Self>> {
@@ -87,7 +88,7 @@ impl Array {
         let factors = self.stacked()?.factor_svd(Vectors::Reduced)?;
         let [u, values, v] = [0, 1, 2].map(|number| factors[number].unstacked(self.batch()));
         let (values, v) = (values?, v?.adjoint()?);
-        let inverses = values.significant(tolerance)?.select(&values.applied(Reciprocal)?, &values.scalar(Int(0))?)?;
+        let inverses = values.significant(tolerance)?.select(&values.unary_op(Reciprocal)?, &values.scalar(Int(0))?)?;
         Ok([v.by_parts(|part| part.times(&inverses.expand_dims(&[-2])?))?, u?.adjoint()?])
     }
 
@@ -127,13 +128,13 @@ impl Array {
         // A small element on the diagonal shows a low rank, and would make the inverse fail. Large ones prove nothing.
         let sizes = self.diagonal(0)?.unary(Absolute)?;
         let largest = self.vector_norm(Some(&[-2, -1]), false, f64::INFINITY)?.expand_dims(&[-1])?;
-        if !sizes.step(Greater, &largest.step_by(Multiply, Float(epsilon(self.dtype).sqrt()))?)?.is_all_true()? {
+        if !sizes.binary_op(Greater, &largest.scalar_op(Multiply, Float(epsilon(self.dtype).sqrt()))?)?.is_all_true()? {
             return Ok(false);
         }
         // The Frobenius norms of a matrix and its inverse bound its largest and its smallest singular value.
         let norm = |matrices: &Rc<Self>| matrices.vector_norm(Some(&[-2, -1]), false, 2.0);
         let condition = norm(self)?.times(&norm(&self.inverse()?)?)?;
-        condition.times(&tolerance.typed(&self.session, condition.dtype)?)?.step_by(Less, Int(1))?.is_all_true()
+        condition.times(&tolerance.typed(&self.session, condition.dtype)?)?.scalar_op(Less, Int(1))?.is_all_true()
     }
 
     /// The values, and the vectors if they are wanted. A Hermitian matrix is read from its lower triangle.

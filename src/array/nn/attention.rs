@@ -1,10 +1,10 @@
 //! Scaled dot-product attention, in one kernel that meets the keys a tile at a time and never holds all scores.
 
-use crate::array::api::Reduction;
-use crate::array::engine::{Arguments, GROUP, flag, target_of};
-use crate::array::graph::Operation::*;
-use crate::array::graph::shape::{self, Shape, describe};
-use crate::array::graph::{Array, View, dtype};
+use crate::array::exec::{Arguments, GROUP, flag, target_of};
+use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::shape::{self, Shape, describe};
+use crate::array::ir::{Array, View, dtype};
+use crate::array::ops::Reduction;
 use crate::array::schedule::Hardware;
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
@@ -15,7 +15,7 @@ use std::rc::Rc;
 const MAX_DEPTH: usize = 256;
 const MAX_TENSOR_DEPTH: usize = 128;
 
-pub struct Attending {
+pub struct AttentionOptions {
     /// Bools that let a key take part, or numbers that are added to its score.
     pub mask: Option<Rc<Array>>,
     pub is_causal: bool,
@@ -33,7 +33,7 @@ struct Job {
 
 impl Array {
     /// This array has the queries.
-    pub fn attention(self: &Rc<Self>, keys: &Rc<Self>, values: &Rc<Self>, how: Attending) -> Result<Rc<Self>> {
+    pub fn attention(self: &Rc<Self>, keys: &Rc<Self>, values: &Rc<Self>, how: AttentionOptions) -> Result<Rc<Self>> {
         let (batch, shared) = self.attention_batches(keys, values)?;
         let ([queries, depth], [count, width]) = (self.matrix_size()?, values.matrix_size()?);
         let (scores, shape) = ([&batch[..], &[queries, count]].concat(), [&batch[..], &[queries, width]].concat());
@@ -80,7 +80,7 @@ impl Array {
         ];
         let mask = how.mask.map(|mask| arranged(mask, &batch, [queries, count])).transpose()?;
         let job = Job { operands, mask, is_causal: how.is_causal, scale };
-        Self::adapting(&self.session, || job.run())?.reshaped(&shape)?.astype(result)
+        Self::with_retry(&self.session, || job.run())?.reshaped(&shape)?.astype(result)
     }
 
     /// The leading axes of the result, and those of the keys and the values.
@@ -137,7 +137,7 @@ impl Job {
         let (name, files, rows, unit): (_, &[&'static str], _, _) = match (has_tensor_cores, target.is_gpu) {
             (true, _) => (
                 "attend_on_tensor_cores",
-                &[include_str!("../codegen/ptx.cl"), include_str!("attention_tensor.cl")],
+                &[include_str!("../backend/opencl/codegen/ptx.cl"), include_str!("attention_tensor.cl")],
                 128,
                 16,
             ),
@@ -192,7 +192,7 @@ impl Job {
             let own = first..queries.min(first + rows);
             let products =
                 grouped(q.sliced(2, own.clone())?)?.matmul(&k.with_axis(2)?.swapped(3, 4)?, Some(working), false);
-            let mut scores = products?.step_by(Multiply, Float(self.scale))?;
+            let mut scores = products?.scalar_op(Multiply, Float(self.scale))?;
             let barred = scores.scalar(Float(f64::NEG_INFINITY))?;
             if let Some(mask) = &self.mask {
                 let mask = grouped(mask.sliced(2, own.clone())?)?;
@@ -203,11 +203,12 @@ impl Job {
                 };
             }
             if self.is_causal {
-                let is_seen = q.counting(keys).step(LessOrEqual, &q.counting(queries).sliced(0, own)?.with_axis(1)?)?;
+                let is_seen =
+                    q.counting(keys).binary_op(LessOrEqual, &q.counting(queries).sliced(0, own)?.with_axis(1)?)?;
                 scores = is_seen.select(&scores, &barred)?;
             }
             scores.evaluate()?;
-            let is_blind = scores.reduce(Reduction::Max, Some(-1), true)?.step(Equal, &barred)?;
+            let is_blind = scores.reduce(Reduction::Max, Some(-1), true)?.binary_op(Equal, &barred)?;
             let weights = is_blind.select(&scores.scalar(Int(0))?, &scores.softmax(-1, false)?)?;
             weights.evaluate()?;
             let mixed = weights.matmul(&v.with_axis(2)?, Some(working), false)?;

@@ -1,9 +1,9 @@
 //! Linear layers, activations and norms. Short floats are computed as floats, and rounded once.
 
-use crate::array::api::{Reducing, Reduction};
-use crate::array::graph::Operation::*;
-use crate::array::graph::shape::{self, describe};
-use crate::array::graph::{Array, dtype};
+use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::shape::{self, describe};
+use crate::array::ir::{Array, dtype};
+use crate::array::ops::{ReduceOptions, Reduction};
 use crate::cl::{Error, Result};
 use crate::types::Number::{self, Float, Int};
 use crate::types::Scalar;
@@ -83,22 +83,22 @@ impl Array {
     }
 
     pub fn relu(self: &Rc<Self>) -> Result<Rc<Self>> {
-        self.widened("relu()", None).and_then(|_| self.step_by(Maximum, Int(0)))
+        self.widened("relu()", None).and_then(|_| self.scalar_op(Maximum, Int(0)))
     }
 
     pub fn activated(self: &Rc<Self>, activation: Activation) -> Result<Rc<Self>> {
         let (result, x) = self.widened("an activation", None)?;
         let gate = match activation {
-            Activation::Silu => x.applied(Sigmoid)?,
+            Activation::Silu => x.unary_op(Sigmoid)?,
             Activation::Gelu => {
-                let signed = x.step_by(Multiply, Float(FRAC_1_SQRT_2))?.applied(Erf)?;
-                signed.step_by(Multiply, Float(0.5))?.step_by(Add, Float(0.5))?
+                let signed = x.scalar_op(Multiply, Float(FRAC_1_SQRT_2))?.unary_op(Erf)?;
+                signed.scalar_op(Multiply, Float(0.5))?.scalar_op(Add, Float(0.5))?
             }
             // (1 + tanh(u)) / 2 is the sigmoid of 2u.
             Activation::TanhGelu => {
                 let slope = 2.0 * FRAC_2_PI.sqrt();
-                let factor = x.times(&x)?.step_by(Multiply, Float(0.044715 * slope))?.step_by(Add, Float(slope))?;
-                x.times(&factor)?.applied(Sigmoid)?
+                let factor = x.times(&x)?.scalar_op(Multiply, Float(0.044715 * slope))?.scalar_op(Add, Float(slope))?;
+                x.times(&factor)?.unary_op(Sigmoid)?
             }
         };
         x.times(&gate)?.astype(result)
@@ -111,9 +111,9 @@ impl Array {
             return x.astype(result);
         }
         let shifted = x.minus(&x.reduce(Reduction::Max, Some(axis), true)?)?;
-        let powers = shifted.applied(Exp)?;
+        let powers = shifted.unary_op(Exp)?;
         let total = powers.reduce(Reduction::Sum, Some(axis), true)?;
-        if is_logarithm { shifted.minus(&total.applied(Log)?)? } else { powers.over(&total)? }.astype(result)
+        if is_logarithm { shifted.minus(&total.unary_op(Log)?)? } else { powers.over(&total)? }.astype(result)
     }
 
     /// Over as many of the last axes as the parameters have. Without `is_centred` it is the root mean square's norm.
@@ -124,13 +124,15 @@ impl Array {
         affine.check(&self.shape[rank - count..])?;
         let (result, mut x) = self.widened("a norm", affine.weight.as_ref().or(affine.bias.as_ref()))?;
         let axes: Vec<_> = (-(count as i64)..0).collect();
-        let how = Reducing { axes: Some(&axes), keepdims: true, ..Default::default() };
+        let how = ReduceOptions { axes: Some(&axes), keepdims: true, ..Default::default() };
         if is_centred {
             x = x.minus(&x.reduced(Reduction::Mean, how)?)?;
         }
         x = x.times(&x.inverse_root_mean_square(how, affine.eps_for(dtype::computed_as(result))?)?)?;
         for (operation, parameter) in [(Multiply, &affine.weight), (Add, &affine.bias)] {
-            x = parameter.as_ref().map_or(Ok(x.clone()), |parameter| x.step(operation, &parameter.astype(x.dtype)?))?;
+            x = parameter
+                .as_ref()
+                .map_or(Ok(x.clone()), |parameter| x.binary_op(operation, &parameter.astype(x.dtype)?))?;
         }
         x.astype(result)
     }
@@ -144,8 +146,8 @@ impl Array {
         let shape = [channels, &vec![1; self.shape.len() - 2]].concat();
         let along = |list: &Rc<Self>| list.reshaped(&shape)?.astype(x.dtype);
         let weight = affine.weight.as_ref().map_or_else(|| x.scalar(Int(1)), along)?;
-        let scale =
-            weight.over(&along(variance)?.step_by(Add, affine.eps_for(dtype::computed_as(result))?)?.applied(Sqrt)?)?;
+        let scale = weight
+            .over(&along(variance)?.scalar_op(Add, affine.eps_for(dtype::computed_as(result))?)?.unary_op(Sqrt)?)?;
         let scaled = x.minus(&along(mean)?)?.times(&scale)?;
         affine.bias.as_ref().map_or(Ok(scaled.clone()), |bias| scaled.plus(&along(bias)?))?.astype(result)
     }

@@ -4,6 +4,6 @@ mod attention;
 mod layers;
 mod resize;
 
-pub use attention::Attending;
+pub use attention::AttentionOptions;
 pub use layers::{Activation, Affine};
 pub use resize::Interpolation;

@@ -1,7 +1,7 @@
 //! Resizing signals, images and volumes, one axis after the other, as weighted sums of gathered pixels.
 
-use crate::array::api::Maker;
-use crate::array::graph::{Array, shape::describe};
+use crate::array::ir::{Array, shape::describe};
+use crate::array::ops::CreateOptions;
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
 use crate::types::Scalar;
@@ -61,7 +61,8 @@ impl Array {
         } else {
             self.widened("interpolate()", None)?
         };
-        Maker { session: self.session.clone(), dtype: Some(result) }.check(&[leading, size].concat(), result)?;
+        CreateOptions { session: self.session.clone(), dtype: Some(result) }
+            .check(&[leading, size].concat(), result)?;
         for (axis, to) in (leading.len()..).zip(size.iter().copied()).filter(|(axis, to)| self.shape[*axis] != *to) {
             let from = self.shape[axis];
             if how == Interpolation::Nearest {

@@ -20,7 +20,7 @@ pub(super) struct Blocking {
     pub core: Core,
     /// That of the rows and that of the columns, and whether its memory runs along the depth.
     pub factors: [(Id, bool); 2],
-    pub is_turned: bool,
+    pub is_transposed: bool,
     pub streams_rows: bool,
 }
 
@@ -44,18 +44,18 @@ impl Blocking {
         let streams_rows = !target.is_gpu
             && near.min(far) <= 32
             && near.max(far).min(body.turns(&body.reduced)) >= 64
-            && is_deep(body, long, edge);
-        let is_turned =
+            && is_k_major(body, long, edge);
+        let is_transposed =
             if streams_rows { far < near } else { near < far && near <= if target.is_gpu { 16 } else { 11 } };
-        if runs_down != is_turned {
+        if runs_down != is_transposed {
             std::mem::swap(&mut rows, &mut columns);
             factors.reverse();
         }
-        let factors = [(factors[0], &rows), (factors[1], &columns)].map(|(id, edge)| (id, is_deep(body, id, edge)));
+        let factors = [(factors[0], &rows), (factors[1], &columns)].map(|(id, edge)| (id, is_k_major(body, id, edge)));
         let levels = [columns, rows, class(&|id| first[id] && second[id]), body.reduced.clone()];
         let (lengths, core) =
             (levels.each_ref().map(|loops| body.turns(loops)), Core::Cpu(Registers { rows: 1, vectors: 1 }));
-        let blocking = Self { levels, lengths, spans: [1; 4], chunk: 1, core, factors, is_turned, streams_rows };
+        let blocking = Self { levels, lengths, spans: [1; 4], chunk: 1, core, factors, is_transposed, streams_rows };
         let (factor, sum) = (body.values[factors[0].0].1, body.values[dot].1);
         if !target.is_gpu {
             return blocking.for_cpu(target, factor, sum);
@@ -84,11 +84,11 @@ impl Blocking {
         let Work { factor, sum, .. } = *work;
         let [columns, rows, batch, depth] = self.lengths;
         let choices = rows_for(target, work).into_iter().flat_map(|row| {
-            let ([height, width], slab) = (row.tile.edges(), row.tile.slab(factor));
+            let ([height, width], k_tile) = (row.tile.edges(), row.tile.k_tile(factor));
             let tiles = rows.div_ceil(height) * columns.div_ceil(width) * batch;
             let filling = (1..=8).map(move |times| times * target.compute_units / tiles);
             (1..=4).chain(filling).map(move |parts| {
-                let span = depth.div_ceil(parts.max(depth.div_ceil(LONGEST_SUM))).next_multiple_of(slab);
+                let span = depth.div_ceil(parts.max(depth.div_ceil(LONGEST_SUM))).next_multiple_of(k_tile);
                 let parts = depth.div_ceil(span);
                 let merging = if parts > 1 { 10_000 + parts * batch * rows * columns * sum.size() / 1000 } else { 0 };
                 (row.estimate(target, tiles * parts, span, work) + merging as f64, row.tile, span)
@@ -96,7 +96,7 @@ impl Blocking {
         });
         let (_, tile, span) = choices.min_by(|a, b| a.0.total_cmp(&b.0))?;
         (self.core, self.chunk, self.spans) =
-            (Core::Gpu(tile), tile.slab(factor), [tile.edges()[1], tile.edges()[0], 1, span]);
+            (Core::Gpu(tile), tile.k_tile(factor), [tile.edges()[1], tile.edges()[0], 1, span]);
         Some(self)
     }
 
@@ -148,7 +148,7 @@ impl Blocking {
 }
 
 /// Whether a factor's neighbours in memory lie along the depth, in runs that are worth reading so.
-fn is_deep(body: &Body, factor: Id, edge: &[Id]) -> bool {
+fn is_k_major(body: &Body, factor: Id, edge: &[Id]) -> bool {
     let loads = body.main_loads([factor]);
     let Some((at, along)) = loads.first().zip(body.reduced.last()) else { return false };
     let step = |id: &Id| at.factor(*id).unsigned_abs().wrapping_sub(1);

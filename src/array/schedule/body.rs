@@ -1,7 +1,7 @@
 //! One kernel's work as loops over values. Moves are gone: they have sunk into the indexes of the loads.
 
 use super::affine::Affine;
-use crate::array::graph::{Fold, Function, Summand};
+use crate::array::ir::{Function, ReduceOp, Summand};
 use crate::types::Scalar;
 use smallvec::{SmallVec, smallvec};
 
@@ -27,7 +27,7 @@ pub enum Value<At, N> {
     /// Pairs of a clamp and a value; the value of the clamp that changes nothing.
     Choose(SmallVec<[[Id; 2]; 4]>),
     /// Over all reduced loops.
-    Reduce(Fold, SmallVec<[Id; 3]>),
+    Reduce(ReduceOp, SmallVec<[Id; 3]>),
     /// One part of a reduction's state.
     State(Id, usize),
 }
@@ -170,7 +170,7 @@ impl Body {
     /// The product that is to be computed in tiles, what it adds up, and its two factors.
     pub fn dot(&self) -> Option<(Id, Summand, [Id; 2])> {
         self.live().find_map(|(id, value, _)| match value {
-            Value::Reduce(Fold::Dot(summand), factors) => Some((id, *summand, [factors[0], factors[1]])),
+            Value::Reduce(ReduceOp::Dot(summand), factors) => Some((id, *summand, [factors[0], factors[1]])),
             _ => None,
         })
     }
@@ -186,7 +186,7 @@ impl Body {
         for operation in summand.operations() {
             operands = smallvec![self.push(Value::Map(Function::Table(*operation), operands), dtype)];
         }
-        self.values[id].0 = Value::Reduce(Fold::Sum, smallvec![operands[0]]);
+        self.values[id].0 = Value::Reduce(ReduceOp::Sum, smallvec![operands[0]]);
     }
 
     /// Runs each list of loops, outermost first, as one, and gives their counters.

@@ -5,7 +5,7 @@ use super::body::{Access, Body, Id, Store, Value, in_memory_order};
 use super::keep::Keep;
 use super::snapshot::{Kind, Memory, Set, Snapshot, Vertex};
 use super::target::needs_wide_index;
-use crate::array::graph::{Axes, Fold, Function, Layout, Step, Strides, Summand, shape};
+use crate::array::ir::{Axes, Function, Layout, Op, ReduceOp, Strides, Summand, shape};
 use smallvec::{SmallVec, smallvec};
 
 /// These bound the time that a kernel takes to compile.
@@ -65,7 +65,7 @@ impl Fuser<'_> {
             |memory: &Memory| Layout { offset: 0, strides: memory.strides.clone() }.is_in_order(&root.shape);
         // To write a reshaped array in C order is to write its source so, with simpler loops.
         let is_reshape =
-            matches!(root.kind, Kind::Step(Step::Reshape)) && destination.is_none_or(|(_, to)| is_in_order(to));
+            matches!(root.kind, Kind::Op(Op::Reshape)) && destination.is_none_or(|(_, to)| is_in_order(to));
         let subject = if is_reshape { usize::from(root.operands[0]) } else { self.root };
         let (shape, computed) = (&self.graph.vertices[subject].shape, vec![0.0; self.root + 1]);
         let mut progress = Progress {
@@ -184,7 +184,7 @@ impl Progress<'_> {
                 let at = Affine::number(layout.offset as i64).plus(&Affine::dot(&index, &layout.strides), 1);
                 self.body.push(Value::Iota(at), vertex.dtype)
             }
-            (_, Kind::Step(step)) => {
+            (_, Kind::Op(step)) => {
                 self.count(number, step, &index)?;
                 let is_within = self.is_within;
                 self.step(number, step, &index).map_err(|obstacle| match obstacle {
@@ -201,20 +201,20 @@ impl Progress<'_> {
     }
 
     /// Objects to a dear vertex whose elements would be computed more than once, or whose code would be written often.
-    fn count(&mut self, number: usize, step: &Step, index: &[Affine]) -> Result<(), Obstacle> {
+    fn count(&mut self, number: usize, step: &Op, index: &[Affine]) -> Result<(), Obstacle> {
         let Body { kept, reduced, .. } = &self.body;
         let is_outer = !reduced.is_empty() && self.body.loops_of(index).iter().all(|id| kept.contains(id));
         let turns = self.body.turns(kept) as f64 * if is_outer { 1.0 } else { self.body.turns(reduced) as f64 };
         self.computed[number] += self.share * turns;
         let is_repeated = self.computed[number] > 1.5 * self.given.graph.vertices[number].size() as f64;
         let copies = 1 + self.seen.iter().filter(|(other, ..)| *other == number).count();
-        if !is_repeated && copies <= 2 || matches!(step, Step::Move(_) | Step::Window { .. }) {
+        if !is_repeated && copies <= 2 || matches!(step, Op::View(_) | Op::Window { .. }) {
             return Ok(());
         }
         // A reduction decides for itself, and what follows from it is computed once for a row.
         let cost = self.given.graph.cost(number, self.given.stored);
         let is_cheap = cost.arithmetic * copies.max(2) <= 2 * CHEAP_ARITHMETIC && cost.traffic <= CHEAP_TRAFFIC;
-        let is_cheap = is_cheap && (copies <= 2 || !matches!(step, Step::Concat { .. }));
+        let is_cheap = is_cheap && (copies <= 2 || !matches!(step, Op::Concat { .. }));
         // But within a product, one with a vector too, each would take a kernel, where a softmax or a norm takes one.
         let is_factor = self.is_within && (self.dot.is_some() || is_repeated);
         let stays = (is_cheap || cost.reductions > 0) && !(is_factor && cost.reductions > 1);
@@ -225,34 +225,34 @@ impl Progress<'_> {
         self.value(operand, index[index.len() - self.given.graph.vertices[operand].shape.len()..].into())
     }
 
-    fn step(&mut self, number: usize, step: &Step, index: &Index) -> Result<Id, Obstacle> {
+    fn step(&mut self, number: usize, step: &Op, index: &Index) -> Result<Id, Obstacle> {
         let vertices = &self.given.graph.vertices;
         let (vertex, first) = (&vertices[number], usize::from(vertices[number].operands[0]));
         match *step {
-            Step::Map(ref function) => {
+            Op::Map(ref function) => {
                 let operands =
                     vertex.operands().map(|operand| self.broadcast(operand, index)).collect::<Result<_, _>>()?;
                 Ok(self.body.push(Value::Map(function.clone(), operands), vertex.dtype))
             }
-            Step::Move(ref picks) => {
+            Op::View(ref picks) => {
                 let picked = picks.0.iter().map(|pick| match pick.step {
                     0 => Affine::number(pick.start as i64),
                     step => Affine::number(pick.start as i64).plus(&index[pick.along], step as i64),
                 });
                 self.value(first, picked.collect())
             }
-            Step::Reshape => {
+            Op::Reshape => {
                 let flat = Affine::dot(index, &shape::contiguous(&vertex.shape));
                 let index = self.body.unflatten(&flat, &vertices[first].shape);
                 self.value(first, index)
             }
-            Step::Window { axis, stride, dilation } => {
+            Op::Window { axis, stride, dilation } => {
                 let (within, index) = index.split_last().expect("a window has an axis");
                 let mut index = Index::from(index);
                 index[axis] = Affine::default().plus(&index[axis], stride as i64).plus(within, dilation as i64);
                 self.value(first, index)
             }
-            Step::Gather { axis, is_along } => {
+            Op::Gather { axis, is_along } => {
                 let positions = usize::from(vertex.operands[1]);
                 let own = axis..axis + if is_along { 1 } else { vertices[positions].shape.len() };
                 let given = self.value(positions, if is_along { index.clone() } else { index[own.clone()].into() })?;
@@ -260,7 +260,7 @@ impl Progress<'_> {
                     Affine::variable(self.body.variable(Value::Position(given, vertices[first].shape[axis])));
                 self.value(first, [&index[..axis], &[position], &index[own.end..]].concat().into())
             }
-            Step::Concat { axis } => {
+            Op::Concat { axis } => {
                 let (mut parts, mut start, share) = (SmallVec::new(), 0, self.share);
                 for operand in vertex.operands() {
                     let (length, mut inner) = (vertices[operand].shape[axis], index.clone());
@@ -274,8 +274,8 @@ impl Progress<'_> {
                 self.share = share;
                 Ok(self.body.push(Value::Choose(parts), vertex.dtype))
             }
-            Step::Reduce { fold, axes } => self.reduce(number, fold, axes, index),
-            Step::Dot { axes, summand } => self.dot(number, axes, summand, index),
+            Op::Reduce { fold, axes } => self.reduce(number, fold, axes, index),
+            Op::Matmul { axes, summand } => self.dot(number, axes, summand, index),
         }
     }
 
@@ -287,7 +287,7 @@ impl Progress<'_> {
             // A norm that came first, as a residual, is stored whole rather than reduction by reduction.
             let Fuser { graph, stored, .. } = self.given;
             let is_norm = |seen: &usize| {
-                matches!(vertices[*seen].kind, Kind::Step(Step::Map(_)))
+                matches!(vertices[*seen].kind, Kind::Op(Op::Map(_)))
                     && !stored.has(*seen)
                     && graph.cost(*seen, *stored).reductions > 1
             };
@@ -307,7 +307,7 @@ impl Progress<'_> {
         }
         self.dot = Some(number);
         let factors = self.within(vertex, &inner)?;
-        let id = self.body.push(Value::Reduce(Fold::Dot(summand), factors), vertex.dtype);
+        let id = self.body.push(Value::Reduce(ReduceOp::Dot(summand), factors), vertex.dtype);
         self.reductions.push((id, number));
         Ok(self.body.push(Value::State(id, 0), vertex.dtype))
     }
@@ -326,7 +326,7 @@ impl Progress<'_> {
         operands
     }
 
-    fn reduce(&mut self, number: usize, fold: Fold, axes: Axes, index: &Index) -> Result<Id, Obstacle> {
+    fn reduce(&mut self, number: usize, fold: ReduceOp, axes: Axes, index: &Index) -> Result<Id, Obstacle> {
         let vertices = &self.given.graph.vertices;
         let (vertex, whole) = (&vertices[number], &vertices[usize::from(vertices[number].operands[0])].shape);
         let is_looped = |axis: &usize| axes.has(*axis) && whole[*axis] > 1;
@@ -349,7 +349,7 @@ impl Progress<'_> {
         let inner: Index = inner.collect();
         let operands = self.within(vertex, &inner)?;
         let (state_fold, parts) = match fold {
-            Fold::Sums { count, .. } => (Fold::Sum, count),
+            ReduceOp::Sums { count, .. } => (ReduceOp::Sum, count),
             _ => (fold, operands.len()),
         };
         // Over one element, that is the final state.
@@ -361,7 +361,7 @@ impl Progress<'_> {
             used.for_each(|part| results[part] = self.body.push(Value::State(id, part), vertex.dtype));
         }
         Ok(match fold {
-            Fold::Sums { finish, .. } => self.body.push(Value::Map(Function::Table(finish), results), vertex.dtype),
+            ReduceOp::Sums { finish, .. } => self.body.push(Value::Map(Function::Table(finish), results), vertex.dtype),
             _ => results[parts - 1],
         })
     }
@@ -393,8 +393,8 @@ impl Fuser<'_> {
             if !uses(user, behind.with(last)) {
                 continue;
             }
-            let is_like = matches!(vertices[user].kind, Kind::Step(Step::Map(_)))
-                && vertices[user].size() == vertices[vertex].size();
+            let is_like =
+                matches!(vertices[user].kind, Kind::Op(Op::Map(_))) && vertices[user].size() == vertices[vertex].size();
             if !is_like || [subject, self.root].contains(&user) || self.keep.always.has(last) {
                 break;
             }

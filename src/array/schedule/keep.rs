@@ -14,7 +14,7 @@ pub(super) struct Keep {
 
 impl Snapshot {
     /// How many times as much it costs to compute a vertex as to read it.
-    fn dearness(&self, vertex: usize, leaves: Set) -> f64 {
+    fn recompute_cost(&self, vertex: usize, leaves: Set) -> f64 {
         let Cost { arithmetic, traffic, .. } = self.cost(vertex, leaves);
         let dtype = self.vertices[vertex].dtype;
         // Doubles take twice as long to compute, as they do to read.
@@ -27,11 +27,11 @@ impl Snapshot {
         let mut keep = Keep::default();
         let below_root = self.vertices[..self.vertices.len() - 1].iter().enumerate();
         for (number, vertex) in below_root.filter(|(_, vertex)| !matches!(vertex.hold, Hold::None | Hold::Dropped)) {
-            let dearness = self.dearness(number, keep.if_free);
+            let recompute_cost = self.recompute_cost(number, keep.if_free);
             // A loop's variable, whose graph would be longer and so need a new kernel at each turn.
             let grows = self.reach(number, keep.if_free).iter().any(|other| self.vertices[other].hold == Hold::Dropped);
             // Most variables are never used again, so the first time only the dearest are worth the write.
-            if grows || dearness > if vertex.hold == Hold::Held { 4.0 } else { 1.3 } {
+            if grows || recompute_cost > if vertex.hold == Hold::Held { 4.0 } else { 1.3 } {
                 keep.if_free = keep.if_free.with(number);
                 if grows || vertex.hold == Hold::Overdue {
                     keep.always = keep.always.with(number);
@@ -46,8 +46,7 @@ impl Snapshot {
         let (inside, rest) = (self.reach(part, stored), self.reach(self.vertices.len() - 1, stored.with(part)));
         let users = rest.iter().filter(|vertex| !inside.has(*vertex) && !stored.has(*vertex));
         let shared = users.flat_map(|user| self.vertices[user].operands()).filter(|vertex| inside.has(*vertex));
-        let pending =
-            shared.filter(|vertex| *vertex != part && self.vertices[*vertex].is_step() && !stored.has(*vertex));
-        pending.filter(|vertex| self.dearness(*vertex, stored) > 3.0).fold(Set::default(), Set::with)
+        let pending = shared.filter(|vertex| *vertex != part && self.vertices[*vertex].is_op() && !stored.has(*vertex));
+        pending.filter(|vertex| self.recompute_cost(*vertex, stored) > 3.0).fold(Set::default(), Set::with)
     }
 }

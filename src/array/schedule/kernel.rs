@@ -10,13 +10,13 @@ use smallvec::SmallVec;
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Form {
     /// Nothing is reduced.
-    Each,
+    Elementwise,
     /// `x` is reduced, as the rows of a matrix are.
-    Along,
+    RowReduce,
     /// `y` is reduced, as the columns are.
-    Across,
+    ColumnReduce,
     /// What follows a product of matrices, or one of its factors. A template has the loops.
-    Product,
+    Matmul,
 }
 
 /// A kernel's `Value::Loop`s, in the order of their numbers.
@@ -92,33 +92,33 @@ pub struct Kernel {
     /// Each after those that it needs.
     pub lines: Vec<Line>,
     pub outputs: Vec<Output>,
-    pub product: Option<Box<Product>>,
+    pub matmul: Option<Box<Matmul>>,
 }
 
 #[derive(Debug, Hash)]
-pub struct Product {
+pub struct Matmul {
     pub core: Core,
     /// That of the rows, and that of the columns.
-    pub factors: [Factor; 2],
+    pub factors: [MatmulOperand; 2],
     /// Whether results are neighbours in memory down a column.
-    pub is_turned: bool,
+    pub is_transposed: bool,
     /// Whether many rows meet a few columns, so that a CPU waits for the rows' memory.
     pub streams_rows: bool,
 }
 
 /// How to get a vector of one operand. Its `x` and `y` are the depth and the edge, which is the rows or the columns.
 #[derive(Debug, Hash)]
-pub struct Factor {
+pub struct MatmulOperand {
     /// Its parameters are in the product's kernel.
     pub kernel: Kernel,
     pub value: Id,
     /// Whether memory runs along the depth.
-    pub is_deep: bool,
+    pub is_k_major: bool,
     /// Whether each load is one vector or one number.
     pub is_packed: bool,
 }
 
-impl Factor {
+impl MatmulOperand {
     pub fn dtype(&self) -> Scalar {
         self.kernel.lines[self.value].dtype
     }
@@ -134,10 +134,10 @@ impl Kernel {
     /// logarithm of a group's work-items along `x`; or such numbers for a product, whose depth is `k`.
     pub fn sizes(&self) -> impl Iterator<Item = &'static str> {
         match self.form {
-            Form::Product => {
+            Form::Matmul => {
                 "length_x length_y length_z length_k span_x span_y span_z span_k tiles_x tiles_y parts chunk"
             }
-            Form::Across if !self.target.is_gpu => {
+            Form::ColumnReduce if !self.target.is_gpu => {
                 "length_x length_y span_x span_y tiles_x by_x by_x_shift tiles_y by_y by_y_shift shift length_z span_z"
             }
             _ => "length_x length_y span_x span_y tiles_x by_x by_x_shift tiles_y by_y by_y_shift shift",
@@ -151,7 +151,7 @@ impl Kernel {
 
     pub const BUNDLE: usize = 16;
 
-    /// The most vectors that a CPU's work-item keeps totals for in `Form::Across`.
+    /// The most vectors that a CPU's work-item keeps totals for in `Form::ColumnReduce`.
     pub const STRIP: usize = 64;
 }
 

@@ -3,12 +3,12 @@
 
 use super::affine::Affine;
 use super::body::{Access, Body, Id, Value};
+use super::concat_index::widen_clamps;
 use super::kernel::{Argument, Form, Kernel, Level, Line, Output, Parameter, Sum};
-use super::seams::widen_clamps;
 use super::snapshot::Memory;
 use super::target::{Target, needs_wide_index};
 use super::tiling::Tiling;
-use crate::array::graph::{Fold, dtype};
+use crate::array::ir::{ReduceOp, dtype};
 
 pub struct Launch {
     pub kernel: Kernel,
@@ -91,7 +91,7 @@ impl<'a> Lowering<'a> {
             parameters,
             lines,
             outputs,
-            product: None,
+            matmul: None,
         };
         Self { body, counters, views, kernel, arguments: Vec::new(), lines: vec![None; body.values.len()] }
     }
@@ -106,7 +106,7 @@ impl<'a> Lowering<'a> {
             let parameter =
                 self.parameter(Parameter::Output(self.body.values[store.value].1), Argument::Slot(store.slot));
             let (at, access) = self.address(store.slot, &store.at, false);
-            let is_inner = store.is_inner || self.kernel.form == Form::Each;
+            let is_inner = store.is_inner || self.kernel.form == Form::Elementwise;
             self.kernel.outputs.push(Output { parameter, at, access, value, is_inner });
         }
         Launch { kernel: self.kernel, arguments: self.arguments, groups }
@@ -175,7 +175,7 @@ impl<'a> Lowering<'a> {
             _ => Access::Uniform,
         };
         let offset = self.parameter(Parameter::Index, Argument::Offset(slot, at.offset));
-        if self.kernel.form != Form::Across && at.factor(y) == 0 {
+        if self.kernel.form != Form::ColumnReduce && at.factor(y) == 0 {
             at.terms.insert(at.terms.partition_point(|term| term.0 < y), (y, 0));
         }
         let mut sum = self.terms(&at, Some(offset));
@@ -220,7 +220,7 @@ impl<'a> Lowering<'a> {
             }
             Value::Choose(parts) => Value::Choose(parts.iter().map(|part| part.map(|id| self.line(id))).collect()),
             // Its factors are lowered by themselves.
-            Value::Reduce(fold @ Fold::Dot(_), _) => Value::Reduce(*fold, Default::default()),
+            Value::Reduce(fold @ ReduceOp::Dot(_), _) => Value::Reduce(*fold, Default::default()),
             Value::Reduce(fold, state) => Value::Reduce(*fold, state.iter().map(|id| self.line(*id)).collect()),
             Value::State(of, part) => Value::State(self.line(*of), *part),
         };
@@ -229,7 +229,7 @@ impl<'a> Lowering<'a> {
             .needs()
             .map(|id| &self.kernel.lines[id])
             .fold((false, false, 0), |all, need| (all.0 || need.varies, all.1 || need.is_inner, need.pass.max(all.2)));
-        let (is_across, has_lanes) = (self.kernel.form == Form::Across, self.kernel.width > 1);
+        let (is_across, has_lanes) = (self.kernel.form == Form::ColumnReduce, self.kernel.width > 1);
         match (given, &line.value) {
             (_, &Value::Loop(level)) => {
                 line.varies = has_lanes && level == Level::X as usize;
@@ -237,7 +237,7 @@ impl<'a> Lowering<'a> {
             }
             (Value::Reduce(..), _) => {
                 (line.varies, line.is_inner, line.pass) =
-                    (has_lanes && self.kernel.form != Form::Along, false, line.pass + 1)
+                    (has_lanes && self.kernel.form != Form::RowReduce, false, line.pass + 1)
             }
             // Aligned lanes never straddle a multiple of their number.
             (Value::Quotient(at, divisor), _) if line.varies && divisor % self.kernel.width == 0 => {

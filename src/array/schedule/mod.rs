@@ -8,13 +8,13 @@
 mod affine;
 mod blocking;
 mod body;
-mod factors;
+mod concat_index;
 mod fuse;
 mod keep;
 mod kernel;
 mod lower;
-mod plan;
-mod seams;
+mod matmul;
+mod program;
 mod snapshot;
 mod split;
 mod target;
@@ -24,9 +24,9 @@ mod tiling;
 mod tuning;
 
 pub use body::{Access, Id, Value};
-pub use kernel::{Argument, Factor, Form, Kernel, Level, Line, Output, Parameter, Product, Sum};
+pub use kernel::{Argument, Form, Kernel, Level, Line, Matmul, MatmulOperand, Output, Parameter, Sum};
 pub use lower::Launch;
-pub use plan::{Plan, Stage};
+pub use program::{Program, Stage};
 pub use snapshot::{Hold, Kind, Memory, Snapshot, Vertex};
 pub use target::{Hardware, Target, needs_wide_index};
 pub use tuning::{Core, Registers, Tile};

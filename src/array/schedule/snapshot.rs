@@ -1,6 +1,6 @@
 //! A pending graph as plain data. It has no buffer, offset or constant, so that one plan serves a repeated graph.
 
-use crate::array::graph::{Layout, Shape, Step, Strides};
+use crate::array::ir::{Layout, Op, Shape, Strides};
 use crate::types::Scalar;
 use smallvec::SmallVec;
 
@@ -26,7 +26,7 @@ pub enum Kind {
     Input(Memory),
     Const,
     Iota(Layout),
-    Step(Step),
+    Op(Op),
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -97,8 +97,8 @@ impl Vertex {
         self.operands.iter().map(|operand| usize::from(*operand))
     }
 
-    pub(super) fn is_step(&self) -> bool {
-        matches!(self.kind, Kind::Step(_))
+    pub(super) fn is_op(&self) -> bool {
+        matches!(self.kind, Kind::Op(_))
     }
 }
 
@@ -115,7 +115,7 @@ impl Snapshot {
     /// Whether `root` is an array after two rounds of reductions over it, as in a norm or a softmax, `first` among them.
     pub(super) fn is_norm(&self, root: usize, first: usize, leaves: Set) -> bool {
         let reduces_it = |vertex: &Vertex| {
-            matches!(vertex.kind, Kind::Step(Step::Reduce { .. }))
+            matches!(vertex.kind, Kind::Op(Op::Reduce { .. }))
                 && self.vertices[usize::from(vertex.operands[0])].shape == self.vertices[root].shape
         };
         let is_second = |later: usize| {
@@ -132,11 +132,11 @@ impl Snapshot {
     pub(super) fn cost(&self, root: usize, leaves: Set) -> Cost {
         let (reach, size) = (self.reach(root, leaves), self.vertices[root].size() as f64);
         let step = |vertex: usize| match &self.vertices[vertex].kind {
-            Kind::Step(step) if vertex == root || !leaves.has(vertex) => Some(step),
+            Kind::Op(step) if vertex == root || !leaves.has(vertex) => Some(step),
             _ => None,
         };
         let reductions =
-            reach.iter().filter(|vertex| matches!(step(*vertex), Some(Step::Reduce { .. } | Step::Dot { .. }))).count();
+            reach.iter().filter(|vertex| matches!(step(*vertex), Some(Op::Reduce { .. } | Op::Matmul { .. }))).count();
         let (mut arithmetic, mut traffic) = (0.0, 0.0);
         for number in reach.iter() {
             let vertex = &self.vertices[number];

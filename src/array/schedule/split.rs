@@ -3,7 +3,7 @@
 
 use super::affine::Affine;
 use super::body::{Access, Body, Id, Store, Value};
-use crate::array::graph::Fold;
+use crate::array::ir::ReduceOp;
 use crate::types::Scalar;
 
 /// The type and the length of each new slot.
@@ -43,7 +43,7 @@ impl Body {
         for (id, value, _) in self.live() {
             let Value::Reduce(fold, state) = value else { continue };
             let (fold, state) = match fold {
-                Fold::Dot(_) => (Fold::Sum, &[id][..]),
+                ReduceOp::Dot(_) => (ReduceOp::Sum, &[id][..]),
                 _ => (*fold, &state[..]),
             };
             let carry = |(number, operand): (usize, &Id)| {

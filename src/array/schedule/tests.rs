@@ -1,6 +1,6 @@
 //! Properties of the plans for random graphs.
 
-use crate::array::graph::{Axes, Fold, Function, Move, Operation, Shape, Step, Summand, shape};
+use crate::array::ir::{Axes, ElementwiseOp, Function, Op, ReduceOp, Shape, Summand, ViewMap, shape};
 use crate::array::schedule::*;
 use crate::types::Scalar;
 use proptest::prelude::*;
@@ -44,23 +44,23 @@ fn graph(input: &[usize], choices: &[(u8, usize, usize)]) -> Snapshot {
         let (step, operands) = match (kind, shape::broadcast(&shape, &vertices[other].shape)) {
             (0, _) => {
                 shape[axis] = 1;
-                (Step::Reduce { fold: Fold::Sum, axes: Axes::one(axis) }, vec![last])
+                (Op::Reduce { fold: ReduceOp::Sum, axes: Axes::one(axis) }, vec![last])
             }
             (1, _) => {
                 shape.reverse();
-                (Step::Move(Move::permutation(&Vec::from_iter((0..input.len()).rev()))), vec![last])
+                (Op::View(ViewMap::permutation(&Vec::from_iter((0..input.len()).rev()))), vec![last])
             }
             (2, _) => {
                 shape.rotate_left(1);
-                (Step::Reshape, vec![last])
+                (Op::Reshape, vec![last])
             }
             (3..7, Ok(both)) => {
                 shape = both;
-                (Step::Map(Function::Table(Operation::Add)), vec![last, other])
+                (Op::Map(Function::Table(ElementwiseOp::Add)), vec![last, other])
             }
-            _ => (Step::Map(Function::Table(Operation::Exp)), vec![last]),
+            _ => (Op::Map(Function::Table(ElementwiseOp::Exp)), vec![last]),
         };
-        vertices.push(vertex(shape, Kind::Step(step), &operands));
+        vertices.push(vertex(shape, Kind::Op(step), &operands));
     }
     Snapshot { vertices, destination: None }
 }
@@ -82,7 +82,7 @@ fn product([batch, rows, columns, depth]: [usize; 4], [factor, sum]: [Scalar; 2]
         }
     };
     let (kind, shape) =
-        (Kind::Step(Step::Dot { axes: 1, summand: Summand::Product }), [batch, rows, columns][..].into());
+        (Kind::Op(Op::Matmul { axes: 1, summand: Summand::Product }), [batch, rows, columns][..].into());
     let dot = Vertex { dtype: sum, shape, kind, operands: [0, 1][..].into(), hold: Hold::None };
     Snapshot {
         vertices: vec![input([batch, rows, 1, depth]), input([batch, 1, columns, depth]), dot],
@@ -99,13 +99,13 @@ proptest! {
         types in prop::sample::select(&[[Scalar::Float; 2], [Scalar::Double; 2], [Scalar::Char, Scalar::Long]][..]),
         target in targets(),
     ) {
-        let plan = Plan::of(&product(sizes, types), target);
+        let plan = Program::of(&product(sizes, types), target);
         let Launch { kernel, arguments, .. } = &plan.stages[0].launches[0];
         let size = |name| match arguments[kernel.sizes().position(|own| own == name).unwrap()] {
             Argument::Number(number) => number as usize,
             _ => unreachable!(),
         };
-        let needed = match kernel.product.as_ref().map(|product| product.core) {
+        let needed = match kernel.matmul.as_ref().map(|product| product.core) {
             None => 0,
             Some(Core::Gpu(tile)) => tile.local_memory(types[0], types[1]),
             Some(Core::Cpu(registers)) => {
@@ -123,7 +123,7 @@ proptest! {
         input in lengths(), choices in prop::collection::vec((0..8u8, 0..99usize, 0..3usize), 1..24), target in targets(),
     ) {
         let graph = graph(&input, &choices);
-        let (plan, mut stored) = (Plan::of(&graph, target), BTreeSet::from([0]));
+        let (plan, mut stored) = (Program::of(&graph, target), BTreeSet::from([0]));
         for stage in &plan.stages {
             for Launch { kernel, arguments, groups } in &stage.launches {
                 prop_assert!(*groups > 0 && kernel.group <= target.group);
@@ -145,7 +145,7 @@ proptest! {
     fn element_wise_steps_are_one_kernel(
         input in lengths(), choices in prop::collection::vec((3..8u8, 0..99usize, 0..1usize), 1..40), target in targets(),
     ) {
-        let plan = Plan::of(&graph(&input, &choices), target);
+        let plan = Program::of(&graph(&input, &choices), target);
         prop_assert_eq!(plan.stages.iter().map(|stage| stage.launches.len()).sum::<usize>(), 1);
     }
 
@@ -153,7 +153,7 @@ proptest! {
     fn sizes_alone_bring_no_new_element_wise_kernel(first in lengths(), second in lengths(), target in targets()) {
         let fingerprint = |input: &[usize]| {
             let mut hasher = DefaultHasher::new();
-            Plan::of(&graph(input, &[(7, 0, 0), (3, 0, 0)]), target).stages[0].launches[0].kernel.hash(&mut hasher);
+            Program::of(&graph(input, &[(7, 0, 0), (3, 0, 0)]), target).stages[0].launches[0].kernel.hash(&mut hasher);
             hasher.finish()
         };
         prop_assert_eq!(fingerprint(&first), fingerprint(&second));

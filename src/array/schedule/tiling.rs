@@ -42,7 +42,7 @@ impl Tiling {
             (true, true) if body.reduced.is_empty() && body.values[body.stores[0].value].1.size() == 8 => 2,
             (true, true) => 4,
         };
-        let (form, levels) = (Form::Each, Default::default());
+        let (form, levels) = (Form::Elementwise, Default::default());
         let mut tiling = Self { form, levels, lengths: [1; 3], spans: [1; 3], width, group: target.group, breadth: 1 };
         let loads = body.main_loads(body.stores.iter().map(|store| store.value));
         if body.reduced.is_empty() {
@@ -64,21 +64,21 @@ impl Tiling {
     /// Into how many parts the reduced loop is split.
     pub fn parts(&self) -> usize {
         match self.form {
-            Form::Each | Form::Product => 1,
-            Form::Along => self.tiles()[0],
-            Form::Across => self.tiles()[1],
+            Form::Elementwise | Form::Matmul => 1,
+            Form::RowReduce => self.tiles()[0],
+            Form::ColumnReduce => self.tiles()[1],
         }
     }
 
     /// The loops outside and inside the counter of the parts, as their states are best laid out.
     pub fn around_parts(&self) -> [Vec<Id>; 2] {
         let [x, y, z] = self.levels.clone();
-        if self.form == Form::Along { [y, Vec::new()] } else { [z, x] }
+        if self.form == Form::RowReduce { [y, Vec::new()] } else { [z, x] }
     }
 
     /// The reduced loops that this kernel runs as if they were kept, for the next one to fold.
     pub fn deferred(&self, body: &Body) -> Vec<Id> {
-        let outer = if self.form == Form::Along { &self.levels[1][..] } else { &[] };
+        let outer = if self.form == Form::RowReduce { &self.levels[1][..] } else { &[] };
         outer.iter().copied().filter(|id| body.reduced.contains(id)).collect()
     }
 
@@ -99,7 +99,7 @@ impl Tiling {
     fn each(&mut self, body: &Body, loads: &[Affine], target: &Target) {
         let mut order = in_memory_order(&body.kept, &body.stores[0].at);
         // Channels that come from different parts are written one by one, so that all lanes have the same part.
-        let channel = order.last().copied().filter(|id| !target.is_gpu && is_short_seam(body, &order, *id));
+        let channel = order.last().copied().filter(|id| !target.is_gpu && is_short_concat_axis(body, &order, *id));
         order.retain(|id| Some(*id) != channel);
         let (outer, run) = order.split_at(order.len() - inner_run(body, &order, SHORT_RUN));
         // A load that runs across the store is read in tiles, so that each line of the cache is fetched once.
@@ -109,7 +109,7 @@ impl Tiling {
         let crossing = channel.or(crossing);
         let rows: Vec<_> = outer.iter().copied().filter(|id| Some(*id) != crossing).chain(crossing).collect();
         let is_flat = target.is_gpu && crossing.is_none();
-        self.lay(body, Form::Each, if is_flat { [&order, &[], &[]] } else { [run, &rows, &[]] });
+        self.lay(body, Form::Elementwise, if is_flat { [&order, &[], &[]] } else { [run, &rows, &[]] });
         let height = crossing.map_or(1, |id| body.length(id));
         if target.is_gpu {
             self.breadth = self.group / height.next_power_of_two().min(self.group.div_ceil(8));
@@ -151,14 +151,14 @@ impl Tiling {
         if target.is_gpu {
             self.lay(
                 body,
-                if is_along { Form::Along } else { Form::Across },
+                if is_along { Form::RowReduce } else { Form::ColumnReduce },
                 if is_along { [&reduced, &kept, &[]] } else { [&kept, &reduced, &[]] },
             );
             return self.share_in_groups(body, target, is_windowed);
         }
         if is_along {
             let (deferred, along) = reduced.split_at(reduced.len() - inner_run(body, &reduced, 32));
-            self.lay(body, Form::Along, [along, &[&kept, deferred].concat(), &[]]);
+            self.lay(body, Form::RowReduce, [along, &[&kept, deferred].concat(), &[]]);
             // Rows that interleave in memory go to one work-item, which then finds them in its cache.
             let together = if is_along_memory { 1 } else { body.turns(run) };
             let (length, is_plenty) = (self.vectors() * self.width, self.lengths[1] >= 4 * target.compute_units);
@@ -169,7 +169,7 @@ impl Tiling {
             self.thin_out(target, 1);
         } else {
             let (outer, run) = if body.turns(run) < SHORT_RUN { (&[][..], &kept[..]) } else { (outer, run) };
-            self.lay(body, Form::Across, [run, &reduced, outer]);
+            self.lay(body, Form::ColumnReduce, [run, &reduced, outer]);
             let strip = self.vectors().div_ceil(self.vectors().div_ceil(Kernel::STRIP));
             let most =
                 if is_windowed && target.has_long_loops { 1 << 16 } else { (128 * Kernel::STRIP / strip).min(2048) };
@@ -185,23 +185,23 @@ impl Tiling {
     /// float sum's error near that of pairwise summation.
     fn share_in_groups(&mut self, body: &Body, target: &Target, is_windowed: bool) {
         let states = body.live().filter(|(id, ..)| body.is_reduction(*id)).flat_map(|(_, value, _)| value.operands());
-        let lanes = if self.form == Form::Across { self.width } else { 1 };
+        let lanes = if self.form == Form::ColumnReduce { self.width } else { 1 };
         let state_size = lanes * states.map(|id| body.values[*id].1.size().max(4)).sum::<usize>();
         self.group = self.group.min(1 << (target.local_memory.min(32 << 10) / state_size.max(1)).max(1).ilog2());
         let (group, plenty) = (self.group, 2 * target.compute_units);
-        let (level, steps) = if self.form == Form::Along { (0, self.vectors()) } else { (1, self.lengths[1]) };
-        let others = if self.form == Form::Along { self.lengths[1] } else { self.vectors() };
+        let (level, steps) = if self.form == Form::RowReduce { (0, self.vectors()) } else { (1, self.lengths[1]) };
+        let others = if self.form == Form::RowReduce { self.lengths[1] } else { self.vectors() };
         // The work-items that share a result: few enough that each has work, unless the device would stand idle.
         let turns_each = if others * steps >= 4 * plenty * group { 4 } else { 1 };
         let mut team = steps.div_ceil(turns_each).next_power_of_two().min(group);
-        if self.form == Form::Across {
+        if self.form == Form::ColumnReduce {
             team = if steps <= 8 || is_windowed && others >= plenty * group {
                 1
             } else {
                 team.min(group / others.next_power_of_two().min(group.div_ceil(8)))
             };
         }
-        self.breadth = if self.form == Form::Along { team } else { group / team };
+        self.breadth = if self.form == Form::RowReduce { team } else { group / team };
         self.spans = [self.breadth * self.width, group / self.breadth, 1];
         let (turns, groups) = (steps.div_ceil(team), others.div_ceil(group / team));
         let is_whole = turns <= 16 || groups >= plenty && (turns <= 128 || is_windowed);
@@ -210,7 +210,7 @@ impl Tiling {
 }
 
 /// Whether a concatenation runs along that loop, which is short beside the others.
-fn is_short_seam(body: &Body, loops: &[Id], id: Id) -> bool {
+fn is_short_concat_axis(body: &Body, loops: &[Id], id: Id) -> bool {
     let is_seam = |value: &Value<Affine, usize>| matches!(value, Value::Clamp(at, _) if at.factor(id) != 0);
     body.length(id) < SHORT_RUN
         && body.turns(loops) >= SHORT_RUN * body.length(id)

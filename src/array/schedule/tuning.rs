@@ -1,7 +1,7 @@
 //! The tiles that products are computed in. A device takes its own rows, its vendor's and those of its kind.
 
 use super::target::{Hardware, Target};
-use crate::array::graph::{Summand, dtype};
+use crate::array::ir::{Summand, dtype};
 use crate::types::Scalar;
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
@@ -26,7 +26,7 @@ pub struct Tile {
     pub blocks: [usize; 2],
     /// Along the rows, the columns and the depth.
     pub warps: [usize; 3],
-    /// A warp's steps through one slab of the depth, and the slabs that local memory holds.
+    /// A warp's steps through one k_tile of the depth, and the slabs that local memory holds.
     pub steps: usize,
     pub stages: usize,
 }
@@ -55,7 +55,7 @@ impl Row {
         let (each, [rows, columns]) = (groups.div_ceil(target.compute_units), tile.edges());
         let step = (rows * columns) as f64 / (rate * speed) + 0.1 * tile.passing(work) as f64;
         let busy = each as f64 * (span as f64 * step + 0.3 * (rows * columns) as f64 / resident as f64);
-        let latency = 1000 + if work.is_cached { 300 } else { 900 } * span / tile.slab(factor) / (tile.stages - 1);
+        let latency = 1000 + if work.is_cached { 300 } else { 900 } * span / tile.k_tile(factor) / (tile.stages - 1);
         busy.hypot((each.div_ceil(resident) * latency) as f64)
     }
 }
@@ -135,7 +135,7 @@ pub(super) fn rows_for(target: &Target, work: &Work) -> Vec<&'static Row> {
     let fits = |Row { hardware, tile, .. }: &&Row| {
         let [rows, columns] = tile.edges();
         let sums = rows * columns * tile.warps[2] * sum.size() / tile.group();
-        let passing = tile.passing(work) * tile.slab(factor) / tile.group();
+        let passing = tile.passing(work) * tile.k_tile(factor) / tile.group();
         tile.has_tensor_cores == has_tensor_cores
             && target.hardware.takes(*hardware)
             && tile.group() <= target.group
@@ -169,19 +169,19 @@ impl Tile {
         if self.has_tensor_cores { 32 / factor.size() } else { 1 }
     }
 
-    pub fn slab(&self, factor: Scalar) -> usize {
+    pub fn k_tile(&self, factor: Scalar) -> usize {
         self.stride(factor) * self.steps * self.warps[2]
     }
 
-    /// How a factor's slab lies in local memory: its pitch, a further gap after each four lines, and its size. The gaps
+    /// How a factor's k_tile lies in local memory: its pitch, a further gap after each four lines, and its size. The gaps
     /// send the work-items of a warp to different banks.
-    pub fn staging(&self, side: usize, factor: Scalar, is_deep: bool, is_packed: bool) -> [usize; 3] {
-        let (edge, slab) = (self.edges()[side], self.slab(factor));
-        let (lines, pitch, skew) = match (self.has_tensor_cores, is_deep) {
-            (true, true) => (edge, slab + (16 / factor.size()).max(4), 0),
-            (true, false) => (slab, edge + [16, 8, 8, 4][factor.size().ilog2() as usize], 0),
-            (false, true) if is_packed => (slab, edge, (128 / slab).clamp(4, 16)),
-            (false, _) => (slab, edge + if is_deep { 4 } else { 0 }, 0),
+    pub fn staging(&self, side: usize, factor: Scalar, is_k_major: bool, is_packed: bool) -> [usize; 3] {
+        let (edge, k_tile) = (self.edges()[side], self.k_tile(factor));
+        let (lines, pitch, skew) = match (self.has_tensor_cores, is_k_major) {
+            (true, true) => (edge, k_tile + (16 / factor.size()).max(4), 0),
+            (true, false) => (k_tile, edge + [16, 8, 8, 4][factor.size().ilog2() as usize], 0),
+            (false, true) if is_packed => (k_tile, edge, (128 / k_tile).clamp(4, 16)),
+            (false, _) => (k_tile, edge + if is_k_major { 4 } else { 0 }, 0),
         };
         [pitch, skew, lines * pitch + lines / 4 * skew]
     }
@@ -194,7 +194,8 @@ impl Tile {
 
     /// At most, in bytes.
     pub fn local_memory(&self, factor: Scalar, sum: Scalar) -> usize {
-        let most = |side| [true, false].map(|is_deep| self.staging(side, factor, is_deep, true)[2]).into_iter().max();
+        let most =
+            |side| [true, false].map(|is_k_major| self.staging(side, factor, is_k_major, true)[2]).into_iter().max();
         let size = if self.has_tensor_cores { factor.size() } else { sum.size() };
         (self.stages * size * [0, 1].into_iter().filter_map(most).sum::<usize>()).max(self.spilling(sum)[1])
     }

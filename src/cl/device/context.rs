@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 pub struct Context {
     /// A queue of our own, for zeroing new memory without touching the user's queues.
     housekeeping: OnceCell<Owned>,
-    shared: SharedContext,
+    shared: ContextHandle,
     pub devices: Vec<Rc<Device>>,
     properties: Vec<Info>,
     mailbox: Option<Mailbox>,
@@ -24,7 +24,7 @@ pub struct Context {
 
 /// What any thread can hold of a context.
 #[derive(Clone)]
-pub struct SharedContext(Arc<Handle>);
+pub struct ContextHandle(Arc<Handle>);
 
 struct Handle {
     owned: Owned,
@@ -34,7 +34,7 @@ struct Handle {
     _live: Live,
 }
 
-impl SharedContext {
+impl ContextHandle {
     pub fn is_on(&self, device: &Device) -> bool {
         self.0.device == device.raw.addr()
     }
@@ -51,7 +51,7 @@ pub fn limit_memory(bytes: usize) {
 
 /// Device memory that counts against its context until dropped.
 pub(in crate::cl) struct Reservation {
-    context: SharedContext,
+    context: ContextHandle,
     bytes: usize,
 }
 
@@ -99,16 +99,16 @@ impl Context {
                 .map(|raw| Owned::new(Kind::Context, raw))
         })?;
         let handle = Handle { owned, device: raws[0].addr(), allocated: AtomicUsize::new(0), _live: Live::new() };
-        let shared = SharedContext(Arc::new(handle));
+        let shared = ContextHandle(Arc::new(handle));
         Ok(Rc::new(Self { housekeeping: OnceCell::new(), shared, devices, properties, mailbox }))
     }
 
-    pub fn share(&self) -> SharedContext {
+    pub fn share(&self) -> ContextHandle {
         self.shared.clone()
     }
 
     /// This thread's way to a context that has only `device`.
-    pub fn joining(shared: &SharedContext, device: Rc<Device>) -> Rc<Self> {
+    pub fn joining(shared: &ContextHandle, device: Rc<Device>) -> Rc<Self> {
         assert!(shared.is_on(&device));
         let (shared, devices) = (shared.clone(), vec![device]);
         Rc::new(Self { housekeeping: OnceCell::new(), shared, devices, properties: Vec::new(), mailbox: None })

@@ -1,7 +1,7 @@
 //! What the formats share: their errors and limits, and the streaming of an array's bytes.
 
-use crate::array::api::Maker;
-use crate::array::graph::Array;
+use crate::array::ir::Array;
+use crate::array::ops::CreateOptions;
 use crate::cl::{self, Window, zeroed};
 use crate::types::{Scalar, excerpt};
 use indexmap::IndexSet;
@@ -100,7 +100,7 @@ pub(super) fn read_header(file: &mut dyn Read, count: usize) -> io::Result<Vec<u
 
 /// The bytes of an array of that shape, unless no array can have it.
 pub(super) fn size_of_data(shape: &[usize], dtype: Scalar) -> io::Result<usize> {
-    crate::array::graph::shape::check("", shape).map_err(|_| malformed("its header claims an impossible shape"))?;
+    crate::array::ir::shape::check("", shape).map_err(|_| malformed("its header claims an impossible shape"))?;
     Ok(shape.iter().product::<usize>() * dtype.size())
 }
 
@@ -110,13 +110,13 @@ pub(super) fn cut(claimed: usize, held: usize) -> io::Error {
 
 /// `mend` sees each chunk before the device does.
 pub(super) fn read_data(
-    maker: &Maker,
+    creation: &CreateOptions,
     shape: &[usize],
     file: &mut dyn Read,
     mend: impl Fn(&mut [u8]),
 ) -> Result<Rc<Array>, Error> {
-    let size = size_of_data(shape, maker.dtype.unwrap_or(Scalar::Float))?;
-    maker.filled(shape, None, |mem| {
+    let size = size_of_data(shape, creation.dtype.unwrap_or(Scalar::Float))?;
+    creation.filled(shape, None, |mem| {
         let mut chunk = Vec::with_capacity(size.min(CHUNK));
         for start in (0..size).step_by(CHUNK) {
             let wanted = CHUNK.min(size - start);
@@ -125,7 +125,7 @@ pub(super) fn read_data(
                 return Err(Error::File(cut(size, start + chunk.len())));
             }
             mend(&mut chunk);
-            maker.session.queue.write_now(Window::linear(mem, start, Some(wanted), "size")?, &chunk)?;
+            creation.session.queue.write_now(Window::linear(mem, start, Some(wanted), "size")?, &chunk)?;
         }
         Ok(())
     })

@@ -1,6 +1,6 @@
 //! Arrays that stay in their file.
 
-use crate::array::graph::{Array, Layout, Node, View, dtype};
+use crate::array::ir::{Array, Layout, Node, View, dtype};
 use crate::cl::{Mem, Result};
 use crate::os::MappedFile;
 use crate::runtime::{Session, Storage};

@@ -8,7 +8,7 @@ mod safetensors;
 
 pub use data::{Error, Named, Wanted, check_count};
 
-use crate::array::graph::Array;
+use crate::array::ir::Array;
 use crate::cl;
 use crate::os::MappedFile;
 use crate::runtime::Session;

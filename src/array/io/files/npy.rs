@@ -2,8 +2,8 @@
 
 use super::data::{Error, cut, malformed, overlong, read_data, read_header, read_surplus, size_of_data, unsupported};
 use super::mapped;
-use crate::array::api::Maker;
-use crate::array::graph::{Array, Shape, dtype};
+use crate::array::ir::{Array, Shape, dtype};
+use crate::array::ops::CreateOptions;
 use crate::cl;
 use crate::os::MappedFile;
 use crate::runtime::Session;
@@ -115,10 +115,10 @@ pub(super) fn load(
         }
     };
     let mapped = map.filter(|_| !swapped).map_or(Ok(None), |map| mapped::map(session, map, length, dtype, &shape))?;
-    let maker = Maker { session: session.clone(), dtype: Some(dtype) };
+    let creation = CreateOptions { session: session.clone(), dtype: Some(dtype) };
     let array = match mapped.zip(map) {
         Some((array, map)) => (&map.file).seek(SeekFrom::Start((length + size) as u64)).map(|_| array)?,
-        None => read_data(&maker, &shape, file, mend)?,
+        None => read_data(&creation, &shape, file, mend)?,
     };
     // NumPy can save several arrays into one open file.
     let surplus = read_surplus(file)?;

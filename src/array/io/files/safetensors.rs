@@ -5,8 +5,8 @@
 use super::data::{Error, Named, Wanted, check_count, cut, malformed, overlong};
 use super::data::{read_data, read_header, read_surplus, size_of_data, unsupported};
 use super::mapped;
-use crate::array::api::Maker;
-use crate::array::graph::{Shape, dtype};
+use crate::array::ir::{Shape, dtype};
+use crate::array::ops::CreateOptions;
 use crate::cl;
 use crate::os::MappedFile;
 use crate::runtime::Session;
@@ -127,8 +127,8 @@ pub(super) fn load(
         let array = match map.map_or(Ok(None), |map| mapped::map(session, map, place, dtype, &shape))? {
             Some(array) => skip(file, local, end - start).map(|()| array)?,
             None => {
-                let maker = Maker { session: session.clone(), dtype: Some(dtype) };
-                read_data(&maker, &shape, file, |_| ()).map_err(|error| error.within(&name))?
+                let creation = CreateOptions { session: session.clone(), dtype: Some(dtype) };
+                read_data(&creation, &shape, file, |_| ()).map_err(|error| error.within(&name))?
             }
         };
         arrays.push((number, (name, array)));

@@ -2,16 +2,16 @@
 
 use super::input::{self, Guess};
 use super::{DType, NDArray};
-use crate::array::{Index, MAX_DIMENSIONS, Maker, Operand, Shape};
+use crate::array::{CreateOptions, Index, MAX_DIMENSIONS, Operand, Shape};
 use crate::php::bridge::*;
 use crate::php::classes::context::default_session;
 use crate::runtime::Session;
 use crate::types::{Input, Invalid, Number, excerpt};
 use std::rc::Rc;
 
-pub fn maker(dtype: Option<DType>, context: Option<Instance<Session>>) -> Result<Maker> {
+pub fn creation(dtype: Option<DType>, context: Option<Instance<Session>>) -> Result<CreateOptions> {
     let session = context.map_or_else(default_session, |context| Ok(context.0))?;
-    Ok(Maker { session, dtype: dtype.map(|case| case.0) })
+    Ok(CreateOptions { session, dtype: dtype.map(|case| case.0) })
 }
 
 fn axes<T, C: FromIterator<T>>(list: Array, each: impl Fn(Val) -> Result<T>) -> Result<C> {
@@ -145,7 +145,7 @@ impl ArrayLike<'_> {
     pub fn alone(&self, argument: &'static str) -> Result<Rc<NDArray>> {
         match self.0.payload() {
             Some(array) => array,
-            None => self.array(&*maker(None, None)?.full(&[], Number::Int(0))?, argument),
+            None => self.array(&*creation(None, None)?.full(&[], Number::Int(0))?, argument),
         }
     }
 

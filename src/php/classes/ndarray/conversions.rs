@@ -1,8 +1,8 @@
 //! An array as PHP's own functions meet it: cast, dumped, encoded as JSON, and serialized.
 
-use super::arguments::{ArrayLike, Lengths, maker};
+use super::arguments::{ArrayLike, Lengths, creation};
 use super::{Made, NDArray, input, lists};
-use crate::array::{Maker, Operand, Operation, Shape, dtype};
+use crate::array::{CreateOptions, ElementwiseOp, Operand, Shape, dtype};
 use crate::php::bridge::*;
 use crate::types::{Invalid, Number, Scalar};
 use base64::Engine;
@@ -91,7 +91,7 @@ fn to_base64(array: &NDArray) -> Result<Str> {
 }
 
 /// The shape and the type of a stored array.
-fn stored_header(data: Array) -> Result<(Shape, Maker)> {
+fn stored_header(data: Array) -> Result<(Shape, CreateOptions)> {
     let field = |name: &'static str| data.get(name).ok_or_else(|| Invalid::value(name, "is missing"));
     let blame = |name| move |failure: Failure| failure.map_invalid(|invalid| invalid.of(name));
     let shape = field("shape")?.expect_array().and_then(Lengths::of).map_err(blame("shape"))?.0;
@@ -99,7 +99,7 @@ fn stored_header(data: Array) -> Result<(Shape, Maker)> {
         Some(case) => case.0,
         None => field("dtype")?.expect_bytes().and_then(|name| Ok(dtype::named(name)?)).map_err(blame("dtype"))?,
     };
-    Ok((shape, maker(Some(Case(dtype)), None)?))
+    Ok((shape, creation(Some(Case(dtype)), None)?))
 }
 
 fn restore(data: Array) -> Result<Rc<NDArray>> {
@@ -111,10 +111,10 @@ fn restore(data: Array) -> Result<Rc<NDArray>> {
         }
         None => return Err(invalid("version", "is missing")),
     }
-    let (shape, maker) = stored_header(data)?;
+    let (shape, creation) = stored_header(data)?;
     let text = data.get("bytes").and_then(Val::bytes).ok_or_else(|| invalid("bytes", "are missing"))?;
     let bytes = BASE64.decode(text).map_err(|_| invalid("bytes", "are not in Base64"))?;
-    Ok(maker.of_bytes(&shape, &bytes)?)
+    Ok(creation.of_bytes(&shape, &bytes)?)
 }
 
 fn blame_data(failure: Failure) -> Failure {
@@ -146,10 +146,10 @@ callables! {
     }
 
     fn __set_state(properties: Array) -> Made {
-        let (shape, maker) = stored_header(properties)?;
+        let (shape, creation) = stored_header(properties)?;
         let values = Value::list([properties.get("values").unwrap_or_default().to_value()])?;
         let lengths: Vec<_> = shape.iter().map(|length| *length as i64).collect();
-        Ok(New(input::from(&maker, values.as_val(), None)?.reshape(&lengths)?))
+        Ok(New(input::from(&creation, values.as_val(), None)?.reshape(&lengths)?))
     }
 
     fn equals[this: Rc<NDArray>](other: ArrayLike) -> bool {
@@ -157,7 +157,7 @@ callables! {
         if *this.shape != *other.array().map_or(&[][..], |array| &array.shape) {
             return Ok(false);
         }
-        Ok(NDArray::binary(Operation::Equal, &Operand::Array(this), &other)?.is_all_true()?)
+        Ok(NDArray::binary(ElementwiseOp::Equal, &Operand::Array(this), &other)?.is_all_true()?)
     }
 
     fn allclose[this: Rc<NDArray>](other: ArrayLike, rtol: f64 = 1e-5, atol: f64 = 1e-8) -> bool {

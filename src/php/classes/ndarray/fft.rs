@@ -1,6 +1,6 @@
 //! `OpenCL\FFT`.
 
-use super::arguments::{ArrayLike, Ints, OneOrMore, Word, listed, maker};
+use super::arguments::{ArrayLike, Ints, OneOrMore, Word, creation, listed};
 use super::{DType, Made};
 use crate::array::{Norm, RealSide, Transform};
 use crate::php::bridge::*;
@@ -45,11 +45,11 @@ callables! {
     METHODS, Throw;
 
     fn fftfreq(n: usize, d: f64 = 1.0, dtype: Option<DType> = null, context: Option<Instance<Session>> = null) -> Made {
-        Ok(New(maker(dtype, context)?.frequencies(n, d, false)?))
+        Ok(New(creation(dtype, context)?.frequencies(n, d, false)?))
     }
 
     fn rfftfreq(n: usize, d: f64 = 1.0, dtype: Option<DType> = null, context: Option<Instance<Session>> = null) -> Made {
-        Ok(New(maker(dtype, context)?.frequencies(n, d, true)?))
+        Ok(New(creation(dtype, context)?.frequencies(n, d, true)?))
     }
 
     fn fftshift(x: ArrayLike, axes: Option<OneOrMore> = null) -> Made {

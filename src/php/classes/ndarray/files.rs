@@ -1,6 +1,6 @@
 //! Arrays' files by their paths: local ones directly, and the others through PHP's stream wrappers.
 
-use super::arguments::maker;
+use super::arguments::creation;
 use super::saving::{self, Outcome, Writing};
 use super::{Made, NDArray};
 use crate::array::files::{self, Format, Named, Wanted, npy};
@@ -61,7 +61,7 @@ callables! {
     METHODS, Throw;
 
     fn load(path: &[u8], context: Option<Instance<Session>> = null, map: bool = false) -> Made {
-        let session = maker(None, context)?.session;
+        let session = creation(None, context)?.session;
         load(path, map, |source| files::load(&session, source)).map(New)
     }
 
@@ -70,7 +70,7 @@ callables! {
     ) -> ArrayValue {
         let name = |_, name: Val| name_of(name.to_key().ok_or_else(|| name.not_a("string|int"))?.as_key());
         let names: Option<IndexSet<String>> = names.map(|names| names.convert("names", name)).transpose()?;
-        let (session, wanted) = (maker(None, context)?.session, Wanted(names.as_ref()));
+        let (session, wanted) = (creation(None, context)?.session, Wanted(names.as_ref()));
         let arrays = load(path, map, |source| files::load_all(&session, source, wanted, Stream::temporary))?;
         let entry = |(name, array): Named| (OwnedKey::parse(name.as_bytes()), New(array));
         Value::keyed(arrays.into_iter().map(entry)).map(ArrayValue)

@@ -2,7 +2,7 @@
 
 use super::arguments::ArrayLike;
 use super::{DType, Made, NDArray};
-use crate::array::{Operand, Operation, dtype, operations};
+use crate::array::{ElementwiseOp, Operand, dtype, operations};
 use crate::php::bridge::*;
 use crate::types::{Input, Invalid, Number, Scalar};
 use std::cmp::Ordering;
@@ -15,19 +15,19 @@ impl Operators for NDArray {
         let array = left.payload::<Self>().or_else(|| right.payload())?;
         let operation = match operator {
             Operator::Not => {
-                return Some(array.and_then(|array| New(array.unary(Operation::BitwiseNot)?).into_value()));
+                return Some(array.and_then(|array| New(array.unary(ElementwiseOp::BitwiseNot)?).into_value()));
             }
-            Operator::Add => Operation::Add,
-            Operator::Subtract => Operation::Subtract,
-            Operator::Multiply => Operation::Multiply,
-            Operator::Divide => Operation::Divide,
-            Operator::Mod => Operation::Mod,
-            Operator::Power => Operation::Power,
-            Operator::And => Operation::BitwiseAnd,
-            Operator::Or => Operation::BitwiseOr,
-            Operator::ShiftLeft => Operation::LeftShift,
-            Operator::ShiftRight => Operation::RightShift,
-            Operator::Xor => Operation::BitwiseXor,
+            Operator::Add => ElementwiseOp::Add,
+            Operator::Subtract => ElementwiseOp::Subtract,
+            Operator::Multiply => ElementwiseOp::Multiply,
+            Operator::Divide => ElementwiseOp::Divide,
+            Operator::Mod => ElementwiseOp::Mod,
+            Operator::Power => ElementwiseOp::Power,
+            Operator::And => ElementwiseOp::BitwiseAnd,
+            Operator::Or => ElementwiseOp::BitwiseOr,
+            Operator::ShiftLeft => ElementwiseOp::LeftShift,
+            Operator::ShiftRight => ElementwiseOp::RightShift,
+            Operator::Xor => ElementwiseOp::BitwiseXor,
         };
         let compute = |array: Rc<Self>| {
             let left = ArrayLike(left).elementwise(&array, "list")?;
@@ -35,7 +35,7 @@ impl Operators for NDArray {
             // PHP compiles -$a as $a * -1, which an unsigned type could not hold.
             let negates = operator == Operator::Multiply && matches!(right, Operand::Number(Number::Int(-1)));
             let negated = negates && dtype::is_integer(array.dtype);
-            New(if negated { array.unary(Operation::Negative) } else { Self::binary(operation, &left, &right) }?)
+            New(if negated { array.unary(ElementwiseOp::Negative) } else { Self::binary(operation, &left, &right) }?)
                 .into_value()
         };
         let is_operand = |value: Val| ArrayLike::accepts(value) || value.numeric_string().is_some();
@@ -74,12 +74,12 @@ macro_rules! elementwise {
         callables! {
             ELEMENTWISE, Throw;
             $(fn $unary_name[this: Rc<NDArray>]() -> Made {
-                Ok(New(this.unary(Operation::$unary)?))
+                Ok(New(this.unary(ElementwiseOp::$unary)?))
             })*
             $(fn $binary_name[this: Rc<NDArray>](other: ArrayLike) -> Made {
-                let is_comparison = Operation::$binary.is_test();
+                let is_comparison = ElementwiseOp::$binary.is_test();
                 let other = if is_comparison { other.operand(&this, "other") } else { other.elementwise(&this, "other") }?;
-                Ok(New(NDArray::binary(Operation::$binary, &Operand::Array(this), &other)?))
+                Ok(New(NDArray::binary(ElementwiseOp::$binary, &Operand::Array(this), &other)?))
             })*
         }
     };

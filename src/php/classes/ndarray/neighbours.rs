@@ -1,6 +1,6 @@
 //! Arrays from and to other extensions' objects: GD's images and FFI's memory.
 
-use super::arguments::{Lengths, maker};
+use super::arguments::{Lengths, creation};
 use super::{DType, Made, NDArray};
 use crate::array::dtype;
 use crate::php::bridge::ffi::{self, CData};
@@ -70,12 +70,12 @@ callables! {
     METHODS, Throw;
 
     fn fromBytes(bytes: Bytes, dtype: DType, shape: Lengths, context: Option<Instance<Session>> = null) -> Made {
-        let (maker, blame) = (maker(Some(dtype), context)?, |f: Failure| f.map_invalid(|invalid| invalid.of("bytes")));
+        let (creation, blame) = (creation(Some(dtype), context)?, |f: Failure| f.map_invalid(|invalid| invalid.of("bytes")));
         let Some(memory) = CData::of(bytes.0).map_err(blame)? else {
-            return Ok(New(maker.of_bytes(&shape.0, bytes.0.expect_bytes()?)?));
+            return Ok(New(creation.of_bytes(&shape.0, bytes.0.expect_bytes()?)?));
         };
-        let size = memory.size.unwrap_or(maker.check_fits(&shape.0)?);
-        Ok(New(maker.of_bytes(&shape.0, memory.read(dtype::part_of(dtype.0), size).map_err(blame)?)?))
+        let size = memory.size.unwrap_or(creation.check_fits(&shape.0)?);
+        Ok(New(creation.of_bytes(&shape.0, memory.read(dtype::part_of(dtype.0), size).map_err(blame)?)?))
     }
 
     fn copyTo[this: Rc<NDArray>](target: Memory) -> () {
@@ -91,7 +91,7 @@ callables! {
     }
 
     fn fromImage(image: Picture, context: Option<Instance<Session>> = null, channels: Option<usize> = null) -> Made {
-        let maker = maker(Some(Case(Scalar::UChar)), context)?;
+        let creation = creation(Some(Case(Scalar::UChar)), context)?;
         let image = GdImage::of(image.0).ok_or(Failure::Mismatch)?;
         let (pixels, [width, height]) = (image.to_rgba()?, image.size());
         let channels = channels.unwrap_or_else(|| if pixels.iter().all(|pixel| pixel[3] == 255) { 3 } else { 4 });
@@ -101,7 +101,7 @@ callables! {
             4 => pixels.into_flattened(),
             _ => return Err(Invalid::value("channels", format!("must be 1, 3 or 4, {channels} given")).into()),
         };
-        Ok(New(maker.of_bytes(&[height, width, channels], &bytes)?))
+        Ok(New(creation.of_bytes(&[height, width, channels], &bytes)?))
     }
 
     fn toImage[this: Rc<NDArray>]() -> GdValue {

@@ -2,7 +2,7 @@
 
 use super::arguments::{ArrayLike, OneOrMore, Word};
 use super::{Made, NDArray};
-use crate::array::{Activation, Affine, Attending, Interpolation, Padding, Pool, Sliding};
+use crate::array::{Activation, Affine, AttentionOptions, Interpolation, Padding, Pool, Sliding};
 use crate::php::bridge::*;
 use crate::types::{Invalid, excerpt};
 use std::rc::Rc;
@@ -172,7 +172,7 @@ callables! {
     ) -> Made {
         let q = q.among([&k, &v], "q")?;
         let mask = mask.map(|mask| mask.array(&q, "mask")).transpose()?;
-        let how = Attending { mask, is_causal: causal, scale };
+        let how = AttentionOptions { mask, is_causal: causal, scale };
         Ok(New(q.attention(&k.values(&q, "k")?, &v.values(&q, "v")?, how)?))
     }
 

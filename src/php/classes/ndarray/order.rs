@@ -2,7 +2,7 @@
 
 use super::arguments::{ArrayLike, Word};
 use super::{Made, NDArray, list};
-use crate::array::{Operation, UniqueParts};
+use crate::array::{ElementwiseOp, UniqueParts};
 use crate::php::bridge::*;
 use std::rc::Rc;
 
@@ -35,7 +35,7 @@ callables! {
 
     fn isin[this: Rc<NDArray>](x2: ArrayLike, invert: bool = false) -> Made {
         let is_in = this.is_in(&x2.operand(&this, "x2")?)?;
-        Ok(New(if invert { is_in.unary(Operation::LogicalNot)? } else { is_in }))
+        Ok(New(if invert { is_in.unary(ElementwiseOp::LogicalNot)? } else { is_in }))
     }
 
     fn uniqueValues[this: Rc<NDArray>](equalNan: bool = false) -> Made {

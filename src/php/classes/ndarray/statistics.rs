@@ -2,7 +2,7 @@
 
 use super::arguments::{ArrayLike, OneOrMore, listed};
 use super::{DType, Made, NDArray, list};
-use crate::array::{Merge, Reducing, Reduction};
+use crate::array::{Merge, ReduceOptions, Reduction};
 use crate::php::bridge::*;
 use crate::types::{Input, Invalid, Number};
 use std::rc::Rc;
@@ -23,7 +23,7 @@ macro_rules! reductions {
                 axis: Axes = null, keepdims: bool = false, dtype: Option<DType> = null, skipNan: bool = false,
             ) -> Made {
                 let (axes, dtype) = (listed(&axis), dtype.map(|case| case.0));
-                let how = Reducing { axes, keepdims, dtype, skips_nan: skipNan, ddof: 0.0 };
+                let how = ReduceOptions { axes, keepdims, dtype, skips_nan: skipNan, ddof: 0.0 };
                 Ok(New(this.reduced(Reduction::$of_total, how)?))
             })*
             $(fn $spread[this: Rc<NDArray>](
@@ -31,17 +31,17 @@ macro_rules! reductions {
                 ddof: f64 = 0.0,
             ) -> Made {
                 let (axes, dtype) = (listed(&axis), dtype.map(|case| case.0));
-                Ok(New(this.reduced(Reduction::$of_spread, Reducing { axes, keepdims, dtype, skips_nan: skipNan, ddof })?))
+                Ok(New(this.reduced(Reduction::$of_spread, ReduceOptions { axes, keepdims, dtype, skips_nan: skipNan, ddof })?))
             })*
             $(fn $extreme[this: Rc<NDArray>](axis: Axes = null, keepdims: bool = false, skipNan: bool = false) -> Made {
-                let how = Reducing { axes: listed(&axis), keepdims, skips_nan: skipNan, ..Default::default() };
+                let how = ReduceOptions { axes: listed(&axis), keepdims, skips_nan: skipNan, ..Default::default() };
                 Ok(New(this.reduced(Reduction::$of_extreme, how)?))
             })*
             $(fn $by[this: Rc<NDArray>](groups: ArrayLike, count: Option<usize> = null, skipNan: bool = false) -> Made {
                 Ok(New(this.reduce_by(&groups.array(&this, "groups")?, count, Reduction::$of_group, skipNan)?))
             })*
             $(fn $test[this: Rc<NDArray>](axis: Axes = null, keepdims: bool = false) -> Made {
-                Ok(New(this.reduced(Reduction::$of_test, Reducing { axes: listed(&axis), keepdims, ..Default::default() })?))
+                Ok(New(this.reduced(Reduction::$of_test, ReduceOptions { axes: listed(&axis), keepdims, ..Default::default() })?))
             })*
         }
     };

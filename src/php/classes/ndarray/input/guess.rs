@@ -1,7 +1,7 @@
 //! The types that a script's numbers take where it names none.
 
 use super::super::NDArray;
-use crate::array::{Maker, Operand, dtype};
+use crate::array::{CreateOptions, Operand, dtype};
 use crate::php::bridge::Result;
 use crate::runtime::Session;
 use crate::types::{Number, Scalar};
@@ -53,7 +53,7 @@ impl Guess {
         match operand {
             Operand::Array(array) => Ok(array),
             Operand::Number(number) => {
-                Ok(Maker { session: session.clone(), dtype: Some(self.of_number(number)) }.full(&[], number)?)
+                Ok(CreateOptions { session: session.clone(), dtype: Some(self.of_number(number)) }.full(&[], number)?)
             }
         }
     }

@@ -6,7 +6,7 @@ mod packer;
 mod rows;
 
 use super::NDArray;
-use crate::array::{Maker, Operand, dtype};
+use crate::array::{CreateOptions, Operand, dtype};
 use crate::cl::zeroed;
 use crate::php::bridge::*;
 use crate::runtime::Session;
@@ -17,15 +17,20 @@ use rows::Rows;
 use std::rc::Rc;
 
 /// `None` if there are objects among the values.
-fn from_lists(maker: &Maker, values: Val, guess: Guess, columns: Option<&[OwnedKey]>) -> Result<Option<Rc<NDArray>>> {
-    let mut packer = Packer::new(maker.dtype, guess);
+fn from_lists(
+    creation: &CreateOptions,
+    values: Val,
+    guess: Guess,
+    columns: Option<&[OwnedKey]>,
+) -> Result<Option<Rc<NDArray>>> {
+    let mut packer = Packer::new(creation.dtype, guess);
     let shape = match packer.measure(values, true, columns) {
         Ok(shape) => shape,
         Err(Stop::Invalid(invalid)) => return Err(invalid.into()),
         Err(_) => return Ok(None),
     };
     loop {
-        let typed = Maker { session: maker.session.clone(), dtype: Some(packer.dtype) };
+        let typed = CreateOptions { session: creation.session.clone(), dtype: Some(packer.dtype) };
         // Rows can be shared, so a small PHP value can describe a huge array.
         let mut bytes = zeroed(typed.check_fits(&shape)?)?;
         match packer.pack(values, &mut bytes) {
@@ -57,23 +62,23 @@ fn from_pairs(pairs: &Rc<NDArray>) -> Result<Rc<NDArray>> {
 }
 
 fn convert(
-    maker: &Maker,
+    creation: &CreateOptions,
     values: Val,
     guess: Guess,
     columns: Option<&[OwnedKey]>,
     runs_iterators: bool,
 ) -> Result<Rc<NDArray>> {
     if let Some(array) = values.payload::<NDArray>().transpose()?.filter(|_| columns.is_none()) {
-        return Ok(array.to(&maker.session)?.astype(maker.dtype.unwrap_or(array.dtype))?);
+        return Ok(array.to(&creation.session)?.astype(creation.dtype.unwrap_or(array.dtype))?);
     }
-    if let Some(complex) = maker.dtype.filter(|dtype| dtype::is_complex(*dtype)) {
-        let parts = Maker { session: maker.session.clone(), dtype: Some(dtype::part_of(complex)) };
+    if let Some(complex) = creation.dtype.filter(|dtype| dtype::is_complex(*dtype)) {
+        let parts = CreateOptions { session: creation.session.clone(), dtype: Some(dtype::part_of(complex)) };
         return from_pairs(&convert(&parts, values, guess, columns, runs_iterators)?);
     }
-    let mut rows = Rows::new(maker, guess, columns);
+    let mut rows = Rows::new(creation, guess, columns);
     rows.runs_iterators = runs_iterators;
     if let Some(list) = values.array() {
-        if let Some(array) = from_lists(maker, values, guess, columns)? {
+        if let Some(array) = from_lists(creation, values, guess, columns)? {
             return Ok(array);
         }
         rows.foresee(list);
@@ -89,10 +94,10 @@ fn convert(
     rows.finish()
 }
 
-pub fn from(maker: &Maker, values: Val, columns: Option<&[OwnedKey]>) -> Result<Rc<NDArray>> {
-    let converted = convert(maker, values, Guess::plain(&maker.session), columns, true);
+pub fn from(creation: &CreateOptions, values: Val, columns: Option<&[OwnedKey]>) -> Result<Rc<NDArray>> {
+    let converted = convert(creation, values, Guess::plain(&creation.session), columns, true);
     let array = converted.map_err(|failure| failure.map_invalid(|invalid| invalid.of("values")))?;
-    if array.size() == 0 && array.shape[0] == 0 && maker.dtype.is_none() && values.payload::<NDArray>().is_none() {
+    if array.size() == 0 && array.shape[0] == 0 && creation.dtype.is_none() && values.payload::<NDArray>().is_none() {
         array.is_untyped.set(true);
     }
     Ok(array)
@@ -100,6 +105,6 @@ pub fn from(maker: &Maker, values: Val, columns: Option<&[OwnedKey]>) -> Result<
 
 /// A list that is given where an array is expected.
 pub fn on(session: &Rc<Session>, values: Val, guess: Guess, argument: &'static str) -> Result<Rc<NDArray>> {
-    let converted = convert(&Maker { session: session.clone(), dtype: None }, values, guess, None, false);
+    let converted = convert(&CreateOptions { session: session.clone(), dtype: None }, values, guess, None, false);
     converted.map_err(|failure| failure.map_invalid(|invalid| invalid.of(argument)))
 }

@@ -4,7 +4,7 @@ use super::super::{NDArray, lists};
 use super::columns::ragged;
 use super::guess::Guess;
 use super::packer::{Packer, Stop, too_deep};
-use crate::array::{MAX_DIMENSIONS, Maker, Shape};
+use crate::array::{CreateOptions, MAX_DIMENSIONS, Shape};
 use crate::php::bridge::*;
 use crate::types::{Invalid, Scalar};
 use std::collections::HashSet;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 const BLOCK: usize = 8 << 20;
 
 pub struct Rows<'a> {
-    maker: &'a Maker,
+    creation: &'a CreateOptions,
     guess: Guess,
     columns: Option<&'a [OwnedKey]>,
     packer: Packer,
@@ -30,10 +30,10 @@ pub struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(maker: &'a Maker, guess: Guess, columns: Option<&'a [OwnedKey]>) -> Self {
-        let (packer, block) = (Packer::new(maker.dtype, guess), (Vec::new(), guess.float, 0));
+    pub fn new(creation: &'a CreateOptions, guess: Guess, columns: Option<&'a [OwnedKey]>) -> Self {
+        let (packer, block) = (Packer::new(creation.dtype, guess), (Vec::new(), guess.float, 0));
         Self {
-            maker,
+            creation,
             guess,
             columns,
             packer,
@@ -50,8 +50,8 @@ impl<'a> Rows<'a> {
         self.count
     }
 
-    fn typed(&self, dtype: Scalar) -> Maker {
-        Maker { session: self.maker.session.clone(), dtype: Some(dtype) }
+    fn typed(&self, dtype: Scalar) -> CreateOptions {
+        CreateOptions { session: self.creation.session.clone(), dtype: Some(dtype) }
     }
 
     fn shape_of(&self, rows: usize) -> Shape {
@@ -81,7 +81,7 @@ impl<'a> Rows<'a> {
             }
             self.send()?;
             self.packer.expect(array.dtype);
-            let array = array.to(&self.maker.session)?.astype(self.maker.dtype.unwrap_or(array.dtype))?;
+            let array = array.to(&self.creation.session)?.astype(self.creation.dtype.unwrap_or(array.dtype))?;
             self.sent.push(NDArray::stack(&[array], 0)?);
             self.count += 1;
             return Ok(());
@@ -128,11 +128,11 @@ impl<'a> Rows<'a> {
     }
 
     fn send(&mut self) -> Result<()> {
-        let (maker, rows) = (self.typed(self.block.1), std::mem::take(&mut self.block.2));
+        let (creation, rows) = (self.typed(self.block.1), std::mem::take(&mut self.block.2));
         if rows > 0 {
             // An endless iterable ends here.
-            maker.check_fits(&self.shape_of(self.count))?;
-            self.sent.push(maker.of_bytes(&self.shape_of(rows), &self.block.0)?);
+            creation.check_fits(&self.shape_of(self.count))?;
+            self.sent.push(creation.of_bytes(&self.shape_of(rows), &self.block.0)?);
             self.block.0.clear();
         }
         Ok(())
@@ -170,7 +170,7 @@ impl<'a> Rows<'a> {
         self.send()?;
         if self.sent.is_empty() {
             let shape: Shape = [0].into_iter().chain(self.columns.map(<[_]>::len)).collect();
-            return Ok(self.typed(self.maker.dtype.unwrap_or(self.guess.float)).of_bytes(&shape, &[])?);
+            return Ok(self.typed(self.creation.dtype.unwrap_or(self.guess.float)).of_bytes(&shape, &[])?);
         }
         self.packer.finish()?;
         Ok(NDArray::concat(&self.sent, 0)?)

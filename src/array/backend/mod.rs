@@ -1,0 +1,3 @@
+//! What runs a graph on one kind of device.
+
+pub mod opencl;

@@ -1,0 +1,3 @@
+//! The OpenCL backend.
+
+pub mod codegen;

@@ -1,0 +1,17 @@
+//! What an array is: values in memory, or a step that is still to be taken. Nothing here runs a kernel.
+
+pub mod dtype;
+mod elementwise;
+mod layout;
+mod limits;
+mod node;
+mod op;
+mod promotion;
+pub mod shape;
+
+pub(crate) use elementwise::operations;
+pub use elementwise::{ElementwiseOp, Rule};
+pub use layout::{AxisMap, Layout, ViewMap};
+pub use node::{Array, GraphSize, Node, Operands, Update, View, Walk};
+pub use op::{Axes, Custom, Function, Op, ReduceOp, Summand};
+pub use shape::{MAX_DIMENSIONS, Shape, Strides};

@@ -1,0 +1,36 @@
+//! NumPy's rules: shapes, promotion, and each operation as steps of the graph. No kernel text.
+
+mod along;
+mod arrange;
+mod blockwise;
+mod comparison;
+mod create;
+mod custom;
+mod distance;
+mod einsum;
+mod elementwise;
+mod exact;
+mod gather;
+mod index;
+mod matmul;
+mod moments;
+mod norms;
+mod operand;
+mod power;
+mod random;
+mod range;
+mod reduce;
+mod result_types;
+mod rounding;
+mod view;
+
+pub use arrange::Margin;
+pub(super) use blockwise::Blocks;
+pub(super) use comparison::Comparable;
+pub use create::CreateOptions;
+pub(super) use custom::check_expression;
+pub use distance::Metric;
+pub(super) use gather::READ_WHOLE;
+pub use index::Index;
+pub use operand::Operand;
+pub use reduce::{ReduceOptions, Reduction};

@@ -1,0 +1,74 @@
+//! The rules of `ir/promotion.rs` for arrays, on their own device.
+
+use super::operand::Operand;
+use crate::array::ir::{Array, dtype};
+use crate::runtime::Session;
+use crate::types::Scalar;
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+type Types = SmallVec<[Scalar; 4]>;
+
+impl Array {
+    /// `Float64`, where the device has it.
+    pub(in crate::array) fn widest_float(&self) -> Scalar {
+        self.session.supported(Scalar::Double)
+    }
+
+    /// Whether it may come from a list with no values, whose type therefore says nothing.
+    pub(in crate::array) fn is_empty_list(&self) -> bool {
+        self.size() == 0 && self.dtype == self.widest_float()
+    }
+
+    /// The type of its mean, its norm or its factors.
+    pub(in crate::array) fn statistic_type(&self) -> Scalar {
+        self.session.supported(dtype::statistic(self.dtype))
+    }
+
+    /// The type that it and all the others can be brought to.
+    pub(in crate::array) fn common_type<'a>(&self, others: impl IntoIterator<Item = &'a Rc<Self>>) -> Scalar {
+        let dtypes: Types = others.into_iter().map(|other| other.dtype).chain([self.dtype]).collect();
+        self.session.supported(dtype::promote_all(&dtypes))
+    }
+
+    /// The type of a sum of `count` products of its elements and the other's.
+    pub(in crate::array) fn product_type(&self, other: &Self, count: usize) -> Scalar {
+        self.session.supported(dtype::sum_of_products(&[self.dtype, other.dtype], count))
+    }
+
+    /// The type of a layer that adds up `count` products with weights. Weights of floats give it their own.
+    pub(in crate::array) fn weighted_type(&self, weight: &Self, bias: Option<&Rc<Self>>, count: usize) -> Scalar {
+        if dtype::is_float(weight.dtype) && !dtype::is_complex(self.dtype) {
+            return weight.dtype;
+        }
+        let sums = self.product_type(weight, count);
+        self.session.supported(bias.map_or(sums, |bias| dtype::promote(sums, bias.dtype)))
+    }
+
+    /// The type that a layer of `dtype` takes this input as. A `Float16` layer's sums may fit where its input does not.
+    pub(in crate::array) fn factor_type(&self, dtype: Scalar) -> Scalar {
+        if dtype == Scalar::Half && !dtype::can_cast(self.dtype, dtype) { Scalar::Float } else { dtype }
+    }
+}
+
+impl Operand {
+    fn array_types(operands: &[&Self]) -> Types {
+        operands.iter().filter_map(|operand| operand.array()).map(|array| array.dtype).collect()
+    }
+
+    /// The type that all can be brought to.
+    pub(in crate::array) fn common_type(session: &Session, operands: &[&Self]) -> Scalar {
+        let mut common = dtype::promote_all(&Self::array_types(operands));
+        for operand in operands {
+            if let Self::Number(number) = operand {
+                common = dtype::promote_weak(common, *number);
+            }
+        }
+        session.supported(common)
+    }
+
+    /// The type of an element-wise float from them, such as their quotient.
+    pub(in crate::array) fn float_type(session: &Session, operands: &[&Self]) -> Scalar {
+        session.supported(dtype::elementwise_float(&Self::array_types(operands)))
+    }
+}
