@@ -9,8 +9,8 @@ shift
 bench=$(dirname "$(readlink -f "$0")")
 php=("${PHP:-php}" -d memory_limit=-1 -d ffi.enable=1 -d display_errors=stderr -d log_errors=0)
 
-# works.php takes minutes and models.php needs PyTorch, so they are run by name: ./dev run bench/works.php
-mapfile -t known < <(basename -s .php "$bench"/*.php | grep -Evx "works|models")
+# works.php takes minutes, and models.php and programs.php need PyTorch. Run them by name: ./dev run bench/works.php
+mapfile -t known < <(basename -s .php "$bench"/*.php | grep -Evx "works|models|programs")
 (($#)) || set -- "${known[@]}"
 for name; do
   [[ -f $bench/$name.php ]] || {

@@ -14,7 +14,7 @@ const LAYERS: [&str; 20] = [
     "array/kernels",
     "array/ops",
     "array/exec",
-    "array/backend/opencl/codegen",
+    "array/backend",
     "array/schedule",
     "array/ir",
     "runtime",

@@ -13,13 +13,14 @@ mod nn;
 mod ops;
 mod schedule;
 
-pub use exec::{Style, force_style, set_fusion};
+pub use backend::opencl::{Style, force_style};
+pub use exec::set_fusion;
 pub use fft::{Norm, RealSide, Transform};
 pub use io::files;
 pub(crate) use ir::operations;
 pub use ir::shape::broadcast as broadcast_shapes;
 pub use ir::{Array, ElementwiseOp, MAX_DIMENSIONS, Shape, dtype};
-pub use kernels::{Merge, Mode, Padding, Pool, Sliding, UniqueParts};
+pub use kernels::{Mode, Padding, Pool, Sliding, UniqueParts};
 pub use linalg::{MatrixNorm, Vectors};
 pub use nn::{Activation, Affine, AttentionOptions, Interpolation};
 pub use ops::{CreateOptions, Index, Margin, Metric, Operand, ReduceOptions, Reduction};

@@ -13,7 +13,7 @@ pub(super) struct CapturedGraph {
     pub arrays: Vec<Weak<Array>>,
 }
 
-/// An update has to run by itself first.
+/// An update or a primitive that has to run by itself first.
 pub(super) struct Blocked(pub Rc<Array>);
 
 pub(super) fn describe(View { storage, layout }: &View, dtype: Scalar, shape: &[usize]) -> Memory {
@@ -61,7 +61,7 @@ impl CapturedGraph {
         for operand in node.operands() {
             let number = match walk.number_of(operand) {
                 Some(number) => number,
-                None if operand.is_update() => return Err(Blocked(operand.clone())),
+                None if operand.runs_alone() => return Err(Blocked(operand.clone())),
                 None => {
                     operand.settle();
                     let number = self.add(operand, walk)?;
@@ -77,7 +77,7 @@ impl CapturedGraph {
             Node::Const(_) => Kind::Const,
             Node::Iota(layout) => Kind::Iota(layout.clone()),
             Node::Op(step, _) => Kind::Op(step.clone()),
-            Node::Update(..) => unreachable!("updates have run"),
+            Node::Update(..) | Node::Call(..) => unreachable!("updates and primitives have run"),
             Node::Complex(_) => unreachable!("only its parts are operands"),
         };
         let vertices = &mut self.snapshot.vertices;

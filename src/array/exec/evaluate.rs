@@ -92,11 +92,11 @@ impl Array {
     /// start of something that fuses, such as a norm.
     pub(super) fn evaluate_earliest(&self) -> Result<()> {
         Self::with_retry(&self.session, || {
-            self.run_updates()?;
+            self.run_unfused()?;
             self.settle();
             match self.is_pending().then(|| CapturedGraph::of(self, None)) {
                 Some(Ok(taken)) => taken.run_earliest(self),
-                Some(Err(Blocked(update))) => update.try_evaluate(),
+                Some(Err(Blocked(first))) => first.run_unfused(),
                 None => Ok(()),
             }
         })
@@ -124,7 +124,7 @@ impl Array {
         if let Some(pairs) = self.interleaved() {
             return self.in_order_interleaved(&*pairs?);
         }
-        Self::with_retry(&self.session, || self.run_updates())?;
+        Self::with_retry(&self.session, || self.run_unfused())?;
         if let Some(view) = self.stored().filter(|view| view.layout.is_in_order(&self.shape)) {
             return Ok((view.storage, view.layout.offset as usize));
         }
@@ -205,7 +205,7 @@ impl Array {
     }
 
     fn try_evaluate(&self) -> Result<()> {
-        self.run_updates()?;
+        self.run_unfused()?;
         match self.stored() {
             Some(_) => Ok(()),
             None if self.is_pending() => self.compute(None),
@@ -222,29 +222,39 @@ impl Array {
         if self.size() == 0 {
             return Ok(());
         }
-        self.run_updates()?;
+        self.run_unfused()?;
         loop {
             self.settle();
             match CapturedGraph::of(self, destination) {
                 Ok(taken) => return taken.run(self, destination),
-                Err(Blocked(update)) => update.try_evaluate()?,
+                Err(Blocked(first)) => first.run_unfused()?,
             }
         }
     }
 
-    /// Runs the update that this array is, or is a view of.
-    fn run_updates(&self) -> Result<()> {
-        let (update, operands) = match &*self.node.borrow() {
-            Node::Update(update, operands) => (update.clone(), operands.clone()),
-            node => return node.viewed().map_or(Ok(()), |source| source.run_updates()),
-        };
-        let ([base, value], Update { part, shape }) = ([&operands[0], &operands[1]], &*update);
+    /// Runs the update or the primitive that this array is a result of, or a view of such a result.
+    pub(super) fn run_unfused(&self) -> Result<()> {
+        if let Some(source) = self.node.borrow().viewed() {
+            return source.run_unfused();
+        } else if !self.runs_alone() {
+            return Ok(());
+        }
+        let node = self.node.borrow().clone();
+        match node {
+            Node::Update(update, operands) => self.run_update(&update, &operands[0], &operands[1]),
+            Node::Call(call, operands) => call.run(&operands),
+            _ => unreachable!("nothing else runs alone"),
+        }
+    }
+
+    /// Writes `value` to a part of `base`, or of a copy if anything else can see the old values.
+    fn run_update(&self, Update { part, shape }: &Update, base: &Rc<Self>, value: &Rc<Self>) -> Result<()> {
         // A small value that is made from the old array gets memory of its own, and lets go of that.
         if 2 * value.size() <= self.size() && value.reads(base) {
             base.try_evaluate()?;
             value.move_to(value.try_copy()?.storage);
         }
-        // Of two references one is this array's, and the other is in `operands`. A third would compute a product again.
+        // Of two references one is this array's, and the other is the caller's. A third would compute a product again.
         if Rc::strong_count(value) > 2 && value.pending_matmul_size().is_some() {
             value.try_evaluate()?;
         }

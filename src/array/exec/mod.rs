@@ -1,16 +1,11 @@
-//! Recording steps, and running them on a device when their values are needed.
+//! Recording ops, and running them on a device when their values are needed.
 
+mod call;
 mod capture;
 mod complex;
+mod concat;
 mod evaluate;
-mod fallback;
-mod join;
-mod launch;
 mod record;
 mod run;
-mod target;
 
-pub(super) use launch::{Arguments, GROUP, Key, build_trial, flag};
 pub use record::set_fusion;
-pub(super) use target::target_of;
-pub use target::{Style, force_style};

@@ -22,6 +22,32 @@ pub fn set_fusion(fuses: bool) {
     FUSES.set(fuses);
 }
 
+impl Node {
+    /// The size of the graph below this new node. If that would be too large, enough of it is computed first.
+    pub(super) fn limit_graph_size(&self) -> Result<GraphSize> {
+        let operands = self.operands();
+        let own = self.own_graph_size();
+        let most_bytes = operands[0].session.device().global_memory / 8;
+        let fits =
+            |size: GraphSize| size.nodes <= MAX_NODES && (size.buffers <= FEW_BUFFERS || size.bytes <= most_bytes);
+        // This quick sum counts a shared operand twice, and one that has been computed since as it was.
+        let mut size = operands.iter().fold(own, |sum, operand| sum + operand.graph_size());
+        while !fits(size) {
+            let walk = Walk::new();
+            size = own;
+            for operand in operands {
+                walk.visit(operand, &mut |_, node| size = size + node.own_graph_size());
+            }
+            let pending = operands.iter().filter(|operand| operand.is_pending());
+            match pending.max_by_key(|operand| operand.graph_size()) {
+                Some(largest) if !fits(size) => largest.evaluate_earliest()?,
+                _ => break,
+            }
+        }
+        Ok(size)
+    }
+}
+
 impl Array {
     pub(in crate::array) fn record(
         mut step: Op,
@@ -69,30 +95,19 @@ impl Array {
         Self::pending(self.dtype, self.shape.clone(), node)
     }
 
-    /// Of an operand that would make the graph too large, enough is computed first.
+    /// A new array that waits for `node`.
     fn pending(dtype: Scalar, shape: Shape, node: Node) -> Result<Rc<Self>> {
-        let (operands, own) = (node.operands(), node.own_graph_size());
-        let session = operands[0].session.clone();
-        let fits = |graph_size: GraphSize| {
-            graph_size.nodes <= MAX_NODES
-                && (graph_size.buffers <= FEW_BUFFERS || graph_size.bytes <= session.device().global_memory / 8)
-        };
-        // This counts a shared operand twice, and one that has been computed since as it was.
-        let mut graph_size = operands.iter().fold(own, |sum, operand| sum + operand.graph_size());
-        while !fits(graph_size) {
-            let walk = Walk::new();
-            graph_size = own;
-            operands.iter().for_each(|operand| {
-                walk.visit(operand, &mut |_, node| graph_size = graph_size + node.own_graph_size())
-            });
-            let largest =
-                operands.iter().filter(|operand| operand.is_pending()).max_by_key(|operand| operand.graph_size());
-            let Some(largest) = largest.filter(|_| !fits(graph_size)) else { break };
-            largest.evaluate_earliest()?;
-        }
+        let session = node.operands()[0].session.clone();
+        let graph_size = node.limit_graph_size()?;
         let array = Self::new(&session, dtype, shape, node);
         array.graph_size.set(graph_size);
-        if FUSES.get() { Ok(array) } else { array.evaluate().map(|()| array) }
+        array.evaluate_unless_lazy()?;
+        Ok(array)
+    }
+
+    /// Without fusion, each op is computed as soon as it is recorded.
+    pub(super) fn evaluate_unless_lazy(&self) -> Result<()> {
+        if FUSES.get() { Ok(()) } else { self.evaluate() }
     }
 
     pub(in crate::array) fn apply(function: Function, dtype: Scalar, operands: &[&Rc<Self>]) -> Result<Rc<Self>> {

@@ -1,11 +1,9 @@
 //! Finding a graph's plan, and launching its kernels.
 
 use super::capture::CapturedGraph;
-use super::launch::{Arguments, Key, Recipe};
-use super::target::target_of;
-use crate::array::backend::opencl::codegen;
+use crate::array::backend::opencl::{Binding, Key, launch_fused, target_of};
 use crate::array::ir::{Array, Layout, Node, Op, View, dtype};
-use crate::array::schedule::{Argument, Hardware, Hold, Kernel, Launch, Parameter, Program, Stage};
+use crate::array::schedule::{Hold, Launch, Program, Stage};
 use crate::cl::Result;
 use crate::runtime::Lru;
 use smallvec::SmallVec;
@@ -94,44 +92,21 @@ impl CapturedGraph {
     }
 
     fn launch(&self, root: &Array, stage: &Stage, launch: &Launch, key: &Key, written: &[(usize, View)]) -> Result<()> {
-        let Launch { kernel, arguments, groups } = launch;
-        // A slot's memory and offset, or a constant's bits.
-        let find = |slot: usize| match written.iter().find(|(other, _)| *other == slot) {
-            Some((_, view)) => (Some(view.storage.clone()), view.layout.offset as u64),
+        let bind = |slot: usize| match written.iter().find(|(other, _)| *other == slot) {
+            Some((_, view)) => Binding::of_view(view),
             None => self
                 .with_array(root, slot, |array| match &*array.node.borrow() {
-                    Node::Buffer(view) => (Some(view.storage.clone()), view.layout.offset as u64),
-                    Node::Const(bits) => (None, *bits),
+                    Node::Buffer(view) => Binding::of_view(view),
+                    Node::Const(bits) => Binding::Constant(*bits),
                     _ => unreachable!("a kernel's inputs come first"),
                 })
                 .expect("a pending array holds its operands"),
         };
-        let (mut indexes, mut others) = (SmallVec::<[u64; 32]>::new(), SmallVec::<[_; 8]>::new());
-        for (argument, parameter) in arguments.iter().zip(&kernel.parameters) {
-            match *argument {
-                Argument::Slot(slot) | Argument::Const(slot) => others.push((parameter, find(slot))),
-                Argument::Number(number) => indexes.push(number as u64),
-                Argument::Offset(slot, more) => indexes.push(find(slot).1.wrapping_add_signed(more)),
-            }
-        }
-        indexes.resize(indexes.len().next_multiple_of(Kernel::BUNDLE), 0);
-        let mut passed = Arguments::new(kernel.index_type());
-        indexes.chunks(Kernel::BUNDLE).fold(&mut passed, Arguments::bundle);
-        for other in &others {
-            match other {
-                (Parameter::Scalar(dtype), (_, bits)) => passed.value(*dtype, *bits),
-                (_, (storage, _)) => passed.memory(storage.as_ref().expect("a slot has memory")),
-            };
-        }
-        let (source, label) = (&|| codegen::source(kernel), &|| label(stage));
-        let is_nvidia = matches!(kernel.target.hardware, Hardware::Hopper | Hardware::Nvidia { .. });
-        let is_for_nvidia = is_nvidia && kernel.matmul.is_some();
-        let recipe = Recipe { name: "fused", key: &key.0, source, group: kernel.group, is_for_nvidia, label };
-        passed.launch(&root.session, recipe, *groups)
+        launch_fused(&root.session, launch, key, bind, &|| label(stage))
     }
 }
 
-/// `sub, exp, sum: Float32 [64, 1000]`.
+/// A stage's row in a profile, such as `sub, exp, sum: Float32 [64, 1000]`.
 fn label(Stage { steps, largest: (dtype, shape), .. }: &Stage) -> String {
     let mut names = Vec::new();
     for name in steps.iter().map(Op::name) {
@@ -139,5 +114,6 @@ fn label(Stage { steps, largest: (dtype, shape), .. }: &Stage) -> String {
             names.push(name);
         }
     }
-    format!("{}: {} {shape:?}", if names.is_empty() { "copy".into() } else { names.join(", ") }, dtype::name(*dtype))
+    let names = if names.is_empty() { "copy".into() } else { names.join(", ") };
+    format!("{names}: {} {shape:?}", dtype::name(*dtype))
 }

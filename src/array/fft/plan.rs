@@ -1,7 +1,7 @@
 //! How a transform of some length is done: in passes of small factors, or as Bluestein's convolution.
 
 use super::butterfly;
-use crate::array::exec::{Arguments, Key, flag, target_of};
+use crate::array::backend::opencl::{Arguments, Key, flag, target_of};
 use crate::array::ir::{Array, ElementwiseOp, View, dtype, shape};
 use crate::array::ops::{CreateOptions, Margin};
 use crate::array::schedule::Target;

@@ -6,12 +6,14 @@ mod layout;
 mod limits;
 mod node;
 mod op;
+mod primitive;
 mod promotion;
 pub mod shape;
 
 pub(crate) use elementwise::operations;
 pub use elementwise::{ElementwiseOp, Rule};
 pub use layout::{AxisMap, Layout, ViewMap};
-pub use node::{Array, GraphSize, Node, Operands, Update, View, Walk};
+pub use node::{Array, ArrayType, Call, GraphSize, Node, Operands, Update, View, Walk};
 pub use op::{Axes, Custom, Function, Op, ReduceOp, Summand};
+pub use primitive::Primitive;
 pub use shape::{MAX_DIMENSIONS, Shape, Strides};

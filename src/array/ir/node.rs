@@ -3,13 +3,14 @@
 use super::dtype;
 use super::layout::{Layout, ViewMap};
 use super::op::Op;
+use super::primitive::Primitive;
 use super::shape::{self, Shape};
 use crate::cl::{Error, Result};
 use crate::runtime::{Session, Storage};
 use crate::types::{Number, Scalar};
 use smallvec::{SmallVec, smallvec};
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 pub struct Array {
     pub session: Rc<Session>,
@@ -44,8 +45,39 @@ pub enum Node {
     Op(Op, Operands),
     /// The first operand, with the second in the place of a part.
     Update(Rc<Update>, Operands),
+    /// One of the results of a primitive on these operands.
+    Call(Rc<Call>, Operands),
     /// The real and the imaginary parts. No step has such an array for an operand.
     Complex([Rc<Array>; 2]),
+}
+
+/// A type and a shape: all that is known of an array before it is computed.
+#[derive(Clone)]
+pub struct ArrayType {
+    pub dtype: Scalar,
+    pub shape: Shape,
+}
+
+impl ArrayType {
+    pub fn new(dtype: Scalar, shape: &[usize]) -> Self {
+        Self { dtype, shape: shape.into() }
+    }
+}
+
+/// One use of a primitive, which the nodes of all its results share. A complex array counts there as its two parts.
+pub struct Call {
+    pub primitive: Primitive,
+    /// For each operand of the primitive, whether it is complex.
+    pub is_complex: SmallVec<[bool; 4]>,
+    pub result_types: Vec<ArrayType>,
+    /// The arrays that wait for the results.
+    pub results: RefCell<Vec<Weak<Array>>>,
+}
+
+impl Call {
+    /// A backend may leave the last ops of a result pending, so that they fuse with its users. A call counts as this
+    /// many nodes, so that the graph does not grow when they take its place.
+    pub const NODES: usize = 8;
 }
 
 pub struct Update {
@@ -107,7 +139,11 @@ impl Walk {
 
 impl Node {
     pub fn operands(&self) -> &[Rc<Array>] {
-        if let Self::Op(_, operands) | Self::Update(_, operands) = self { operands } else { &[] }
+        if let Self::Op(_, operands) | Self::Update(_, operands) | Self::Call(_, operands) = self {
+            operands
+        } else {
+            &[]
+        }
     }
 
     /// The array that this only shows in another arrangement.
@@ -119,6 +155,7 @@ impl Node {
     pub fn own_graph_size(&self) -> GraphSize {
         match self {
             Self::Buffer(view) => GraphSize { nodes: 1, buffers: 1, bytes: view.storage.mem.size },
+            Self::Call(..) => GraphSize { nodes: Call::NODES, buffers: 0, bytes: 0 },
             _ => GraphSize { nodes: 1, buffers: 0, bytes: 0 },
         }
     }
@@ -249,8 +286,9 @@ impl Array {
         !self.node.borrow().operands().is_empty()
     }
 
-    pub(in crate::array) fn is_update(&self) -> bool {
-        matches!(*self.node.borrow(), Node::Update(..))
+    /// Whether it waits for an update or a primitive, which must run before a fused kernel can read it.
+    pub(in crate::array) fn runs_alone(&self) -> bool {
+        matches!(*self.node.borrow(), Node::Update(..) | Node::Call(..))
     }
 
     /// The size of the largest product that it still waits for.

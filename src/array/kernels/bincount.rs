@@ -1,6 +1,6 @@
 //! Counting each value's occurrences.
 
-use crate::array::exec::{Arguments, GROUP, target_of};
+use crate::array::backend::opencl::{Arguments, GROUP, target_of};
 use crate::array::ir::dtype::{self, unsupported};
 use crate::array::ir::{Array, ElementwiseOp, shape};
 use crate::array::ops::Reduction;
@@ -35,7 +35,7 @@ impl Array {
     }
 
     /// For a list whose values are known to lie below `bins`.
-    pub(super) fn count_into(self: &Rc<Self>, bins: usize) -> Result<Rc<Self>> {
+    pub(in crate::array) fn count_into(self: &Rc<Self>, bins: usize) -> Result<Rc<Self>> {
         match self.size() {
             0 => Self::constant(&self.session, Scalar::Long, &[bins], Number::Int(0)),
             _ => Self::with_retry(&self.session, || self.count_some(bins)),

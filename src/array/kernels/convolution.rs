@@ -2,7 +2,7 @@
 //! Small windows over single planes have the kernel of `filter` instead.
 
 use super::filter::{Filter, Windows};
-use crate::array::exec::target_of;
+use crate::array::backend::opencl::target_of;
 use crate::array::ir::dtype::{self, is_float, is_signed};
 use crate::array::ir::shape::{self, Shape, describe};
 use crate::array::ir::{Array, AxisMap, ElementwiseOp, Op, ReduceOp, ViewMap};

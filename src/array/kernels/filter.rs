@@ -1,6 +1,6 @@
 //! Small filters and pools, straight from an image that is neither padded nor unfolded.
 
-use crate::array::exec::{Arguments, target_of};
+use crate::array::backend::opencl::{Arguments, target_of};
 use crate::array::ir::{Array, dtype};
 use crate::cl::Result;
 use crate::runtime::Storage;

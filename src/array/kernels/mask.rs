@@ -1,9 +1,8 @@
 //! The positions of a mask's true values, and picking and placing by masks and by lists of positions.
 
-use super::groups::Gathering;
-use super::scan::Merge;
-use crate::array::exec::{Arguments, GROUP, target_of};
+use crate::array::backend::opencl::{Arguments, GROUP, target_of};
 use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::ReduceOp;
 use crate::array::ir::shape::{self, Shape, describe};
 use crate::array::ir::{Array, dtype};
 use crate::array::ops::{Index, Operand};
@@ -30,12 +29,12 @@ impl Array {
             let tile = target.pick(16 * GROUP, 16 << 10);
             let (tiles, tile) = (size.div_ceil(tile), tile.to_string());
             let run = |arguments: &Arguments, name| {
-                let files = [include_str!("group_scan.cl"), include_str!("nonzero.cl")];
+                let files = [include_str!("../backend/opencl/kernels/group_scan.cl"), include_str!("nonzero.cl")];
                 arguments.run(&mask, name, &files, &[("TILE", &tile)], tiles * target.pick(GROUP, 1))
             };
             let (counts, counted) = Self::allocate(session, Scalar::UInt, &[tiles])?;
             run(Arguments::counting(size).memory(&counted).memory(&bytes).index(size), "count_true")?;
-            let ends = counts.scan(0, Long, Merge::Sum)?.dense()?;
+            let ends = counts.running_sum(0, Long)?.dense()?;
             let total =
                 Self::of_storage(session, Long, &[tiles], ends.clone()).sliced(0, tiles - 1..tiles)?.only_integer()?;
             let (positions, out) = Self::allocate(session, index, &[total as usize])?;
@@ -102,7 +101,7 @@ impl Array {
             return column(chosen)?.select(&value.fitted(rest)?, self);
         }
         let (is_changed, source) = if chosen.dtype == Bool {
-            let ends = chosen.flatten()?.accumulate(Merge::Sum, None, None, true)?;
+            let ends = chosen.flatten()?.cumsum(None, None, true)?;
             let count = ends.sliced(0, chosen.size()..chosen.size() + 1)?.only_integer()? as usize;
             let value = value.fitted(&[&[count], rest].concat())?;
             if count == 0 {
@@ -119,7 +118,7 @@ impl Array {
             }
             let order = positions.counting(positions.size());
             let order = order.astype(if needs_wide_index(order.size()) { Long } else { Scalar::Int })?;
-            let last = order.fold_groups(&positions, self.shape[0], Gathering::Max)?;
+            let last = order.fold_groups(&positions, self.shape[0], ReduceOp::Max)?;
             (last.scalar_op(GreaterOrEqual, Int(0))?, value.gathered(0, &last.scalar_op(Maximum, Int(0))?)?)
         };
         column(&is_changed)?.select(&source, &rows)?.reshaped(&self.shape)
@@ -140,7 +139,7 @@ impl Array {
             _ => values.typed(&self.session, common)?,
         };
         let (positions, values) = self.rows_to_write(positions, &values)?;
-        let sums = values.by_parts(|part| part.fold_groups(&positions, self.shape[0], Gathering::Sum))?;
+        let sums = values.by_parts(|part| part.fold_groups(&positions, self.shape[0], ReduceOp::Sum))?;
         self.astype(sums.dtype)?.plus(&sums)?.astype(self.dtype)
     }
 
@@ -179,7 +178,7 @@ impl Array {
         if most.checked_mul(length).is_none_or(|bound| bound > 1 << 62) {
             return Err(Error::value("repeats", format!("must not be as large as {most}")));
         }
-        let ends = counts.accumulate(Merge::Sum, None, Some(Long), false)?;
+        let ends = counts.cumsum(None, Some(Long), false)?;
         let total = ends.sliced(0, length - 1..length)?.only_integer()? as usize;
         shape::check("", &array.resized(axis, total))?;
         array.gathered(axis, &ends.search_sorted(&Operand::Array(self.counting(total)), true, None)?)

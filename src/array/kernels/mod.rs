@@ -3,16 +3,13 @@
 mod bincount;
 mod convolution;
 mod filter;
-mod groups;
 mod histogram;
 mod mask;
 mod partition;
 mod quantile;
-mod scan;
 mod sets;
 mod sort;
 mod topk;
 
 pub use convolution::{Mode, Padding, Pool, Sliding};
-pub use scan::Merge;
 pub use sets::UniqueParts;

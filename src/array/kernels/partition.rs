@@ -1,6 +1,6 @@
 //! As much of a sort as a few quantiles need.
 
-use crate::array::exec::{Arguments, target_of};
+use crate::array::backend::opencl::{Arguments, target_of};
 use crate::array::ir::{Array, dtype};
 use crate::cl::Result;
 use crate::os::random_seed;

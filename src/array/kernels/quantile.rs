@@ -1,8 +1,7 @@
 //! Quantiles, along axes and by group.
 
-use super::groups::Gathering;
-use super::scan::Merge;
 use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::ReduceOp;
 use crate::array::ir::shape::{self, Shape};
 use crate::array::ir::{Array, dtype};
 use crate::array::ops::{CreateOptions, Reduction};
@@ -97,9 +96,9 @@ impl Array {
         let table = self.reshaped(&[self.shape[0], self.size() / self.shape[0]])?;
         let sorted = table.swapped(0, 1)?.sorted_within_groups(labels, count)?;
         // These are [columns, groups].
-        let numbers = table.binary_op(Equal, &table)?.fold_groups(labels, count, Gathering::Sum)?.swapped(0, 1)?;
+        let numbers = table.binary_op(Equal, &table)?.fold_groups(labels, count, ReduceOp::Sum)?.swapped(0, 1)?;
         let sizes = labels.count_into(count)?;
-        let starts = sizes.accumulate(Merge::Sum, None, None, false)?.minus(&sizes)?;
+        let starts = sizes.cumsum(None, None, false)?.minus(&sizes)?;
         let last = numbers.scalar_op(Subtract, Int(1))?.scalar_op(Maximum, Int(0))?;
         // And these [fractions, columns, groups].
         let wide = self.widest_float();

@@ -1,9 +1,8 @@
 //! Searching sorted values, membership, and distinct values.
 
-use super::groups::Gathering;
-use super::scan::Merge;
-use crate::array::exec::{Arguments, flag, target_of};
+use crate::array::backend::opencl::{Arguments, flag, target_of};
 use crate::array::ir::ElementwiseOp::*;
+use crate::array::ir::ReduceOp;
 use crate::array::ir::shape::describe;
 use crate::array::ir::{Array, dtype};
 use crate::array::ops::{Comparable, Operand, Reduction};
@@ -134,7 +133,7 @@ impl Array {
     /// The distinct values in rising order, and then the wanted parts. NaNs come last.
     pub fn unique(self: &Rc<Self>, wanted: UniqueParts, nan_is_equal: bool) -> Result<Vec<Rc<Self>>> {
         let (list, size) = (self.flatten()?, self.size());
-        let before = |mask: &Rc<Self>| mask.accumulate(Merge::Sum, None, None, false)?.scalar_op(Subtract, Int(1));
+        let before = |mask: &Rc<Self>| mask.cumsum(None, None, false)?.scalar_op(Subtract, Int(1));
         let mut parts = Vec::new();
         let mut add = |is_wanted: bool, part: &dyn Fn() -> Result<Rc<Self>>| {
             is_wanted.then(part).transpose().map(|part| parts.extend(part))
@@ -146,7 +145,7 @@ impl Array {
             let present = counts.true_positions()?;
             add(true, &|| present.astype(offsets.dtype)?.plus(&least.astype(offsets.dtype)?)?.astype(self.dtype))?;
             add(wanted.indices, &|| {
-                self.counting(size).fold_groups(&offsets, span, Gathering::Min)?.gathered(0, &present)
+                self.counting(size).fold_groups(&offsets, span, ReduceOp::Min)?.gathered(0, &present)
             })?;
             add(wanted.inverse, &|| {
                 before(&counts.astype(Scalar::Bool)?)?.gathered(0, &offsets)?.reshaped(&self.shape)

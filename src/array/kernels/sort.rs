@@ -1,7 +1,6 @@
 //! Stable sorting: a bitonic network for rows that fit in fast memory, and a radix sort for longer ones.
 
-use super::scan::Merge;
-use crate::array::exec::{Arguments, GROUP, target_of};
+use crate::array::backend::opencl::{Arguments, GROUP, target_of};
 use crate::array::ir::{Array, dtype, shape};
 use crate::cl::{Error, Result};
 use crate::runtime::Storage;
@@ -157,7 +156,11 @@ impl Array {
             (target_of(&self.session), &self.session, [self.shape[0], self.shape[1]]);
         let passes = self.dtype.size();
         let tile = target.pick(GROUP * if passes == 8 { 8 } else { 16 }, 16 << 10);
-        let files = [include_str!("group_scan.cl"), include_str!("keys.cl"), include_str!("radix.cl")];
+        let files = [
+            include_str!("../backend/opencl/kernels/group_scan.cl"),
+            include_str!("keys.cl"),
+            include_str!("radix.cl"),
+        ];
         let (tiles, tile) = (length.div_ceil(tile), tile.to_string());
         let mut defines: Vec<(&str, &str)> = self.key_defines(dtype::unsigned(passes), wanted.positions);
         defines.push(("TILE", &tile));
@@ -173,7 +176,7 @@ impl Array {
                 &defines,
                 items,
             )?;
-            let ends = counts.scan(1, UInt, Merge::Sum)?.dense()?;
+            let ends = counts.running_sum(1, UInt)?.dense()?;
             // The last pass writes only the result.
             let scratch =
                 |bytes| if pass + 1 == passes || bytes == 0 { Ok(out.clone()) } else { session.allocate(bytes) };

@@ -4,7 +4,7 @@
 //! leaves two far shorter problems of the same kind.
 
 use super::sort::SortOptions;
-use crate::array::exec::target_of;
+use crate::array::backend::opencl::target_of;
 use crate::array::ir::{Array, ElementwiseOp, dtype};
 use crate::array::ops::{Blocks, Reduction};
 use crate::cl::{Error, Result};

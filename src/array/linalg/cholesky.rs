@@ -2,7 +2,7 @@
 
 use super::host;
 use super::singular::{INDEFINITE, check_each};
-use crate::array::exec::{Arguments, target_of};
+use crate::array::backend::opencl::{Arguments, target_of};
 use crate::array::ir::{Array, ElementwiseOp::*};
 use crate::array::ops::Reduction;
 use crate::cl::Result;

@@ -2,7 +2,7 @@
 
 use super::host;
 use super::singular::{Eliminated, SINGULAR, check_each, tolerance};
-use crate::array::exec::{Arguments, GROUP, target_of};
+use crate::array::backend::opencl::{Arguments, GROUP, target_of};
 use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::shape::{self, describe};
 use crate::array::ir::{Array, dtype};

@@ -1,7 +1,7 @@
 //! The QR factorization, by blocks of Householder reflections. A tall matrix is first cut into a batch of short ones.
 
 use super::host;
-use crate::array::exec::{Arguments, target_of};
+use crate::array::backend::opencl::{Arguments, target_of};
 use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::{Array, dtype};
 use crate::array::ops::{CreateOptions, Margin, Reduction};

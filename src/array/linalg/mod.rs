@@ -12,7 +12,7 @@ mod spectra;
 pub use basics::MatrixNorm;
 pub use host_linalg::Vectors;
 
-use crate::array::exec::{Arguments, flag, target_of};
+use crate::array::backend::opencl::{Arguments, flag, target_of};
 use crate::array::ir::shape::{Shape, describe};
 use crate::array::ir::{Array, dtype};
 use crate::cl::{Error, Result};

@@ -1,6 +1,6 @@
 //! Scaled dot-product attention, in one kernel that meets the keys a tile at a time and never holds all scores.
 
-use crate::array::exec::{Arguments, GROUP, flag, target_of};
+use crate::array::backend::opencl::{Arguments, GROUP, flag, target_of};
 use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::shape::{self, Shape, describe};
 use crate::array::ir::{Array, View, dtype};

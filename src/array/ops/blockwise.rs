@@ -1,6 +1,6 @@
 //! The best few of a large product, a block at a time, so that all of it is never in memory.
 
-use crate::array::exec::target_of;
+use crate::array::backend::opencl::target_of;
 use crate::array::ir::{Array, ElementwiseOp, Walk};
 use crate::cl::Result;
 use crate::types::Number;

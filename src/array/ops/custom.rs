@@ -1,8 +1,8 @@
 //! `map()`: a user's OpenCL C expression as one more step.
 
 use super::operand::Operand;
+use crate::array::backend::opencl::build_trial;
 use crate::array::backend::opencl::codegen::custom_function;
-use crate::array::exec::build_trial;
 use crate::array::ir::{Array, Custom, Function, dtype};
 use crate::cl::{Error, Result};
 use crate::runtime::{Lru, Session};

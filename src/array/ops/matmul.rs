@@ -1,6 +1,6 @@
 //! Products of matrices.
 
-use crate::array::exec::target_of;
+use crate::array::backend::opencl::target_of;
 use crate::array::ir::dtype::{self, is_float, is_signed};
 use crate::array::ir::shape::{self, Shape, describe};
 use crate::array::ir::{Array, Op, ReduceOp, Summand};

@@ -157,6 +157,11 @@ impl Array {
         Along::new(self, Axes::one(axis), false).total(self, ReduceOp::Sum, dtype)
     }
 
+    /// One op of the graph along an axis, in this array's own type.
+    pub(in crate::array) fn reduce_axis(self: &Rc<Self>, op: ReduceOp, axis: usize) -> Result<Rc<Self>> {
+        Along::new(self, Axes::one(axis), false).fold(op, smallvec![self.clone()])
+    }
+
     /// Over all axes from `axis` on.
     pub(in crate::array) fn fold_from(self: &Rc<Self>, axis: usize, fold: ReduceOp) -> Result<Rc<Self>> {
         Along::new(self, Axes::from(axis), false).fold(fold, smallvec![self.clone()])

@@ -1,3 +1,14 @@
-//! The OpenCL backend.
+//! The OpenCL backend: it writes the source of fused kernels, has kernels of its own for the primitives, and launches
+//! both.
 
 pub mod codegen;
+mod fallback;
+mod fused;
+mod kernels;
+mod launch;
+mod target;
+
+pub use fused::{Binding, launch_fused};
+pub use kernels::{PartInRuns, run_primitive};
+pub use launch::{Arguments, GROUP, Key, build_trial, flag};
+pub use target::{Style, force_style, target_of};

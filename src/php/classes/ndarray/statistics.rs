@@ -2,7 +2,7 @@
 
 use super::arguments::{ArrayLike, OneOrMore, listed};
 use super::{DType, Made, NDArray, list};
-use crate::array::{Merge, ReduceOptions, Reduction};
+use crate::array::{ReduceOptions, Reduction};
 use crate::php::bridge::*;
 use crate::types::{Input, Invalid, Number};
 use std::rc::Rc;
@@ -147,11 +147,11 @@ callables! {
     }
 
     fn cumsum[this: Rc<NDArray>](axis: Option<i64> = null, dtype: Option<DType> = null, includeInitial: bool = false) -> Made {
-        Ok(New(this.accumulate(Merge::Sum, axis, dtype.map(|case| case.0), includeInitial)?))
+        Ok(New(this.cumsum(axis, dtype.map(|case| case.0), includeInitial)?))
     }
 
     fn cumprod[this: Rc<NDArray>](axis: Option<i64> = null, dtype: Option<DType> = null, includeInitial: bool = false) -> Made {
-        Ok(New(this.accumulate(Merge::Product, axis, dtype.map(|case| case.0), includeInitial)?))
+        Ok(New(this.cumprod(axis, dtype.map(|case| case.0), includeInitial)?))
     }
 
     fn diff[this: Rc<NDArray>](

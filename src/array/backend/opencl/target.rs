@@ -26,7 +26,7 @@ pub(super) fn forced_group() -> usize {
     if FORCED_STYLE.get() == Some(&Style::SmallGpu) { 64 } else { usize::MAX }
 }
 
-pub(in crate::array) fn target_of(session: &Session) -> Target {
+pub fn target_of(session: &Session) -> Target {
     let (device, capabilities) = (session.device(), session.capabilities());
     let style = FORCED_STYLE.get().copied().unwrap_or(if device.is_cpu() { Style::Cpu } else { Style::Gpu });
     let (is_gpu, is_small) = (matches!(style, Style::Gpu | Style::SmallGpu), style == Style::SmallGpu);

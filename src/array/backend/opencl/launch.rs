@@ -12,16 +12,16 @@ use smallvec::SmallVec;
 use std::hash::{Hash, Hasher};
 
 /// The work-group size of the hand-written kernels' GPU shape.
-pub(in crate::array) const GROUP: usize = 256;
+pub const GROUP: usize = 256;
 
 impl Target {
     /// Whether the hand-written kernels take their GPU shape. On a smaller GPU they run as on a CPU.
-    pub(in crate::array) fn has_large_groups(&self) -> bool {
+    pub fn has_large_groups(&self) -> bool {
         self.group == GROUP && self.local_memory >= 32 << 10
     }
 
     /// What suits the shape that the hand-written kernels take.
-    pub(in crate::array) fn pick<T>(&self, gpu: T, cpu: T) -> T {
+    pub fn pick<T>(&self, gpu: T, cpu: T) -> T {
         if self.has_large_groups() { gpu } else { cpu }
     }
 }
@@ -33,7 +33,7 @@ enum Passed<'a> {
     Bundle(&'a [u64]),
 }
 
-pub(in crate::array) struct Arguments<'a> {
+pub struct Arguments<'a> {
     passed: SmallVec<[Passed<'a>; 16]>,
     /// That of `INDEX`.
     index_type: Scalar,
@@ -194,18 +194,18 @@ impl<'a> Arguments<'a> {
 }
 
 /// For a define.
-pub(in crate::array) fn flag(is_set: bool) -> &'static str {
+pub fn flag(is_set: bool) -> &'static str {
     if is_set { "1" } else { "0" }
 }
 
 /// Builds a function by itself, so that a mistake in it is found at once.
-pub(in crate::array) fn build_trial(session: &Session, function: &str) -> Result<()> {
+pub fn build_trial(session: &Session, function: &str) -> Result<()> {
     let source = format!("{PRELUDE}{function}kernel void trial(global int *out) {{ *out = 0; }}");
     session.own_kernel(source.as_bytes(), "trial", || (source.clone(), None)).map(drop)
 }
 
 /// Collects what `Hash` feeds it, whole: equal keys mean equal values.
-pub(in crate::array) struct Key(pub SmallVec<[u8; 256]>);
+pub struct Key(pub SmallVec<[u8; 256]>);
 
 impl Key {
     pub fn of(value: impl Hash) -> Self {

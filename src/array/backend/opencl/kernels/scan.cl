@@ -1,4 +1,4 @@
-// Running folds by an associative MERGE, which need not commute and need have no identity.
+// Running folds by an associative merge(), which need not commute and need have no identity.
 #if IS_HALF
 #define RESULT half
 #define GET(at) vload_half(at, values)
@@ -36,7 +36,7 @@ KERNEL scan_columns(SCAN_PARAMETERS, INDEX segment, INDEX columns, INDEX strips)
         for (int i = 0; i < count; i++) {
             running[i] = GET(base + i);
             carry[i] = HAS_CARRY ? carried[(part - row - 1) * columns + column + i] : (TYPE)0;
-            PUT(base + i, HAS_CARRY ? MERGE(carry[i], running[i]) : running[i]);
+            PUT(base + i, HAS_CARRY ? merge(carry[i], running[i]) : running[i]);
         }
 #if GPU
 #pragma unroll 8
@@ -44,8 +44,8 @@ KERNEL scan_columns(SCAN_PARAMETERS, INDEX segment, INDEX columns, INDEX strips)
         for (INDEX at = begin + 1; at < end; at++) {
             base += columns;
             for (int i = 0; i < count; i++) {
-                running[i] = MERGE(running[i], GET(base + i));
-                PUT(base + i, HAS_CARRY ? MERGE(carry[i], running[i]) : running[i]);
+                running[i] = merge(running[i], GET(base + i));
+                PUT(base + i, HAS_CARRY ? merge(carry[i], running[i]) : running[i]);
             }
         }
         for (int i = 0; TOTALS && i < count; i++) STORE(part * columns + column + i, running[i]);
@@ -57,10 +57,10 @@ KERNEL scan_by_item(SCAN_PARAMETERS) {
     for (INDEX unit = first; unit < last; unit++) {
         FIND(unit)
         TYPE running = GET(base);
-        PUT(base, HAS_CARRY ? MERGE(carry, running) : running);
+        PUT(base, HAS_CARRY ? merge(carry, running) : running);
         for (int i = 1; i < count; i++) {
-            running = MERGE(running, GET(base + i));
-            PUT(base + i, HAS_CARRY ? MERGE(carry, running) : running);
+            running = merge(running, GET(base + i));
+            PUT(base + i, HAS_CARRY ? merge(carry, running) : running);
         }
         if (TOTALS) STORE(unit, running);
     }
@@ -87,22 +87,22 @@ KERNEL scan_by_group(SCAN_PARAMETERS) {
     for (int turn = 0; turn < EACH; turn++) tile[PADDED(turn * GROUP + item)] = own[turn];
     barrier(CLK_LOCAL_MEM_FENCE);
     own[0] = tile[PADDED(item * EACH)];
-    for (int turn = 1; turn < EACH; turn++) own[turn] = MERGE(own[turn - 1], tile[PADDED(item * EACH + turn)]);
+    for (int turn = 1; turn < EACH; turn++) own[turn] = merge(own[turn - 1], tile[PADDED(item * EACH + turn)]);
     space[item + item / RAKE] = own[EACH - 1];
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < GROUP / RAKE) {
         local TYPE *rake = space + item * (RAKE + 1);
         TYPE running = rake[0];
-        for (int at = 1; at < RAKE; at++) rake[at] = running = at & (team - 1) ? MERGE(running, rake[at]) : rake[at];
+        for (int at = 1; at < RAKE; at++) rake[at] = running = at & (team - 1) ? merge(running, rake[at]) : rake[at];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     // The totals of the team's whole rakes before the last work-item's, and then that one's own.
     int before = item - min(place, 1), rake = (item - place) / RAKE;
     TYPE lead = space[min(rake * RAKE + RAKE - 1, before) + rake];
-    while (++rake <= before / RAKE) lead = MERGE(lead, space[min(rake * RAKE + RAKE - 1, before) + rake]);
+    while (++rake <= before / RAKE) lead = merge(lead, space[min(rake * RAKE + RAKE - 1, before) + rake]);
     for (int turn = 0; turn < EACH; turn++) {
-        TYPE value = place > 0 ? MERGE(lead, own[turn]) : own[turn];
-        tile[PADDED(item * EACH + turn)] = HAS_CARRY ? MERGE(carry, value) : value;
+        TYPE value = place > 0 ? merge(lead, own[turn]) : own[turn];
+        tile[PADDED(item * EACH + turn)] = HAS_CARRY ? merge(carry, value) : value;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int turn = 0, at = item; turn < EACH; turn++, at += GROUP)

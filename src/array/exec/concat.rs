@@ -1,18 +1,12 @@
 //! Concatenation: a step that fuses for a few parts, a copy for many, and amortized growth for repeated appends.
 
-use super::launch::{Arguments, GROUP};
-use super::target::target_of;
+use crate::array::backend::opencl::{PartInRuns, target_of};
 use crate::array::ir::{Array, Op, Shape, View, ViewMap, dtype, shape};
 use crate::cl::Result;
 use crate::runtime::Storage;
-use std::array::from_fn;
 use std::rc::Rc;
 
 const MAX_FUSED: usize = 4;
-/// As in join.cl.
-const BATCH: usize = 16;
-/// The elements that each of a GPU's work-items copies.
-const TURNS: usize = 8;
 
 impl Array {
     /// The parts have one type, none is empty, and together they have `shape`.
@@ -97,9 +91,16 @@ impl Array {
                 let strides = shape::restride(&part.shape, &view.layout.strides, &[size / run, run])?;
                 // A large part that is read across its memory needs a kernel that tiles it.
                 let is_small = size <= if strides[1].abs() <= 2 { most } else { most / 16 };
-                let numbers =
-                    [view.layout.offset, layout.offset, size as _, run as _, strides[0], strides[1], pitch as _];
-                (parts.len() > 1 && is_small).then_some((view.storage, numbers))
+                let in_runs = PartInRuns {
+                    source: view.storage,
+                    source_offset: view.layout.offset,
+                    source_strides: [strides[0], strides[1]],
+                    offset: layout.offset,
+                    size,
+                    run,
+                    pitch,
+                };
+                (parts.len() > 1 && is_small).then_some(in_runs)
             };
             match part.stored().and_then(in_runs) {
                 Some(part) => small.push(part),
@@ -107,27 +108,6 @@ impl Array {
             }
             start += part.shape[axis];
         }
-        small.chunks(BATCH).try_for_each(|batch| Self::with_retry(&self.session, || self.copy_batch(storage, batch)))
-    }
-
-    /// Small parts share a launch. Each comes with its numbers, as join.cl names them.
-    fn copy_batch(&self, storage: &Storage, batch: &[(Rc<Storage>, [isize; 7])]) -> Result<()> {
-        let target = target_of(&self.session);
-        let largest = batch.iter().map(|(_, [_, _, size, ..])| *size as usize).max().unwrap_or(1);
-        let groups_each = target.pick(largest.div_ceil(TURNS * GROUP), 1);
-        let reach = batch.iter().map(|(part, _)| part.mem.size / self.dtype.size()).fold(self.size(), usize::max);
-        let bundles: [[u64; BATCH]; 7] = from_fn(|number| from_fn(|part| batch[part % batch.len()].1[number] as u64));
-        let mut arguments = Arguments::counting(reach);
-        arguments.memory(storage).index(groups_each);
-        bundles.iter().fold(&mut arguments, |all, bundle| all.bundle(bundle));
-        batch.iter().cycle().take(BATCH).fold(&mut arguments, |all, (part, _)| all.memory(part));
-        let defines = [("TYPE", dtype::unsigned(self.dtype.size()).name()), ("TURNS", &TURNS.to_string())];
-        arguments.run(
-            self,
-            "concat",
-            &[include_str!("join.cl")],
-            &defines,
-            batch.len() * groups_each * target.pick(GROUP, 1),
-        )
+        Self::with_retry(&self.session, || PartInRuns::copy_all(&small, self, storage))
     }
 }
