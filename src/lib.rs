@@ -14,10 +14,15 @@ static MODULE: Module = Module {
     version: env!("CARGO_PKG_VERSION"),
     functions: php::FUNCTIONS,
     settings: php::settings::ALL.as_slice(),
-    start: php::register,
+    start,
     end_request: runtime::end_request,
     stop: runtime::stop,
 };
+
+fn start(startup: &php::bridge::Startup) {
+    array::set_time_limit_check(php::bridge::has_timed_out);
+    php::register(startup);
+}
 
 /// Left out of test builds, which have no PHP to link against.
 #[cfg_attr(not(test), unsafe(no_mangle))]

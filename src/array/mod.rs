@@ -13,7 +13,7 @@ mod nn;
 mod ops;
 mod schedule;
 
-pub use backend::opencl::{Style, force_style};
+pub use backend::opencl::{Style, force_style, set_time_limit_check};
 pub use exec::set_fusion;
 pub use fft::{Norm, RealSide, Transform};
 pub use io::files;

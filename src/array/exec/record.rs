@@ -59,7 +59,7 @@ impl Array {
             return Self::record_complex(step, shape, operands);
         }
         let first = operands[0].clone();
-        let keeps_values = step.is_view() || matches!(step, Op::Gather { .. });
+        let keeps_values = step.is_view() || matches!(step, Op::Gather { .. } | Op::Roll { .. });
         let bounds = first.bounds.get().filter(|_| keeps_values);
         if shape.contains(&0) {
             return Ok(Self::new(&first.session, dtype, shape, Node::Const(0)));

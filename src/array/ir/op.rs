@@ -24,6 +24,16 @@ pub enum Op {
         axis: usize,
         is_along: bool,
     },
+    /// The elements moved along an axis by `shift`, which is less than its length. Those past the end come in front.
+    Roll {
+        axis: usize,
+        shift: usize,
+    },
+    /// The running results of an associative function along an axis that is longer than 1.
+    Scan {
+        axis: usize,
+        combine: Function,
+    },
     /// The operands one after another. None is empty.
     Concat {
         axis: usize,
@@ -79,6 +89,18 @@ pub enum Function {
         is_imaginary: bool,
     },
     Custom(Rc<Custom>),
+}
+
+impl Function {
+    /// The work for each element, where an addition is 1.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Cast => 1,
+            Self::Table(operation) => operation.row().cost,
+            Self::Part { operation, .. } => 3 * operation.row().cost,
+            Self::Custom(_) => 16,
+        }
+    }
 }
 
 /// A user's OpenCL C expression.
@@ -145,11 +167,11 @@ impl Op {
     /// The work for each element, where an addition is 1.
     pub fn cost(&self) -> usize {
         match self {
-            Self::Map(Function::Table(operation)) => operation.row().cost,
-            Self::Map(Function::Part { operation, .. }) => 3 * operation.row().cost,
-            Self::Map(Function::Custom(_)) => 16,
-            Self::Map(Function::Cast) | Self::Reduce { .. } => 1,
+            Self::Map(function) => function.cost(),
+            Self::Reduce { .. } => 1,
             Self::View(_) | Self::Window { .. } => 0,
+            Self::Roll { .. } => 1,
+            Self::Scan { .. } => 16,
             Self::Matmul { .. } => 256,
             Self::Reshape | Self::Gather { .. } | Self::Concat { .. } => 6,
         }
@@ -168,6 +190,10 @@ impl Op {
             Self::Reshape => "reshape".into(),
             Self::Gather { .. } => "take".into(),
             Self::Concat { .. } => "concat".into(),
+            Self::Roll { .. } => "roll".into(),
+            Self::Scan { combine: Function::Table(ElementwiseOp::Add), .. } => "cumsum".into(),
+            Self::Scan { combine: Function::Table(ElementwiseOp::Multiply), .. } => "cumprod".into(),
+            Self::Scan { .. } => "scan".into(),
             Self::Reduce { fold: ReduceOp::Product, .. } => "prod".into(),
             Self::Reduce { fold: ReduceOp::Sums { finish, .. }, .. } => finish.row().name.into(),
             Self::Reduce { fold: ReduceOp::Moments, .. } => "var".into(),

@@ -168,8 +168,10 @@ impl Array {
         shifts.iter().cycle().zip(axes.iter().cycle()).take(count).try_fold(self.clone(), |array, (shift, axis)| {
             let axis = array.axis(*axis)?;
             let length = array.shape[axis];
-            let cut = length - shift.rem_euclid(length.max(1) as i64) as usize;
-            Self::concat(&[array.sliced(axis, cut..length)?, array.sliced(axis, 0..cut)?], axis as i64)
+            match shift.rem_euclid(length.max(1) as i64) as usize {
+                0 => Ok(array),
+                shift => Self::record(Op::Roll { axis, shift }, array.dtype, array.shape.clone(), smallvec![array]),
+            }
         })
     }
 

@@ -2,9 +2,11 @@
 
 use super::custom::check_expression;
 use super::operand::Operand;
-use crate::array::ir::{Array, ArrayType, Custom, ElementwiseOp, Function, Primitive, Shape, dtype, shape};
+use crate::array::backend::opencl::target_of;
+use crate::array::ir::{Array, ArrayType, Custom, ElementwiseOp, Function, Op, Primitive, Shape, dtype, shape};
 use crate::cl::{Error, Result};
 use crate::types::{Number, Scalar};
+use smallvec::smallvec;
 use std::rc::Rc;
 
 impl Array {
@@ -98,6 +100,14 @@ impl Array {
     pub(in crate::array) fn scan(self: &Rc<Self>, axis: usize, dtype: Scalar, combine: Function) -> Result<Rc<Self>> {
         if self.size() == 0 || self.shape[axis] == 1 {
             return self.astype(dtype);
+        }
+        let length = self.shape[axis];
+        let is_last_axis = self.shape[axis + 1..].iter().all(|length| *length == 1);
+        if !dtype::is_complex(dtype) && target_of(&self.session).fuses_scan(self.size() / length, length, is_last_axis)
+        {
+            let working = if dtype::is_short_float(dtype) { Scalar::Float } else { dtype };
+            let operands = smallvec![self.astype(working)?];
+            return Self::record(Op::Scan { axis, combine }, working, self.shape.clone(), operands)?.astype(dtype);
         }
         // The axes are taken as they lie in memory, so that a transposed array need not be copied.
         let mut order: Shape = (0..self.shape.len()).collect();

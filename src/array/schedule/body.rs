@@ -14,8 +14,8 @@ pub enum Value<At, N> {
     /// A loop's counter. This and the next three are indexes.
     Loop(N),
     Quotient(At, N),
-    /// The nearest index from 0 to the last one given.
-    Clamp(At, N),
+    /// An index that is brought between 0 and the last one given.
+    Bounded(At, N, Boundary),
     /// An integer as a position in that length, counted from the end if negative, and clamped.
     Position(Id, N),
     /// That of a vertex, or of a parameter.
@@ -28,8 +28,19 @@ pub enum Value<At, N> {
     Choose(SmallVec<[[Id; 2]; 4]>),
     /// Over all reduced loops.
     Reduce(ReduceOp, SmallVec<[Id; 3]>),
+    /// The running result of a function of a value, along the one reduced loop, which the index names.
+    Scan(Function, Id, At),
     /// One part of a reduction's state.
     State(Id, usize),
+}
+
+/// What becomes of an index that is out of range.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Boundary {
+    /// It takes the nearest end.
+    Clamp,
+    /// It starts again from 0. It is never negative, and less than twice the length.
+    Wrap,
 }
 
 /// How a vector's lanes lie in memory.
@@ -48,7 +59,8 @@ pub enum Access {
 impl<At, N> Value<At, N> {
     pub fn index(&self) -> Option<&At> {
         match self {
-            Self::Quotient(at, _) | Self::Clamp(at, _) | Self::Iota(at) | Self::Load(_, at, _) => Some(at),
+            Self::Quotient(at, _) | Self::Bounded(at, ..) | Self::Iota(at) | Self::Load(_, at, _) => Some(at),
+            Self::Scan(.., at) => Some(at),
             _ => None,
         }
     }
@@ -56,7 +68,7 @@ impl<At, N> Value<At, N> {
     /// The values that it needs, beside the variables of its index.
     pub fn operands(&self) -> &[Id] {
         match self {
-            Self::Position(id, _) | Self::State(id, _) => std::slice::from_ref(id),
+            Self::Position(id, _) | Self::State(id, _) | Self::Scan(_, id, _) => std::slice::from_ref(id),
             Self::Map(_, operands) | Self::Reduce(_, operands) => operands,
             Self::Choose(parts) => parts.as_flattened(),
             _ => &[],
@@ -104,7 +116,7 @@ impl Body {
     fn bound(&self, id: Id) -> Option<usize> {
         match self.values[id].0 {
             Value::Loop(length) | Value::Position(_, length) => Some(length),
-            Value::Clamp(_, last) => Some(last + 1),
+            Value::Bounded(_, last, _) => Some(last + 1),
             _ => None,
         }
     }
@@ -167,6 +179,11 @@ impl Body {
         matches!(self.values[id].0, Value::Reduce(..))
     }
 
+    /// Whether a result needs a scan. One work-group must then go through the whole reduced loop, in order.
+    pub fn has_scan(&self) -> bool {
+        self.live().any(|(_, value, _)| matches!(value, Value::Scan(..)))
+    }
+
     /// The product that is to be computed in tiles, what it adds up, and its two factors.
     pub fn dot(&self) -> Option<(Id, Summand, [Id; 2])> {
         self.live().find_map(|(id, value, _)| match value {
@@ -198,7 +215,8 @@ impl Body {
             replacements.extend(loops.iter().copied().zip(self.unflatten(&Affine::variable(counter), &shape)));
         }
         let indexes = self.values.iter_mut().filter_map(|(value, _)| match value {
-            Value::Quotient(at, _) | Value::Clamp(at, _) | Value::Iota(at) | Value::Load(_, at, _) => Some(at),
+            Value::Quotient(at, _) | Value::Bounded(at, ..) | Value::Iota(at) | Value::Load(_, at, _) => Some(at),
+            Value::Scan(.., at) => Some(at),
             _ => None,
         });
         for at in indexes.chain(self.stores.iter_mut().map(|store| &mut store.at)) {
@@ -217,8 +235,9 @@ impl Body {
 
     /// An index where none of its clamps bites.
     fn unclamped(&self, at: &Affine) -> Affine {
-        let inside =
-            |id: Id| if let Value::Clamp(at, _) = &self.values[id].0 { Some((id, self.unclamped(at))) } else { None };
+        let inside = |id: Id| {
+            if let Value::Bounded(at, ..) = &self.values[id].0 { Some((id, self.unclamped(at))) } else { None }
+        };
         at.substituted(&at.variables().filter_map(inside).collect::<Vec<_>>())
     }
 

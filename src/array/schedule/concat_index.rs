@@ -38,7 +38,7 @@ impl Widening<'_> {
         let (body, channel, step) = (&*self.body, self.channel, at.factor(self.channel));
         let moves_with = |id, loops: &[Id]| body.loops_of(&[Affine::variable(id)]).iter().any(|id| loops.contains(id));
         let column = at.terms.iter().copied().find(|&(id, factor)| {
-            matches!(body.values[id].0, Value::Clamp(..))
+            matches!(body.values[id].0, Value::Bounded(..))
                 && factor == step.wrapping_mul(body.length(channel) as i64)
                 && moves_with(id, self.run)
         });
@@ -50,10 +50,10 @@ impl Widening<'_> {
     }
 
     fn clamp(&mut self, id: Id) -> Id {
-        let Value::Clamp(at, last) = self.body.values[id].0.clone() else { unreachable!("it is a clamp") };
+        let Value::Bounded(at, last, boundary) = self.body.values[id].0.clone() else { unreachable!("it is a clamp") };
         let channels = self.body.length(self.channel);
         let at = self.index(Affine::variable(self.channel).plus(&at, channels as i64));
         self.widened.push(id);
-        self.body.variable(Value::Clamp(at, channels * (last + 1) - 1))
+        self.body.variable(Value::Bounded(at, channels * (last + 1) - 1, boundary))
     }
 }

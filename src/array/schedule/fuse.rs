@@ -1,7 +1,7 @@
 //! Fusing all that a vertex needs into one body, or finding a vertex that has to be stored first.
 
 use super::affine::Affine;
-use super::body::{Access, Body, Id, Store, Value, in_memory_order};
+use super::body::{Access, Body, Boundary, Id, Store, Value, in_memory_order};
 use super::keep::Keep;
 use super::snapshot::{Kind, Memory, Set, Snapshot, Vertex};
 use super::target::needs_wide_index;
@@ -208,7 +208,9 @@ impl Progress<'_> {
         self.computed[number] += self.share * turns;
         let is_repeated = self.computed[number] > 1.5 * self.given.graph.vertices[number].size() as f64;
         let copies = 1 + self.seen.iter().filter(|(other, ..)| *other == number).count();
-        if !is_repeated && copies <= 2 || matches!(step, Op::View(_) | Op::Window { .. }) {
+        if !is_repeated && copies <= 2
+            || matches!(step, Op::View(_) | Op::Window { .. } | Op::Roll { .. } | Op::Scan { .. })
+        {
             return Ok(());
         }
         // A reduction decides for itself, and what follows from it is computed once for a row.
@@ -264,8 +266,11 @@ impl Progress<'_> {
                 let (mut parts, mut start, share) = (SmallVec::new(), 0, self.share);
                 for operand in vertex.operands() {
                     let (length, mut inner) = (vertices[operand].shape[axis], index.clone());
-                    let clamp =
-                        self.body.variable(Value::Clamp(Affine::number(-start).plus(&index[axis], 1), length - 1));
+                    let clamp = self.body.variable(Value::Bounded(
+                        Affine::number(-start).plus(&index[axis], 1),
+                        length - 1,
+                        Boundary::Clamp,
+                    ));
                     inner[axis] = Affine::variable(clamp);
                     self.share = share * length as f64 / vertex.shape[axis] as f64;
                     parts.push([clamp, self.value(operand, inner)?]);
@@ -274,9 +279,42 @@ impl Progress<'_> {
                 self.share = share;
                 Ok(self.body.push(Value::Choose(parts), vertex.dtype))
             }
+            Op::Roll { axis, shift } => {
+                let length = vertex.shape[axis];
+                let source = Affine::number((length - shift) as i64).plus(&index[axis], 1);
+                let mut index = index.clone();
+                index[axis] = Affine::variable(self.body.variable(Value::Bounded(source, length - 1, Boundary::Wrap)));
+                self.value(first, index)
+            }
+            Op::Scan { axis, ref combine } => self.scan(number, axis, combine, index),
             Op::Reduce { fold, axes } => self.reduce(number, fold, axes, index),
             Op::Matmul { axes, summand } => self.dot(number, axes, summand, index),
         }
+    }
+
+    /// A scan fuses where its axis is read in order by one loop, which then becomes the kernel's reduced loop.
+    fn scan(&mut self, number: usize, axis: usize, combine: &Function, index: &Index) -> Result<Id, Obstacle> {
+        let vertex = &self.given.graph.vertices[number];
+        let body = &mut self.body;
+        let is_whole_axis = |id: &Id| index[axis] == Affine::variable(*id) && body.length(*id) == vertex.shape[axis];
+        let Some(counter) = body.kept.iter().chain(&body.reduced).copied().find(is_whole_axis) else {
+            return Err(Obstacle::Cut(number));
+        };
+        let mut others = index.clone();
+        others.remove(axis);
+        let is_axis_apart = !body.loops_of(&others).contains(&counter);
+        let suits_loops = self.dot.is_none() && (body.reduced.is_empty() || body.reduced == [counter]);
+        let is_computed_once = self.share == 1.0 && body.turns(&body.kept) * body.turns(&body.reduced) <= vertex.size();
+        self.begun += 1;
+        if !(is_axis_apart && suits_loops && is_computed_once) || self.begun > MAX_REDUCTIONS {
+            return Err(Obstacle::Cut(number));
+        }
+        body.kept.retain(|id| *id != counter);
+        body.reduced = vec![counter];
+        let operand = self.within(vertex, index)?[0];
+        let id = self.body.push(Value::Scan(combine.clone(), operand, index[axis].clone()), vertex.dtype);
+        self.reductions.push((id, number));
+        Ok(id)
     }
 
     /// A product has its kernel's loops to itself, and all that follows it is its epilogue.

@@ -130,19 +130,19 @@ impl MatmulOperand {
 }
 
 impl Kernel {
-    /// The lengths of two loops, a group's share of each, the counts of such tiles with their divisors, and the
-    /// logarithm of a group's work-items along `x`; or such numbers for a product, whose depth is `k`.
+    /// The names of the first parameters, which say how the work is divided.
     pub fn sizes(&self) -> impl Iterator<Item = &'static str> {
-        match self.form {
-            Form::Matmul => {
-                "length_x length_y length_z length_k span_x span_y span_z span_k tiles_x tiles_y parts chunk"
-            }
-            Form::ColumnReduce if !self.target.is_gpu => {
-                "length_x length_y span_x span_y tiles_x by_x by_x_shift tiles_y by_y by_y_shift shift length_z span_z"
-            }
-            _ => "length_x length_y span_x span_y tiles_x by_x by_x_shift tiles_y by_y by_y_shift shift",
-        }
-        .split(' ')
+        // The lengths of the loops, one group's share of each, the numbers of such tiles with their reciprocals, and
+        // the logarithm of a group's work-items along `x`.
+        const TILED: &str = "length_x length_y span_x span_y tiles_x by_x by_x_shift tiles_y by_y by_y_shift shift";
+        const MATMUL: &str =
+            "length_x length_y length_z length_k span_x span_y span_z span_k tiles_x tiles_y parts chunk";
+        let (names, more) = match self.form {
+            Form::Matmul => (MATMUL, ""),
+            Form::ColumnReduce if !self.target.is_gpu => (TILED, "length_z span_z"),
+            _ => (TILED, ""),
+        };
+        ["first_group", names, more].into_iter().flat_map(str::split_whitespace)
     }
 
     pub fn index_type(&self) -> Scalar {

@@ -14,6 +14,8 @@ pub struct Launch {
     pub kernel: Kernel,
     pub arguments: Vec<Argument>,
     pub groups: usize,
+    /// The most groups to launch at once. The first argument is the number of a launch's first group.
+    pub groups_at_once: usize,
 }
 
 /// For each slot that is a view; the others are new memory.
@@ -55,7 +57,9 @@ pub(super) fn lower<'a>(
         lowering.finish(sizes.clone(), tiling.groups())
     };
     let packed = attempt(false);
-    if target.is_gpu && tiling.width > 1 && !suits_packed_lanes(&packed.kernel) { attempt(true) } else { packed }
+    // A scan along a row needs each work-item to have neighbouring elements.
+    let may_be_spaced = target.is_gpu && tiling.width > 1 && !(tiling.form == Form::RowReduce && body.has_scan());
+    if may_be_spaced && !suits_packed_lanes(&packed.kernel) { attempt(true) } else { packed }
 }
 
 /// A GPU reads and writes scattered lanes best when neighbouring work-items have neighbouring elements.
@@ -98,7 +102,8 @@ impl<'a> Lowering<'a> {
 
     /// Lowers the stores, after the numbers that `Kernel::sizes` names.
     pub fn finish(mut self, sizes: impl Iterator<Item = i64>, groups: usize) -> Launch {
-        for number in sizes.take(self.kernel.sizes().count()) {
+        let first_group = 0;
+        for number in [first_group].into_iter().chain(sizes).take(self.kernel.sizes().count()) {
             self.number(number);
         }
         for store in &self.body.stores {
@@ -109,7 +114,7 @@ impl<'a> Lowering<'a> {
             let is_inner = store.is_inner || self.kernel.form == Form::Elementwise;
             self.kernel.outputs.push(Output { parameter, at, access, value, is_inner });
         }
-        Launch { kernel: self.kernel, arguments: self.arguments, groups }
+        Launch { kernel: self.kernel, arguments: self.arguments, groups, groups_at_once: groups }
     }
 
     fn parameter(&mut self, parameter: Parameter, argument: Argument) -> usize {
@@ -186,7 +191,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn is_clamped_run(&mut self, id: Id) -> bool {
-        matches!(&self.body.values[id].0, Value::Clamp(at, _) if self.lone_vector(at) == Some((self.counters[0], 1)))
+        matches!(&self.body.values[id].0, Value::Bounded(at, ..) if self.lone_vector(at) == Some((self.counters[0], 1)))
     }
 
     pub fn line(&mut self, id: Id) -> Id {
@@ -202,7 +207,7 @@ impl<'a> Lowering<'a> {
                 let at = if at.offset == 0 { self.terms(at, None) } else { self.sum(at) };
                 Value::Quotient(at, reciprocal(*divisor, self.kernel.is_wide).map(|number| self.number(number))[0])
             }
-            Value::Clamp(at, last) => Value::Clamp(self.sum(at), self.number(*last as i64)),
+            Value::Bounded(at, last, boundary) => Value::Bounded(self.sum(at), self.number(*last as i64), *boundary),
             Value::Position(of, length) => Value::Position(self.line(*of), self.number(*length as i64)),
             Value::Const(vertex) => {
                 Value::Const(self.parameter(Parameter::Scalar(dtype::computed_as(*dtype)), Argument::Const(*vertex)))
@@ -222,6 +227,7 @@ impl<'a> Lowering<'a> {
             // Its factors are lowered by themselves.
             Value::Reduce(fold @ ReduceOp::Dot(_), _) => Value::Reduce(*fold, Default::default()),
             Value::Reduce(fold, state) => Value::Reduce(*fold, state.iter().map(|id| self.line(*id)).collect()),
+            Value::Scan(combine, of, at) => Value::Scan(combine.clone(), self.line(*of), self.terms(at, None)),
             Value::State(of, part) => Value::State(self.line(*of), *part),
         };
         let mut line = Line { value, dtype: *dtype, varies: false, is_inner: false, pass: 0 };
@@ -239,6 +245,7 @@ impl<'a> Lowering<'a> {
                 (line.varies, line.is_inner, line.pass) =
                     (has_lanes && self.kernel.form != Form::RowReduce, false, line.pass + 1)
             }
+            (Value::Scan(..), _) => line.varies = has_lanes,
             // Aligned lanes never straddle a multiple of their number.
             (Value::Quotient(at, divisor), _) if line.varies && divisor % self.kernel.width == 0 => {
                 line.varies = !self.is_aligned(at, 0);

@@ -22,8 +22,9 @@ mod target;
 mod tests;
 mod tiling;
 mod tuning;
+mod watchdog;
 
-pub use body::{Access, Id, Value};
+pub use body::{Access, Boundary, Id, Value};
 pub use kernel::{Argument, Form, Kernel, Level, Line, Matmul, MatmulOperand, Output, Parameter, Sum};
 pub use lower::Launch;
 pub use program::{Program, Stage};

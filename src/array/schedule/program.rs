@@ -109,27 +109,36 @@ impl Planner<'_> {
     /// A body's kernels and their scratch memory, or a reduction that is too long to be used where it is.
     fn launches<'a>(&self, mut body: Body, views: Views<'a>) -> Result<(Vec<Launch>, Scratch), Id> {
         let (mut launches, mut scratch, slot) = (Vec::new(), Vec::new(), self.graph.vertices.len() + 1);
-        match Blocking::of(&body, &self.target) {
-            Some(blocking) if blocking.parts() == 1 => {
-                return Ok((vec![lower_matmul(body, &blocking, None, self.target, views)], scratch));
+        let limited = |mut launch: Launch, work: f64| {
+            launch.groups_at_once = self.target.groups_at_once(launch.groups, work);
+            launch
+        };
+        if let Some(blocking) = Blocking::of(&body, &self.target) {
+            let work = body.work(&self.target);
+            if blocking.parts() == 1 {
+                launches.push(limited(lower_matmul(body, &blocking, None, self.target, views), work));
+                return Ok((launches, scratch));
             }
-            Some(blocking) => {
-                let halves = body.split(blocking.parts(), [Vec::new(), blocking.kept()], Vec::new(), slot);
-                launches.push(lower_matmul(halves.first, &blocking, Some(halves.part), self.target, views));
-                (body, scratch) = (halves.second, halves.scratch);
-            }
-            None => body.expand_dot(),
+            let halves = body.split(blocking.parts(), [Vec::new(), blocking.kept()], Vec::new(), slot);
+            launches.push(limited(lower_matmul(halves.first, &blocking, Some(halves.part), self.target, views), work));
+            body = halves.second;
+            scratch = halves.scratch;
+        } else {
+            body.expand_dot();
         }
         loop {
             let tiling = Tiling::of(&body, &self.target);
+            let work = body.work(&self.target);
             if tiling.parts() == 1 && tiling.deferred(&body).is_empty() {
-                launches.push(lower(body, &tiling, None, self.target, views));
+                launches.push(limited(lower(body, &tiling, None, self.target, views), work));
                 return Ok((launches, scratch));
             }
-            body.reduction_used_within().map_or(Ok(()), Err)?;
+            if let Some(reduction) = body.reduction_used_within() {
+                return Err(reduction);
+            }
             let halves =
                 body.split(tiling.parts(), tiling.around_parts(), tiling.deferred(&body), slot + scratch.len());
-            launches.push(lower(halves.first, &tiling, Some(halves.part), self.target, views));
+            launches.push(limited(lower(halves.first, &tiling, Some(halves.part), self.target, views), work));
             scratch.extend(halves.scratch);
             body = halves.second;
         }

@@ -43,3 +43,12 @@ pub enum Hardware {
 pub fn needs_wide_index(elements: usize) -> bool {
     elements > (1 << 31) - (1 << 26)
 }
+
+impl Target {
+    /// Whether a fused kernel suits so many scans of that length. One work-group goes through each from end to end.
+    pub fn fuses_scan(&self, count: usize, length: usize, is_last_axis: bool) -> bool {
+        let fills_device = count >= 2 * self.compute_units;
+        let longest = if is_last_axis && fills_device { 1 << 15 } else { 1 << 12 };
+        self.has_vectors && self.has_long_loops && length <= longest
+    }
+}

@@ -125,7 +125,7 @@ proptest! {
         let graph = graph(&input, &choices);
         let (plan, mut stored) = (Program::of(&graph, target), BTreeSet::from([0]));
         for stage in &plan.stages {
-            for Launch { kernel, arguments, groups } in &stage.launches {
+            for Launch { kernel, arguments, groups, .. } in &stage.launches {
                 prop_assert!(*groups > 0 && kernel.group <= target.group);
                 let slots = |is_output| {
                     let of_kind = arguments.iter().zip(&kernel.parameters);

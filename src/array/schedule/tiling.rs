@@ -164,15 +164,18 @@ impl Tiling {
             let (length, is_plenty) = (self.vectors() * self.width, self.lengths[1] >= 4 * target.compute_units);
             let longest = self.stretch() * if is_plenty && together == 1 && self.width > 1 { 8 } else { 2 };
             let part = self.width * if together == 1 { 1024 } else { 512 };
-            self.spans[0] = if length <= longest { length } else { part };
+            self.spans[0] = if length <= longest || body.has_scan() { length } else { part };
             self.spans[1] = (self.stretch() / self.spans[0]).max(1).next_multiple_of(together);
             self.thin_out(target, 1);
         } else {
             let (outer, run) = if body.turns(run) < SHORT_RUN { (&[][..], &kept[..]) } else { (outer, run) };
             self.lay(body, Form::ColumnReduce, [run, &reduced, outer]);
             let strip = self.vectors().div_ceil(self.vectors().div_ceil(Kernel::STRIP));
-            let most =
-                if is_windowed && target.has_long_loops { 1 << 16 } else { (128 * Kernel::STRIP / strip).min(2048) };
+            let most = if is_windowed && target.has_long_loops || body.has_scan() {
+                1 << 16
+            } else {
+                (128 * Kernel::STRIP / strip).min(2048)
+            };
             let (strip, height) = (strip * self.width, depth.div_ceil(depth.div_ceil(most)));
             self.spans = [strip, height, (2 * self.stretch() / (strip * height)).max(1)];
             if target.has_long_loops && self.lengths[2] > 1 {
@@ -184,7 +187,8 @@ impl Tiling {
     /// A GPU's work-items each fold a short run, and then a group merges theirs in local memory. Short runs keep a
     /// float sum's error near that of pairwise summation.
     fn share_in_groups(&mut self, body: &Body, target: &Target, is_windowed: bool) {
-        let states = body.live().filter(|(id, ..)| body.is_reduction(*id)).flat_map(|(_, value, _)| value.operands());
+        let is_shared = |value: &Value<_, _>| matches!(value, Value::Reduce(..) | Value::Scan(..));
+        let states = body.live().filter(|(_, value, _)| is_shared(value)).flat_map(|(_, value, _)| value.operands());
         let lanes = if self.form == Form::ColumnReduce { self.width } else { 1 };
         let state_size = lanes * states.map(|id| body.values[*id].1.size().max(4)).sum::<usize>();
         self.group = self.group.min(1 << (target.local_memory.min(32 << 10) / state_size.max(1)).max(1).ilog2());
@@ -201,17 +205,23 @@ impl Tiling {
                 team.min(group / others.next_power_of_two().min(group.div_ceil(8)))
             };
         }
+        if self.form == Form::ColumnReduce && body.has_scan() {
+            // A team pays for a scan with barriers, so it is only as large as it takes to fill the device.
+            let filling = (2 * plenty * group / others).next_power_of_two();
+            team =
+                filling.min(steps.next_power_of_two()).min(group / others.next_power_of_two().min(group.div_ceil(32)));
+        }
         self.breadth = if self.form == Form::RowReduce { team } else { group / team };
         self.spans = [self.breadth * self.width, group / self.breadth, 1];
         let (turns, groups) = (steps.div_ceil(team), others.div_ceil(group / team));
-        let is_whole = turns <= 16 || groups >= plenty && (turns <= 128 || is_windowed);
+        let is_whole = body.has_scan() || turns <= 16 || groups >= plenty && (turns <= 128 || is_windowed);
         self.spans[level] *= if is_whole { turns } else { (turns * groups / (8 * plenty)).clamp(8, 32) };
     }
 }
 
 /// Whether a concatenation runs along that loop, which is short beside the others.
 fn is_short_concat_axis(body: &Body, loops: &[Id], id: Id) -> bool {
-    let is_seam = |value: &Value<Affine, usize>| matches!(value, Value::Clamp(at, _) if at.factor(id) != 0);
+    let is_seam = |value: &Value<Affine, usize>| matches!(value, Value::Bounded(at, ..) if at.factor(id) != 0);
     body.length(id) < SHORT_RUN
         && body.turns(loops) >= SHORT_RUN * body.length(id)
         && body.live().any(|(_, value, _)| is_seam(value))

@@ -1,6 +1,7 @@
 //! Binding a fused kernel's arguments, and launching it.
 
 use super::launch::{Arguments, Key, Recipe};
+use super::long_work::in_short_launches;
 use crate::array::backend::opencl::codegen;
 use crate::array::ir::View;
 use crate::array::schedule::{Argument, Hardware, Kernel, Launch, Parameter};
@@ -52,26 +53,28 @@ pub fn launch_fused(
     }
     indexes.resize(indexes.len().next_multiple_of(Kernel::BUNDLE), 0);
 
-    let mut arguments = Arguments::new(kernel.index_type());
-    for bundle in indexes.chunks(Kernel::BUNDLE) {
-        arguments.bundle(bundle);
-    }
-    for other in &others {
-        match other {
-            (Parameter::Scalar(dtype), Binding::Constant(bits)) => arguments.value(*dtype, *bits),
-            (_, Binding::Memory { storage, .. }) => arguments.memory(storage),
-            (_, Binding::Constant(_)) => unreachable!("a constant is passed as a scalar"),
-        };
-    }
-
     let is_nvidia = matches!(kernel.target.hardware, Hardware::Hopper | Hardware::Nvidia { .. });
-    let recipe = Recipe {
-        name: "fused",
-        key: &key.0,
-        source: &|| codegen::source(kernel),
-        group: kernel.group,
-        is_for_nvidia: is_nvidia && kernel.matmul.is_some(),
-        label,
-    };
-    arguments.launch(session, recipe, launch.groups)
+    in_short_launches(session, launch.groups, launch.groups_at_once, |first_group, groups| {
+        indexes[0] = first_group as u64;
+        let mut arguments = Arguments::new(kernel.index_type());
+        for bundle in indexes.chunks(Kernel::BUNDLE) {
+            arguments.bundle(bundle);
+        }
+        for other in &others {
+            match other {
+                (Parameter::Scalar(dtype), Binding::Constant(bits)) => arguments.value(*dtype, *bits),
+                (_, Binding::Memory { storage, .. }) => arguments.memory(storage),
+                (_, Binding::Constant(_)) => unreachable!("a constant is passed as a scalar"),
+            };
+        }
+        let recipe = Recipe {
+            name: "fused",
+            key: &key.0,
+            source: &|| codegen::source(kernel),
+            group: kernel.group,
+            is_for_nvidia: is_nvidia && kernel.matmul.is_some(),
+            label,
+        };
+        arguments.launch(session, recipe, groups)
+    })
 }

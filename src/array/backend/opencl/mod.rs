@@ -6,9 +6,11 @@ mod fallback;
 mod fused;
 mod kernels;
 mod launch;
+mod long_work;
 mod target;
 
 pub use fused::{Binding, launch_fused};
 pub use kernels::{PartInRuns, run_primitive};
 pub use launch::{Arguments, GROUP, Key, build_trial, flag};
+pub use long_work::set_time_limit_check;
 pub use target::{Style, force_style, target_of};

@@ -29,7 +29,7 @@
 
 // A group takes one tile of the loops x and y. Its work-items stand `breadth` by `height`.
 #define FIND_TILE                                                                                                     \
-    const INDEX tile = get_group_id(0), beyond_x = DIVIDE(tile, by_x, by_x_shift);                                    \
+    const INDEX tile = first_group + get_group_id(0), beyond_x = DIVIDE(tile, by_x, by_x_shift);                      \
     const INDEX tile_z = DIVIDE(beyond_x, by_y, by_y_shift), z = tile_z;                                              \
     const INDEX tile_x = tile - beyond_x * tiles_x, begin_x = tile_x * span_x;                                        \
     const INDEX tile_y = beyond_x - tile_z * tiles_y, begin_y = tile_y * span_y;                                      \
@@ -48,3 +48,8 @@
     const INDEX first##id = index;                                                                                    \
     const bool met##id = first##id + (WIDTH - 1) <= last + (WIDTH - 1);                                               \
     const bool whole##id = first##id <= last && first##id + (WIDTH - 1) <= last;
+
+// The same for an index that wraps around past `last`.
+#define FIND_WRAPPED_RUN(id, index, last)                                                                             \
+    const INDEX first##id = min((INDEX)(index), (INDEX)((index) - (last + 1)));                                       \
+    const bool whole##id = first##id + (WIDTH - 1) <= last;

@@ -3,6 +3,7 @@
 use super::frame;
 use super::library::{Library, vector};
 use super::reduction::{State, assign};
+use super::scan::scans_needed;
 use super::writer::{Writer, stored_as};
 use crate::array::ir::{ReduceOp, dtype};
 use crate::array::schedule::{Access, Form, Id, Kernel, Level, Output, Value};
@@ -15,6 +16,8 @@ const ACROSS_BLOCK: usize = 8;
 struct Pass<'a> {
     states: Vec<State>,
     outputs: Vec<&'a Output>,
+    /// The lines of the scans that those need.
+    scans: Vec<Id>,
     is_first: bool,
 }
 
@@ -25,6 +28,7 @@ pub fn source(kernel: &Kernel) -> String {
     let passes: Vec<_> = passes.into_iter().filter(|pass| pass.states.len() + pass.outputs.len() > 0).collect();
     frame::unbundle(kernel).iter().for_each(|statement| writer.write(statement));
     writer.write("FIND_TILE");
+    writer.declare_scans();
     match (kernel.form, kernel.target.is_gpu) {
         (Form::Elementwise | Form::Matmul, _) | (Form::RowReduce, false) => writer.by_rows(&passes),
         (Form::ColumnReduce, false) => writer
@@ -49,7 +53,11 @@ impl<'a> Pass<'a> {
         });
         let outputs =
             kernel.outputs.iter().filter(|output| output.is_inner && kernel.lines[output.value].pass == number);
-        Self { states: states.collect(), outputs: outputs.collect(), is_first: number == 0 }
+        let states: Vec<_> = states.collect();
+        let outputs: Vec<_> = outputs.collect();
+        let reduced = states.iter().flat_map(|state| kernel.lines[state.line].value.operands()).copied();
+        let scans = scans_needed(kernel, reduced.chain(outputs.iter().map(|output| output.value)));
+        Self { states, outputs, scans, is_first: number == 0 }
     }
 
     /// Whether the order of its merges changes the rounding.
@@ -126,8 +134,8 @@ impl Writer<'_> {
                 self.write(&format!("local {} {name};", vector(*dtype, width)));
             }
         }
-        let (own, place, team, unit) =
-            if is_along { ('y', "place_x", "breadth", "1") } else { ('x', "place_y", "height", "breadth") };
+        let own = if is_along { 'y' } else { 'x' };
+        let [place, team, unit] = self.team();
         self.write(&format!("const bool is_inside = first_{own} < end_{own};"));
         self.write(&format!(
             "const INDEX {own} = is_inside ? first_{own} : begin_{own};{}",
@@ -135,15 +143,19 @@ impl Writer<'_> {
         ));
         for (number, pass) in passes.iter().enumerate() {
             self.prepare(pass);
-            if is_along {
-                self.start(pass, "lanes");
-                self.along(pass, "lanes", "first_x", "(is_inside ? end_x : 0)");
-                self.merge_lanes(pass);
+            let role = if is_along { "lanes" } else { "total" };
+            self.start(pass, role);
+            if !pass.scans.is_empty() {
+                self.in_lockstep(pass, role);
+            } else if is_along {
+                self.along(pass, role, "first_x", "(is_inside ? end_x : 0)");
             } else {
-                self.start(pass, "total");
                 let rows =
                     format!("{}for (INDEX y = first_y; y < (is_inside ? end_y : 0); y += height)", self.unrolling());
-                self.block(&rows, |writer| writer.turn(pass, "total"));
+                self.block(&rows, |writer| writer.turn(pass, role));
+            }
+            if is_along {
+                self.merge_lanes(pass);
             }
             if pass.states.is_empty() {
                 continue;
@@ -167,6 +179,23 @@ impl Writer<'_> {
             }
         }
         self.conclude(&format!("if (is_inside && {place} == 0)"));
+    }
+
+    /// A GPU's reduced loop where it has scans. All work-items take every turn, since scans have barriers.
+    fn in_lockstep(&mut self, pass: &Pass, role: &str) {
+        let is_row = self.kernel.form == Form::RowReduce;
+        let (counter, step) = if is_row { ('x', "breadth * WIDTH") } else { ('y', "height") };
+        self.block(&format!("ROLLED for (INDEX from = 0; from < end_{counter}; from += {step})"), |writer| {
+            writer.write(&format!("const bool is_live = is_inside && from + first_{counter} < end_{counter};"));
+            writer.write(&format!("const INDEX {counter} = is_live ? from + first_{counter} : 0;"));
+            if is_row {
+                writer.write("FIND_LANES");
+            }
+            for scan in &pass.scans {
+                writer.operand(*scan, writer.kernel.width);
+            }
+            writer.block("if (is_live)", |writer| writer.turn(pass, role));
+        });
     }
 
     /// A GPU needs several loads in flight, and anything else would only take longer to compile.

@@ -93,7 +93,8 @@ KERNEL fused(KERNEL_PARAMETERS) {
     local WORK *a = (local WORK *)space;
     local WORKS *b = (local WORKS *)(a + STRIP * A_PITCH);
     local SUMS *block = (local SUMS *)(b + span_x / 16 * chunk);
-    const INDEX tile = get_group_id(0), tiles = tiles_x * tiles_y, part = tile / tiles % parts, pitch = span_x / 16 + 1;
+    const INDEX tile = first_group + get_group_id(0), tiles = tiles_x * tiles_y;
+    const INDEX part = tile / tiles % parts, pitch = span_x / 16 + 1;
     const INDEX begin_x = tile / tiles_y % tiles_x * span_x, end_x = min(begin_x + span_x, length_x);
     const INDEX begin_y = tile % tiles_y * span_y, end_y = min(begin_y + span_y, length_y);
     const INDEX begin_z = tile / tiles / parts * span_z, end_z = min(begin_z + span_z, length_z);

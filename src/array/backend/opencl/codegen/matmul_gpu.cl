@@ -18,7 +18,7 @@ KERNEL fused(KERNEL_PARAMETERS) {
     UNBUNDLE
     local uint4 space[SPACE / 16] __attribute__((aligned(128)));
     local STAGED *stages = (local STAGED *)space;
-    const INDEX tiles = tiles_x * tiles_y, tile = (INDEX)get_group_id(0) % tiles, matrix = (INDEX)get_group_id(0) / tiles;
+    const INDEX group = first_group + get_group_id(0), tiles = tiles_x * tiles_y, tile = group % tiles, matrix = group / tiles;
     const INDEX part = matrix % parts, z = matrix / parts;
     const INDEX top = tile / (BAND * tiles_x) * BAND, in_band = tile - top * tiles_x, height = min(tiles_y - top, (INDEX)BAND);
     const INDEX begin_y = (top + in_band % height) * A_EDGE, begin_x = in_band / height * B_EDGE;

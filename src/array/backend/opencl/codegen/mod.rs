@@ -9,6 +9,7 @@ mod lone_item;
 mod loops;
 mod matmul;
 mod reduction;
+mod scan;
 mod writer;
 
 pub use custom::custom_function;

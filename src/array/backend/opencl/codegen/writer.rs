@@ -2,7 +2,7 @@
 
 use super::library::{Library, vector};
 use crate::array::ir::dtype;
-use crate::array::schedule::{Access, Form, Id, Kernel, Level, Output, Sum, Value};
+use crate::array::schedule::{Access, Boundary, Form, Id, Kernel, Level, Output, Sum, Value};
 use crate::types::Scalar;
 
 pub struct Writer<'a> {
@@ -40,6 +40,15 @@ impl<'a> Writer<'a> {
     /// Whether totals are arrays, with an element for each vector of a strip.
     pub fn has_strips(&self) -> bool {
         self.kernel.form == Form::ColumnReduce && !self.kernel.target.is_gpu
+    }
+
+    /// On a GPU, the work-items that share a result form a team. These are the names of a work-item's place in its
+    /// team, of the team's size, and of the distance between two of its members in the group.
+    pub fn team(&self) -> [&'static str; 3] {
+        match self.kernel.form {
+            Form::RowReduce => ["place_x", "breadth", "1"],
+            _ => ["place_y", "height", "breadth"],
+        }
     }
 
     fn width(&self, id: Id) -> usize {
@@ -159,18 +168,24 @@ impl<'a> Writer<'a> {
                 let product = format!("convert_{unsigned}({wide} * (ulong)p{by} >> (ulong)p{})", by + 1);
                 (unsigned, if self.kernel.is_wide { format!("{sum} / p{by}") } else { product })
             }
-            Value::Clamp(at, last) => {
+            Value::Bounded(at, last, boundary) => {
                 let sum = self.sum(at, width);
                 self.write(&format!("{unsigned} given{id} = {sum};"));
                 if self.is_run(id) {
                     let first = self.sum(at, 1);
-                    self.write(&format!("FIND_RUN({id}, {first}, p{last})"));
+                    let find = if *boundary == Boundary::Wrap { "FIND_WRAPPED_RUN" } else { "FIND_RUN" };
+                    self.write(&format!("{find}({id}, {first}, p{last})"));
                 }
-                (
-                    unsigned.clone(),
-                    format!("min(as_{unsigned}(max(as_{signed}(given{id}), ({signed})0)), ({unsigned})p{last})"),
-                )
+                let bounded = match boundary {
+                    Boundary::Clamp => {
+                        format!("min(as_{unsigned}(max(as_{signed}(given{id}), ({signed})0)), ({unsigned})p{last})")
+                    }
+                    // Indexes are unsigned, so the difference is the smaller one just if it is not negative.
+                    Boundary::Wrap => format!("min(given{id}, given{id} - (p{last} + 1))"),
+                };
+                (unsigned, bounded)
             }
+            Value::Scan(combine, of, _) => (own, self.scan(id, combine, *of)),
             Value::Position(of, length) => {
                 let given = self.operand(*of, width);
                 self.write(&format!("{unsigned} given{id} = convert_{unsigned}({given});"));
@@ -231,7 +246,7 @@ impl<'a> Writer<'a> {
     /// Whether a line is a clamp of neighbouring indexes, so that a CPU can tell from the first where all of them lie.
     fn is_run(&self, id: Id) -> bool {
         let Kernel { lines, target, form, .. } = self.kernel;
-        let Value::Clamp(at, _) = &lines[id].value else { return false };
+        let Value::Bounded(at, ..) = &lines[id].value else { return false };
         let varying: Vec<_> = at.terms.iter().filter(|(id, _)| lines[*id].varies).collect();
         let is_x = matches!(varying[..], [(id, None)] if matches!(lines[*id].value, Value::Loop(_)));
         is_x && !target.is_gpu && *form != Form::Matmul

@@ -1,0 +1,7 @@
+--TEST--
+Scans and rolls are right where they fuse
+--FILE--
+<?php require __DIR__ . '/scans.inc'; ?>
+--EXPECT--
+as in NumPy: ok
+a running sum of weights never falls: ok
