@@ -19,7 +19,7 @@ do {
 } while ($count < 2);
 check('a reduction in several launches', $matches->equals($x), true);
 
-[$status, $output] = run_php(['-d', 'display_errors=1', '-r', '
+[$status, $output] = run_php(['-r', '
     $x = OpenCL\NDArray::uniform([1_000_000]);
     $slip = fn ($x) => ($x->reshape([-1, 1]) - $x)->sin()->atan2($x)->pow($x)->abs()->max(1)->max()->item();
     $slip($x[":100"]);

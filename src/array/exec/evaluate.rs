@@ -271,7 +271,7 @@ impl Array {
     }
 
     /// Whether this array keeps `other` or its memory alive.
-    fn reads(&self, other: &Self) -> bool {
+    pub(super) fn reads(&self, other: &Self) -> bool {
         let (storage, mut reads) = (other.stored().map(|view| view.storage), false);
         Walk::new().visit(self, &mut |array, node| {
             let shares =

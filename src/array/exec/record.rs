@@ -1,7 +1,8 @@
 //! Adding a step to the graph, which stays small enough to compile and to keep.
 
 use crate::array::ir::{
-    Array, ElementwiseOp, Function, GraphSize, Node, Op, Operands, Shape, Update, ViewMap, Walk, dtype, shape,
+    Array, ElementwiseOp, Function, GraphSize, Node, Op, Operands, Shape, Update, ViewMap, Walk, bounds_of, dtype,
+    shape,
 };
 use crate::cl::Result;
 use crate::types::{Number, Scalar};
@@ -91,8 +92,39 @@ impl Array {
         } else if let Some(parts) = self.parts() {
             return Self::of_parts(|own| parts[own].updated(part.clone(), shape.clone(), value.part(own)?));
         }
+        if let Some(rebuilt) = self.rebuilt_around(&part, &shape, &value)? {
+            return Ok(rebuilt);
+        }
         let node = Node::Update(Rc::new(Update { part, shape }), smallvec![self.clone(), value]);
         Self::pending(self.dtype, self.shape.clone(), node)
+    }
+
+    /// A stencil replaces nearly all of an array by values that are made from it, so it cannot write in place. Joining
+    /// those with the old margins takes one pass, where a copy and an update would take two.
+    fn rebuilt_around(self: &Rc<Self>, part: &ViewMap, shape: &[usize], value: &Rc<Self>) -> Result<Option<Rc<Self>>> {
+        /// Below this many elements the second pass costs less than a kernel with more branches takes to compile.
+        const LARGE: usize = 1 << 14;
+        let is_box = part.0.iter().enumerate().all(|(axis, own)| own.along == axis && own.step == 1);
+        let is_most = value.size() >= LARGE.max(self.size() / 4 * 3) && *value.shape == *shape;
+        if !is_box || shape.len() != self.shape.len() || !is_most || !value.is_pending() || !value.reads(self) {
+            return Ok(None);
+        }
+        let range = |axis: usize| part.0[axis].start..part.0[axis].start + shape[axis];
+        let mut joined = value.clone();
+        for axis in (0..shape.len()).rev() {
+            let mut slab = self.clone();
+            for outer in 0..axis {
+                slab = slab.sliced(outer, range(outer))?;
+            }
+            let before = slab.sliced(axis, 0..range(axis).start)?;
+            let after = slab.sliced(axis, range(axis).end..self.shape[axis])?;
+            let parts: Operands = [before, joined, after].into_iter().filter(|part| part.size() > 0).collect();
+            joined = match &parts[..] {
+                [only] => only.clone(),
+                _ => Self::record(Op::Concat { axis }, self.dtype, slab.shape.clone(), parts)?,
+            };
+        }
+        Ok(Some(joined))
     }
 
     /// A new array that waits for `node`.
@@ -127,7 +159,9 @@ impl Array {
         if let Some(sources) = Self::before_reshape(operands) {
             return Self::apply(function, dtype, &sources.iter().collect::<Vec<_>>())?.reshaped(&shape);
         }
-        Self::record(Op::Map(function), dtype, shape, operands.iter().copied().cloned().collect())
+        let bounds = if let Function::Table(op) = function { bounds_of(op, dtype, operands) } else { None };
+        let result = Self::record(Op::Map(function), dtype, shape, operands.iter().copied().cloned().collect())?;
+        Ok(result.within(bounds))
     }
 
     /// The operands as they were, if one is a pending reshape and the others have no axes.
@@ -178,11 +212,15 @@ impl Array {
         if dtype == self.dtype {
             return Ok(self.clone());
         }
-        let fits = |bounds: &[i64; 2]| {
-            dtype == Scalar::Long && bounds[0] >= 0
-                || dtype == Scalar::Int && bounds.iter().all(|end| (0..1 << 31).contains(end))
+        // The bounds still hold where no value changes.
+        let fits = |[least, most]: &[i128; 2]| match dtype {
+            Scalar::Long | Scalar::Int => {
+                dtype::integer_limits(dtype).is_some_and(|own| own[0] <= *least && *most <= own[1])
+            }
+            _ => false,
         };
-        Ok(Self::apply(Function::Cast, dtype, &[self])?.within(self.bounds.get().filter(fits)))
+        let bounds = self.known_range().filter(fits).map(|range| range.map(|end| end as i64));
+        Ok(Self::apply(Function::Cast, dtype, &[self])?.within(bounds))
     }
 
     pub(in crate::array) fn moved(self: &Rc<Self>, picks: ViewMap, shape: Shape) -> Result<Rc<Self>> {

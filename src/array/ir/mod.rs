@@ -1,5 +1,6 @@
 //! What an array is: values in memory, or a step that is still to be taken. Nothing here runs a kernel.
 
+mod bounds;
 pub mod dtype;
 mod elementwise;
 mod layout;
@@ -10,6 +11,7 @@ mod primitive;
 mod promotion;
 pub mod shape;
 
+pub use bounds::bounds_of;
 pub(crate) use elementwise::operations;
 pub use elementwise::{ElementwiseOp, Rule};
 pub use layout::{AxisMap, Layout, ViewMap};

@@ -29,6 +29,8 @@ pub struct Array {
     pub(in crate::array) converted: Cell<Option<Rc<Array>>>,
     /// Whether it is a list with no values whose type nobody named, and which so has no say in a concatenation's.
     pub is_untyped: Cell<bool>,
+    /// For labels of groups: how often the most frequent one occurs, once that has been counted.
+    pub(in crate::array) largest_group: Cell<Option<usize>>,
     /// The last walk that met it, and its number there.
     met: Cell<(u64, usize)>,
 }
@@ -227,6 +229,7 @@ impl Array {
             bounds: Cell::new(None),
             joined_along: Cell::new(None),
             converted: Cell::new(None),
+            largest_group: Cell::new(None),
             is_untyped: Cell::new(false),
             met: Cell::default(),
         })
@@ -327,6 +330,19 @@ impl Array {
 
     pub(in crate::array) fn graph_size(&self) -> GraphSize {
         if self.is_pending() { self.graph_size.get() } else { self.node.borrow().own_graph_size() }
+    }
+
+    /// The pending array whose elements this one shows in the same order, or else this one.
+    pub(in crate::array) fn viewed_in_order(self: &Rc<Self>) -> Rc<Self> {
+        match &*self.node.borrow() {
+            Node::Op(Op::Reshape, source) => source[0].viewed_in_order(),
+            Node::Op(Op::View(map), source)
+                if ViewMap::between(&source[0].shape, &self.shape).as_ref() == Some(map) =>
+            {
+                source[0].viewed_in_order()
+            }
+            _ => self.clone(),
+        }
     }
 
     /// Turns a move of an array that has been computed since into a view.

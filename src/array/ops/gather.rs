@@ -51,7 +51,8 @@ impl Array {
         }
         let is_inside =
             |given: &i64| shape::position(*given, length).is_some() && (*given >= 0 || self.dtype != Scalar::ULong);
-        let is_known = || self.bounds.get().is_some_and(|bounds| bounds.iter().all(is_inside));
+        let is_valid = |end: &i128| i64::try_from(*end).is_ok_and(|end| is_inside(&end));
+        let is_known = || self.known_range().is_some_and(|range| range.iter().all(is_valid));
         if self.size() == 0 || is_known() {
             return Ok(());
         }

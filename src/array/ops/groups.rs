@@ -46,6 +46,16 @@ impl Array {
         Self::call_one(Primitive::Permute, &[self, positions], ArrayType::new(self.dtype, &self.shape))
     }
 
+    /// How often the most frequent of these labels occurs. It waits for the device, but only the first time.
+    pub(in crate::array) fn largest_group(self: &Rc<Self>, count: usize) -> Result<usize> {
+        if let Some(known) = self.largest_group.get() {
+            return Ok(known);
+        }
+        let largest = self.count_into(count)?.reduce_axis(ReduceOp::Max, 0)?.only_integer()? as usize;
+        self.largest_group.set(Some(largest));
+        Ok(largest)
+    }
+
     /// One more than the largest of these integers, none of which may be negative.
     pub(in crate::array) fn count_of_labels(self: &Rc<Self>, argument: &'static str) -> Result<usize> {
         if self.size() == 0 {

@@ -4,6 +4,7 @@ use crate::array::backend::opencl::target_of;
 use crate::array::ir::dtype::{self, is_float, is_signed};
 use crate::array::ir::shape::{self, Shape, describe};
 use crate::array::ir::{Array, Op, ReduceOp, Summand};
+use crate::array::schedule::{FEWEST_UNROLLED, SHORT_AXIS};
 use crate::cl::{Error, Result};
 use crate::types::Scalar::{self, *};
 use smallvec::smallvec;
@@ -99,7 +100,10 @@ impl Array {
         // How many results each element of a factor counts in. Tiles pay where both are used again.
         let [columns, rows] = [own, others].map(|shape| size / shape.iter().product::<usize>().max(1));
         let too_few = if target_of(&self.session).is_gpu { 512 } else { 32 };
-        if rows.min(columns).min(depth) > 1 && rows.saturating_mul(columns).saturating_mul(depth) > too_few {
+        let is_tiny = rows.saturating_mul(columns).saturating_mul(depth) <= too_few;
+        // Many points by a small matrix: the scheduler writes that out, and it then fuses as element-wise ops do.
+        let is_unrolled = depth.max(rows.min(columns)) <= SHORT_AXIS && size >= FEWEST_UNROLLED;
+        if rows.min(columns).min(depth) > 1 && !is_tiny && !is_unrolled {
             return Self::record(Op::Matmul { axes, summand }, sum, shape, smallvec![self.clone(), other.clone()]);
         }
         let operations = summand.operations();

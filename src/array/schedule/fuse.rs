@@ -4,7 +4,8 @@ use super::affine::Affine;
 use super::body::{Access, Body, Boundary, Id, Store, Value, in_memory_order};
 use super::keep::Keep;
 use super::snapshot::{Kind, Memory, Set, Snapshot, Vertex};
-use super::target::needs_wide_index;
+use super::target::{Target, needs_wide_index};
+use super::unroll::{self, SHORT_AXIS};
 use crate::array::ir::{Axes, Function, Layout, Op, ReduceOp, Strides, Summand, shape};
 use smallvec::{SmallVec, smallvec};
 
@@ -15,7 +16,7 @@ const MAX_REDUCTIONS: usize = 6;
 const CHEAP_ARITHMETIC: usize = 12;
 const CHEAP_TRAFFIC: usize = 40;
 
-type Index = SmallVec<[Affine; 4]>;
+pub(super) type Index = SmallVec<[Affine; 4]>;
 
 pub(super) enum Obstacle {
     /// This vertex must be in memory first.
@@ -38,6 +39,7 @@ pub(super) struct Fuser<'a> {
     pub stored: Set,
     pub keep: Keep,
     pub root: usize,
+    pub target: &'a Target,
 }
 
 struct Progress<'a> {
@@ -67,47 +69,78 @@ impl Fuser<'_> {
         let is_reshape =
             matches!(root.kind, Kind::Op(Op::Reshape)) && destination.is_none_or(|(_, to)| is_in_order(to));
         let subject = if is_reshape { usize::from(root.operands[0]) } else { self.root };
-        let (shape, computed) = (&self.graph.vertices[subject].shape, vec![0.0; self.root + 1]);
-        let mut progress = Progress {
-            given: self,
-            body: Body::default(),
-            seen: Vec::new(),
-            computed,
-            share: 1.0,
-            begun: 0,
-            is_within: false,
-            dot: None,
-            reductions: Vec::new(),
+
+        let Some(axis) = self.graph.axis_to_unroll(subject, self.stored) else {
+            return self.fuse_subject(subject, None, destination);
         };
-        let body = &mut progress.body;
-        body.is_wide = destination.is_some_and(|(_, memory)| memory.is_wide);
-        let mut counter = |length: &usize| match length {
-            1 => Affine::default(),
-            _ => Affine::variable(body.add_loop(*length)),
+        let obstacle = match self.fuse_subject(subject, Some(axis), destination) {
+            Ok(fused) => return Ok(fused),
+            Err(obstacle) => obstacle,
         };
-        let index: Index = shape.iter().map(&mut counter).collect();
-        body.kept = index.iter().flat_map(Affine::variables).collect();
-        let value = progress.value(subject, index.clone()).map_err(|obstacle| match obstacle {
-            Obstacle::Cut(vertex) => Obstacle::Cut(self.lift(vertex, subject)),
-            other => other,
-        })?;
+        let size = |vertex: usize| self.graph.vertices[vertex].size();
+        match (obstacle, self.fuse_subject(subject, None, destination)) {
+            // Either way something must be stored first, so the smaller array is.
+            (Obstacle::Cut(one), Err(Obstacle::Cut(other))) if size(one) < size(other) => Err(Obstacle::Cut(one)),
+            (_, outcome) => outcome,
+        }
+    }
+
+    /// Fuses `subject`, which is the root or what that reshapes. An `unrolled` axis gets a store for each of its
+    /// indexes, and no loop.
+    fn fuse_subject(
+        &self,
+        subject: usize,
+        unrolled: Option<usize>,
+        destination: Option<(usize, &Memory)>,
+    ) -> Result<Fused, Obstacle> {
+        let shape = &self.graph.vertices[subject].shape;
+        let mut progress = Progress::new(self);
+        progress.body.is_wide = destination.is_some_and(|(_, memory)| memory.is_wide);
+        let mut index = Index::new();
+        for (axis, length) in shape.iter().enumerate() {
+            let has_loop = *length != 1 && Some(axis) != unrolled;
+            index.push(if has_loop { Affine::variable(progress.body.add_loop(*length)) } else { Affine::default() });
+        }
+        progress.body.kept = index.iter().flat_map(Affine::variables).collect();
+
+        let mut values = Vec::new();
+        for index in unroll::each_index(&index, shape, unrolled.as_slice()) {
+            match progress.value(subject, index.clone()) {
+                Ok(value) => values.push((index, value)),
+                Err(Obstacle::Cut(vertex)) => return Err(Obstacle::Cut(self.lift(vertex, subject))),
+                Err(Obstacle::TooLarge) => return Err(Obstacle::TooLarge),
+            }
+        }
 
         let Progress { body, seen, reductions, dot, .. } = progress;
         let mut fused = Fused { body, results: Vec::new(), reductions };
-        let mut loops: Vec<_> = fused.body.kept.iter().chain(&fused.body.reduced).copied().collect();
-        loops.sort_unstable();
-        // A result is laid out like its inputs, so that a transposed one is not turned for nothing.
-        let orders: Vec<_> = fused.body.main_loads([value]).iter().map(|at| in_memory_order(&loops, at)).collect();
-        let order = if orders.contains(&loops) || dot.is_some() { &loops } else { orders.first().unwrap_or(&loops) };
-        let (slot, strides) = match destination {
-            _ if is_reshape => (destination.map_or(self.root, |(slot, _)| slot), shape::contiguous(shape)),
-            Some((slot, memory)) => (slot, memory.strides.clone()),
-            None => (self.root, fused.strides(&index, order)),
+        let order = fused.loop_order(values[0].1, dot.is_some());
+        let is_reshape = subject != self.root;
+        let strides = match destination {
+            _ if is_reshape => shape::contiguous(shape),
+            Some((_, memory)) => memory.strides.clone(),
+            None if unrolled.is_some() => shape::contiguous(shape),
+            None => fused.strides(&index, &order),
         };
-        fused.store(slot, &index, &strides, value);
-        if destination.is_none() {
-            fused.results.push((self.root, if is_reshape { shape::contiguous(&root.shape) } else { strides }));
+        let slot = destination.map_or(self.root, |(slot, _)| slot);
+        for (index, value) in &values {
+            fused.store(slot, index, &strides, *value);
         }
+        if destination.is_none() {
+            let root_shape = &self.graph.vertices[self.root].shape;
+            fused.results.push((self.root, if is_reshape { shape::contiguous(root_shape) } else { strides }));
+        }
+        self.store_kept_vertices(&mut fused, &seen, &order)?;
+        Ok(fused)
+    }
+
+    /// Adds a store for each vertex that is worth keeping, if the kernel computes all of it in any case.
+    fn store_kept_vertices(
+        &self,
+        fused: &mut Fused,
+        seen: &[(usize, Index, Id)],
+        order: &[Id],
+    ) -> Result<(), Obstacle> {
         for vertex in self.keep.if_free.iter().filter(|vertex| *vertex != self.root && !self.stored.has(*vertex)) {
             let mut uses = seen.iter().filter(|(other, ..)| *other == vertex).peekable();
             let is_used = uses.peek().is_some();
@@ -121,11 +154,23 @@ impl Fuser<'_> {
                 None => {}
             }
         }
-        Ok(fused)
+        Ok(())
     }
 }
 
 impl Fused {
+    /// The order in which the loops nest in a result's memory. It follows the inputs, so that a transposed array is
+    /// not transposed back for nothing.
+    fn loop_order(&self, value: Id, has_matmul: bool) -> Vec<Id> {
+        let mut loops: Vec<_> = self.body.kept.iter().chain(&self.body.reduced).copied().collect();
+        loops.sort_unstable();
+        let orders: Vec<_> = self.body.main_loads([value]).iter().map(|at| in_memory_order(&loops, at)).collect();
+        match orders.first() {
+            Some(first) if !has_matmul && !orders.contains(&loops) => first.clone(),
+            _ => loops,
+        }
+    }
+
     /// Whether the loops, or the kept ones alone, meet each element of the vertex just once.
     fn covers(&self, vertex: &Vertex, index: &[Affine]) -> bool {
         let Body { kept, reduced, .. } = &self.body;
@@ -156,7 +201,43 @@ impl Fused {
     }
 }
 
-impl Progress<'_> {
+impl<'a> Progress<'a> {
+    fn new(given: &'a Fuser<'a>) -> Self {
+        Self {
+            given,
+            body: Body::default(),
+            seen: Vec::new(),
+            computed: vec![0.0; given.root + 1],
+            share: 1.0,
+            begun: 0,
+            is_within: false,
+            dot: None,
+            reductions: Vec::new(),
+        }
+    }
+
+    /// Whether the body would compute a vertex's elements more than once.
+    fn is_recomputed(&self, number: usize) -> bool {
+        self.computed[number] > 1.5 * self.given.graph.vertices[number].size() as f64
+    }
+
+    /// How often the body has a vertex's code, this use included. The copies for an unrolled axis count as one.
+    fn copies_of(&self, number: usize, index: &[Affine]) -> usize {
+        let shape = &self.given.graph.vertices[number].shape;
+        let is_unrolled = |at: &Affine, axis: usize| shape[axis] <= SHORT_AXIS && at.terms.is_empty();
+        let are_alike = |a: &[Affine], b: &[Affine]| {
+            (0..shape.len())
+                .all(|axis| a[axis] == b[axis] || is_unrolled(&a[axis], axis) && is_unrolled(&b[axis], axis))
+        };
+        let mut distinct = vec![index];
+        for (_, other, _) in self.seen.iter().filter(|(other, ..)| *other == number) {
+            if !distinct.iter().any(|known| are_alike(known, other)) {
+                distinct.push(other);
+            }
+        }
+        distinct.len()
+    }
+
     fn value(&mut self, number: usize, mut index: Index) -> Result<Id, Obstacle> {
         let Fuser { graph, memory, .. } = self.given;
         let vertex = &graph.vertices[number];
@@ -206,8 +287,8 @@ impl Progress<'_> {
         let is_outer = !reduced.is_empty() && self.body.loops_of(index).iter().all(|id| kept.contains(id));
         let turns = self.body.turns(kept) as f64 * if is_outer { 1.0 } else { self.body.turns(reduced) as f64 };
         self.computed[number] += self.share * turns;
-        let is_repeated = self.computed[number] > 1.5 * self.given.graph.vertices[number].size() as f64;
-        let copies = 1 + self.seen.iter().filter(|(other, ..)| *other == number).count();
+        let is_repeated = self.is_recomputed(number);
+        let copies = self.copies_of(number, index);
         if !is_repeated && copies <= 2
             || matches!(step, Op::View(_) | Op::Window { .. } | Op::Roll { .. } | Op::Scan { .. })
         {
@@ -287,6 +368,9 @@ impl Progress<'_> {
                 self.value(first, index)
             }
             Op::Scan { axis, ref combine } => self.scan(number, axis, combine, index),
+            Op::Reduce { fold, axes } if self.given.graph.is_short_reduction(number) && !self.is_recomputed(number) => {
+                self.reduce_unrolled(number, fold, axes, index)
+            }
             Op::Reduce { fold, axes } => self.reduce(number, fold, axes, index),
             Op::Matmul { axes, summand } => self.dot(number, axes, summand, index),
         }
@@ -337,6 +421,9 @@ impl Progress<'_> {
         if self.is_within || self.share != 1.0 || variables != *kept || self.body.turns(kept) > vertex.size() {
             return Err(Obstacle::Cut(number));
         }
+        if let Some(operand) = self.given.operand_to_store(number, axes, summand) {
+            return Err(Obstacle::Cut(operand));
+        }
         let mut inner = index.clone();
         for length in &whole[whole.len() - axes..] {
             let counter = (*length > 1).then(|| self.body.add_loop(*length));
@@ -362,6 +449,38 @@ impl Progress<'_> {
         let operands = vertex.operands().map(|part| self.broadcast(part, index)).collect();
         self.is_within = was_within;
         operands
+    }
+
+    /// A short reduction as element-wise ops, which need no loop and so fuse into any kernel.
+    fn reduce_unrolled(&mut self, number: usize, op: ReduceOp, axes: Axes, index: &Index) -> Result<Id, Obstacle> {
+        let vertices = &self.given.graph.vertices;
+        let vertex = &vertices[number];
+        let whole = &vertices[usize::from(vertex.operands[0])].shape;
+        let reduced_axes: Vec<_> = (0..whole.len()).filter(|axis| axes.has(*axis)).collect();
+        let mut first = index.clone();
+        if first.len() < whole.len() {
+            reduced_axes.iter().for_each(|axis| first.insert(*axis, Affine::default()));
+        }
+        let combine = Function::Table(unroll::combining_op(op).expect("it is a short reduction"));
+        let parts = if let ReduceOp::Sums { count, .. } = op { count } else { 1 };
+
+        let mut totals = SmallVec::<[Id; 3]>::new();
+        for index in unroll::each_index(&first, whole, &reduced_axes) {
+            let values = vertex.operands().map(|operand| self.broadcast(operand, &index));
+            let values: SmallVec<[Id; 3]> = values.collect::<Result<_, _>>()?;
+            if totals.is_empty() {
+                totals = values;
+                continue;
+            }
+            for part in 0..parts {
+                let both = smallvec![totals[part], values[part]];
+                totals[part] = self.body.push(Value::Map(combine.clone(), both), vertex.dtype);
+            }
+        }
+        Ok(match op {
+            ReduceOp::Sums { finish, .. } => self.body.push(Value::Map(Function::Table(finish), totals), vertex.dtype),
+            _ => totals[0],
+        })
     }
 
     fn reduce(&mut self, number: usize, fold: ReduceOp, axes: Axes, index: &Index) -> Result<Id, Obstacle> {
@@ -420,6 +539,29 @@ impl Progress<'_> {
 }
 
 impl Fuser<'_> {
+    /// A pending operand of a large matmul that a GPU had better store first. Every tile would compute it anew, and
+    /// tensor cores would wait for it, since they copy straight from memory only what lies there.
+    fn operand_to_store(&self, matmul: usize, axes: usize, summand: Summand) -> Option<usize> {
+        /// Below this many multiplications, one more launch costs more than it saves.
+        const LARGE: f64 = (1_u64 << 31) as f64;
+        let vertices = &self.graph.vertices;
+        let first = &vertices[usize::from(vertices[matmul].operands[0])];
+        let depth: usize = first.shape[first.shape.len() - axes..].iter().product();
+        let multiplications = vertices[matmul].size() as f64 * depth as f64;
+        if !self.target.is_gpu || multiplications < LARGE {
+            return None;
+        }
+        let has_tensor_cores = self.target.hardware.has_tensor_cores_for(first.dtype, vertices[matmul].dtype, summand);
+        let many_uses = if has_tensor_cores { 128.0 } else { 2048.0 };
+        let is_worth_storing = |source: &usize| {
+            let vertex = &vertices[*source];
+            let is_pending = vertex.is_op() && !self.stored.has(*source);
+            let fits = vertex.size() <= self.target.max_allocation / 4 / vertex.dtype.size();
+            is_pending && fits && multiplications >= many_uses * vertex.size() as f64
+        };
+        vertices[matmul].operands().map(|operand| self.graph.behind_views(operand, self.stored)).find(is_worth_storing)
+    }
+
     /// The furthest step, at a vertex's size, that all of its uses lead into. Storing that instead lets the steps
     /// between, such as the division of a mean or a product's activation, run in its kernel.
     pub fn lift(&self, vertex: usize, subject: usize) -> usize {

@@ -1,8 +1,12 @@
 //! Storing an array that will be wanted again, or computing it again then. Sizes have no say, so that they bring no
 //! new kernels.
 
-use super::snapshot::{Cost, Hold, Set, Snapshot};
+use super::snapshot::{Cost, Hold, Kind, Set, Snapshot};
+use crate::array::ir::Op;
 use crate::types::Scalar;
+
+/// A value that two kernels need is stored if computing it costs more than this many reads.
+const SHARING_COST: f64 = 3.0;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Keep {
@@ -47,6 +51,22 @@ impl Snapshot {
         let users = rest.iter().filter(|vertex| !inside.has(*vertex) && !stored.has(*vertex));
         let shared = users.flat_map(|user| self.vertices[user].operands()).filter(|vertex| inside.has(*vertex));
         let pending = shared.filter(|vertex| *vertex != part && self.vertices[*vertex].is_op() && !stored.has(*vertex));
-        pending.filter(|vertex| self.recompute_cost(*vertex, stored) > 3.0).fold(Set::default(), Set::with)
+        let mut worth_storing = Set::default();
+        for vertex in pending.filter(|vertex| self.recompute_cost(*vertex, stored) > SHARING_COST) {
+            // Values less their row's maximum are cheap to compute again once the few maxima are stored.
+            let reductions = self.small_reductions_below(vertex, stored);
+            let is_cheap_after = self.recompute_cost(vertex, stored.union(reductions)) <= SHARING_COST;
+            worth_storing = if is_cheap_after { worth_storing.union(reductions) } else { worth_storing.with(vertex) };
+        }
+        worth_storing
+    }
+
+    /// The pending reductions that a vertex needs, and that have far fewer elements than it.
+    fn small_reductions_below(&self, vertex: usize, stored: Set) -> Set {
+        let is_small_reduction = |other: &usize| {
+            let is_reduction = matches!(self.vertices[*other].kind, Kind::Op(Op::Reduce { .. }));
+            is_reduction && !stored.has(*other) && self.vertices[*other].size() <= self.vertices[vertex].size() / 8
+        };
+        self.reach(vertex, stored).iter().filter(is_small_reduction).fold(Set::default(), Set::with)
     }
 }

@@ -108,8 +108,7 @@ impl<'a> Lowering<'a> {
         }
         for store in &self.body.stores {
             let value = self.line(store.value);
-            let parameter =
-                self.parameter(Parameter::Output(self.body.values[store.value].1), Argument::Slot(store.slot));
+            let parameter = self.slot_parameter(Parameter::Output(self.body.values[store.value].1), store.slot);
             let (at, access) = self.address(store.slot, &store.at, false);
             let is_inner = store.is_inner || self.kernel.form == Form::Elementwise;
             self.kernel.outputs.push(Output { parameter, at, access, value, is_inner });
@@ -121,6 +120,12 @@ impl<'a> Lowering<'a> {
         self.kernel.parameters.push(parameter);
         self.arguments.push(argument);
         self.arguments.len() - 1
+    }
+
+    /// The parameter for a slot of memory, which all loads or stores of that slot share.
+    fn slot_parameter(&mut self, parameter: Parameter, slot: usize) -> usize {
+        let known = self.arguments.iter().position(|argument| *argument == Argument::Slot(slot));
+        known.unwrap_or_else(|| self.parameter(parameter, Argument::Slot(slot)))
     }
 
     fn number(&mut self, number: i64) -> usize {
@@ -214,9 +219,7 @@ impl<'a> Lowering<'a> {
             }
             Value::Iota(at) => Value::Iota(self.sum(at)),
             Value::Load(slot, at, _) => {
-                let known = self.arguments.iter().position(|argument| *argument == Argument::Slot(*slot));
-                let parameter =
-                    known.unwrap_or_else(|| self.parameter(Parameter::Input(*dtype), Argument::Slot(*slot)));
+                let parameter = self.slot_parameter(Parameter::Input(*dtype), *slot);
                 let (at, access) = self.address(*slot, at, true);
                 Value::Load(parameter, at, access)
             }

@@ -22,6 +22,7 @@ mod target;
 mod tests;
 mod tiling;
 mod tuning;
+mod unroll;
 mod watchdog;
 
 pub use body::{Access, Boundary, Id, Value};
@@ -31,3 +32,4 @@ pub use program::{Program, Stage};
 pub use snapshot::{Hold, Kind, Memory, Snapshot, Vertex};
 pub use target::{Hardware, Target, needs_wide_index};
 pub use tuning::{Core, Registers, Tile};
+pub use unroll::{FEWEST_UNROLLED, SHORT_AXIS};

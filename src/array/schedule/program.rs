@@ -82,7 +82,8 @@ impl Planner<'_> {
 
     fn attempt(&mut self, root: usize, destination: Option<&Memory>) -> Result<Stage, Obstacle> {
         let (graph, slots) = (self.graph, self.graph.vertices.len());
-        let fuser = Fuser { graph, memory: &self.memory, stored: self.stored, keep: self.keep, root };
+        let fuser =
+            Fuser { graph, memory: &self.memory, stored: self.stored, keep: self.keep, root, target: &self.target };
         let Fused { body, results, reductions } = fuser.fuse(destination.map(|memory| (slots, memory)))?;
         self.plan.work = self.plan.work.max(body.turns(&body.kept).saturating_mul(body.turns(&body.reduced)));
         let views = |slot: usize| match graph.vertices.get(slot).map(|vertex| &vertex.kind) {

@@ -112,6 +112,14 @@ impl Snapshot {
         })
     }
 
+    /// The vertex whose elements `vertex` shows in another arrangement, or else `vertex` itself.
+    pub(super) fn behind_views(&self, mut vertex: usize, leaves: Set) -> usize {
+        while !leaves.has(vertex) && matches!(&self.vertices[vertex].kind, Kind::Op(op) if op.is_view()) {
+            vertex = usize::from(self.vertices[vertex].operands[0]);
+        }
+        vertex
+    }
+
     /// Whether `root` is an array after two rounds of reductions over it, as in a norm or a softmax, `first` among them.
     pub(super) fn is_norm(&self, root: usize, first: usize, leaves: Set) -> bool {
         let reduces_it = |vertex: &Vertex| {

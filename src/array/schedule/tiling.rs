@@ -49,6 +49,7 @@ impl Tiling {
             tiling.each(body, &loads, target);
         } else {
             tiling.reduction(body, &loads, target);
+            tiling.limit_partial_results(body, target);
         }
         tiling
     }
@@ -80,6 +81,23 @@ impl Tiling {
     pub fn deferred(&self, body: &Body) -> Vec<Id> {
         let outer = if self.form == Form::RowReduce { &self.levels[1][..] } else { &[] };
         outer.iter().copied().filter(|id| body.reduced.contains(id)).collect()
+    }
+
+    /// Makes the parts of a split reduction longer where their results would fill much memory, as for all pairs of a
+    /// million points.
+    fn limit_partial_results(&mut self, body: &Body, target: &Target) {
+        const MOST_PARTIAL_RESULTS: usize = 1 << 24;
+        let most_parts = MOST_PARTIAL_RESULTS / body.turns(&body.kept);
+        let level = if self.form == Form::RowReduce { 0 } else { 1 };
+        let longer = self.parts().div_ceil(most_parts.max(16));
+        if longer == 1 || !target.has_long_loops {
+            return;
+        }
+        self.spans[level] *= longer;
+        if self.form == Form::ColumnReduce && !target.is_gpu {
+            // A narrower strip keeps one work-item's time short.
+            self.spans[0] = (self.spans[0] / longer).next_multiple_of(self.width).max(self.width);
+        }
     }
 
     fn lay(&mut self, body: &Body, form: Form, levels: [&[Id]; 3]) {

@@ -103,7 +103,7 @@ impl Hardware {
         }
     }
 
-    fn has_tensor_cores_for(self, factor: Scalar, sum: Scalar, summand: Summand) -> bool {
+    pub(super) fn has_tensor_cores_for(self, factor: Scalar, sum: Scalar, summand: Summand) -> bool {
         match (factor, sum) {
             _ if !summand.is_product() => false,
             _ if !matches!(self, Self::Hopper | Self::Nvidia { .. }) => false,

@@ -12,11 +12,13 @@ const LOAD_COST: usize = 4;
 impl Target {
     /// The additions that one launch may have. A slow device of this kind takes a few tenths of a second for them.
     pub fn work_limit(&self) -> f64 {
-        let for_each_unit = match self.hardware {
-            Hardware::Hopper | Hardware::Nvidia { .. } => 1_u64 << 32,
-            Hardware::Gpu | Hardware::WideCpu | Hardware::Cpu => 1 << 30,
+        let (units, for_each_unit) = match self.hardware {
+            Hardware::Hopper | Hardware::Nvidia { .. } => (self.compute_units, 1_u64 << 32),
+            Hardware::Gpu => (self.compute_units, 1 << 30),
+            // PHP's limit counts the time of all cores, and kills the process two seconds after it.
+            Hardware::WideCpu | Hardware::Cpu => (self.compute_units.min(4), 1 << 30),
         };
-        for_each_unit as f64 * self.compute_units as f64
+        units as f64 * for_each_unit as f64
     }
 
     /// How many of a kernel's `groups` to launch at once, where all of them together have `work` additions.

@@ -2,10 +2,11 @@
 
 use crate::array::backend::opencl::launch::{Arguments, GROUP, flag};
 use crate::array::backend::opencl::target::target_of;
-use crate::array::ir::{Array, ArrayType, ReduceOp, dtype};
+use crate::array::ir::{Array, ArrayType, Node, Op, ReduceOp, dtype};
+use crate::array::schedule::Hardware;
 use crate::cl::Result;
 use crate::runtime::Storage;
-use crate::types::Number::Int;
+use crate::types::Number::{self, Float, Int};
 use crate::types::Scalar::{self, UInt, ULong};
 use std::rc::Rc;
 
@@ -14,15 +15,22 @@ const SHARE: usize = 1024;
 /// The bytes of each work-item's table in `fold_by_item`.
 const TABLE_BYTES: usize = 128;
 
+/// The sorted rows that a work-item takes in `fold_runs`.
+const CHUNK: usize = 64;
+
 /// See `Primitive::ReduceByGroup`.
-pub fn reduce(values: &Rc<Array>, labels: &Array, op: ReduceOp, result: &ArrayType) -> Result<Rc<Array>> {
-    let job = Job { values, labels, count: result.shape[0], op, working: result.dtype };
+pub fn reduce(values: &Rc<Array>, labels: &Rc<Array>, op: ReduceOp, result: &ArrayType) -> Result<Rc<Array>> {
+    let job = Job::new(values, labels, result.shape[0], op, result.dtype);
     let target = target_of(&values.session);
     let fits_table = job.count * job.working.size() <= TABLE_BYTES;
+    // Sorting the labels costs about as much as the atomic operations on a few columns.
+    let is_worth_sorting = job.columns() >= 16 && values.size() >= 1 << 20 && job.rows() <= i32::MAX as usize;
     if !target.is_gpu && target.has_long_loops {
-        job.reduce_with_a_table_for_each_core()
+        job.with_gather_fused().reduce_with_a_table_for_each_core()
     } else if target.has_large_groups() && target.has_long_loops && fits_table {
         job.reduce_with_a_table_for_each_item()
+    } else if target.has_large_groups() && is_worth_sorting {
+        job.with_gather_fused().reduce_in_sorted_order()
     } else if op == ReduceOp::Sum {
         job.add_atomically()
     } else {
@@ -31,28 +39,50 @@ pub fn reduce(values: &Rc<Array>, labels: &Array, op: ReduceOp, result: &ArrayTy
 }
 
 /// See `Primitive::Permute`.
-pub fn permute(list: &Rc<Array>, positions: &Array) -> Result<Rc<Array>> {
-    let values = &list.with_axis(1)?;
-    let job = Job { values, labels: positions, count: list.size(), op: ReduceOp::Max, working: list.dtype };
+pub fn permute(list: &Rc<Array>, positions: &Rc<Array>) -> Result<Rc<Array>> {
+    let job = Job::new(&list.with_axis(1)?, positions, list.size(), ReduceOp::Max, list.dtype);
     let (placed, out) = Array::allocate(&list.session, list.dtype, &list.shape)?;
-    job.run_over_values("place", &out, None, &[], job.items_for(list.size()))?;
+    job.run_over_values("place", &out, &[], &[], job.items_for(list.size()))?;
     Ok(placed)
 }
 
 /// One reduction of a matrix's rows.
-struct Job<'a> {
-    values: &'a Rc<Array>,
-    labels: &'a Array,
+#[derive(Clone)]
+struct Job {
+    values: Rc<Array>,
+    /// The rows of `values` to reduce, where those are not simply all in order.
+    positions: Option<Rc<Array>>,
+    labels: Rc<Array>,
     /// The number of groups.
     count: usize,
     op: ReduceOp,
     /// The type that it is computed in.
     working: Scalar,
+    /// The 64-bit words of each fixed-point sum.
+    limbs: usize,
 }
 
-impl Job<'_> {
+impl Job {
+    fn new(values: &Rc<Array>, labels: &Rc<Array>, count: usize, op: ReduceOp, working: Scalar) -> Self {
+        Self { values: values.clone(), positions: None, labels: labels.clone(), count, op, working, limbs: 1 }
+    }
+
+    /// Where the values are rows that have yet to be gathered from a smaller table, the kernel reads them from there.
+    fn with_gather_fused(self) -> Self {
+        let gathered = self.values.viewed_in_order();
+        let Node::Op(Op::Gather { axis: 0, is_along: false }, operands) = &*gathered.node.borrow() else { return self };
+        let (table, positions) = (&operands[0], &operands[1]);
+        if positions.shape[..] != [self.rows()] || table.shape[0] > self.rows() {
+            return self;
+        }
+        match table.reshaped(&[table.shape[0], self.columns()]) {
+            Ok(values) => Self { values, positions: Some(positions.clone()), ..self },
+            Err(_) => self,
+        }
+    }
+
     fn rows(&self) -> usize {
-        self.values.shape[0]
+        self.labels.size()
     }
 
     fn columns(&self) -> usize {
@@ -72,7 +102,7 @@ impl Job<'_> {
         let share = self.rows().div_ceil(cores);
         let items = self.rows().div_ceil(share);
         let (tables, out) = Array::allocate(&self.values.session, self.working, &[items, self.count, self.columns()])?;
-        self.run_over_values("fold_apart", &out, None, &[share], items)?;
+        self.run_over_values("fold_apart", &out, &[], &[share], items)?;
         tables.reduce_axis(self.op, 0)
     }
 
@@ -81,8 +111,47 @@ impl Job<'_> {
         let compute_units = target_of(&self.values.session).compute_units;
         let lanes = (compute_units * 1024 / self.columns()).min(self.rows() / 32).max(1);
         let (tables, out) = Array::allocate(&self.values.session, self.working, &[self.count, lanes, self.columns()])?;
-        self.run_over_values("fold_by_item", &out, None, &[lanes], lanes * self.columns())?;
+        self.run_over_values("fold_by_item", &out, &[], &[lanes], lanes * self.columns())?;
         tables.reduce_axis(self.op, 1)
+    }
+
+    /// For wide rows a GPU sorts the labels. It then reads each row once, with no atomic operation.
+    fn reduce_in_sorted_order(&self) -> Result<Rc<Array>> {
+        let session = &self.values.session;
+        let label_bytes = (self.count.next_power_of_two().ilog2() as usize).div_ceil(8).next_power_of_two();
+        let order = self.labels.astype(dtype::unsigned(label_bytes))?.argsort(0, false)?;
+        let positions = match &self.positions {
+            Some(positions) => positions.gathered(0, &order)?,
+            None => order.clone(),
+        };
+        let mut job = Self { positions: Some(positions), labels: self.labels.gathered(0, &order)?, ..self.clone() };
+        let out = Array::constant(session, self.working, &[self.slots()], self.identity())?.copy()?;
+        loop {
+            let chunks = job.rows().div_ceil(CHUNK);
+            let (ends, ends_out) = Array::allocate(session, self.working, &[2 * chunks, self.columns()])?;
+            let (labels, labels_out) = Array::allocate(session, self.labels.dtype, &[2 * chunks])?;
+            job.run_over_values("fold_runs", &out, &[&ends_out, &labels_out], &[], chunks * self.columns())?;
+            if chunks == 1 {
+                return Ok(Array::of_storage(session, self.working, &[self.count, self.columns()], out));
+            }
+            job = Self::new(&ends, &labels, self.count, self.op, self.working);
+        }
+    }
+
+    /// The result for a group with no rows.
+    fn identity(&self) -> Number {
+        let is_min = self.op == ReduceOp::Min;
+        match (self.op, dtype::integer_limits(self.working)) {
+            (ReduceOp::Sum, _) => Int(0),
+            (_, Some(limits)) => Int(limits[usize::from(is_min)] as i64),
+            (_, None) => Float(if is_min { f64::INFINITY } else { f64::NEG_INFINITY }),
+        }
+    }
+
+    /// Whether an extreme's key has 64 bits, and the device can raise it with one atomic operation.
+    fn has_wide_keys(&self) -> bool {
+        let is_nvidia = matches!(target_of(&self.values.session).hardware, Hardware::Hopper | Hardware::Nvidia { .. });
+        is_nvidia && self.op != ReduceOp::Sum && self.working.size() == 8
     }
 
     fn pick_extremes_atomically(&self) -> Result<Rc<Array>> {
@@ -98,27 +167,33 @@ impl Job<'_> {
     fn add_atomically(&self) -> Result<Rc<Array>> {
         let is_float = dtype::is_float(self.working);
         let exponents = self.raise_keys(usize::from(is_float))?;
-        // The bits that a value may have, so that the sum of all rows still fits 64.
-        let room = 61 - self.rows().ilog2() as usize;
+        let is_double = self.working == Scalar::Double;
+        // Small groups leave so much room that one word holds all of a double's digits, which halves the atomic additions.
+        let may_be_small = is_double && self.values.size() >= 1 << 20 && self.rows() / self.count <= 64;
+        let largest_group = if may_be_small { self.labels.largest_group(self.count)? } else { self.rows() };
+        // The bits that a value may have, so that the sum of a group still fits 64.
+        let room = 61 - largest_group.ilog2() as usize;
+        let limbs = if is_double && room <= f64::MANTISSA_DIGITS as usize { 2 } else { 1 };
+        let job = Self { limbs, ..self.clone() };
         // With few slots, several copies of the table keep the work-items from queueing at one address.
         let copies = ((1 << 16) / self.slots()).clamp(1, 32);
-        let limbs = if is_float { self.working.size() / 4 } else { 1 };
         let sums = self.zeros(ULong, copies * self.slots() * limbs)?;
         let items = self.items_for(self.values.size());
-        self.run_over_values("add_exactly", &sums, Some(&exponents), &[room, copies], items)?;
+        job.run_over_values("add_exactly", &sums, &[&exponents], &[room, copies], items)?;
 
         let (results, out) = self.allocate_results()?;
         let mut arguments = self.arguments(0);
         arguments.memory(&out).memory(&sums).memory(&exponents).indexes([self.slots(), room, copies]);
-        self.run("decode_sums", &arguments, self.items_for(self.slots()))?;
+        job.run("decode_sums", &arguments, self.items_for(self.slots()))?;
         Ok(results)
     }
 
     /// The greatest key of each slot, which takes a pass for each of its 32-bit `words`.
     fn raise_keys(&self, words: usize) -> Result<Rc<Storage>> {
         let keys = self.zeros(UInt, (words * self.slots()).max(1))?;
-        for word in 0..words {
-            self.run_over_values("raise_keys", &keys, None, &[word], self.items_for(self.values.size()))?;
+        let passes = if self.has_wide_keys() { 1 } else { words };
+        for word in 0..passes {
+            self.run_over_values("raise_keys", &keys, &[], &[word], self.items_for(self.values.size()))?;
         }
         Ok(keys)
     }
@@ -138,7 +213,7 @@ impl Job<'_> {
 
     /// An empty list, with an index type that can count `reach` elements and all of this job's.
     fn arguments<'a>(&self, reach: usize) -> Arguments<'a> {
-        Arguments::counting(reach.max(self.values.size()).max(2 * self.slots()))
+        Arguments::counting(reach.max(self.values.size()).max(self.rows() * self.columns()).max(2 * self.slots()))
     }
 
     /// Runs a kernel that reads the values and the labels, and writes to `out`.
@@ -146,15 +221,19 @@ impl Job<'_> {
         &self,
         name: &str,
         out: &Storage,
-        table: Option<&Storage>,
+        tables: &[&Storage],
         numbers: &[usize],
         items: usize,
     ) -> Result<()> {
         let values = self.values.dense()?;
         let labels = self.labels.dense()?;
+        let positions = self.positions.as_ref().unwrap_or(&self.labels).dense()?;
         let mut arguments = self.arguments(out.mem.size / self.working.size());
         arguments.memory(out).memory(&values).memory(&labels).indexes([self.rows(), self.columns(), self.count]);
-        if let Some(table) = table {
+        if matches!(name, "fold_apart" | "fold_runs") {
+            arguments.memory(&positions).index(self.values.shape[0]);
+        }
+        for table in tables {
             arguments.memory(table);
         }
         for number in numbers {
@@ -166,11 +245,12 @@ impl Job<'_> {
     fn run(&self, name: &str, arguments: &Arguments, items: usize) -> Result<()> {
         let working = self.working;
         let is_min = self.op == ReduceOp::Min;
-        let identity = match (self.op, dtype::integer_limits(working)) {
-            (ReduceOp::Sum, _) => "(TYPE)0".into(),
-            (_, Some(limits)) => format!("(TYPE){}UL", limits[usize::from(is_min)] as u64),
-            (_, None) => format!("(TYPE){}INFINITY", if is_min { "" } else { "-" }),
+        let identity = match self.identity() {
+            Float(_) => format!("(TYPE){}INFINITY", if is_min { "" } else { "-" }),
+            Int(bits) => format!("(TYPE){}UL", bits as u64),
+            Number::Bool(_) => unreachable!("bools are reduced as integers"),
         };
+        let position_type = self.positions.as_ref().map_or(Scalar::Long, |positions| positions.dtype);
         let defines = [
             ("TYPE", working.name()),
             ("BITS", dtype::unsigned(working.size()).name()),
@@ -181,9 +261,14 @@ impl Job<'_> {
             ("IS_MIN", flag(is_min)),
             ("IS_FLOAT", flag(dtype::is_float(working))),
             ("IS_SIGNED", flag(dtype::is_float(working) || dtype::is_signed(working))),
+            ("IS_GATHERED", flag(self.positions.is_some())),
+            ("POSITION", position_type.name()),
+            ("HAS_WIDE_KEYS", flag(self.has_wide_keys())),
+            ("LIMBS", &self.limbs.to_string()),
+            ("CHUNK", &CHUNK.to_string()),
             ("SHARE", &SHARE.to_string()),
             ("FEW", &(TABLE_BYTES / working.size()).to_string()),
         ];
-        arguments.run(self.values, name, &[include_str!("groups.cl")], &defines, items)
+        arguments.run(&self.values, name, &[include_str!("groups.cl")], &defines, items)
     }
 }

@@ -1,0 +1,10 @@
+--TEST--
+Short axes, stencils and clipped positions fuse into one kernel, in kernels for a GPU
+--INI--
+opencl.array_kernels=gpu
+--FILE--
+<?php require __DIR__ . '/short-axes.inc'; ?>
+--EXPECT--
+as in NumPy: ok
+each is one launch: ok
+positions just past their bounds: ok
