@@ -1,4 +1,6 @@
 //! The PHP surface. Each function converts its arguments, makes one call into the core, and returns.
+//!
+//! Imports run one way: `functions`, `classes`, `convert`, and then `bridge`.
 
 #[macro_use]
 pub mod bridge;
@@ -6,14 +8,16 @@ pub mod bridge;
 mod classes;
 mod convert;
 mod functions;
-mod kernel_arguments;
 pub mod settings;
 mod type_constants;
 
 pub use functions::ALL as FUNCTIONS;
 
+/// Registers the extension's constants and classes.
 pub fn register(startup: &bridge::Startup) {
-    crate::cl::constants().for_each(|(name, value)| startup.constant(name, value));
+    for (name, value) in crate::cl::constants() {
+        startup.constant(name, value);
+    }
     type_constants::register(startup);
     classes::register(startup);
 }

@@ -1,4 +1,4 @@
-//! INI settings.
+//! The extension's INI settings.
 
 use super::bridge::module::{Setting, define_setting, setting};
 use crate::array::{Style, force_style, set_fusion};
@@ -7,6 +7,7 @@ use ext_php_rs::zend::{IniEntryDef, IniEntryDefs};
 use std::ffi::CStr;
 use std::os::unix::ffi::OsStringExt;
 
+/// The table of all settings, with their defaults.
 pub static ALL: IniEntryDefs<7> = IniEntryDefs::new([
     define_setting::<Device>(c"", IniEntryPermission::All),
     define_setting::<PersistentMemory>(c"2G", IniEntryPermission::All),
@@ -17,6 +18,7 @@ pub static ALL: IniEntryDefs<7> = IniEntryDefs::new([
     IniEntryDef::end(),
 ]);
 
+/// The setting that chooses the default device.
 struct Device;
 
 impl Setting for Device {
@@ -27,12 +29,18 @@ impl Setting for Device {
     }
 }
 
-/// The name or kind of the device to use by default; empty for the best.
+/// Returns the name or kind of the device to use by default, from the setting or else from `OPENCL_DEVICE`.
+///
+/// It is empty to choose the best device.
 pub fn wanted_device() -> Vec<u8> {
-    let from_variable = || std::env::var_os("OPENCL_DEVICE").unwrap_or_default().into_vec();
-    Some(setting(Device::NAME)).filter(|wanted| !wanted.is_empty()).unwrap_or_else(from_variable)
+    let configured = setting(Device::NAME);
+    if !configured.is_empty() {
+        return configured;
+    }
+    std::env::var_os("OPENCL_DEVICE").unwrap_or_default().into_vec()
 }
 
+/// The setting that limits the arrays that `Context::remember()` keeps.
 struct PersistentMemory;
 
 impl Setting for PersistentMemory {
@@ -43,21 +51,25 @@ impl Setting for PersistentMemory {
     }
 }
 
-/// The most bytes of arrays that a context remembers.
+/// Returns the most bytes of arrays that a context may remember.
 pub fn persistent_memory() -> usize {
     parse_size(&setting(PersistentMemory::NAME)).unwrap_or(0)
 }
 
+/// The setting that limits how much device memory is allocated.
 struct MemoryLimit;
 
 impl Setting for MemoryLimit {
     const NAME: &'static CStr = c"opencl.memory_limit";
 
     fn accept(value: &[u8]) -> bool {
-        parse_size(value).map(crate::cl::limit_memory).is_some()
+        let Some(limit) = parse_size(value) else { return false };
+        crate::cl::limit_memory(limit);
+        true
     }
 }
 
+/// The setting that turns on profiling in the default context.
 struct Profiling;
 
 impl Setting for Profiling {
@@ -68,11 +80,12 @@ impl Setting for Profiling {
     }
 }
 
-/// Whether the default context has a profiling queue.
+/// Returns whether the default context should have a profiling queue.
 pub fn profiling() -> bool {
     parse_switch(&setting(Profiling::NAME)) == Some(true)
 }
 
+/// Parses a boolean setting.
 fn parse_switch(text: &[u8]) -> Option<bool> {
     match &text.trim_ascii().to_ascii_lowercase()[..] {
         b"1" | b"on" | b"yes" | b"true" => Some(true),
@@ -81,16 +94,24 @@ fn parse_switch(text: &[u8]) -> Option<bool> {
     }
 }
 
-/// Bytes as `memory_limit` writes them: `512M`, or -1 for no limit.
+/// Parses a number of bytes as `memory_limit` writes it: `512M`, or -1 for no limit.
 fn parse_size(text: &[u8]) -> Option<usize> {
     let text = std::str::from_utf8(text).ok()?.trim().to_ascii_lowercase();
-    let unit =
-        [("k", 10), ("m", 20), ("g", 30)].into_iter().find_map(|(unit, bits)| Some((text.strip_suffix(unit)?, bits)));
-    let (digits, bits) = unit.unwrap_or((&text, 0));
-    if text == "-1" { Some(usize::MAX) } else { digits.parse::<usize>().ok()?.checked_mul(1 << bits) }
+    if text == "-1" {
+        return Some(usize::MAX);
+    }
+    let unit: usize = match text.chars().last()? {
+        'k' => 1 << 10,
+        'm' => 1 << 20,
+        'g' => 1 << 30,
+        _ => return text.parse().ok(),
+    };
+    let count: usize = text[..text.len() - 1].parse().ok()?;
+    count.checked_mul(unit)
 }
 
-/// Runs the other kind of device's kernels, which is how a machine without a GPU tests them.
+/// The setting that forces the array kernels of another kind of device, which is how a machine without a GPU tests
+/// them.
 struct ArrayKernels;
 
 impl Setting for ArrayKernels {
@@ -102,19 +123,23 @@ impl Setting for ArrayKernels {
             b"cpu" => force_style(Style::Cpu),
             b"narrow-cpu" => force_style(Style::NarrowCpu),
             b"small-gpu" => force_style(Style::SmallGpu),
-            other => return other == b"auto",
+            b"auto" => {}
+            _ => return false,
         }
         true
     }
 }
 
+/// The setting that turns the fusion of array operations on or off.
 struct ArrayFusion;
 
 impl Setting for ArrayFusion {
     const NAME: &'static CStr = c"opencl.array_fusion";
 
     fn accept(value: &[u8]) -> bool {
-        parse_switch(value).map(set_fusion).is_some()
+        let Some(is_on) = parse_switch(value) else { return false };
+        set_fusion(is_on);
+        true
     }
 }
 

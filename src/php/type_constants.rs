@@ -1,9 +1,10 @@
-//! The original's `CL_C_TYPE_*` constants, whose values are their places in this list.
+//! The `CL_C_TYPE_*` constants of the original php-opencl extension.
 
 use super::bridge::Startup;
 use crate::cl::{Role, sys::*};
 use crate::types::{Invalid, Scalar, Type};
 
+/// The constants' names without their prefix. A constant's value is its position in this list.
 const NAMES: [&str; 71] = names! {
     BOOL CHAR UCHAR SHORT USHORT INT UINT LONG ULONG FLOAT HALF DOUBLE SIZE PTRDIFF INTPTR UINTPTR VOID
     CHAR2 CHAR4 CHAR8 CHAR16 UCHAR2 UCHAR4 UCHAR8 UCHAR16 SHORT2 SHORT4 SHORT8 SHORT16 USHORT2 USHORT4 USHORT8 USHORT16
@@ -12,29 +13,38 @@ const NAMES: [&str; 71] = names! {
     DOUBLE2 DOUBLE4 DOUBLE8 DOUBLE16 IMAGE2D IMAGE3D SAMPLER EVENT MEM_PTR NULL_PTR
 };
 
+/// Turns a list of words into an array of strings.
 macro_rules! names {
     ($($name:ident)*) => { [$(stringify!($name)),*] };
 }
 use names;
 
 pub fn register(startup: &Startup) {
-    NAMES.iter().zip(0..).for_each(|(name, value)| startup.constant(&format!("CL_C_TYPE_{name}"), value));
+    for (value, name) in NAMES.iter().enumerate() {
+        startup.constant(&format!("CL_C_TYPE_{name}"), value as i64);
+    }
 }
 
-/// What a parameter of this type takes.
+/// Returns what a kernel's parameter takes if it has the type that `constant` names.
 pub fn role_of(constant: i64) -> Result<Role, Invalid> {
     let name = usize::try_from(constant).ok().and_then(|index| NAMES.get(index));
-    let name =
-        *name.ok_or_else(|| Invalid::value("type", format!("must be a CL_C_TYPE_* constant, {constant} given")))?;
-    Ok(match name {
+    let Some(&name) = name else {
+        return Err(Invalid::value("type", format!("must be a CL_C_TYPE_* constant, {constant} given")));
+    };
+    let role = match name {
         "SIZE" | "UINTPTR" => Role::Value(Type::scalar(Scalar::ULong)),
         "PTRDIFF" | "INTPTR" => Role::Value(Type::scalar(Scalar::Long)),
         "IMAGE2D" => Role::Image(CL_MEM_OBJECT_IMAGE2D),
         "IMAGE3D" => Role::Image(CL_MEM_OBJECT_IMAGE3D),
         "SAMPLER" => Role::Sampler,
         "MEM_PTR" | "NULL_PTR" => Role::Pointer(None),
-        _ => Role::Value(Type::builtin(&name.to_ascii_lowercase()).ok_or_else(|| {
-            Invalid::value("type", format!("must be a type that has values, CL_C_TYPE_{name} given"))
-        })?),
-    })
+        _ => match Type::builtin(&name.to_ascii_lowercase()) {
+            Some(ty) => Role::Value(ty),
+            None => {
+                let message = format!("must be a type that has values, CL_C_TYPE_{name} given");
+                return Err(Invalid::value("type", message));
+            }
+        },
+    };
+    Ok(role)
 }

@@ -1,25 +1,28 @@
-//! Reading and making PHP arrays.
+//! Reading PHP arrays.
 
 use super::engine::*;
-use super::value::{counted, scalar, type_info};
-use super::{Failure, IntoValue, PhpType, Result, Str, Val, Value};
-use crate::types::{Invalid, excerpt};
+use super::value::{scalar_zval, type_info};
+use super::{Result, Value, ValueRef, ZendString};
+use crate::types::excerpt;
 use std::fmt;
 use std::marker::PhantomData;
 
-const PACKED: u32 = 1 << 2;
-/// Before PHP 8.2 a list's slots are whole buckets.
+const HASH_FLAG_PACKED: u32 = 1 << 2;
+/// The size of a packed array's slots, which before PHP 8.2 are whole buckets.
 pub(super) const LIST_STRIDE: usize = if cfg!(php82) { size_of::<zval>() } else { size_of::<Bucket>() };
 
+/// A borrowed PHP array. The default is an empty one, which has no table.
 #[derive(Clone, Copy, Default)]
 pub struct Array<'a>(pub(super) Option<&'a HashTable>);
 
+/// A borrowed key of an array. It displays as `[3]` or `["name"]`, for error messages.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Key<'a> {
     Int(i64),
     Text(&'a [u8]),
 }
 
+/// A key that outlives its array.
 #[derive(Clone)]
 pub enum OwnedKey {
     Int(i64),
@@ -27,11 +30,16 @@ pub enum OwnedKey {
 }
 
 impl OwnedKey {
-    /// As PHP takes a string for a key: one that spells an integer becomes that.
+    /// Converts a string to a key as PHP does: one that spells an integer, such as `"12"`, becomes that integer.
     pub fn parse(text: &[u8]) -> Self {
-        let int = std::str::from_utf8(text).ok().and_then(|text| text.parse::<i64>().ok());
-        let is_plain = |int: &i64| *int != i64::MIN && int.to_string().as_bytes() == text;
-        int.filter(is_plain).map_or_else(|| Self::Text(text.into()), Self::Int)
+        if let Ok(digits) = std::str::from_utf8(text)
+            && let Ok(int) = digits.parse::<i64>()
+            && int != i64::MIN
+            && int.to_string() == digits
+        {
+            return Self::Int(int);
+        }
+        Self::Text(text.into())
     }
 
     #[inline]
@@ -52,9 +60,13 @@ impl From<Key<'_>> for OwnedKey {
     }
 }
 
-impl Val<'_> {
+impl ValueRef<'_> {
+    /// Converts an int or a string to an array key. Returns `None` for any other type.
     pub fn to_key(self) -> Option<OwnedKey> {
-        self.int().map(OwnedKey::Int).or_else(|| self.bytes().map(OwnedKey::parse))
+        match self.int() {
+            Some(int) => Some(OwnedKey::Int(int)),
+            None => self.bytes().map(OwnedKey::parse),
+        }
     }
 }
 
@@ -67,6 +79,7 @@ impl fmt::Display for Key<'_> {
     }
 }
 
+/// Returns the address of the table's first slot.
 pub(super) fn slots_of(table: &HashTable) -> *mut zval {
     // SAFETY: all views of the table's storage are the same pointer.
     #[cfg(php82)]
@@ -75,18 +88,23 @@ pub(super) fn slots_of(table: &HashTable) -> *mut zval {
     return table.arData.cast();
 }
 
-/// Walks the table's storage directly, which is several times as fast as the engine's iterator.
+/// An iterator over an array's values.
+///
+/// It walks the table's storage directly, which is several times as fast as the engine's iterator.
 pub struct Values<'a> {
     next: *const zval,
+    /// The distance between slots, in bytes.
     stride: usize,
-    left: usize,
-    array: PhantomData<Val<'a>>,
+    /// The number of elements that are yet to be visited.
+    remaining: usize,
+    array: PhantomData<ValueRef<'a>>,
 }
 
 impl Values<'_> {
+    /// Returns the next slot that holds an element.
     #[inline(always)]
     fn next_slot(&mut self) -> Option<*const zval> {
-        self.left = self.left.checked_sub(1)?;
+        self.remaining = self.remaining.checked_sub(1)?;
         loop {
             let slot = self.next;
             self.next = slot.wrapping_byte_add(self.stride);
@@ -99,16 +117,17 @@ impl Values<'_> {
 }
 
 impl<'a> Iterator for Values<'a> {
-    type Item = Val<'a>;
+    type Item = ValueRef<'a>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Val<'a>> {
+    fn next(&mut self) -> Option<ValueRef<'a>> {
+        let slot = self.next_slot()?;
         // SAFETY: the array keeps its elements.
-        self.next_slot().map(|slot| unsafe { Val::new(slot) })
+        Some(unsafe { ValueRef::new(slot) })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.left, Some(self.left))
+        (self.remaining, Some(self.remaining))
     }
 }
 
@@ -120,198 +139,174 @@ impl<'a> Array<'a> {
         self.0.map_or(0, |table| table.nNumOfElements as usize)
     }
 
-    /// Such an array has only integer keys, in rising order.
+    /// Returns whether the array is packed. A packed array has only integer keys, in rising order.
     #[inline]
     pub fn is_packed(self) -> bool {
+        let Some(table) = self.0 else { return false };
         // SAFETY: every bit pattern is a set of flags.
-        self.0.is_some_and(|table| unsafe { table.u.flags } & PACKED != 0)
+        let flags = unsafe { table.u.flags };
+        flags & HASH_FLAG_PACKED != 0
     }
 
-    /// As `array_is_list()` says.
+    /// Returns whether no element has been removed from among the others, as `HT_IS_WITHOUT_HOLES()` does.
+    #[inline]
+    fn is_without_holes(self) -> bool {
+        self.0.is_none_or(|table| table.nNumUsed == table.nNumOfElements)
+    }
+
+    /// Returns whether the keys are 0, 1, 2 and so on, as `array_is_list()` does.
     #[inline]
     pub fn is_list(self) -> bool {
-        let has_no_holes = self.0.is_none_or(|table| table.nNumUsed == table.nNumOfElements);
-        self.is_packed() && has_no_holes
-            || self.entries().zip(0..).all(|((key, _), position)| key == Key::Int(position))
+        if self.is_packed() && self.is_without_holes() {
+            return true;
+        }
+        self.keys().zip(0..).all(|(key, position)| key == Key::Int(position))
     }
 
     #[inline]
     pub fn values(self) -> Values<'a> {
         let stride = if self.is_packed() { LIST_STRIDE } else { size_of::<Bucket>() };
-        Values {
-            next: self.0.map_or(std::ptr::null(), |table| slots_of(table)),
-            stride,
-            left: self.len(),
-            array: PhantomData,
-        }
+        let first = match self.0 {
+            Some(table) => slots_of(table).cast_const(),
+            None => std::ptr::null(),
+        };
+        Values { next: first, stride, remaining: self.len(), array: PhantomData }
     }
 
     #[inline]
-    pub fn entries(self) -> impl Iterator<Item = (Key<'a>, Val<'a>)> {
+    pub fn keys(self) -> impl Iterator<Item = Key<'a>> {
+        self.entries().map(|(key, _)| key)
+    }
+
+    /// Iterates over the keys with their values.
+    #[inline]
+    pub fn entries(self) -> impl Iterator<Item = (Key<'a>, ValueRef<'a>)> {
         let mut values = self.values();
         let first = values.next;
         std::iter::from_fn(move || {
             let slot = values.next_slot()?;
-            // SAFETY: the slots of a table that is not packed are buckets, and the array keeps keys and values.
-            unsafe {
-                let bucket = slot.cast::<Bucket>();
-                let key = match self.is_packed() {
-                    true => Key::Int(((slot.addr() - first.addr()) / LIST_STRIDE) as i64),
-                    false if (*bucket).key.is_null() => Key::Int((*bucket).h as i64),
-                    false => Key::Text(super::string::bytes_of((*bucket).key)),
-                };
-                Some((key, Val::new(slot)))
-            }
+            let key = if self.is_packed() {
+                let index = (slot.addr() - first.addr()) / LIST_STRIDE;
+                Key::Int(index as i64)
+            } else {
+                // SAFETY: the slots of a table that is not packed are buckets, and the array keeps their keys alive.
+                unsafe { key_of_bucket(slot.cast()) }
+            };
+            // SAFETY: the array keeps its values alive.
+            let value = unsafe { ValueRef::new(slot) };
+            Some((key, value))
         })
     }
 
-    /// Empty for an array that is packed, or has holes.
+    /// Returns the table's buckets, or none if the array is packed or has holes.
     fn buckets(self) -> &'a [Bucket] {
-        match self.0.filter(|table| !self.is_packed() && table.nNumUsed == table.nNumOfElements && self.len() > 0) {
-            // SAFETY: such a table starts with that many buckets, all in use.
-            Some(table) => unsafe { std::slice::from_raw_parts(slots_of(table).cast(), self.len()) },
-            None => &[],
+        let Some(table) = self.0 else { return &[] };
+        if self.is_packed() || !self.is_without_holes() || self.len() == 0 {
+            return &[];
         }
+        // SAFETY: such a table starts with that many buckets, all in use.
+        unsafe { std::slice::from_raw_parts(slots_of(table).cast(), self.len()) }
     }
 
-    pub fn get(self, name: &str) -> Option<Val<'a>> {
+    /// Looks up the element with a string key.
+    pub fn get(self, name: &str) -> Option<ValueRef<'a>> {
         self.find(Key::Text(name.as_bytes()))
     }
 
-    pub fn find(self, key: Key) -> Option<Val<'a>> {
+    /// Looks up the element with a key of either kind.
+    pub fn find(self, key: Key) -> Option<ValueRef<'a>> {
+        let table = self.0?;
         // SAFETY: a lookup only reads, and gives null or an element.
         unsafe {
             let found = match key {
-                Key::Int(int) => zend_hash_index_find(self.0?, int as u64),
-                Key::Text(name) => zend_hash_str_find(self.0?, name.as_ptr().cast(), name.len()),
+                Key::Int(int) => zend_hash_index_find(table, int as u64),
+                Key::Text(name) => zend_hash_str_find(table, name.as_ptr().cast(), name.len()),
             };
-            found.as_ref().map(|found| Val::new(found))
+            found.as_ref().map(|found| ValueRef::new(found))
         }
     }
 
-    /// Entries that stay as they are while a script runs.
+    /// Copies the entries, so that they stay valid while a script runs.
     pub fn to_owned_entries(self) -> Vec<(OwnedKey, Value)> {
         self.entries().map(|(key, value)| (key.into(), value.to_value())).collect()
     }
 
-    /// Converts each element, and names the key of one that is wrong.
+    /// Converts each element with `convert`, and collects the results.
+    ///
+    /// If an element is invalid, the error names the parameter `argument` and the element's key.
     pub fn convert<T, C: FromIterator<T>>(
         self,
         argument: &'static str,
-        mut convert: impl FnMut(Key<'a>, Val<'a>) -> Result<T>,
+        mut convert: impl FnMut(Key<'a>, ValueRef<'a>) -> Result<T>,
     ) -> Result<C> {
-        let blame = |key: Key, invalid: Invalid| invalid.within(key).of(argument);
-        self.entries().map(|(key, value)| convert(key, value).map_err(|f| f.map_invalid(|i| blame(key, i)))).collect()
+        let convert_entry = |(key, value)| match convert(key, value) {
+            Ok(converted) => Ok(converted),
+            Err(failure) => Err(failure.within(key).for_argument(argument)),
+        };
+        self.entries().map(convert_entry).collect()
     }
 }
 
-/// An array's keys in their order. A cursor's rows share the very strings, so those are compared by address.
+/// Returns a bucket's key.
+///
+/// # Safety
+/// The bucket is in use, and its key is alive for `'a`.
+#[inline]
+unsafe fn key_of_bucket<'a>(bucket: *const Bucket) -> Key<'a> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let string = (*bucket).key;
+        if string.is_null() { Key::Int((*bucket).h as i64) } else { Key::Text(super::string::bytes_of(string)) }
+    }
+}
+
+/// A snapshot of an array's keys in their order, which tells quickly whether another array has the same ones.
+///
+/// The rows of a database cursor share the very same key strings, so those are first compared by address.
 pub struct KeyOrder {
-    /// Holding the strings keeps their addresses from being used again.
+    /// The keys. Holding the strings keeps their addresses from being used again.
     keys: Vec<Value>,
-    /// Each bucket's hash, which is the key if that is an integer, and its string's address.
+    /// Each bucket's hash, which is the key itself if that is an integer, and the address of its string.
     buckets: Vec<(u64, usize)>,
 }
 
 impl KeyOrder {
     pub fn of(array: Array) -> Self {
         let mut slots = array.values();
-        let own = |(key, _)| match (key, slots.next_slot()) {
-            // SAFETY: an entry with a string for its key is a bucket, and the array keeps that string.
-            (Key::Text(_), Some(slot)) => unsafe { Str::hold((*slot.cast::<Bucket>()).key) },
-            (Key::Int(int), _) => Value(scalar(IS_LONG, int)),
-            _ => Value::NULL,
-        };
-        let buckets = array.buckets().iter().map(|bucket| (bucket.h, bucket.key.addr())).collect();
-        Self { keys: array.entries().map(own).collect(), buckets }
+        let mut keys = Vec::with_capacity(array.len());
+        for key in array.keys() {
+            let owned = match (key, slots.next_slot()) {
+                // SAFETY: an entry with a string for its key is a bucket, and the array keeps that string.
+                (Key::Text(_), Some(slot)) => unsafe { ZendString::copy_to_value((*slot.cast::<Bucket>()).key) },
+                (Key::Int(int), _) => Value(scalar_zval(IS_LONG, int)),
+                _ => Value::NULL,
+            };
+            keys.push(owned);
+        }
+        let buckets = array.buckets().iter().map(bucket_identity).collect();
+        Self { keys, buckets }
     }
 
+    /// Returns whether `array` has the same keys in the same order.
     pub fn matches(&self, array: Array) -> bool {
-        let same = array.buckets().iter().zip(&self.buckets);
-        let same = same.take_while(|(bucket, own)| (bucket.h, bucket.key.addr()) == **own).count();
-        self.keys.len() == array.len()
-            && (same == array.len()
-                || array.entries().zip(&self.keys).all(|((key, _), own)| match key {
-                    Key::Int(int) => own.as_val().int() == Some(int),
-                    Key::Text(text) => own.as_val().bytes() == Some(text),
-                }))
+        self.keys.len() == array.len() && (self.matches_by_address(array) || self.matches_by_content(array))
+    }
+
+    fn matches_by_address(&self, array: Array) -> bool {
+        let pairs = array.buckets().iter().zip(&self.buckets);
+        let identical = pairs.take_while(|(bucket, own)| bucket_identity(bucket) == **own).count();
+        identical == array.len()
+    }
+
+    fn matches_by_content(&self, array: Array) -> bool {
+        array.keys().zip(&self.keys).all(|(key, own)| match key {
+            Key::Int(int) => own.as_value_ref().int() == Some(int),
+            Key::Text(text) => own.as_value_ref().bytes() == Some(text),
+        })
     }
 }
 
-/// Now and then, while an array is filled with values that may be objects, after `count` of them.
-fn check_room_for_more(count: usize) -> Result<()> {
-    /// So many objects fit one chunk of PHP's heap, and the room that is asked for is more than one.
-    const BATCH: usize = 1024;
-    const ROOM: usize = 3 << 20;
-    if count == 0 || !count.is_multiple_of(BATCH) {
-        return Ok(());
-    }
-    // The array, and the engine's table of objects, may be about to double.
-    check_headroom(ROOM + 2 * count * (size_of::<Bucket>() + size_of::<usize>())).map_err(|failure| match failure {
-        Failure::TooLarge(_) => {
-            Failure::TooLarge(format!("memory_limit has room for only {count} of the result's values"))
-        }
-        other => other,
-    })
-}
-
-impl Value {
-    fn new_array(capacity: usize) -> Result<(Self, *mut HashTable)> {
-        // SAFETY: the new array is ours.
-        let table = guard(|| unsafe { _zend_new_array(capacity as u32) })?;
-        Ok((Self(counted(IS_ARRAY_EX, table)), table))
-    }
-
-    pub fn list<T: IntoValue>(items: impl IntoIterator<Item = T>) -> Result<Self> {
-        let items = items.into_iter();
-        check_headroom(items.size_hint().0.saturating_mul(2 * LIST_STRIDE))?;
-        let (list, table) = Self::new_array(items.size_hint().0)?;
-        for (count, item) in items.enumerate() {
-            check_room_for_more(count)?;
-            let mut item = item.into_value()?.into_raw();
-            // SAFETY: the array takes the item over.
-            guard(|| unsafe { zend_hash_next_index_insert(table, &mut *item) })?;
-        }
-        Ok(list)
-    }
-
-    /// No key may look like an integer.
-    pub fn map<T: IntoValue>(entries: impl IntoIterator<Item = (impl AsRef<str>, T)>) -> Result<Self> {
-        Self::keyed(entries.into_iter().map(|(key, item)| (OwnedKey::Text(key.as_ref().as_bytes().into()), item)))
-    }
-
-    pub fn keyed<T: IntoValue>(entries: impl IntoIterator<Item = (OwnedKey, T)>) -> Result<Self> {
-        let (map, table) = Self::new_array(0)?;
-        for (count, (key, item)) in entries.into_iter().enumerate() {
-            check_room_for_more(count)?;
-            let (key, mut item) = (key.as_key(), item.into_value()?.into_raw());
-            // SAFETY: the array copies the key and takes the item over.
-            guard(|| unsafe {
-                match key {
-                    Key::Int(int) => zend_hash_index_update(table, int as u64, &mut *item),
-                    Key::Text(name) => zend_hash_str_update(table, name.as_ptr().cast(), name.len(), &mut *item),
-                }
-            })?;
-        }
-        Ok(map)
-    }
-}
-
-impl<T: IntoValue> IntoValue for Vec<T> {
-    const TYPE: PhpType = PhpType::ARRAY;
-
-    fn into_value(self) -> Result<Value> {
-        Value::list(self)
-    }
-}
-
-/// A `Value` that is known to be an array.
-pub struct ArrayValue(pub Value);
-
-impl IntoValue for ArrayValue {
-    const TYPE: PhpType = PhpType::ARRAY;
-
-    fn into_value(self) -> Result<Value> {
-        Ok(self.0)
-    }
+/// Returns a bucket's hash and the address of its key, which together identify the key.
+fn bucket_identity(bucket: &Bucket) -> (u64, usize) {
+    (bucket.h, bucket.key.addr())
 }

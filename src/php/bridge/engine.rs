@@ -1,4 +1,4 @@
-//! The engine's functions that ext-php-rs does not bind, and the guard against its `longjmp`.
+//! Declarations of the engine functions that ext-php-rs does not bind, and the guard against the engine's `longjmp`.
 
 use super::{Failure, Result};
 pub use ext_php_rs::ffi::*;
@@ -85,6 +85,7 @@ unsafe extern "C" {
     pub fn display_ini_entries(module: *mut zend_module_entry);
 }
 
+/// The engine's `zend_get_gc_buffer`, in which a `get_gc` handler lists the values that an object holds.
 #[repr(C)]
 pub struct GcBuffer {
     pub cursor: *mut zval,
@@ -93,55 +94,82 @@ pub struct GcBuffer {
 }
 
 thread_local! {
+    /// Whether `guard` has caught a bailout that is yet to be resumed.
     static BAILING_OUT: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs engine code that may allocate or call a script. A fatal error there jumps over Rust's destructors, so it is
-/// caught here, unwinds as an error, and is resumed by `resume_bailout`. `work` must itself own nothing to drop.
+/// Runs engine code that may allocate or call a script, as `zend_try` does.
+///
+/// A fatal error there bails out with `longjmp`, which would skip Rust's destructors. So the bailout is caught here and
+/// returned as an error, and `resume_bailout` resumes it later. `work` itself must own nothing that needs dropping.
 pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T> {
-    // SAFETY: the callback matches its state.
-    let call = |callback, state| _ = unsafe { ext_php_rs_zend_try_catch(callback, state, &mut std::ptr::null_mut()) };
-    through_c(call, work).ok_or_else(|| {
-        BAILING_OUT.set(true);
-        Failure::Raised
-    })
+    let try_catch = |callback, state| {
+        // SAFETY: `call_through_c` passes a callback together with the state that it expects.
+        unsafe { ext_php_rs_zend_try_catch(callback, state, &mut std::ptr::null_mut()) };
+    };
+    match call_through_c(try_catch, work) {
+        Some(result) => Ok(result),
+        None => {
+            BAILING_OUT.set(true);
+            Err(Failure::Pending)
+        }
+    }
 }
 
 type CCallback = unsafe extern "C" fn(*const c_void) -> *const c_void;
 
-/// Has `call` run `work` from C. A panic cannot cross C's frames, so it is carried over them. `None` if C jumped out.
+/// Runs the closure `work` as the callback of a C function, which `call` invokes. Returns `None` if C jumped out of it.
+///
+/// A panic cannot unwind through C's frames, so it is caught below them and resumed above them.
 #[inline]
-fn through_c<T, F: FnOnce() -> T>(call: impl FnOnce(CCallback, *const c_void), work: F) -> Option<T> {
-    type State<F, T> = (Option<F>, Option<std::thread::Result<T>>);
-    unsafe extern "C" fn run<T, F: FnOnce() -> T>(state: *const c_void) -> *const c_void {
-        // SAFETY: `through_c` passes its own state, which outlives this call.
-        let (work, result) = unsafe { &mut *state.cast_mut().cast::<State<F, T>>() };
-        *result = work.take().map(|work| catch_unwind(AssertUnwindSafe(work)));
+fn call_through_c<T, F: FnOnce() -> T>(call: impl FnOnce(CCallback, *const c_void), work: F) -> Option<T> {
+    struct State<F, T> {
+        work: Option<F>,
+        result: Option<std::thread::Result<T>>,
+    }
+
+    unsafe extern "C" fn trampoline<T, F: FnOnce() -> T>(state: *const c_void) -> *const c_void {
+        // SAFETY: `call_through_c` passes its own state, which outlives this call.
+        let state = unsafe { &mut *state.cast_mut().cast::<State<F, T>>() };
+        if let Some(work) = state.work.take() {
+            state.result = Some(catch_unwind(AssertUnwindSafe(work)));
+        }
         std::ptr::null()
     }
-    let mut state: State<F, T> = (Some(work), None);
-    call(run::<T, F>, (&raw mut state).cast());
-    state.1.map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)))
+
+    let mut state = State { work: Some(work), result: None };
+    call(trampoline::<T, F>, (&raw mut state).cast());
+    match state.result? {
+        Ok(result) => Some(result),
+        Err(panic) => resume_unwind(panic),
+    }
 }
 
-/// `guard`, for code that may also throw.
+/// Runs engine code as `guard` does, and also fails if that code throws an exception.
 pub fn guard_script<T>(work: impl FnOnce() -> T) -> Result<T> {
-    guard(work).and_then(|result| if has_raised() { Err(Failure::Raised) } else { Ok(result) })
+    let result = guard(work)?;
+    check_pending_error()?;
+    Ok(result)
 }
 
-/// Whether an exception or a fatal error is on its way.
-pub fn has_raised() -> bool {
+/// Fails if an exception or a fatal error is pending.
+pub fn check_pending_error() -> Result<()> {
+    if has_pending_error() { Err(Failure::Pending) } else { Ok(()) }
+}
+
+/// Returns whether an exception or a fatal error is pending.
+pub fn has_pending_error() -> bool {
     // SAFETY: the globals exist throughout a request.
     BAILING_OUT.get() || unsafe { !(*ext_php_rs_executor_globals()).exception.is_null() }
 }
 
-/// Whether `max_execution_time` has passed, so that the script's next step will end it.
+/// Returns whether `max_execution_time` has passed, in which case the script's next step will end it.
 pub fn has_timed_out() -> bool {
     // SAFETY: the globals exist throughout a request, and the flag is one byte that a signal handler sets.
     unsafe { (&raw const (*ext_php_rs_executor_globals()).timed_out).cast::<u8>().read_volatile() != 0 }
 }
 
-/// Goes on with a fatal error that `guard` caught.
+/// Resumes the bailout that `guard` caught, if there is one.
 ///
 /// # Safety
 /// No Rust frame between here and the engine owns anything.
@@ -153,56 +181,84 @@ pub unsafe fn resume_bailout() {
     }
 }
 
+/// Returns whether `guard` has caught a bailout, and forgets it.
 #[inline]
 pub fn take_bailout() -> bool {
     BAILING_OUT.replace(false)
 }
 
-/// Runs a hook that has no way to report a panic. The panic's message has gone to stderr by then.
-pub fn contain(work: impl FnOnce()) {
+/// Runs a hook that has no way to report a panic, and swallows any. The panic's message has gone to stderr by then.
+pub fn ignore_panic(work: impl FnOnce()) {
     let _ = catch_unwind(AssertUnwindSafe(work));
 }
 
-/// Refuses a result that cannot fit: past the limit PHP would end the request, and far past it the process.
-pub fn check_headroom(bytes: usize) -> Result<()> {
+/// Fails if a result of `bytes` would not fit in `memory_limit`.
+///
+/// Past the limit PHP would end the request, and far past it the process.
+pub fn check_memory_limit(bytes: usize) -> Result<()> {
+    /// The size of the chunks in which PHP's heap grows.
     const CHUNK: usize = 2 << 20;
     if bytes < CHUNK / 16 {
         return Ok(());
     }
-    // SAFETY: these only read the request's heap and settings, or release its cached chunks.
-    let (limit, room) = unsafe {
-        let physical = crate::os::physical_memory();
-        let limit = usize::try_from((*ext_php_rs_process_globals()).memory_limit).unwrap_or(physical).min(physical);
-        let room = || limit.saturating_sub(zend_memory_usage(true));
-        if bytes.saturating_add(CHUNK) > room() {
-            zend_mm_gc(zend_mm_get_heap());
-        }
-        (limit, room())
-    };
-    // Less than a chunk may fit the chunks that are already counted.
-    if bytes > room.max(CHUNK) {
-        let message = format!("the result needs {bytes} bytes, and only {room} of memory_limit's {limit} are free");
+    let limit = memory_limit();
+    if bytes.saturating_add(CHUNK) > free_bytes(limit) {
+        // SAFETY: this only releases the cached chunks of the request's heap.
+        unsafe { zend_mm_gc(zend_mm_get_heap()) };
+    }
+    let free = free_bytes(limit);
+    // A result smaller than a chunk may fit in the chunks that are already counted as used.
+    if bytes > free.max(CHUNK) {
+        let message = format!("the result needs {bytes} bytes, and only {free} of memory_limit's {limit} are free");
         return Err(Failure::TooLarge(message));
     }
     Ok(())
 }
 
-pub fn c_text(text: &str) -> CString {
-    CString::new(text).or_else(|_| CString::new(text.replace('\0', "\\0"))).unwrap_or_default()
+/// Returns `memory_limit` in bytes, or the machine's memory if that is less or there is no limit.
+fn memory_limit() -> usize {
+    let physical = crate::os::physical_memory();
+    // SAFETY: the globals exist throughout a request.
+    let setting = unsafe { (*ext_php_rs_process_globals()).memory_limit };
+    usize::try_from(setting).unwrap_or(physical).min(physical)
 }
 
-/// A C string for the engine to keep.
-pub fn leak_text(text: &str) -> *const c_char {
-    c_text(text).into_raw()
+/// Returns how much the request's heap can grow before it reaches `limit`.
+fn free_bytes(limit: usize) -> usize {
+    // SAFETY: this only reads the request's heap.
+    let used = unsafe { zend_memory_usage(true) };
+    limit.saturating_sub(used)
 }
 
+/// Converts text to a C string, and spells any NUL in it as `\0`.
+pub fn c_string(text: &str) -> CString {
+    match CString::new(text) {
+        Ok(string) => string,
+        Err(_) => CString::new(text.replace('\0', "\\0")).unwrap_or_default(),
+    }
+}
+
+/// Returns a C string that is never freed, for the engine to keep.
+pub fn leak_c_string(text: &str) -> *const c_char {
+    c_string(text).into_raw()
+}
+
+/// Returns an interned string that lasts as long as the process.
+///
 /// # Safety
-/// Only while the module starts.
+/// The module must be starting.
 pub unsafe fn permanent_string(text: &str) -> *mut zend_string {
     // SAFETY: the engine sets this pointer before any module starts.
-    unsafe { zend_string_init_interned.expect("PHP has started")(text.as_ptr().cast(), text.len(), true) }
+    unsafe {
+        let intern = zend_string_init_interned.expect("PHP has started");
+        intern(text.as_ptr().cast(), text.len(), true)
+    }
 }
 
+// These are macros of the engine's headers, which ext-php-rs does not bind.
+pub const SUCCESS: i32 = 0;
+pub const FAILURE: i32 = -1;
+pub const ZEND_UNCOMPARABLE: i32 = 1;
 pub const E_FATAL_ERRORS: i32 =
     (E_ERROR | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR | E_RECOVERABLE_ERROR | E_PARSE) as i32;
 pub const GC_NOT_COLLECTABLE: u32 = 1 << 4;
@@ -219,8 +275,8 @@ mod tests {
     fn a_panic_is_carried_over_c() {
         // SAFETY: the callback matches its state.
         let call = |callback: CCallback, state| _ = unsafe { callback(state) };
-        assert_eq!(through_c(call, || 7), Some(7));
-        let panic = catch_unwind(|| through_c(call, || panic!("within"))).unwrap_err();
+        assert_eq!(call_through_c(call, || 7), Some(7));
+        let panic = catch_unwind(|| call_through_c(call, || panic!("within"))).unwrap_err();
         assert_eq!(panic.downcast_ref(), Some(&"within"));
     }
 }

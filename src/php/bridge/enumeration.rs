@@ -1,64 +1,73 @@
-//! Enums without values.
+//! PHP enums whose cases have no backing values.
 
 use super::engine::*;
-use super::value::counted;
-use super::{Arg, Callable, ClassSlot, Failure, FromArg, IntoValue, PhpType, Result, Startup, Val, Value, function};
+use super::value::pointer_zval;
+use super::{
+    Arg, ClassSlot, Failure, FromArg, FunctionDef, IntoValue, PhpType, Result, Startup, Value, ValueRef, function,
+};
 
+/// A Rust type whose values are the cases of a PHP enum.
 pub trait Enum: Copy + 'static {
+    /// The enum's name, with its namespace.
     const NAME: &'static str;
     const CASES: &'static [Self];
+    /// Returns the static that holds the enum's class entry.
     fn slot() -> &'static ClassSlot;
     fn case_name(self) -> &'static str;
 }
 
-/// A case, as an argument or a result.
+/// A case of an enum, as an argument or a return value.
 #[derive(Clone, Copy)]
-pub struct Case<T>(pub T);
+pub struct EnumCase<T>(pub T);
 
 impl Startup {
-    pub fn enumeration<T: Enum>(&self, methods: &[Callable]) {
+    /// Registers an enum with its cases and methods.
+    pub fn enumeration<T: Enum>(&self, methods: &[FunctionDef]) {
         let methods = function::entries(methods.iter(), true);
         // SAFETY: the module is starting; the engine copies the names.
         unsafe {
-            let class = zend_register_internal_enum(leak_text(T::NAME), IS_UNDEF as u8, methods);
-            T::CASES
-                .iter()
-                .for_each(|case| zend_enum_add_case(class, permanent_string(case.case_name()), std::ptr::null_mut()));
+            let class = zend_register_internal_enum(leak_c_string(T::NAME), IS_UNDEF as u8, methods);
+            for case in T::CASES {
+                zend_enum_add_case(class, permanent_string(case.case_name()), std::ptr::null_mut());
+            }
             (*class).ce_flags |= ZEND_ACC_FINAL;
             T::slot().set_entry(class);
         }
     }
 }
 
-impl<T: Enum> Case<T> {
-    pub fn of(value: Val) -> Option<Self> {
+impl<T: Enum> EnumCase<T> {
+    /// Returns the case that `value` holds, or `None` if it holds no case of this enum.
+    pub fn of(value: ValueRef) -> Option<Self> {
+        let object = value.object_of_class(T::slot().entry())?;
         // SAFETY: the value keeps its object, and a case's first property is its name.
-        let name = unsafe {
-            let object = value.pointer::<zend_object>(IS_OBJECT).filter(|object| (**object).ce == T::slot().entry())?;
-            Val::new((&raw const (*object).properties_table).cast()).bytes()?
-        };
-        T::CASES.iter().find(|case| case.case_name().as_bytes() == name).map(|case| Self(*case))
+        let first_property = unsafe { ValueRef::new((&raw const (*object).properties_table).cast()) };
+        let name = first_property.bytes()?;
+        let case = T::CASES.iter().find(|case| case.case_name().as_bytes() == name)?;
+        Some(Self(*case))
     }
 }
 
-impl<T: Enum> FromArg<'_> for Case<T> {
+impl<T: Enum> FromArg<'_> for EnumCase<T> {
     const TYPE: PhpType = PhpType::class(T::NAME);
 
     fn from_arg(arg: Arg) -> Result<Self> {
-        Self::of(arg.val()).ok_or(Failure::Mismatch)
+        Self::of(arg.value()).ok_or(Failure::TypeMismatch)
     }
 }
 
-impl<T: Enum> IntoValue for Case<T> {
+impl<T: Enum> IntoValue for EnumCase<T> {
     const TYPE: PhpType = PhpType::class(T::NAME);
 
     fn into_value(self) -> Result<Value> {
         let name = self.0.case_name().into_value()?;
-        let name = name.as_val().pointer(IS_STRING).ok_or(Failure::Mismatch)?;
+        let name = name.as_value_ref().pointer(IS_STRING).ok_or(Failure::TypeMismatch)?;
         // SAFETY: the case exists, and the class keeps its object for the request.
-        guard(|| unsafe {
-            Val::new(&*counted(IS_OBJECT_EX, zend_enum_get_case(T::slot().entry(), name))).to_value().into_raw()
-        })
-        .map(Value)
+        let case = guard(|| unsafe {
+            let object = zend_enum_get_case(T::slot().entry(), name);
+            let borrowed = pointer_zval(IS_OBJECT_EX, object);
+            ValueRef::new(&*borrowed).to_value().into_raw()
+        })?;
+        Ok(Value(case))
     }
 }

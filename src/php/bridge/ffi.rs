@@ -1,33 +1,38 @@
-//! The memory behind an `FFI\CData`, read and written in place. FFI is neither linked nor required.
+//! Access to the memory behind an `FFI\CData`, which is read and written in place. FFI is neither linked nor required.
 
 use super::engine::*;
-use super::{IntoValue, Result, Val};
+use super::{Failure, IntoValue, Result, ValueRef, call_function};
 use crate::types::{Invalid, Scalar};
 use std::ffi::c_int;
 use std::marker::PhantomData;
 
 pub const CLASS: &str = "FFI\\CData";
 
-/// `zend_ffi_cdata`, which has had this layout since PHP 7.4.
+const ZEND_FFI_FLAG_CONST: c_int = 1;
+
+/// FFI's `zend_ffi_cdata`, which has had this layout since PHP 7.4.
 #[repr(C)]
-struct Object {
+struct CDataObject {
     std: zend_object,
     ty: *const CType,
-    place: *mut u8,
-    holder: *mut u8,
+    /// The address of the data. For a pointer, the data is the address that it points to.
+    data: *mut u8,
+    pointer_holder: *mut u8,
     flags: c_int,
 }
 
-/// The start of `zend_ffi_type`.
+/// The start of FFI's `zend_ffi_type`.
 #[repr(C)]
 struct CType {
     kind: c_int,
     size: usize,
     alignment_and_attributes: [u32; 2],
-    /// For an array or a pointer.
+    /// The type of an array's elements, or the type that a pointer points to.
     element: *const CType,
 }
 
+/// Follows one of FFI's tagged pointers to a type, as `ZEND_FFI_TYPE()` does.
+///
 /// # Safety
 /// The type is alive for `'a`.
 unsafe fn untagged<'a>(ty: *const CType) -> Option<&'a CType> {
@@ -35,74 +40,140 @@ unsafe fn untagged<'a>(ty: *const CType) -> Option<&'a CType> {
     unsafe { ty.map_addr(|address| address & !1).as_ref() }
 }
 
-/// Use it before a script can run again, which could free the memory.
+/// The values of `zend_ffi_type_kind` that we need. They depend on the platform, so FFI is asked for them.
+struct TypeKinds {
+    float: c_int,
+    double: c_int,
+    int64: c_int,
+    pointer: c_int,
+    array: c_int,
+}
+
+impl TypeKinds {
+    fn load() -> Result<Self> {
+        Ok(Self {
+            float: Self::constant("FLOAT")?,
+            double: Self::constant("DOUBLE")?,
+            int64: Self::constant("SINT64")?,
+            pointer: Self::constant("POINTER")?,
+            array: Self::constant("ARRAY")?,
+        })
+    }
+
+    /// Reads one of the constants `FFI\CType::TYPE_*`.
+    fn constant(name: &str) -> Result<c_int> {
+        let full_name = format!("FFI\\CType::TYPE_{name}").into_value()?;
+        let value = call_function("constant", &[full_name])?;
+        Ok(value.as_value_ref().expect_int()? as c_int)
+    }
+
+    /// Describes a C type, if it is a number that is wider than a byte.
+    fn number_type(&self, ty: &CType) -> Option<NumberType> {
+        let is_number = (self.float..=self.int64).contains(&ty.kind);
+        if !is_number || ty.size <= 1 {
+            return None;
+        }
+        let is_float = ty.kind == self.float || ty.kind == self.double;
+        Some(NumberType { size: ty.size, is_float })
+    }
+}
+
+/// A numeric C type. It displays as `32-bit floats`, for error messages.
+#[derive(Clone, Copy, PartialEq)]
+struct NumberType {
+    size: usize,
+    is_float: bool,
+}
+
+impl NumberType {
+    /// Returns the C type that holds a scalar. C has no name for a 16-bit float, so that passes for an integer.
+    fn of(scalar: Scalar) -> Self {
+        Self { size: scalar.size(), is_float: matches!(scalar, Scalar::Float | Scalar::Double) }
+    }
+}
+
+impl std::fmt::Display for NumberType {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let kind = if self.is_float { "floats" } else { "integers" };
+        write!(f, "{}-bit {kind}", 8 * self.size)
+    }
+}
+
+fn null_or_freed() -> Failure {
+    Invalid::value("", "must not be a null pointer, or freed memory").into()
+}
+
+/// The memory of a borrowed `FFI\CData`. Use it before a script can run again, since that could free the memory.
 pub struct CData<'a> {
     start: *mut u8,
-    /// A pointer does not know it. As with `FFI::memcpy()`, the script then answers for the size.
+    /// The size in bytes. It is `None` for a pointer, and as with `FFI::memcpy()` the script then answers for the size.
     pub size: Option<usize>,
     is_const: bool,
-    /// The size of the elements and whether they are floats, if they are numbers wider than a byte.
-    element: Option<(usize, bool)>,
-    value: PhantomData<Val<'a>>,
+    /// The type of the elements, if they are numbers that are wider than a byte.
+    element: Option<NumberType>,
+    value: PhantomData<ValueRef<'a>>,
 }
 
 impl<'a> CData<'a> {
-    pub fn of(value: Val<'a>) -> Result<Option<Self>> {
+    /// Returns the memory behind `value`, or `None` if it holds no `FFI\CData`.
+    pub fn of(value: ValueRef<'a>) -> Result<Option<Self>> {
         let Some(object) = value.internal_object(CLASS) else { return Ok(None) };
-        // The kinds' numbers depend on the platform.
-        let kind = |name: &str| {
-            let constant = "constant".into_value()?.call(&[format!("FFI\\CType::TYPE_{name}").into_value()?])?;
-            constant.as_val().expect_int().map(|kind| kind as c_int)
-        };
-        let [float, double, int64, pointer, array] = ["FLOAT", "DOUBLE", "SINT64", "POINTER", "ARRAY"].map(kind);
-        let (floats, int64, pointer, array) = ([float?, double?], int64?, pointer?, array?);
-        // SAFETY: the value keeps its object, and that its type. A pointer's place holds the address.
+        let kinds = TypeKinds::load()?;
+        // SAFETY: the value keeps its object, and the object its type. A pointer's data holds an address.
         unsafe {
-            let Object { ty, place, flags, .. } = &*object.cast::<Object>();
-            let unusable = || Invalid::value("", "must not be a null pointer, or freed memory");
-            let ty = untagged(*ty).filter(|_| !place.is_null()).ok_or_else(unusable)?;
-            let start = if ty.kind == pointer { place.cast::<*mut u8>().read_unaligned() } else { *place };
-            let mut element = if ty.kind == pointer { untagged(ty.element).ok_or_else(unusable)? } else { ty };
-            while element.kind == array {
-                element = untagged(element.element).ok_or_else(unusable)?;
+            let cdata = &*object.cast::<CDataObject>();
+            let ty = untagged(cdata.ty).ok_or_else(null_or_freed)?;
+            if cdata.data.is_null() {
+                return Err(null_or_freed());
             }
+            let is_pointer = ty.kind == kinds.pointer;
+            let start = if is_pointer { cdata.data.cast::<*mut u8>().read_unaligned() } else { cdata.data };
             if start.is_null() {
-                return Err(unusable().into());
+                return Err(null_or_freed());
             }
-            let is_number = (floats[0]..=int64).contains(&element.kind) && element.size > 1;
+            let mut element = if is_pointer { untagged(ty.element).ok_or_else(null_or_freed)? } else { ty };
+            while element.kind == kinds.array {
+                element = untagged(element.element).ok_or_else(null_or_freed)?;
+            }
             Ok(Some(Self {
                 start,
-                size: (ty.kind != pointer).then_some(ty.size),
-                is_const: flags & 1 != 0,
-                element: is_number.then_some((element.size, floats.contains(&element.kind))),
+                size: if is_pointer { None } else { Some(ty.size) },
+                is_const: cdata.flags & ZEND_FFI_FLAG_CONST != 0,
+                element: kinds.number_type(element),
                 value: PhantomData,
             }))
         }
     }
 
-    /// That of the elements, if they are `float` or `double`.
+    /// Returns the type of the elements, if they are `float` or `double`.
     pub fn float_type(&self) -> Option<Scalar> {
-        [Scalar::Float, Scalar::Double].into_iter().find(|float| self.element == Some((float.size(), true)))
+        [Scalar::Float, Scalar::Double].into_iter().find(|float| self.element == Some(NumberType::of(*float)))
     }
 
-    /// C has no name for a 16-bit float, so it passes for an integer.
+    /// Fails unless the memory has room for `bytes`, and its elements are plain bytes or of the type `scalar`.
     fn check_holds(&self, scalar: Scalar, bytes: usize) -> Result<()> {
-        let describe = |(size, is_float)| format!("{}-bit {}", 8 * size, if is_float { "floats" } else { "integers" });
-        let own = (scalar.size(), matches!(scalar, Scalar::Float | Scalar::Double));
-        let problem = match (self.element.filter(|element| *element != own), self.size.filter(|size| *size < bytes)) {
-            (Some(other), _) => format!("must hold bytes or {}, {} given", describe(own), describe(other)),
-            (_, Some(size)) => format!("must have {bytes} bytes, {size} given"),
-            _ => return Ok(()),
-        };
-        Err(Invalid::value("", problem).into())
+        let expected = NumberType::of(scalar);
+        if let Some(given) = self.element
+            && given != expected
+        {
+            return Err(Invalid::value("", format!("must hold bytes or {expected}, {given} given")).into());
+        }
+        if let Some(size) = self.size
+            && size < bytes
+        {
+            return Err(Invalid::value("", format!("must have {bytes} bytes, {size} given")).into());
+        }
+        Ok(())
     }
 
+    /// Returns the first `bytes` bytes, to be read as values of the type `scalar`.
     pub fn read(&self, scalar: Scalar, bytes: usize) -> Result<&[u8]> {
         self.check_holds(scalar, bytes)?;
         // SAFETY: the size is checked, or is the script's promise.
         Ok(unsafe { std::slice::from_raw_parts(self.start, bytes) })
     }
 
+    /// Returns the first `bytes` bytes, to be overwritten with values of the type `scalar`.
     pub fn write(&mut self, scalar: Scalar, bytes: usize) -> Result<&mut [u8]> {
         if self.is_const {
             return Err(Invalid::value("", "must not be const").into());

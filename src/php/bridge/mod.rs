@@ -1,10 +1,12 @@
-//! Everything that touches the Zend engine unsafely. The rest of `php` is safe code on top of this.
+//! The bridge to the Zend engine. It holds all unsafe code that touches PHP, and the rest of `php` is built on it.
 
 #[macro_use]
 mod function;
 
 mod argument;
 mod array;
+mod array_builder;
+mod call;
 mod callbacks;
 mod class;
 mod conversions;
@@ -13,31 +15,36 @@ mod enumeration;
 mod failure;
 pub mod ffi;
 mod files;
+mod gc;
 pub mod gd;
 mod iteration;
 pub mod module;
 mod object;
 mod operators;
+mod php_type;
 mod resource;
 pub mod stream;
 mod string;
 mod unpack;
 mod value;
 
-pub use argument::{Arg, FromArg, Out, Real, unsigned};
-pub use array::{Array, ArrayValue, Key, KeyOrder, OwnedKey};
-pub use callbacks::{Callback, Watched};
+pub use argument::{Arg, FromArg, IntOrFloat, OutParam, unsigned};
+pub use array::{Array, Key, KeyOrder, OwnedKey};
+pub use array_builder::ArrayValue;
+pub use call::{CallFrame, invoke, result_is_used};
+pub use callbacks::{Callback, CallbackTarget};
 pub use class::{ClassSlot, Interface, Startup};
-pub use conversions::{Conversions, Purpose};
-pub use engine::{check_headroom, has_timed_out};
-pub use enumeration::{Case, Enum};
+pub use conversions::{Conversions, PropertyPurpose};
+pub use engine::{check_memory_limit, has_timed_out};
+pub use enumeration::{Enum, EnumCase};
 pub use failure::{Failure, OnFailure, Result, last_error};
 pub use files::LocalFiles;
-pub use function::{Call, Callable, Param, PhpType, invoke, result_is_used};
+pub use function::{FunctionDef, Param};
 pub use iteration::{Iterable, Iteration};
-pub use object::{Blank, Class, Handlers, Instance, New, Same, This};
+pub use object::{Class, Handlers, Instance, Object, SameObject, This, Uninitialized};
 pub use operators::{Operator, Operators};
+pub use php_type::PhpType;
 pub use resource::Resource;
-pub use string::{Str, UnfilledStr};
+pub use string::{UninitString, ZendString};
 pub use unpack::{check_list_fits, unpack, unpack_for_json};
-pub use value::{IntoValue, Val, Value};
+pub use value::{IntoValue, Value, ValueRef, call_function};

@@ -1,22 +1,27 @@
-//! The module's entry, its settings, and the hooks of its life.
+//! The module entry, its lifecycle hooks such as MINIT and RSHUTDOWN, and its INI settings.
 
 use super::engine::*;
 use super::failure::LAST_ERROR;
-use super::{Callable, Startup, callbacks, function, resource};
+use super::{FunctionDef, Startup, callbacks, function, resource};
 use ext_php_rs::builders::ModuleBuilder;
 use ext_php_rs::flags::IniEntryPermission;
 use ext_php_rs::zend::{IniEntryDef, ModuleEntry, StaticModuleEntry};
 use once_cell::sync::OnceCell;
 use std::ffi::{CStr, c_void};
 
+/// The description of the extension, from which the engine's module entry is built.
 pub struct Module {
     pub name: &'static str,
     pub version: &'static str,
-    pub functions: &'static [&'static [Callable]],
+    pub functions: &'static [&'static [FunctionDef]],
     pub settings: &'static [IniEntryDef],
+    /// Registers constants and classes, during MINIT.
     pub start: fn(&Startup),
-    /// Runs twice: before PHP frees the request's resources and objects, and after.
+    /// Frees what a request leaves behind.
+    ///
+    /// It runs twice: before PHP frees the request's resources and objects, and after.
     pub end_request: fn(),
+    /// Frees what outlives requests, during MSHUTDOWN.
     pub stop: fn(),
 }
 
@@ -30,7 +35,7 @@ fn module() -> &'static Module {
 }
 
 impl Module {
-    /// What `get_module()` returns.
+    /// Returns the module entry, for `get_module()`.
     pub fn entry(&'static self) -> *mut ModuleEntry {
         static ENTRY: StaticModuleEntry = StaticModuleEntry::new();
         MODULE.get_or_init(|| self);
@@ -48,6 +53,7 @@ impl Module {
     }
 }
 
+/// The MINIT hook.
 extern "C" fn start(_: i32, number: i32) -> i32 {
     let started = std::panic::catch_unwind(|| {
         IniEntryDef::register(module().settings, number);
@@ -57,32 +63,35 @@ extern "C" fn start(_: i32, number: i32) -> i32 {
         startup.exceptions();
         (module().start)(&startup);
     });
-    if started.is_ok() { 0 } else { -1 }
+    if started.is_ok() { SUCCESS } else { FAILURE }
 }
 
+/// The RSHUTDOWN hook.
 extern "C" fn end_request(_: i32, _: i32) -> i32 {
-    contain(callbacks::drop_all);
-    contain(module().end_request);
-    0
+    ignore_panic(callbacks::drop_all);
+    ignore_panic(module().end_request);
+    SUCCESS
 }
 
+/// The post-deactivate hook, which runs after PHP has freed the request's resources and objects.
 extern "C" fn after_request() -> i32 {
-    contain(callbacks::forget_all);
-    contain(module().end_request);
+    ignore_panic(callbacks::forget_all);
+    ignore_panic(module().end_request);
     // The request is over, so a fatal error caught on the way here has nothing left to end.
     take_bailout();
     LAST_ERROR.set(0);
-    0
+    SUCCESS
 }
 
+/// The MSHUTDOWN hook.
 extern "C" fn stop(_: i32, number: i32) -> i32 {
-    contain(module().stop);
+    ignore_panic(module().stop);
     // SAFETY: the module is stopping.
     unsafe { zend_unregister_ini_entries(number) };
-    0
+    SUCCESS
 }
 
-/// Opens no driver: `phpinfo()` in a parent process must not spoil its later forks.
+/// The MINFO hook. It opens no driver, since `phpinfo()` in a parent process must not spoil its later forks.
 unsafe extern "C" fn describe(entry: *mut ModuleEntry) {
     // SAFETY: each row has as many C strings as it says, and the entry is ours.
     unsafe {
@@ -95,12 +104,14 @@ unsafe extern "C" fn describe(entry: *mut ModuleEntry) {
     }
 }
 
+/// An INI setting.
 pub trait Setting {
     const NAME: &'static CStr;
-    /// Hears of each new value, and tells whether it is valid.
+    /// Receives each new value, and returns whether it is valid.
     fn accept(value: &[u8]) -> bool;
 }
 
+/// Builds the INI entry of a setting, with an `on_modify` handler that calls `T::accept`.
 pub const fn define_setting<T: Setting>(default: &'static CStr, permission: IniEntryPermission) -> IniEntryDef {
     unsafe extern "C" fn modify<T: Setting>(
         _: *mut zend_ini_entry,
@@ -112,12 +123,12 @@ pub const fn define_setting<T: Setting>(default: &'static CStr, permission: IniE
     ) -> i32 {
         // SAFETY: the engine passes null or a live string.
         let value = if value.is_null() { &[] } else { unsafe { super::string::bytes_of(value) } };
-        if T::accept(value) { 0 } else { -1 }
+        if T::accept(value) { SUCCESS } else { FAILURE }
     }
     IniEntryDef { on_modify: Some(modify::<T>), ..IniEntryDef::new(T::NAME, default, permission) }
 }
 
-/// An INI setting's present value.
+/// Returns the current value of an INI setting.
 pub fn setting(name: &CStr) -> Vec<u8> {
     // SAFETY: the engine gives null or a C string, which is copied at once.
     unsafe {

@@ -1,8 +1,8 @@
-//! Objects that carry a Rust value.
+//! PHP objects that carry a Rust value, which is called their payload.
 
 use super::engine::*;
-use super::value::{Bare, counted};
-use super::{Arg, Call, ClassSlot, Failure, FromArg, IntoValue, PhpType, Result, Val, Value, callbacks};
+use super::value::{RawZval, pointer_zval, type_info};
+use super::{Arg, ClassSlot, Failure, FromArg, IntoValue, PhpType, Result, Value, ValueRef, callbacks};
 use crate::types::Input;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -12,61 +12,68 @@ use std::mem::offset_of;
 use std::ptr::null_mut;
 use std::rc::Rc;
 
-/// A Rust type that a PHP class carries.
+/// A Rust type that is the payload of a PHP class's objects.
 pub trait Class: Sized + 'static {
+    /// The class's name, with its namespace.
     const NAME: &'static str;
-    /// What to use in place of `new`. Empty for a class with a constructor.
-    const MADE_BY: &'static str;
-    /// Whether one Rust value has one object, so that `===` compares the values.
-    const SHARED: bool = false;
+    /// What a script should use in place of `new`, for the error message. It is empty for a class with a constructor.
+    const FACTORY: &'static str;
+    /// Whether each Rust value has at most one object, so that `===` compares the values.
+    const ONE_OBJECT_PER_VALUE: bool = false;
 
+    /// Returns the static that holds the class's entry.
     fn slot() -> &'static ClassSlot;
 
-    /// The declared properties' values, in their order.
+    /// Returns the values of the declared properties, in the order of their declaration.
     fn properties(&self) -> Result<Vec<Value>> {
         Ok(Vec::new())
     }
 
-    /// PHP's `==`.
+    /// Implements PHP's `==`.
     fn equals(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
     }
 
-    /// Lets a class add handlers.
+    /// Lets a class install further object handlers.
     fn customize(_handlers: &mut Handlers) {}
 }
 
+/// The object handlers of a class, while the class is being registered.
 pub struct Handlers(pub(super) zend_object_handlers);
 
+/// The layout of our objects: our own fields, and then the engine's, as in any extension's custom object.
 #[repr(C)]
-struct Object {
+struct CustomObject {
     header: Header,
     std: zend_object,
 }
 
-/// Our part of an object.
-struct Header {
-    /// Empty before the constructor, and once released.
+/// Our own fields of an object.
+pub(super) struct Header {
+    /// The Rust value. It is `None` before the constructor has run, and after the object is released.
     payload: RefCell<Option<Rc<dyn Any>>>,
-    /// Whether callbacks were registered through this object. See `collectable`.
-    owns_callbacks: Cell<bool>,
+    /// Whether callbacks were registered through this object. See `gc.rs`.
+    pub owns_callbacks: Cell<bool>,
 }
 
 thread_local! {
-    /// The object of each value of a `SHARED` class, by the value's address.
+    /// The object of each payload whose class has `ONE_OBJECT_PER_VALUE`, by the payload's address.
     static OBJECTS: RefCell<BTreeMap<usize, *mut zend_object>> = const { RefCell::new(BTreeMap::new()) };
 }
 
+/// Returns our own fields of an object.
+///
 /// # Safety
 /// The object is alive for `'a`, and of one of our classes.
 #[inline]
-unsafe fn header<'a>(object: *mut zend_object) -> &'a Header {
+pub(super) unsafe fn header<'a>(object: *mut zend_object) -> &'a Header {
     // SAFETY: `create` put the header before the engine's part.
-    unsafe { &*object.byte_sub(offset_of!(Object, std)).cast() }
+    unsafe { &*object.byte_sub(offset_of!(CustomObject, std)).cast() }
 }
 
 impl Header {
-    fn release(&self, object: *mut zend_object) {
+    /// Drops the payload and gives up the callbacks. `object` is the object that this is the header of.
+    pub fn release(&self, object: *mut zend_object) {
         if self.owns_callbacks.take() {
             callbacks::disown(object);
         }
@@ -81,12 +88,14 @@ impl Header {
     }
 }
 
+/// The `create_object` handler, which makes an object with no payload.
 pub(super) unsafe extern "C" fn create<T: Class>(class: *mut zend_class_entry) -> *mut zend_object {
-    // SAFETY: the usual steps for an object with a prefix.
+    // SAFETY: these are the usual steps to make a custom object, in memory that has room for all of it.
     unsafe {
-        let start = ext_php_rs_zend_object_alloc(size_of::<Object>(), class);
-        start.cast::<Header>().write(Header { payload: RefCell::new(None), owns_callbacks: Cell::new(false) });
-        let object = start.byte_add(offset_of!(Object, std)).cast();
+        let start = ext_php_rs_zend_object_alloc(size_of::<CustomObject>(), class);
+        let header = Header { payload: RefCell::new(None), owns_callbacks: Cell::new(false) };
+        start.cast::<Header>().write(header);
+        let object = start.byte_add(offset_of!(CustomObject, std)).cast();
         zend_object_std_init(object, class);
         object_properties_init(object, class);
         (*object).handlers = T::slot().handlers();
@@ -94,30 +103,34 @@ pub(super) unsafe extern "C" fn create<T: Class>(class: *mut zend_class_entry) -
     }
 }
 
+/// Builds the object handlers of a class.
 pub(super) fn handlers<T: Class>() -> zend_object_handlers {
     // SAFETY: the standard handlers are constant.
     let mut handlers = Handlers(unsafe { std::ptr::read(&raw const std_object_handlers) });
-    handlers.0.offset = offset_of!(Object, std) as i32;
+    handlers.0.offset = offset_of!(CustomObject, std) as i32;
     handlers.0.free_obj = Some(free);
     handlers.0.clone_obj = None;
     handlers.0.compare = Some(compare::<T>);
-    if !T::MADE_BY.is_empty() {
+    if !T::FACTORY.is_empty() {
         handlers.0.get_constructor = Some(refuse_construction::<T>);
     }
     T::customize(&mut handlers);
     handlers.0
 }
 
+/// The `free_obj` handler.
 unsafe extern "C" fn free(object: *mut zend_object) {
     // SAFETY: the engine frees one of our objects.
     unsafe {
-        contain(|| header(object).release(object));
+        ignore_panic(|| header(object).release(object));
         zend_object_std_dtor(object);
     }
 }
 
+/// The `get_constructor` handler of a class that has no constructor. It throws, and says what to use instead.
 unsafe extern "C" fn refuse_construction<T: Class>(_: *mut zend_object) -> *mut zend_function {
-    let (name, instead) = (T::NAME, T::MADE_BY);
+    let name = T::NAME;
+    let instead = T::FACTORY;
     let format = c"Cannot directly construct %.*s, use %.*s instead";
     // SAFETY: the format takes two texts, each after its length.
     unsafe {
@@ -133,121 +146,93 @@ unsafe extern "C" fn refuse_construction<T: Class>(_: *mut zend_object) -> *mut 
     null_mut()
 }
 
+/// The `compare` handler. Two objects of the class are equal or uncomparable, and never ordered.
 unsafe extern "C" fn compare<T: Class>(left: *mut zval, right: *mut zval) -> i32 {
-    const UNCOMPARABLE: i32 = 1;
     // SAFETY: the engine passes two live values.
     unsafe {
-        match (Val::new(left).payload::<T>(), Val::new(right).payload::<T>()) {
+        match (ValueRef::new(left).payload::<T>(), ValueRef::new(right).payload::<T>()) {
             (Some(Ok(left)), Some(Ok(right))) if left.equals(&right) => return 0,
-            (Some(_), Some(_)) => return UNCOMPARABLE,
+            (Some(_), Some(_)) => return ZEND_UNCOMPARABLE,
             _ => {}
         }
         zend_std_compare_objects(left, right)
     }
 }
 
-impl Handlers {
-    /// For a class whose handle can have a destructor callback. The callback counts as a member of the object that
-    /// it was set through, so a callback that captures that object is a cycle that the collector can see. The
-    /// collector then releases the handle, which makes the callback due.
-    pub fn collectable(&mut self) {
-        const DESTRUCTOR_CALLED: u32 = 1 << 8;
-        const IN_SHUTDOWN: u8 = 1;
-        unsafe extern "C" fn members(
-            object: *mut zend_object,
-            table: *mut *mut zval,
-            count: *mut i32,
-        ) -> *mut HashTable {
-            // SAFETY: the engine asks about one of our objects, and copies nothing out of its buffer for long.
-            unsafe {
-                let buffer = zend_get_gc_buffer_create();
-                if header(object).owns_callbacks.get() && (*object).gc.u.type_info & DESTRUCTOR_CALLED == 0 {
-                    let mut needed = 0;
-                    callbacks::each_owned_by(object, |_| needed += size_of::<zval>());
-                    // Growing can end the request, so it is done while nothing is borrowed. It leaves the cursor at
-                    // the old end.
-                    while (*buffer).end.addr() - (*buffer).start.addr() < needed {
-                        zend_get_gc_buffer_grow(buffer);
-                    }
-                    (*buffer).cursor = (*buffer).start;
-                    callbacks::each_owned_by(object, |member| {
-                        (*buffer).cursor.copy_from(&*member.0, 1);
-                        (*buffer).cursor = (*buffer).cursor.add(1);
-                    });
-                }
-                // The properties hold only values that lead back to no script's object.
-                (*table, *count) =
-                    ((*buffer).start, (((*buffer).cursor.addr() - (*buffer).start.addr()) / size_of::<zval>()) as i32);
-                null_mut()
-            }
-        }
-        unsafe extern "C" fn destruct(object: *mut zend_object) {
-            // SAFETY: one of our objects. At shutdown other destructors may still want to use it.
-            unsafe {
-                if header(object).owns_callbacks.get() && (*ext_php_rs_executor_globals()).flags & IN_SHUTDOWN == 0 {
-                    contain(|| header(object).release(object));
-                }
-            }
-        }
-        self.0.get_gc = Some(members);
-        self.0.dtor_obj = Some(destruct);
-    }
-}
-
-fn ours(value: Val) -> Option<*mut zend_object> {
+/// Returns the object in `value`, if it is of one of our classes. Those all share one `free_obj` handler.
+fn our_object(value: ValueRef) -> Option<*mut zend_object> {
     type Free = unsafe extern "C" fn(*mut zend_object);
-    let is_ours = |object: &*mut zend_object| {
-        // SAFETY: a live object has handlers.
-        unsafe { (*(**object).handlers).free_obj }.is_some_and(|f| std::ptr::fn_addr_eq(f, free as Free))
-    };
-    value.pointer(IS_OBJECT).filter(is_ours)
+    let object = value.pointer::<zend_object>(IS_OBJECT)?;
+    // SAFETY: a live object has handlers.
+    let free_obj = unsafe { (*(*object).handlers).free_obj }?;
+    std::ptr::fn_addr_eq(free_obj, free as Free).then_some(object)
 }
 
-/// Notes that a callback was registered through `value`, and gives the object if it is one of ours.
-pub(super) fn claim_callbacks(value: Val) -> Option<*mut zend_object> {
+/// Records that a callback was registered through `value`, and returns the object if it is one of ours.
+pub(super) fn claim_callbacks(value: ValueRef) -> Option<*mut zend_object> {
+    let object = our_object(value)?;
     // SAFETY: the value keeps the object.
-    ours(value).inspect(|object| unsafe { header(*object) }.owns_callbacks.set(true))
+    let header = unsafe { header(object) };
+    header.owns_callbacks.set(true);
+    Some(object)
 }
 
-pub(super) fn close(value: Val) -> Result<()> {
-    let object = ours(value).ok_or_else(|| value.not_a("resource"))?;
+/// Releases the payload of one of our objects, for `cl_release()`. Any later use of the object throws.
+pub(super) fn close(value: ValueRef) -> Result<()> {
+    let object = our_object(value).ok_or_else(|| value.type_error("resource"))?;
     // SAFETY: the value keeps the object.
     let header = unsafe { header(object) };
     if header.payload.borrow().is_none() {
-        return Err(dead(&value.type_name()));
+        return Err(released_error(&value.type_name()));
     }
     header.release(object);
     Ok(())
 }
 
+/// Returns the `Error` for using an object that has no payload.
 #[cold]
-fn dead(class: &str) -> Failure {
-    Failure::Misuse(format!("This {class} has been released, or was never initialized"))
+fn released_error(class: &str) -> Failure {
+    Failure::PlainError(format!("This {class} has been released, or was never initialized"))
 }
 
-impl Val<'_> {
-    /// `None` if this is no object of that class.
+impl ValueRef<'_> {
+    /// Returns the object's payload, or an error if it has none. Returns `None` if this is no object of `T`'s class.
     #[inline]
     pub fn payload<T: Class>(self) -> Option<Result<Rc<T>>> {
+        let object = self.object_of_class(T::slot().entry())?;
         // SAFETY: the value keeps its object, and the class tells that it is ours.
-        let header =
-            unsafe { header(self.pointer::<zend_object>(IS_OBJECT).filter(|o| (**o).ce == T::slot().entry())?) };
-        Some(header.payload.borrow().clone().and_then(|payload| payload.downcast().ok()).ok_or_else(|| dead(T::NAME)))
+        let header = unsafe { header(object) };
+        let payload = header.payload.borrow().clone();
+        match payload.map(Rc::downcast) {
+            Some(Ok(payload)) => Some(Ok(payload)),
+            _ => Some(Err(released_error(T::NAME))),
+        }
     }
 
+    /// Returns whether this is an object of `T`'s class.
+    #[inline]
+    pub fn is_instance_of<T: Class>(self) -> bool {
+        self.object_of_class(T::slot().entry()).is_some()
+    }
+
+    /// Returns the object's payload, or a `TypeError` if this is no object of `T`'s class.
     pub fn expect_object<T: Class>(self) -> Result<Rc<T>> {
-        self.payload().unwrap_or_else(|| Err(self.not_a(T::NAME)))
+        self.payload().unwrap_or_else(|| Err(self.type_error(T::NAME)))
     }
 }
 
-/// An argument of a class, or the object of a method.
-pub struct Instance<'a, T>(pub Rc<T>, pub Val<'a>);
+/// An argument that is an object of `T`'s class. It dereferences to the payload.
+pub struct Instance<'a, T> {
+    pub payload: Rc<T>,
+    /// The object itself.
+    pub object: ValueRef<'a>,
+}
 
 impl<T> std::ops::Deref for Instance<'_, T> {
     type Target = Rc<T>;
 
     fn deref(&self) -> &Rc<T> {
-        &self.0
+        &self.payload
     }
 }
 
@@ -255,57 +240,62 @@ impl<'a, T: Class> FromArg<'a> for Instance<'a, T> {
     const TYPE: PhpType = PhpType::class(T::NAME);
 
     fn from_arg(arg: Arg<'a>) -> Result<Self> {
-        Ok(Self(arg.val().payload().ok_or(Failure::Mismatch)??, arg.val()))
+        let object = arg.value();
+        let Some(payload) = object.payload() else { return Err(Failure::TypeMismatch) };
+        Ok(Self { payload: payload?, object })
     }
 }
 
-/// What a method can take its object as.
+/// A Rust type in which a method can take its `$this`.
 pub trait This<'a>: Sized {
-    fn from_object(object: Val<'a>) -> Result<Self>;
+    fn from_object(object: ValueRef<'a>) -> Result<Self>;
 }
 
 impl<T: Class> This<'_> for Rc<T> {
     #[inline]
-    fn from_object(object: Val) -> Result<Self> {
+    fn from_object(object: ValueRef) -> Result<Self> {
         object.expect_object()
     }
 }
 
-impl<'a> This<'a> for Val<'a> {
-    fn from_object(object: Val<'a>) -> Result<Self> {
+impl<'a> This<'a> for ValueRef<'a> {
+    fn from_object(object: ValueRef<'a>) -> Result<Self> {
         Ok(object)
     }
 }
 
-/// An object that a constructor or `__unserialize()` is to fill.
-pub struct Blank<'a, T>(*mut zend_object, PhantomData<(Val<'a>, T)>);
+/// The `$this` of a constructor or of `__unserialize()`, which has no payload yet.
+pub struct Uninitialized<'a, T> {
+    object: *mut zend_object,
+    lifetime: PhantomData<(ValueRef<'a>, T)>,
+}
 
-impl<'a, T: Class> This<'a> for Blank<'a, T> {
-    fn from_object(value: Val<'a>) -> Result<Self> {
-        // SAFETY: the value keeps its object.
-        let object =
-            value.pointer::<zend_object>(IS_OBJECT).filter(|object| unsafe { (**object).ce } == T::slot().entry());
-        Ok(Self(object.ok_or(Failure::Mismatch)?, PhantomData))
+impl<'a, T: Class> This<'a> for Uninitialized<'a, T> {
+    fn from_object(value: ValueRef<'a>) -> Result<Self> {
+        let object = value.object_of_class(T::slot().entry()).ok_or(Failure::TypeMismatch)?;
+        Ok(Self { object, lifetime: PhantomData })
     }
 }
 
-impl<T: Class> Blank<'_, T> {
-    pub fn fill(self, payload: Rc<T>) -> Result<()> {
-        let (object, properties) = (self.0, payload.properties()?);
+impl<T: Class> Uninitialized<'_, T> {
+    /// Gives the object its payload, and sets its properties from that.
+    pub fn initialize(self, payload: Rc<T>) -> Result<()> {
+        let object = self.object;
+        let properties = payload.properties()?;
         // SAFETY: the object is of this class, which declares a slot for each property. An unset slot owns nothing.
         unsafe {
             assert_eq!(properties.len(), (*(*object).ce).default_properties_count as usize);
             let slots = (&raw mut (*object).properties_table).cast::<zval>();
-            let is_set = |index| super::value::type_info(&*slots.add(index)) != IS_UNDEF;
+            let is_set = |index| type_info(&*slots.add(index)) != IS_UNDEF;
             if (0..properties.len()).any(is_set) {
-                return Err(Failure::Misuse(format!("Cannot initialize this {} twice", T::NAME)));
+                return Err(Failure::PlainError(format!("Cannot initialize this {} twice", T::NAME)));
             }
-            properties
-                .into_iter()
-                .enumerate()
-                .for_each(|(index, value)| slots.add(index).cast::<Bare>().write(value.into_raw()));
-            if T::SHARED {
-                OBJECTS.with_borrow_mut(|objects| objects.insert(Rc::as_ptr(&payload).addr(), object));
+            for (index, value) in properties.into_iter().enumerate() {
+                slots.add(index).cast::<RawZval>().write(value.into_raw());
+            }
+            if T::ONE_OBJECT_PER_VALUE {
+                let address = Rc::as_ptr(&payload).addr();
+                OBJECTS.with_borrow_mut(|objects| objects.insert(address, object));
             }
             header(object).payload.replace(Some(payload));
         }
@@ -313,66 +303,72 @@ impl<T: Class> Blank<'_, T> {
     }
 }
 
-impl<'a> Call<'a> {
-    #[inline]
-    pub fn this<T: This<'a>>(&self) -> Result<T> {
-        // SAFETY: a method's frame holds its object.
-        T::from_object(unsafe { Val::new(&raw const (*self.frame).This) })
-    }
-}
+/// A Rust value that is returned to PHP as an object of its class.
+pub struct Object<T>(pub Rc<T>);
 
-/// A value to return as an object.
-pub struct New<T>(pub Rc<T>);
-
-impl<T: Class> New<T> {
+impl<T: Class> Object<T> {
     pub fn of(payload: T) -> Self {
         Self(Rc::new(payload))
     }
 
-    /// An object with nothing in it, for a result that the script drops unseen.
+    /// Makes an object with no payload. As it is, it serves for a result that the script does not use.
     #[inline]
     pub fn placeholder() -> Result<Value> {
         // SAFETY: the class is registered, and the new object is ours.
-        guard(|| unsafe { create::<T>(T::slot().entry()) }).map(|object| Value(counted(IS_OBJECT_EX, object)))
+        let object = guard(|| unsafe { create::<T>(T::slot().entry()) })?;
+        Ok(Value(pointer_zval(IS_OBJECT_EX, object)))
+    }
+
+    /// Returns the object that the payload already has, if its class keeps to one for each.
+    fn existing_object(&self) -> Option<Value> {
+        if !T::ONE_OBJECT_PER_VALUE {
+            return None;
+        }
+        let address = Rc::as_ptr(&self.0).addr();
+        let object = OBJECTS.with_borrow(|objects| objects.get(&address).copied())?;
+        let borrowed = pointer_zval(IS_OBJECT_EX, object);
+        // SAFETY: an object leaves the map when it is freed.
+        Some(unsafe { ValueRef::new(&*borrowed) }.to_value())
     }
 }
 
-impl<T: Class> IntoValue for New<T> {
+impl<T: Class> IntoValue for Object<T> {
     const TYPE: PhpType = PhpType::class(T::NAME);
 
     fn into_value(self) -> Result<Value> {
-        let known = || OBJECTS.with_borrow(|objects| objects.get(&Rc::as_ptr(&self.0).addr()).copied());
-        if let Some(object) = T::SHARED.then(known).flatten() {
-            let known = counted(IS_OBJECT_EX, object);
-            // SAFETY: an object leaves the map when it is freed.
-            return Ok(unsafe { Val::new(&*known) }.to_value());
+        if let Some(existing) = self.existing_object() {
+            return Ok(existing);
         }
         let value = Self::placeholder()?;
-        Blank::from_object(value.as_val())?.fill(self.0)?;
+        let this = Uninitialized::from_object(value.as_value_ref())?;
+        this.initialize(self.0)?;
         Ok(value)
     }
 }
 
-impl<T: Class> IntoValue for Option<New<T>> {
+impl<T: Class> IntoValue for Option<Object<T>> {
     const TYPE: PhpType = PhpType::class(T::NAME);
 
     /// `None` stands for a result that is not used.
     #[inline]
     fn into_value(self) -> Result<Value> {
-        self.map_or_else(New::<T>::placeholder, New::into_value)
+        match self {
+            Some(object) => object.into_value(),
+            None => Object::<T>::placeholder(),
+        }
     }
 }
 
-/// An object of that class, returned as it came.
-pub struct Same<T>(Value, PhantomData<T>);
+/// An existing object of `T`'s class that is returned as it is, such as `$this`.
+pub struct SameObject<T>(Value, PhantomData<T>);
 
-impl<T> Same<T> {
-    pub fn new(object: Val) -> Self {
+impl<T> SameObject<T> {
+    pub fn new(object: ValueRef) -> Self {
         Self(object.to_value(), PhantomData)
     }
 }
 
-impl<T: Class> IntoValue for Same<T> {
+impl<T: Class> IntoValue for SameObject<T> {
     const TYPE: PhpType = PhpType::class(T::NAME);
 
     fn into_value(self) -> Result<Value> {

@@ -1,14 +1,16 @@
-//! PHP strings, which commands read and fill in place.
+//! PHP strings, which OpenCL commands read and fill in place.
 
 use super::engine::*;
-use super::value::{Bare, counted};
-use super::{IntoValue, PhpType, Result, Val, Value};
+use super::value::{RawZval, pointer_zval};
+use super::{IntoValue, PhpType, Result, Value, ValueRef};
 use crate::cl::HostMemory;
 use crate::os;
-use std::mem::{MaybeUninit, offset_of};
+use std::mem::{ManuallyDrop, MaybeUninit, offset_of};
 
-const INTERNED: u32 = 1 << 6;
+const IS_STR_INTERNED: u32 = 1 << 6;
 
+/// Returns the bytes of a `zend_string`.
+///
 /// # Safety
 /// The string is alive and whole for `'a`.
 #[inline]
@@ -17,84 +19,97 @@ pub(super) unsafe fn bytes_of<'a>(string: *mut zend_string) -> &'a [u8] {
     unsafe { std::slice::from_raw_parts((&raw const (*string).val).cast(), (*string).len) }
 }
 
-/// One count on a string. While we hold it, PHP copies the string before any change.
-pub struct Str(*mut zend_string);
+/// An owned reference to a `zend_string`. While we hold it, PHP copies the string before any change.
+pub struct ZendString(*mut zend_string);
 
-impl Str {
+impl ZendString {
+    /// Copies `bytes` into a new string.
     pub fn new(bytes: &[u8]) -> Result<Self> {
         Self::filled(bytes.len(), |out| {
-            out.iter_mut().zip(bytes).for_each(|(slot, byte)| _ = slot.write(*byte));
+            for (slot, byte) in out.iter_mut().zip(bytes) {
+                slot.write(*byte);
+            }
             Ok(())
         })
     }
 
-    /// `fill` writes every byte, or fails.
+    /// Allocates a string of `length` bytes for `fill` to write. `fill` must write every byte, or fail.
     pub fn filled(length: usize, fill: impl FnOnce(&mut [MaybeUninit<u8>]) -> Result<()>) -> Result<Self> {
-        let UnfilledStr(string) = UnfilledStr::new(length)?;
+        let UninitString(string) = UninitString::new(length)?;
         // SAFETY: the string is ours alone.
-        fill(unsafe { std::slice::from_raw_parts_mut(string.start().cast(), length) })?;
+        let bytes = unsafe { std::slice::from_raw_parts_mut(string.start().cast(), length) };
+        fill(bytes)?;
         Ok(string)
     }
 
-    pub fn of(value: Val) -> Option<Self> {
+    /// Takes a reference to the string in `value`, or returns `None` if it holds no string.
+    pub fn of(value: ValueRef) -> Option<Self> {
         let string = value.pointer(IS_STRING)?;
+        // Making a copy adds the reference, and forgetting the copy leaves that reference to us.
         std::mem::forget(value.to_value());
         Some(Self(string))
     }
 
     pub fn bytes(&self) -> &[u8] {
-        // SAFETY: we hold a count.
+        // SAFETY: we hold a reference.
         unsafe { bytes_of(self.0) }
     }
 
+    /// Returns a value with a new reference to `string`.
+    ///
     /// # Safety
     /// The string is alive.
-    pub(super) unsafe fn hold(string: *mut zend_string) -> Value {
-        let borrowed = std::mem::ManuallyDrop::new(Self(string)).borrowed();
+    pub(super) unsafe fn copy_to_value(string: *mut zend_string) -> Value {
+        let borrowed = ManuallyDrop::new(Self(string)).as_zval();
         // SAFETY: the caller's promise.
-        unsafe { Val::new(&*borrowed) }.to_value()
+        unsafe { ValueRef::new(&*borrowed) }.to_value()
     }
 
-    fn borrowed(&self) -> Bare {
-        // SAFETY: we hold a count.
-        let interned = unsafe { (*self.0).gc.u.type_info } & INTERNED != 0;
-        counted(if interned { IS_STRING } else { IS_STRING_EX }, self.0)
+    /// Returns a zval that points to the string, without adding a reference.
+    fn as_zval(&self) -> RawZval {
+        // SAFETY: we hold a reference.
+        let flags = unsafe { (*self.0).gc.u.type_info };
+        let is_interned = flags & IS_STR_INTERNED != 0;
+        let type_info = if is_interned { IS_STRING } else { IS_STRING_EX };
+        pointer_zval(type_info, self.0)
     }
 }
 
-impl Drop for Str {
+impl Drop for ZendString {
     fn drop(&mut self) {
-        // SAFETY: gives up our count. Commands are drained before the request's heap goes.
+        // SAFETY: this releases our reference. Commands are drained before the request's heap is freed.
         unsafe { ext_php_rs_zend_string_release(self.0) }
     }
 }
 
-impl IntoValue for Str {
+impl IntoValue for ZendString {
     const TYPE: PhpType = PhpType::STRING;
 
     fn into_value(self) -> Result<Value> {
-        Ok(Value(std::mem::ManuallyDrop::new(self).borrowed()))
+        // The value takes over our reference.
+        Ok(Value(ManuallyDrop::new(self).as_zval()))
     }
 }
 
 // SAFETY: a string that we hold is neither moved nor freed.
-unsafe impl HostMemory for Str {
+unsafe impl HostMemory for ZendString {
     fn start(&self) -> *mut u8 {
         self.0.cast::<u8>().wrapping_add(offset_of!(zend_string, val))
     }
 
     fn size(&self) -> usize {
-        // SAFETY: we hold a count.
+        // SAFETY: we hold a reference.
         unsafe { (*self.0).len }
     }
 }
 
-/// A string for a read to fill.
-pub struct UnfilledStr(Str);
+/// A string whose bytes are uninitialized, for a read command to fill.
+pub struct UninitString(ZendString);
 
-impl UnfilledStr {
+impl UninitString {
+    /// Allocates a string of `length` bytes, as `zend_string_alloc()` does.
     pub fn new(length: usize) -> Result<Self> {
-        check_headroom(length)?;
+        check_memory_limit(length)?;
         let size = (offset_of!(zend_string, val) + length + 1).next_multiple_of(8);
         #[cfg(not(php_debug))]
         // SAFETY: any size may be asked for.
@@ -108,22 +123,25 @@ impl UnfilledStr {
         unsafe {
             (*string).gc.refcount = 1;
             (*string).gc.u.type_info = IS_STRING | GC_NOT_COLLECTABLE;
-            ((*string).h, (*string).len) = (0, length);
-            Str::start(&std::mem::ManuallyDrop::new(Str(string))).add(length).write(0);
+            (*string).h = 0;
+            (*string).len = length;
+            let bytes = (&raw mut (*string).val).cast::<u8>();
+            bytes.add(length).write(0);
         }
-        Ok(Self(Str(string)))
+        Ok(Self(ZendString(string)))
     }
 
-    /// The string. Only for a read that has ended well, or a script would see what the heap held before.
-    pub fn filled(&self) -> Str {
+    /// Returns the string. Call this only after the read has succeeded, or a script would see old contents of the heap.
+    pub fn assume_filled(&self) -> ZendString {
+        let string = self.0.0;
         // SAFETY: the string is alive, and not interned.
-        unsafe { (*self.0.0).gc.refcount += 1 };
-        Str(self.0.0)
+        unsafe { (*string).gc.refcount += 1 };
+        ZendString(string)
     }
 }
 
-// SAFETY: as for `Str`.
-unsafe impl HostMemory for UnfilledStr {
+// SAFETY: as for `ZendString`.
+unsafe impl HostMemory for UninitString {
     fn start(&self) -> *mut u8 {
         self.0.start()
     }

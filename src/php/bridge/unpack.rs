@@ -1,32 +1,34 @@
-//! Bytes to PHP arrays, written straight into each list's storage.
+//! Unpacking bytes into PHP arrays. Values are written straight into each list's storage.
 
 use super::array::{LIST_STRIDE, slots_of};
 use super::engine::*;
-use super::value::{Bare, counted, number, scalar};
+use super::value::{RawZval, number_zval, pointer_zval, scalar_zval};
 use super::{ArrayValue, Failure, Result, Value};
 use crate::os;
 use crate::types::{Number, Output, Scalar, Type, unpack_all};
 
-/// Makes bare zvals, which own nothing in Rust's eyes, so that one guard can cover a whole result.
+/// The output of `unpack_all` that builds zvals.
+///
+/// They are raw ones, which Rust does not drop, so that one guard can cover a whole result.
 struct Zvals<const FOR_JSON: bool> {
     /// Whether a negative int stands for the upper half of `ulong`.
     is_unsigned: bool,
 }
 
 impl<const FOR_JSON: bool> Output for Zvals<FOR_JSON> {
-    type Value = Bare;
+    type Value = RawZval;
 
     #[inline(always)]
-    fn number(&self, value: Number) -> Bare {
+    fn number(&self, value: Number) -> RawZval {
         match value {
-            Number::Float(float) if FOR_JSON && !float.is_finite() => scalar(IS_NULL, 0),
-            Number::Int(bits @ ..0) if FOR_JSON && self.is_unsigned => digits(bits as u64),
-            _ => number(value),
+            Number::Float(float) if FOR_JSON && !float.is_finite() => scalar_zval(IS_NULL, 0),
+            Number::Int(bits @ ..0) if FOR_JSON && self.is_unsigned => decimal_string(bits as u64),
+            _ => number_zval(value),
         }
     }
 
     #[inline(always)]
-    fn list(&self, items: impl ExactSizeIterator<Item = Bare>) -> Bare {
+    fn list(&self, items: impl ExactSizeIterator<Item = RawZval>) -> RawZval {
         let length = items.len();
         // SAFETY: fills at most `length` slots of a table made for that many, as ZEND_HASH_FILL_PACKED does.
         unsafe {
@@ -37,93 +39,134 @@ impl<const FOR_JSON: bool> Output for Zvals<FOR_JSON> {
             let mut filled = 0;
             for item in items.take(length) {
                 let slot = slots.byte_add(filled * LIST_STRIDE);
-                slot.cast::<Bare>().write(item);
+                slot.cast::<RawZval>().write(item);
                 if !cfg!(php82) {
-                    ((*slot.cast::<Bucket>()).h, (*slot.cast::<Bucket>()).key) = (filled as u64, std::ptr::null_mut());
+                    let bucket = slot.cast::<Bucket>();
+                    (*bucket).h = filled as u64;
+                    (*bucket).key = std::ptr::null_mut();
                 }
                 filled += 1;
             }
-            ((*table).nNumUsed, (*table).nNumOfElements) = (filled as u32, filled as u32);
+            (*table).nNumUsed = filled as u32;
+            (*table).nNumOfElements = filled as u32;
             (*table).nNextFreeElement = filled as i64;
-            counted(IS_ARRAY_EX, table)
+            pointer_zval(IS_ARRAY_EX, table)
         }
     }
 
-    fn record<'a>(&self, fields: impl ExactSizeIterator<Item = (&'a str, Bare)>) -> Bare {
+    fn record<'a>(&self, fields: impl ExactSizeIterator<Item = (&'a str, RawZval)>) -> RawZval {
         // SAFETY: the new array copies each key and takes each value over.
         unsafe {
             let table = _zend_new_array(fields.len() as u32);
             for (name, mut value) in fields {
                 zend_hash_str_update(table, name.as_ptr().cast(), name.len(), &mut *value);
             }
-            counted(IS_ARRAY_EX, table)
+            pointer_zval(IS_ARRAY_EX, table)
         }
     }
 }
 
-/// As a string, since PHP would encode a float with fewer digits.
-fn digits(value: u64) -> Bare {
+/// Returns a large `ulong` as a string of digits. As a float, PHP would encode it with fewer digits.
+fn decimal_string(value: u64) -> RawZval {
     // SAFETY: the engine makes a new string, which the zval takes over.
-    counted(IS_STRING_EX, unsafe { zend_ulong_to_str(value) })
+    let string = unsafe { zend_ulong_to_str(value) };
+    pointer_zval(IS_STRING_EX, string)
 }
 
-/// About the heap that an array of `length` slots takes: a bin, a share of a chunk's pages, or pages of its own.
+/// Estimates how much of PHP's heap a table takes that has `length` slots of `stride` bytes.
 fn table_bytes(length: usize, stride: usize) -> usize {
     const PAGE: usize = 4096;
+    /// The number of pages that a chunk has free, after the one for its header.
     const CHUNK_PAGES: usize = 511;
-    let slots = length.max(8).checked_next_power_of_two().unwrap_or(usize::MAX).saturating_mul(stride);
-    let storage = match slots / PAGE + 1 {
-        1 => slots + slots / 4,
-        pages @ ..=CHUNK_PAGES => (CHUNK_PAGES + 1) * PAGE / (CHUNK_PAGES / pages),
-        pages => pages.saturating_mul(PAGE),
+    let capacity = length.max(8).checked_next_power_of_two().unwrap_or(usize::MAX);
+    let slot_bytes = capacity.saturating_mul(stride);
+    let pages = slot_bytes / PAGE + 1;
+    let storage = if pages == 1 {
+        // A small allocation is rounded up to the size of a bin.
+        slot_bytes + slot_bytes / 4
+    } else if pages <= CHUNK_PAGES {
+        // A large allocation takes its share of a chunk.
+        let tables_per_chunk = CHUNK_PAGES / pages;
+        (CHUNK_PAGES + 1) * PAGE / tables_per_chunk
+    } else {
+        // A huge allocation has pages of its own.
+        pages.saturating_mul(PAGE)
     };
     storage.saturating_add(size_of::<HashTable>())
 }
 
+/// Estimates how much of PHP's heap a list of `length` unpacked values takes.
 fn list_bytes(element: &Type, length: usize) -> usize {
-    let each = match element {
+    let elements = value_bytes(element).saturating_mul(length);
+    elements.saturating_add(table_bytes(length, LIST_STRIDE))
+}
+
+/// Estimates how much of PHP's heap one unpacked value takes, apart from its own zval.
+fn value_bytes(ty: &Type) -> usize {
+    /// A key's string takes about this much beside its characters.
+    const KEY_OVERHEAD: usize = 32;
+    /// The hash index takes this much for each bucket.
+    const HASH_SLOTS: usize = 8;
+    match ty {
         Type::Number(_, 1) => 0,
         Type::Number(_, lanes) => table_bytes((*lanes).into(), LIST_STRIDE),
         Type::Array(array) => list_bytes(&array.element, array.length),
         Type::Struct(record) => {
-            let fields =
-                record.fields.iter().map(|f| list_bytes(&f.ty, 1) - table_bytes(1, LIST_STRIDE) + f.name.len() + 32);
-            fields.fold(table_bytes(record.fields.len(), size_of::<Bucket>() + 8), usize::saturating_add)
-        }
-    };
-    each.saturating_mul(length).saturating_add(table_bytes(length, LIST_STRIDE))
-}
-
-/// Refuses a list of `length` values that PHP could not hold.
-pub fn check_list_fits(element: &Type, length: usize) -> Result<()> {
-    const MAX_LENGTH: usize = 1 << 29;
-    fn longest(ty: &Type) -> usize {
-        match ty {
-            Type::Number(..) => 0,
-            Type::Array(array) => array.length.max(longest(&array.element)),
-            Type::Struct(record) => record.fields.iter().map(|field| longest(&field.ty)).max().unwrap_or(0),
+            let mut total = table_bytes(record.fields.len(), size_of::<Bucket>() + HASH_SLOTS);
+            for field in &record.fields {
+                let key_bytes = field.name.len() + KEY_OVERHEAD;
+                total = total.saturating_add(value_bytes(&field.ty)).saturating_add(key_bytes);
+            }
+            total
         }
     }
-    check_headroom(list_bytes(element, length))?;
+}
+
+/// Returns the length of the longest C array within a type, or 0 if it has none.
+fn longest(ty: &Type) -> usize {
+    match ty {
+        Type::Number(..) => 0,
+        Type::Array(array) => array.length.max(longest(&array.element)),
+        Type::Struct(record) => record.fields.iter().map(|field| longest(&field.ty)).max().unwrap_or(0),
+    }
+}
+
+/// Fails if PHP could not hold a list of `length` unpacked values.
+pub fn check_list_fits(element: &Type, length: usize) -> Result<()> {
+    const MAX_LENGTH: usize = 1 << 29;
+    check_memory_limit(list_bytes(element, length))?;
     if length > 0 && length.max(longest(element)) > MAX_LENGTH {
         return Err(Failure::TooLarge(format!("a list holds at most {MAX_LENGTH} elements")));
     }
     Ok(())
 }
 
-/// The list of the values in `bytes`, whose length is a multiple of the type's size.
+/// Unpacks `bytes` into a list of values. Their length must be a multiple of the type's size.
 pub fn unpack(ty: &Type, bytes: &[u8]) -> Result<ArrayValue> {
     check_list_fits(ty, bytes.len() / ty.size())?;
-    guard(|| unpack_all(ty, bytes, &Zvals::<false> { is_unsigned: false })).map(|list| ArrayValue(Value(list)))
+    let output = Zvals::<false> { is_unsigned: false };
+    let list = guard(|| unpack_all(ty, bytes, &output))?;
+    Ok(ArrayValue(Value(list)))
 }
 
-/// With null for NaN and the infinities, and a string of digits for a `ulong` that an int cannot hold.
+/// Unpacks `bytes` into values that JSON can hold.
+///
+/// NaN and the infinities become null, and a `ulong` that an int cannot hold becomes a string of digits.
 pub fn unpack_for_json(ty: &Type, bytes: &[u8]) -> Result<ArrayValue> {
+    /// A string of digits takes this much of PHP's heap.
     const STRING_BYTES: usize = 48;
-    let (length, is_unsigned) = (bytes.len() / ty.size(), ty.has_only(&|scalar| scalar == Scalar::ULong));
-    let is_large = |value: &&[u8]| bytemuck::pod_read_unaligned::<i64>(value) < 0;
-    let strings = if is_unsigned { bytes.chunks_exact(size_of::<u64>()).filter(is_large).count() } else { 0 };
+    let length = bytes.len() / ty.size();
+    let is_unsigned = ty.has_only(&|scalar| scalar == Scalar::ULong);
+    let strings = if is_unsigned { count_above_int_max(bytes) } else { 0 };
     check_list_fits(ty, length)?;
-    check_headroom(list_bytes(ty, length).saturating_add(strings * STRING_BYTES))?;
-    guard(|| unpack_all(ty, bytes, &Zvals::<true> { is_unsigned })).map(|list| ArrayValue(Value(list)))
+    check_memory_limit(list_bytes(ty, length).saturating_add(strings * STRING_BYTES))?;
+    let output = Zvals::<true> { is_unsigned };
+    let list = guard(|| unpack_all(ty, bytes, &output))?;
+    Ok(ArrayValue(Value(list)))
+}
+
+/// Counts the `ulong` values in `bytes` that are greater than `PHP_INT_MAX`.
+fn count_above_int_max(bytes: &[u8]) -> usize {
+    let values = bytes.chunks_exact(size_of::<u64>()).map(bytemuck::pod_read_unaligned::<i64>);
+    values.filter(|value| *value < 0).count()
 }

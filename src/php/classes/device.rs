@@ -1,4 +1,4 @@
-//! `OpenCL\Device`.
+//! The class `OpenCL\Device`.
 
 use crate::cl::{Device, Info};
 use crate::php::bridge::*;
@@ -6,26 +6,30 @@ use std::rc::Rc;
 
 impl Class for Device {
     class!("Device", made by "OpenCL\\Device::all() or best()");
-    const SHARED: bool = true;
+    const ONE_OBJECT_PER_VALUE: bool = true;
 
     fn properties(&self) -> Result<Vec<Value>> {
-        [&self.name, self.kind_name(), &self.platform.name].into_iter().map(IntoValue::into_value).collect()
+        let name = self.name.as_str().into_value()?;
+        let kind = self.kind_name().into_value()?;
+        let platform_name = self.platform.name.as_str().into_value()?;
+        Ok(vec![name, kind, platform_name])
     }
 }
 
 pub fn register(startup: &Startup) {
-    startup.class::<Device>(&[METHODS], &["name", "kind", "platformName"].map(|name| (name, PhpType::STRING)), &[]);
+    let properties = &[("name", PhpType::STRING), ("kind", PhpType::STRING), ("platformName", PhpType::STRING)];
+    startup.class::<Device>(&[METHODS], properties, &[]);
 }
 
 callables! {
     METHODS, Throw;
 
-    fn all() -> Vec<New<Device>> {
-        Ok(Device::all()?.into_iter().map(New).collect())
+    fn all() -> Vec<Object<Device>> {
+        Ok(Device::all()?.into_iter().map(Object).collect())
     }
 
-    fn best() -> New<Device> {
-        Ok(New(Device::choose(b"")?))
+    fn best() -> Object<Device> {
+        Ok(Object(Device::choose(b"")?))
     }
 
     fn info[this: Rc<Device>](name: Option<i64> = null) -> Info {

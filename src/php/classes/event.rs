@@ -1,4 +1,4 @@
-//! `OpenCL\Event`.
+//! The class `OpenCL\Event`, which tracks a kernel's launch.
 
 use crate::cl::{Event, sys::*};
 use crate::php::bridge::*;
@@ -27,7 +27,7 @@ callables! {
         Ok(this.duration()?)
     }
 
-    fn __debugInfo[this: Val]() -> ArrayValue {
+    fn __debugInfo[this: ValueRef]() -> ArrayValue {
         let status = match this.expect_object::<Event>().map(|event| event.status()) {
             Err(_) => "released",
             Ok(CL_QUEUED) => "queued",

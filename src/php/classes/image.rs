@@ -1,4 +1,4 @@
-//! `OpenCL\Image`.
+//! The class `OpenCL\Image`: a two-dimensional image on the device.
 
 use super::buffer::read_string;
 use crate::cl::{ImageDescription, ImageFormat, Mem, Pitches, Window, sys::*, zeroed};
@@ -8,68 +8,90 @@ use crate::runtime::{Session, reclaiming};
 use crate::types::Invalid;
 use std::rc::Rc;
 
+/// The payload of an `OpenCL\Image`.
 pub struct Image {
     pub mem: Rc<Mem>,
+    /// The width and the height.
     size: [usize; 2],
     format: ImageFormat,
     session: Rc<Session>,
 }
 
-/// A `GdImage`, or bytes.
-pub struct Pixels<'a>(Val<'a>);
+/// A parameter that takes a `GdImage`, or a string of pixels.
+pub struct Pixels<'a>(ValueRef<'a>);
 
 impl<'a> FromArg<'a> for Pixels<'a> {
     const TYPE: PhpType = PhpType::class(gd::CLASS).or(PhpType::STRING);
 
     fn from_arg(arg: Arg<'a>) -> Result<Self> {
-        if GdImage::of(arg.val()).is_none() {
-            <&[u8]>::from_arg(arg)?;
+        if GdImage::of(arg.value()).is_none() {
+            arg.coerce_to_string()?;
         }
-        Ok(Self(arg.val()))
+        Ok(Self(arg.value()))
     }
 }
 
+/// Returns whether a format has GD's channels: red, green, blue and alpha, of one byte each.
 fn suits_gd(format: ImageFormat) -> bool {
     format.order == CL_RGBA && matches!(format.data_type, CL_UNORM_INT8 | CL_UNSIGNED_INT8)
 }
 
+/// Fails unless a `GdImage` can be uploaded in this format.
+fn check_format_for_gd(format: ImageFormat) -> Result<()> {
+    if suits_gd(format) {
+        return Ok(());
+    }
+    let (argument, allowed, given) = match format.order {
+        CL_RGBA => ("channelType", "CL_UNORM_INT8 or CL_UNSIGNED_INT8", format.data_type),
+        other => ("channelOrder", "CL_RGBA", other),
+    };
+    Err(Invalid::value(argument, format!("must be {allowed} for a GdImage, {given:#x} given")).into())
+}
+
+/// Returns the width or the height, from the argument or from the `GdImage`. If there are both, they must agree.
+fn dimension(argument: &'static str, given: Option<usize>, of_gd: Option<usize>) -> Result<usize> {
+    match (given, of_gd) {
+        (Some(given), Some(of_gd)) if given != of_gd => {
+            let message = format!("must be null or the GdImage's {of_gd}, {given} given");
+            Err(Invalid::value(argument, message).into())
+        }
+        (Some(size), _) | (None, Some(size)) => Ok(size),
+        (None, None) => Err(Invalid::value(argument, "must be given unless $data is a GdImage").into()),
+    }
+}
+
 impl Image {
+    /// Allocates an image, for `Context::image()`.
     pub fn new(
         session: Rc<Session>,
         data: Option<Pixels>,
-        given: [Option<usize>; 2],
+        width: Option<usize>,
+        height: Option<usize>,
         format: ImageFormat,
     ) -> Result<Self> {
-        let source = data.as_ref().and_then(|data| GdImage::of(data.0));
-        let side = |axis: usize, name| match (given[axis], source.as_ref().map(|image| image.size()[axis])) {
-            (Some(given), Some(own)) if given != own => {
-                Err(Invalid::value(name, format!("must be null or the GdImage's {own}, {given} given")))
+        let data = data.map(|pixels| pixels.0);
+        let gd_image = data.and_then(GdImage::of);
+        let gd_size = gd_image.as_ref().map(GdImage::size);
+        let width = dimension("width", width, gd_size.map(|[width, _]| width))?;
+        let height = dimension("height", height, gd_size.map(|[_, height]| height))?;
+        let gd_pixels;
+        let bytes = match gd_image {
+            Some(gd_image) => {
+                check_format_for_gd(format)?;
+                gd_pixels = gd_image.to_rgba()?;
+                Some(gd_pixels.as_flattened())
             }
-            (given, own) => {
-                given.or(own).ok_or_else(|| Invalid::value(name, "must be given unless $data is a GdImage"))
-            }
+            None => data.and_then(ValueRef::bytes),
         };
-        let size @ [width, height] = [side(0, "width")?, side(1, "height")?];
-        if source.is_some() && !suits_gd(format) {
-            let (name, allowed, given) = match format.order {
-                CL_RGBA => ("channelType", "CL_UNORM_INT8 or CL_UNSIGNED_INT8", format.data_type),
-                other => ("channelOrder", "CL_RGBA", other),
-            };
-            return Err(Invalid::value(name, format!("must be {allowed} for a GdImage, {given:#x} given")).into());
-        }
-        let pixels = source.map(|image| image.to_rgba()).transpose()?;
-        let bytes = pixels.as_ref().map(|pixels| pixels.as_flattened()).or(data.and_then(|data| data.0.bytes()));
         let desc = ImageDescription { kind: CL_MEM_OBJECT_IMAGE2D.into(), width, height, ..Default::default() };
-        Ok(Self {
-            mem: reclaiming(|| Mem::image(session.context(), CL_MEM_READ_WRITE, format, &desc, bytes))?,
-            size,
-            format,
-            session,
-        })
+        let mem = reclaiming(|| Mem::image(session.context(), CL_MEM_READ_WRITE, format, &desc, bytes))?;
+        Ok(Self { mem, size: [width, height], format, session })
     }
 
+    /// Returns the window for a transfer of the whole image.
     fn window(&self) -> Result<Window> {
-        Ok(Window::image(&self.mem, [0; 3], [self.size[0], self.size[1], 1], Pitches::default())?)
+        let [width, height] = self.size;
+        Ok(Window::image(&self.mem, [0; 3], [width, height, 1], Pitches::default())?)
     }
 }
 
@@ -77,11 +99,12 @@ impl Class for Image {
     class!("Image", made by "OpenCL\\Context::image()");
 
     fn properties(&self) -> Result<Vec<Value>> {
-        self.size.into_iter().map(IntoValue::into_value).collect()
+        let [width, height] = self.size;
+        Ok(vec![width.into_value()?, height.into_value()?])
     }
 
     fn customize(handlers: &mut Handlers) {
-        handlers.collectable();
+        handlers.enable_cycle_collection();
     }
 }
 
@@ -92,7 +115,7 @@ pub fn register(startup: &Startup) {
 callables! {
     METHODS, Throw;
 
-    fn toBytes[this: Rc<Image>]() -> Str {
+    fn toBytes[this: Rc<Image>]() -> ZendString {
         read_string(&this.session.queue, this.window()?)
     }
 
@@ -100,7 +123,8 @@ callables! {
         if !suits_gd(this.format) {
             return Err(Invalid::value("", "only an 8-bit CL_RGBA image can become a GdImage; use toBytes()").into());
         }
-        let mut pixels: Vec<[u8; 4]> = zeroed(this.size[0] * this.size[1])?;
+        let [width, height] = this.size;
+        let mut pixels: Vec<[u8; 4]> = zeroed(width * height)?;
         this.session.queue.read_now(this.window()?, pixels.as_flattened_mut())?;
         gd::from_pixels(this.size, &pixels).map(GdValue)
     }

@@ -1,18 +1,19 @@
-//! `OpenCL\Kernel`.
+//! The class `OpenCL\Kernel`, whose `run()` sets all arguments and launches.
 
 use super::buffer::Buffer;
+use super::kernel_arguments;
 use crate::cl::{self, Event, Order, Role};
 use crate::php::bridge::*;
-use crate::php::convert::{WorkSizes, range};
-use crate::php::kernel_arguments;
+use crate::php::convert::{WorkSizes, nd_range};
 use crate::runtime::{Relay, Session};
 use crate::types::Invalid;
 use smallvec::{SmallVec, smallvec};
 use std::rc::Rc;
 
+/// The payload of an `OpenCL\Kernel`.
 pub struct Kernel {
     pub kernel: Rc<cl::Kernel>,
-    /// Each parameter's role, with the program's aliases resolved.
+    /// What each parameter takes, with the program's type aliases resolved.
     pub roles: Vec<Role>,
     pub session: Rc<Session>,
 }
@@ -22,11 +23,15 @@ impl Class for Kernel {
 
     fn properties(&self) -> Result<Vec<Value>> {
         let parameters = &self.kernel.parameters;
-        let parameters = match parameters.iter().any(|parameter| parameter.name.is_empty()) {
-            true => Value::list(parameters.iter().map(cl::Parameter::declared_type)),
-            false => Value::map(parameters.iter().map(|parameter| (&parameter.name, parameter.declared_type()))),
+        // Parameters are keyed by name, unless the driver does not report their names.
+        let lacks_names = parameters.iter().any(|parameter| parameter.name.is_empty());
+        let types = if lacks_names {
+            Value::list(parameters.iter().map(cl::Parameter::declared_type))?
+        } else {
+            Value::map(parameters.iter().map(|parameter| (&parameter.name, parameter.declared_type())))?
         };
-        Ok(vec![self.kernel.name.as_str().into_value()?, parameters?])
+        let name = self.kernel.name.as_str().into_value()?;
+        Ok(vec![name, types])
     }
 }
 
@@ -35,40 +40,58 @@ pub fn register(startup: &Startup) {
 }
 
 impl Kernel {
-    /// Sets every argument. None is left from an earlier run.
+    /// Sets every argument of the kernel from `$args`, so that none is left from an earlier run.
     #[inline]
     fn bind(&self, args: Array, relay: &mut Relay) -> Result<()> {
-        let (kernel, parameters) = (&self.kernel, &self.kernel.parameters);
-        let mut values: SmallVec<[Option<Val>; 8]> = smallvec![None; parameters.len()];
+        let kernel = &self.kernel;
+        let mut values: SmallVec<[Option<ValueRef>; 8]> = smallvec![None; kernel.parameters.len()];
         for (key, value) in args.entries() {
-            let index = match key {
-                Key::Int(index) => usize::try_from(index).ok().filter(|index| *index < parameters.len()),
-                Key::Text(name) => parameters.iter().position(|parameter| parameter.name.as_bytes() == name),
-            };
-            let index = index.ok_or_else(|| self.no_such_parameter(key))?;
-            if values[index].replace(value).is_some() {
+            let index = self.parameter_index(key).ok_or_else(|| self.no_such_parameter(key))?;
+            if values[index].is_some() {
                 return Err(Invalid::value("args", format!("must not give {} twice", kernel.describe(index))).into());
             }
+            values[index] = Some(value);
         }
         for (index, (value, role)) in values.iter().zip(&self.roles).enumerate() {
-            let value = value.ok_or_else(|| Invalid::value("args", format!("must give {}", kernel.describe(index))))?;
+            let Some(value) = *value else {
+                return Err(Invalid::value("args", format!("must give {}", kernel.describe(index))).into());
+            };
             kernel_arguments::set(kernel, index, role, value, Some((relay, &self.session)))
-                .map_err(|failure| failure.map_invalid(|invalid| invalid.of("args")))?;
+                .map_err(|failure| failure.for_argument("args"))?;
         }
         if !relay.is_empty() {
-            for (value, parameter) in values.iter().flatten().zip(parameters) {
-                if let Some(buffer) = value.payload::<Buffer>() {
-                    relay.check_apart(&buffer?.region, !parameter.is_const())?;
-                }
+            self.check_no_overlap(&values, relay)?;
+        }
+        Ok(())
+    }
+
+    /// Returns the index of the parameter that a key of `$args` names, by position or by name.
+    #[inline]
+    fn parameter_index(&self, key: Key) -> Option<usize> {
+        let parameters = &self.kernel.parameters;
+        match key {
+            Key::Int(index) => usize::try_from(index).ok().filter(|index| *index < parameters.len()),
+            Key::Text(name) => parameters.iter().position(|parameter| parameter.name.as_bytes() == name),
+        }
+    }
+
+    /// Fails if a buffer among the arguments clashes with a slice that the relay has replaced by a copy.
+    fn check_no_overlap(&self, values: &[Option<ValueRef>], relay: &Relay) -> Result<()> {
+        for (value, parameter) in values.iter().flatten().zip(&self.kernel.parameters) {
+            if let Some(buffer) = value.payload::<Buffer>() {
+                let is_written = !parameter.is_const();
+                relay.check_apart(&buffer?.region, is_written)?;
             }
         }
         Ok(())
     }
 
+    /// Returns the error for a key of `$args` that names no parameter. It shows the kernel's signature.
     #[cold]
     fn no_such_parameter(&self, key: Key) -> Invalid {
         let parameters: Vec<_> = self.kernel.parameters.iter().map(ToString::to_string).collect();
-        Invalid::value("args", format!("{key} matches no parameter of {}({})", self.kernel.name, parameters.join(", ")))
+        let signature = format!("{}({})", self.kernel.name, parameters.join(", "));
+        Invalid::value("args", format!("{key} matches no parameter of {signature}"))
     }
 }
 
@@ -76,17 +99,23 @@ callables! {
     METHODS, Throw;
 
     fn run[this: Rc<Kernel>](
-        args: Array, global: WorkSizes, local: Option<WorkSizes> = null, offset: Option<WorkSizes> = null,
+        args: Array,
+        global: WorkSizes,
+        local: Option<WorkSizes> = null,
+        offset: Option<WorkSizes> = null,
         roundUp: bool = false,
-    ) -> Option<New<Event>> {
+    ) -> Option<Object<Event>> {
         const NAMES: [&str; 3] = ["global", "local", "offset"];
-        let (kernel, queue, mut relay) = (&this.kernel, &this.session.queue, Relay::default());
-        let mut range = range(NAMES, global, local, offset)?;
+        let kernel = &this.kernel;
+        let queue = &this.session.queue;
+        // The relay holds copies of the slices that the kernel cannot take directly.
+        let mut relay = Relay::default();
+        let mut range = nd_range(NAMES, global, local, offset)?;
         if roundUp {
             range = range.rounded_up(NAMES, kernel)?;
         }
         this.bind(args, &mut relay)?;
-        // A driver's event is not free, and most launches never look at theirs.
+        // A driver's event has a cost, and most scripts never look at the event of a launch.
         let order = Order { wants_event: result_is_used(), ..Order::default() };
         let event = queue.launch(kernel, &range, order).map_err(suggest_rounding)?;
         if !relay.is_empty() {
@@ -96,10 +125,11 @@ callables! {
                 queue.wait_until_idle()?;
             }
         }
-        Ok(event.map(New))
+        Ok(event.map(Object))
     }
 }
 
+/// Adds the advice to use `roundUp` to an error about a local size that does not divide the global size.
 #[cold]
 fn suggest_rounding(error: cl::Error) -> cl::Error {
     error.amend(|failure| {

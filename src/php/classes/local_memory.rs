@@ -1,12 +1,13 @@
-//! `OpenCL\LocalMemory`.
+//! The class `OpenCL\LocalMemory`, which is the argument for a kernel's `__local` pointer.
 
 use crate::php::bridge::*;
 use crate::php::convert::whole_size;
 use crate::types::Invalid;
 use std::rc::Rc;
 
-/// A size in elements, whose type the kernel's parameter gives.
+/// The payload of an `OpenCL\LocalMemory`.
 pub struct LocalMemory {
+    /// The number of elements. Their type comes from the kernel's parameter.
     pub length: usize,
 }
 
@@ -29,10 +30,11 @@ pub fn register(startup: &Startup) {
 callables! {
     METHODS, Throw;
 
-    fn __construct[this: Blank<LocalMemory>](length: Real) -> () {
-        match whole_size(length.0).map_err(|failure| failure.map_invalid(|invalid| invalid.of("length")))? {
-            0 => Err(Invalid::value("length", "must be greater than 0").into()),
-            length => this.fill(Rc::new(LocalMemory { length })),
+    fn __construct[this: Uninitialized<LocalMemory>](length: IntOrFloat) -> () {
+        let length = whole_size(length.0).map_err(|failure| failure.for_argument("length"))?;
+        if length == 0 {
+            return Err(Invalid::value("length", "must be greater than 0").into());
         }
+        this.initialize(Rc::new(LocalMemory { length }))
     }
 }

@@ -1,10 +1,12 @@
-//! The `OpenCL\` classes: thin adapters over the core that the functions use.
+//! The classes of the `OpenCL` namespace. They are thin adapters over the same core that the functions use.
 
-/// Starts a `Class` implementation.
+/// Supplies the required items of a `Class` implementation.
+///
+/// `made by` says what a script should use in place of `new`, and is empty for a class with a constructor.
 macro_rules! class {
     ($name:literal, made by $made_by:literal) => {
         const NAME: &'static str = concat!("OpenCL\\", $name);
-        const MADE_BY: &'static str = $made_by;
+        const FACTORY: &'static str = $made_by;
 
         #[inline]
         fn slot() -> &'static $crate::php::bridge::ClassSlot {
@@ -17,22 +19,20 @@ macro_rules! class {
 mod buffer;
 mod context;
 mod data_type;
+mod default_context;
 mod device;
 mod event;
+mod handles;
 mod host_memory;
 mod image;
 mod kernel;
+pub mod kernel_arguments;
 mod local_memory;
 mod ndarray;
 mod program;
+mod remember;
 
-pub use buffer::Buffer;
-pub use image::Image;
-pub use kernel::Kernel;
-pub use local_memory::LocalMemory;
-pub use ndarray::NDArray;
-pub use program::Program;
-
+/// Registers all classes.
 pub fn register(startup: &super::bridge::Startup) {
     data_type::register(startup);
     host_memory::register(startup);

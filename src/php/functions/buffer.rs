@@ -1,12 +1,13 @@
-//! Buffers.
+//! The functions that create buffers, and read, write, fill and copy them.
 
-use super::memory::{Bytes, read, write};
+use super::memory::{ReadResult, read, write};
 use crate::cl::{Context, Mem, Pitches, Queue, Svm, Window};
-use crate::php::bridge::{Arg, Class, FromArg, Out, PhpType, Result, Str};
-use crate::php::convert::{Origin, Region, WaitList, created, enqueue};
+use crate::php::bridge::{Arg, Class, FromArg, OutParam, PhpType, Result, ZendString};
+use crate::php::convert::{Origin, Region, WaitList, enqueue, with_errcode};
 use crate::runtime::reclaiming;
 use std::rc::Rc;
 
+/// The `$data` of `cl_create_buffer()`, which C calls `host_ptr`: bytes to copy, or shared memory to use.
 enum HostPointer<'a> {
     Bytes(&'a [u8]),
     Shared(Rc<Svm>),
@@ -16,7 +17,10 @@ impl<'a> FromArg<'a> for HostPointer<'a> {
     const TYPE: PhpType = PhpType::class(Svm::NAME).or(PhpType::STRING);
 
     fn from_arg(arg: Arg<'a>) -> Result<Self> {
-        arg.val().payload().map_or_else(|| FromArg::from_arg(arg).map(Self::Bytes), |svm| svm.map(Self::Shared))
+        match arg.value().payload::<Svm>() {
+            Some(svm) => Ok(Self::Shared(svm?)),
+            None => Ok(Self::Bytes(<&[u8]>::from_arg(arg)?)),
+        }
     }
 }
 
@@ -24,39 +28,70 @@ callables! {
     FUNCTIONS, Warn;
 
     fn cl_create_buffer(
-        context: Rc<Context>, flags: u64, size: usize, data: Option<HostPointer> = null, errcode: Out = null,
+        context: Rc<Context>,
+        flags: u64,
+        size: usize,
+        data: Option<HostPointer> = null,
+        errcode: OutParam = null,
     ) -> Rc<Mem> {
-        created(errcode, match data {
+        let buffer = match data {
             Some(HostPointer::Shared(svm)) => Mem::over_shared_memory(&context, flags, size, &svm),
             Some(HostPointer::Bytes(bytes)) => reclaiming(|| Mem::buffer(&context, flags, size, Some(bytes))),
             None => reclaiming(|| Mem::buffer(&context, flags, size, None)),
-        })
+        };
+        with_errcode(errcode, buffer)
     }
 
-    fn cl_create_sub_buffer(buffer: Rc<Mem>, flags: u64, origin: usize, size: usize, errcode: Out = null) -> Rc<Mem> {
-        created(errcode, buffer.sub_buffer(flags, origin, size))
+    fn cl_create_sub_buffer(
+        buffer: Rc<Mem>,
+        flags: u64,
+        origin: usize,
+        size: usize,
+        errcode: OutParam = null,
+    ) -> Rc<Mem> {
+        with_errcode(errcode, buffer.sub_buffer(flags, origin, size))
     }
 
     fn cl_enqueue_read_buffer(
-        command_queue: Rc<Queue>, buffer: Rc<Mem>, size: Option<usize> = null, offset: usize = 0, blocking: bool = true,
-        wait_for: WaitList = null, event: Out = null,
-    ) -> Bytes {
-        read(&command_queue, Window::linear(&buffer, offset, size, "size")?, blocking, wait_for, event)
+        command_queue: Rc<Queue>,
+        buffer: Rc<Mem>,
+        size: Option<usize> = null,
+        offset: usize = 0,
+        blocking: bool = true,
+        wait_for: WaitList = null,
+        event: OutParam = null,
+    ) -> ReadResult {
+        let window = Window::linear(&buffer, offset, size, "size")?;
+        read(&command_queue, window, blocking, wait_for, event)
     }
 
     fn cl_enqueue_write_buffer(
-        command_queue: Rc<Queue>, buffer: Rc<Mem>, data: Str, offset: usize = 0, blocking: bool = true,
-        wait_for: WaitList = null, event: Out = null,
+        command_queue: Rc<Queue>,
+        buffer: Rc<Mem>,
+        data: ZendString,
+        offset: usize = 0,
+        blocking: bool = true,
+        wait_for: WaitList = null,
+        event: OutParam = null,
     ) -> bool {
         let window = Window::linear(&buffer, offset, Some(data.bytes().len()), "data")?;
         write(&command_queue, window, data, blocking, wait_for, event)
     }
 
     fn cl_enqueue_read_buffer_rect(
-        command_queue: Rc<Queue>, buffer: Rc<Mem>, buffer_origin: Origin, host_origin: Origin, region: Region,
-        buffer_row_pitch: usize = 0, buffer_slice_pitch: usize = 0, host_row_pitch: usize = 0,
-        host_slice_pitch: usize = 0, blocking: bool = true, wait_for: WaitList = null, event: Out = null,
-    ) -> Bytes {
+        command_queue: Rc<Queue>,
+        buffer: Rc<Mem>,
+        buffer_origin: Origin,
+        host_origin: Origin,
+        region: Region,
+        buffer_row_pitch: usize = 0,
+        buffer_slice_pitch: usize = 0,
+        host_row_pitch: usize = 0,
+        host_slice_pitch: usize = 0,
+        blocking: bool = true,
+        wait_for: WaitList = null,
+        event: OutParam = null,
+    ) -> ReadResult {
         let device = Pitches { row: buffer_row_pitch, slice: buffer_slice_pitch };
         let host = Pitches { row: host_row_pitch, slice: host_slice_pitch };
         let window = Window::rect(&buffer, [buffer_origin.0, host_origin.0], region.0, [device, host])?;
@@ -64,9 +99,19 @@ callables! {
     }
 
     fn cl_enqueue_write_buffer_rect(
-        command_queue: Rc<Queue>, buffer: Rc<Mem>, data: Str, buffer_origin: Origin, host_origin: Origin,
-        region: Region, buffer_row_pitch: usize = 0, buffer_slice_pitch: usize = 0, host_row_pitch: usize = 0,
-        host_slice_pitch: usize = 0, blocking: bool = true, wait_for: WaitList = null, event: Out = null,
+        command_queue: Rc<Queue>,
+        buffer: Rc<Mem>,
+        data: ZendString,
+        buffer_origin: Origin,
+        host_origin: Origin,
+        region: Region,
+        buffer_row_pitch: usize = 0,
+        buffer_slice_pitch: usize = 0,
+        host_row_pitch: usize = 0,
+        host_slice_pitch: usize = 0,
+        blocking: bool = true,
+        wait_for: WaitList = null,
+        event: OutParam = null,
     ) -> bool {
         let device = Pitches { row: buffer_row_pitch, slice: buffer_slice_pitch };
         let host = Pitches { row: host_row_pitch, slice: host_slice_pitch };
@@ -75,26 +120,48 @@ callables! {
     }
 
     fn cl_enqueue_fill_buffer(
-        command_queue: Rc<Queue>, buffer: Rc<Mem>, pattern: &[u8], offset: usize = 0, size: Option<usize> = null,
-        wait_for: WaitList = null, event: Out = null,
+        command_queue: Rc<Queue>,
+        buffer: Rc<Mem>,
+        pattern: &[u8],
+        offset: usize = 0,
+        size: Option<usize> = null,
+        wait_for: WaitList = null,
+        event: OutParam = null,
     ) -> bool {
         enqueue(false, wait_for, event, |order| command_queue.fill(buffer, pattern, offset, size, order))
     }
 
     fn cl_enqueue_copy_buffer(
-        command_queue: Rc<Queue>, src_buffer: Rc<Mem>, dst_buffer: Rc<Mem>, src_offset: usize = 0,
-        dst_offset: usize = 0, size: Option<usize> = null, wait_for: WaitList = null, event: Out = null,
+        command_queue: Rc<Queue>,
+        src_buffer: Rc<Mem>,
+        dst_buffer: Rc<Mem>,
+        src_offset: usize = 0,
+        dst_offset: usize = 0,
+        size: Option<usize> = null,
+        wait_for: WaitList = null,
+        event: OutParam = null,
     ) -> bool {
-        let (buffers, offsets) = ([src_buffer, dst_buffer], [src_offset, dst_offset]);
+        let buffers = [src_buffer, dst_buffer];
+        let offsets = [src_offset, dst_offset];
         enqueue(false, wait_for, event, |order| command_queue.copy(buffers, offsets, size, order))
     }
 
     fn cl_enqueue_copy_buffer_rect(
-        command_queue: Rc<Queue>, src_buffer: Rc<Mem>, dst_buffer: Rc<Mem>, src_origin: Origin, dst_origin: Origin,
-        region: Region, src_row_pitch: usize = 0, src_slice_pitch: usize = 0, dst_row_pitch: usize = 0,
-        dst_slice_pitch: usize = 0, wait_for: WaitList = null, event: Out = null,
+        command_queue: Rc<Queue>,
+        src_buffer: Rc<Mem>,
+        dst_buffer: Rc<Mem>,
+        src_origin: Origin,
+        dst_origin: Origin,
+        region: Region,
+        src_row_pitch: usize = 0,
+        src_slice_pitch: usize = 0,
+        dst_row_pitch: usize = 0,
+        dst_slice_pitch: usize = 0,
+        wait_for: WaitList = null,
+        event: OutParam = null,
     ) -> bool {
-        let (buffers, origins) = ([src_buffer, dst_buffer], [src_origin.0, dst_origin.0]);
+        let buffers = [src_buffer, dst_buffer];
+        let origins = [src_origin.0, dst_origin.0];
         let src = Pitches { row: src_row_pitch, slice: src_slice_pitch };
         let dst = Pitches { row: dst_row_pitch, slice: dst_slice_pitch };
         enqueue(false, wait_for, event, |order| command_queue.copy_rect(buffers, origins, region.0, [src, dst], order))

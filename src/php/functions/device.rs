@@ -1,8 +1,8 @@
-//! Platforms and devices.
+//! The functions that list and query platforms and devices.
 
 use crate::cl::{Device, Info, Platform, sys::CL_DEVICE_TYPE_DEFAULT};
-use crate::php::bridge::{Array, Key, Out};
-use crate::php::convert::created;
+use crate::php::bridge::{Array, Key, OutParam};
+use crate::php::convert::with_errcode;
 use std::rc::Rc;
 
 callables! {
@@ -17,11 +17,13 @@ callables! {
     }
 
     fn cl_unload_platform_compiler(platform: Rc<Platform>) -> bool {
-        Ok(platform.unload_compiler().map(|()| true)?)
+        platform.unload_compiler()?;
+        Ok(true)
     }
 
     fn cl_get_device_ids(
-        platform: Option<Rc<Platform>> = null, device_type: u64 = CL_DEVICE_TYPE_DEFAULT,
+        platform: Option<Rc<Platform>> = null,
+        device_type: u64 = CL_DEVICE_TYPE_DEFAULT,
     ) -> Vec<Rc<Device>> {
         Ok(Device::of_type(platform.as_ref(), device_type)?)
     }
@@ -30,15 +32,16 @@ callables! {
         Ok(device.info(name)?)
     }
 
-    fn cl_create_sub_devices(device: Rc<Device>, properties: Array, errcode: Out = null) -> Vec<Rc<Device>> {
+    fn cl_create_sub_devices(device: Rc<Device>, properties: Array, errcode: OutParam = null) -> Vec<Rc<Device>> {
         let mut numbers: Vec<i64> = properties.convert("properties", |_, value| value.expect_int())?;
-        // `[$scheme => $number]`, as other property lists are written.
+        // C's form is `[$scheme, $number]`. This also accepts `[$scheme => $number]`, as other property lists are
+        // written.
         if let Some((Key::Int(scheme @ 1..), _)) = properties.entries().next()
             && properties.len() == 1
         {
             numbers.insert(0, scheme);
         }
-        created(errcode, device.partition(&numbers))
+        with_errcode(errcode, device.partition(&numbers))
     }
 
     fn cl_get_host_timer(device: Rc<Device>) -> i64 {
@@ -46,6 +49,7 @@ callables! {
     }
 
     fn cl_get_device_and_host_timer(device: Rc<Device>) -> Vec<i64> {
-        Ok(device.device_and_host_time()?.map(|time| time as i64).into())
+        let [device_time, host_time] = device.device_and_host_time()?;
+        Ok(vec![device_time as i64, host_time as i64])
     }
 }

@@ -1,9 +1,9 @@
-//! Events.
+//! The functions that wait for events, query them, and set user events and callbacks.
 
 use super::queue::check_not_empty;
 use crate::cl::{Context, Event, Info, sys::*};
-use crate::php::bridge::{Callback, Out, Str, UnfilledStr, Val, Watched};
-use crate::php::convert::created;
+use crate::php::bridge::{Callback, CallbackTarget, OutParam, UninitString, ValueRef, ZendString};
+use crate::php::convert::with_errcode;
 use crate::types::Invalid;
 use std::any::Any;
 use std::rc::Rc;
@@ -13,7 +13,8 @@ callables! {
 
     fn cl_wait_for_events(events: Vec<Rc<Event>>) -> bool {
         check_not_empty(&events)?;
-        Ok(Event::wait_all(&events).map(|()| true)?)
+        Event::wait_all(&events)?;
+        Ok(true)
     }
 
     fn cl_get_event_info(event: Rc<Event>, name: Option<i64> = null) -> Info {
@@ -24,20 +25,27 @@ callables! {
         Ok(event.profiling_info(name)?)
     }
 
-    fn cl_get_event_data(event: Rc<Event>) -> Str {
+    fn cl_get_event_data(event: Rc<Event>) -> ZendString {
         let data: Rc<dyn Any> = event.data()?;
-        Ok(data.downcast_ref::<UnfilledStr>().expect("a script's read fills a string").filled())
+        let string = data.downcast_ref::<UninitString>().expect("a script's read fills a string");
+        Ok(string.assume_filled())
     }
 
-    fn cl_create_user_event(context: Rc<Context>, errcode: Out = null) -> Rc<Event> {
-        created(errcode, Event::user(&context))
+    fn cl_create_user_event(context: Rc<Context>, errcode: OutParam = null) -> Rc<Event> {
+        with_errcode(errcode, Event::user(&context))
     }
 
     fn cl_set_user_event_status(event: Rc<Event>, execution_status: i64) -> bool {
-        Ok(event.set_user_status(execution_status).map(|()| true)?)
+        event.set_user_status(execution_status)?;
+        Ok(true)
     }
 
-    fn cl_set_event_callback(event: Watched<Event>, status: i64, callback: Callback, user_data: Val = null) -> bool {
+    fn cl_set_event_callback(
+        event: CallbackTarget<Event>,
+        status: i64,
+        callback: Callback,
+        user_data: ValueRef = null,
+    ) -> bool {
         let Ok(status @ CL_COMPLETE..=CL_SUBMITTED) = i32::try_from(status) else {
             let message = format!("must be CL_SUBMITTED, CL_RUNNING or CL_COMPLETE, {status} given");
             return Err(Invalid::value("status", message).into());

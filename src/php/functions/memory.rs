@@ -1,35 +1,59 @@
-//! What all memory objects share: info, transfers, mapping and migration. Pipes too, which have little else.
+//! The functions that all memory objects share: info, transfers, mapping and migration.
+//!
+//! Those for pipes are here too, since pipes have few of their own.
 
-use crate::cl::{Context, Info, Mapping, Mem, Queue, Window, sys::CL_MAP_READ};
+use crate::cl::{Context, Info, Mapping, Mem, Queue, Triple, Window, sys::CL_MAP_READ};
 use crate::php::bridge::*;
-use crate::php::convert::{Origin, Region, WaitList, created, enqueue, order};
+use crate::php::convert::{Origin, Region, WaitList, enqueue, order, set_event, with_errcode};
 use crate::runtime::reclaiming;
 use std::rc::Rc;
 
-/// A read's bytes, or true where it does not block.
-pub struct Bytes(Option<Str>);
+/// What a read returns: its bytes, or `true` if it does not block.
+pub enum ReadResult {
+    Bytes(ZendString),
+    Enqueued,
+}
 
-impl IntoValue for Bytes {
+impl IntoValue for ReadResult {
     const TYPE: PhpType = PhpType::STRING.or(PhpType::BOOL);
 
     fn into_value(self) -> Result<Value> {
-        self.0.map_or_else(|| true.into_value(), Str::into_value)
+        match self {
+            Self::Bytes(bytes) => bytes.into_value(),
+            Self::Enqueued => true.into_value(),
+        }
     }
 }
 
-pub fn read(queue: &Rc<Queue>, window: Window, blocking: bool, wait_for: WaitList, event: Out) -> Result<Bytes> {
-    let host = Rc::new(UnfilledStr::new(window.host_size)?);
-    enqueue(blocking, wait_for, event, |order| queue.read(window, host.clone(), order))?;
-    Ok(Bytes(blocking.then(|| host.filled())))
+/// Returns the region that the script gave, or else the rest of the image from `origin` on.
+pub fn region_or_rest(image: &Mem, origin: &Origin, region: Option<Region>) -> Result<Triple> {
+    match region {
+        Some(region) => Ok(region.0),
+        None => Ok(image.region_from(origin.0)?),
+    }
 }
 
+/// Enqueues a read from a part of a buffer or an image into a new string.
+pub fn read(
+    queue: &Rc<Queue>,
+    window: Window,
+    blocking: bool,
+    wait_for: WaitList,
+    event: OutParam,
+) -> Result<ReadResult> {
+    let host = Rc::new(UninitString::new(window.host_size)?);
+    enqueue(blocking, wait_for, event, |order| queue.read(window, host.clone(), order))?;
+    if blocking { Ok(ReadResult::Bytes(host.assume_filled())) } else { Ok(ReadResult::Enqueued) }
+}
+
+/// Enqueues a write of a string to a part of a buffer or an image.
 pub fn write(
     queue: &Rc<Queue>,
     window: Window,
-    data: Str,
+    data: ZendString,
     blocking: bool,
     wait_for: WaitList,
-    event: Out,
+    event: OutParam,
 ) -> Result<bool> {
     enqueue(blocking, wait_for, event, |order| queue.write(window, Rc::new(data), order))
 }
@@ -41,48 +65,79 @@ callables! {
         Ok(memobj.info(name)?)
     }
 
-    fn cl_set_mem_object_destructor_callback(memobj: Watched<Mem>, callback: Callback, user_data: Val = null) -> bool {
+    fn cl_set_mem_object_destructor_callback(
+        memobj: CallbackTarget<Mem>,
+        callback: Callback,
+        user_data: ValueRef = null,
+    ) -> bool {
         callback.on_drop(memobj, user_data);
         Ok(true)
     }
 
     fn cl_enqueue_map_buffer(
-        command_queue: Rc<Queue>, buffer: Rc<Mem>, flags: u64 = CL_MAP_READ, offset: usize = 0,
-        size: Option<usize> = null, blocking: bool = true, wait_for: WaitList = null, event: Out = null,
-    ) -> New<Mapping> {
-        let mapping = command_queue.map_buffer(buffer, flags, offset, size, order(blocking, &wait_for, event))?;
-        event.set(mapping.ready.clone()).map(|()| New::of(mapping))
+        command_queue: Rc<Queue>,
+        buffer: Rc<Mem>,
+        flags: u64 = CL_MAP_READ,
+        offset: usize = 0,
+        size: Option<usize> = null,
+        blocking: bool = true,
+        wait_for: WaitList = null,
+        event: OutParam = null,
+    ) -> Object<Mapping> {
+        let order = order(blocking, &wait_for, event);
+        let mapping = command_queue.map_buffer(buffer, flags, offset, size, order)?;
+        event.set(mapping.ready.clone())?;
+        Ok(Object::of(mapping))
     }
 
     fn cl_enqueue_map_image(
-        command_queue: Rc<Queue>, image: Rc<Mem>, flags: u64 = CL_MAP_READ, origin: Origin = [],
-        region: Option<Region> = null, blocking: bool = true, wait_for: WaitList = null, event: Out = null,
-    ) -> New<Mapping> {
-        let region = super::image::region_or_rest(&image, &origin, region)?;
-        let mapping = command_queue.map_image(image, flags, origin.0, region, order(blocking, &wait_for, event))?;
-        event.set(mapping.ready.clone()).map(|()| New::of(mapping))
+        command_queue: Rc<Queue>,
+        image: Rc<Mem>,
+        flags: u64 = CL_MAP_READ,
+        origin: Origin = [],
+        region: Option<Region> = null,
+        blocking: bool = true,
+        wait_for: WaitList = null,
+        event: OutParam = null,
+    ) -> Object<Mapping> {
+        let region = region_or_rest(&image, &origin, region)?;
+        let order = order(blocking, &wait_for, event);
+        let mapping = command_queue.map_image(image, flags, origin.0, region, order)?;
+        event.set(mapping.ready.clone())?;
+        Ok(Object::of(mapping))
     }
 
     fn cl_enqueue_unmap_mem_object(
-        command_queue: Rc<Queue>, memobj: Rc<Mem>, mapped: Instance<Mapping>, wait_for: WaitList = null,
-        event: Out = null,
+        command_queue: Rc<Queue>,
+        memobj: Rc<Mem>,
+        mapped: Instance<Mapping>,
+        wait_for: WaitList = null,
+        event: OutParam = null,
     ) -> bool {
-        let made = command_queue.unmap(&memobj, &mapped, order(false, &wait_for, event))?;
-        mapped.1.close()?;
-        made.map_or(Ok(()), |made| event.set(made)).map(|()| true)
+        let new_event = command_queue.unmap(&memobj, &mapped, order(false, &wait_for, event))?;
+        mapped.object.close()?;
+        set_event(event, new_event)?;
+        Ok(true)
     }
 
     fn cl_enqueue_migrate_mem_objects(
-        command_queue: Rc<Queue>, mem_objects: Vec<Rc<Mem>>, flags: u64 = 0, wait_for: WaitList = null,
-        event: Out = null,
+        command_queue: Rc<Queue>,
+        mem_objects: Vec<Rc<Mem>>,
+        flags: u64 = 0,
+        wait_for: WaitList = null,
+        event: OutParam = null,
     ) -> bool {
         enqueue(false, wait_for, event, |order| command_queue.migrate(mem_objects, flags, order))
     }
 
     fn cl_create_pipe(
-        context: Rc<Context>, flags: u64, packet_size: usize, max_packets: usize, errcode: Out = null,
+        context: Rc<Context>,
+        flags: u64,
+        packet_size: usize,
+        max_packets: usize,
+        errcode: OutParam = null,
     ) -> Rc<Mem> {
-        created(errcode, reclaiming(|| Mem::pipe(&context, flags, packet_size, max_packets)))
+        with_errcode(errcode, reclaiming(|| Mem::pipe(&context, flags, packet_size, max_packets)))
     }
 
     fn cl_get_pipe_info(pipe: Rc<Mem>, name: Option<i64> = null) -> Info {

@@ -1,4 +1,4 @@
-//! The `cl_*` functions, a file for each kind of OpenCL object.
+//! The `cl_*` functions, with a file for each kind of OpenCL object.
 
 mod buffer;
 mod context;
@@ -12,7 +12,8 @@ mod queue;
 mod svm;
 mod utility;
 
-pub static ALL: &[&[super::bridge::Callable]] = &[
+/// The tables of all functions, in the order in which they are registered.
+pub static ALL: &[&[super::bridge::FunctionDef]] = &[
     device::FUNCTIONS,
     context::FUNCTIONS,
     queue::FUNCTIONS,

@@ -1,21 +1,21 @@
-//! Getting values out of an array: whole, by index, or row by row.
+//! The methods that get values out of an array: whole, by index, or row by row.
 
 use super::arguments::index_of;
+use super::class::NDArray;
 use super::indexing::select;
-use super::iterator::Rows;
-use super::{Made, NDArray, lists};
-use crate::array::{Index, dtype};
+use super::iterator::RowIterator;
+use super::lists;
+use crate::array::dtype;
 use crate::php::bridge::*;
-use crate::php::classes::Buffer;
-use crate::php::classes::buffer::read_string;
+use crate::php::classes::buffer::{Buffer, read_string};
 use crate::runtime::Session;
 use crate::types::Invalid;
 use std::rc::Rc;
 
-/// `toArray()`'s result.
-struct Nested(Value);
+/// The result of `toArray()` and `item()`: nested lists, or a number.
+struct ListsOrNumber(Value);
 
-impl IntoValue for Nested {
+impl IntoValue for ListsOrNumber {
     const TYPE: PhpType = PhpType::ARRAY.or(PhpType::NUMBER_OR_BOOL);
 
     fn into_value(self) -> Result<Value> {
@@ -23,77 +23,92 @@ impl IntoValue for Nested {
     }
 }
 
-fn length(array: &NDArray) -> Result<usize> {
-    let message = "an array with no axes has no rows; use item()".into();
-    Ok(*array.shape.first().ok_or(Invalid { argument: "", wrong_type: true, message })?)
+/// Returns the length of the first axis. An array without axes has none, which is a `TypeError`.
+fn row_count(array: &NDArray) -> Result<usize> {
+    let Some(length) = array.shape.first() else {
+        let message = "an array with no axes has no rows; use item()".into();
+        return Err(Invalid { argument: "", wrong_type: true, message }.into());
+    };
+    Ok(*length)
 }
 
 callables! {
     METHODS, Throw;
 
-    fn toArray[this: Rc<NDArray>]() -> Nested {
-        lists::to(&this).map(Nested)
+    fn toArray[this: Rc<NDArray>]() -> ListsOrNumber {
+        lists::to_lists(&this).map(ListsOrNumber)
     }
 
-    fn toBytes[this: Rc<NDArray>]() -> Str {
-        let bytes = read_string(&this.session.queue, this.window(0, this.byte_size())?);
-        bytes.map_err(|failure| failure.advising("save() streams an array of any size"))
+    fn toBytes[this: Rc<NDArray>]() -> ZendString {
+        let window = this.window(0, this.byte_size())?;
+        let bytes = read_string(&this.session.queue, window);
+        bytes.map_err(|failure| failure.with_advice("save() streams an array of any size"))
     }
 
-    fn toBuffer[this: Rc<NDArray>]() -> New<Buffer> {
-        let (mem, ty) = (this.to_buffer()?, dtype::in_kernels(this.dtype));
-        Ok(New::of(Buffer::of(this.session.clone(), mem, ty, this.size())))
+    fn toBuffer[this: Rc<NDArray>]() -> Object<Buffer> {
+        let mem = this.to_buffer()?;
+        let ty = dtype::in_kernels(this.dtype);
+        let buffer = Buffer::of(this.session.clone(), mem, ty, this.size());
+        Ok(Object::of(buffer))
     }
 
-    fn to[this: Rc<NDArray>](context: Instance<Session>) -> Made {
-        Ok(New(this.to(&context)?))
+    fn to[this: Rc<NDArray>](context: Instance<Session>) -> Object<NDArray> {
+        Ok(Object(this.to(&context)?))
     }
 
-    fn item[this: Rc<NDArray>]() -> Nested {
-        match this.size() == 1 && dtype::is_complex(this.dtype) {
-            true => lists::to(&*this.squeeze(None)?),
-            false => this.item()?.into_value(),
+    fn item[this: Rc<NDArray>]() -> ListsOrNumber {
+        if this.size() == 1 && dtype::is_complex(this.dtype) {
+            // PHP has no complex numbers, so the item is the pair of its parts.
+            let scalar = this.squeeze(None)?;
+            return lists::to_lists(&scalar).map(ListsOrNumber);
         }
-        .map(Nested)
+        let number = this.item()?;
+        number.into_value().map(ListsOrNumber)
     }
 
-    fn context[this: Rc<NDArray>]() -> New<Session> {
-        Ok(New(this.session.clone()))
+    fn context[this: Rc<NDArray>]() -> Object<Session> {
+        Ok(Object(this.session.clone()))
     }
 
-    fn eval[this: Val]() -> Same<NDArray> {
+    fn eval[this: ValueRef]() -> SameObject<NDArray> {
         let array = this.expect_object::<NDArray>()?;
         array.evaluate()?;
         // Some drivers start nothing until they are told to.
         array.session.queue.flush()?;
-        Ok(Same::new(this))
+        Ok(SameObject::new(this))
     }
 
     fn count[this: Rc<NDArray>]() -> usize {
-        length(&this)
+        row_count(&this)
     }
 
-    fn getIterator[this: Rc<NDArray>]() -> New<Rows> {
-        length(&this).map(|_| New::of(Rows::of(this)))
+    fn getIterator[this: Rc<NDArray>]() -> Object<RowIterator> {
+        // This refuses an array without axes.
+        row_count(&this)?;
+        Ok(Object::of(RowIterator::of(this)))
     }
 
-    fn offsetGet[this: Rc<NDArray>](offset: Val) -> Made {
-        select(&this, offset).map(New)
+    fn offsetGet[this: Rc<NDArray>](offset: ValueRef) -> Object<NDArray> {
+        select(&this, offset).map(Object)
     }
 
-    fn offsetExists[this: Rc<NDArray>](offset: Val) -> bool {
-        let fits = |index: Result<Index>| index.is_ok_and(|index| index.fits(&this.shape));
-        Ok(index_of(offset).map_or_else(|| select(&this, offset).is_ok(), fits))
+    fn offsetExists[this: Rc<NDArray>](offset: ValueRef) -> bool {
+        let exists = match index_of(offset) {
+            Some(Ok(index)) => index.fits(&this.shape),
+            Some(Err(_)) => false,
+            None => select(&this, offset).is_ok(),
+        };
+        Ok(exists)
     }
 
-    fn offsetSet[_this: Val](offset: Val, value: Val) -> () {
+    fn offsetSet[_this: ValueRef](offset: ValueRef, value: ValueRef) -> () {
         let _ = (offset, value);
-        Err(Failure::Misuse(NDArray::NO_WRITING.into()))
+        Err(Failure::PlainError(NDArray::IMMUTABLE_MESSAGE.into()))
     }
 
-    fn offsetUnset[_this: Val](offset: Val) -> () {
+    fn offsetUnset[_this: ValueRef](offset: ValueRef) -> () {
         let _ = offset;
-        Err(Failure::Misuse(NDArray::NO_WRITING.into()))
+        Err(Failure::PlainError(NDArray::IMMUTABLE_MESSAGE.into()))
     }
 
     fn __toString[this: Rc<NDArray>]() -> String {

@@ -1,31 +1,38 @@
-//! Argument types of `NDArray`'s methods.
+//! The argument types that many of `NDArray`'s methods share: shapes, axes, indices and keywords.
 
-use super::input::{self, Guess};
-use super::{DType, NDArray};
-use crate::array::{CreateOptions, Index, MAX_DIMENSIONS, Operand, Shape};
+use super::class::{DType, NDArray};
+use crate::array::{CreateOptions, Index, MAX_DIMENSIONS, Shape};
 use crate::php::bridge::*;
-use crate::php::classes::context::default_session;
+use crate::php::classes::default_context::default_session;
 use crate::runtime::Session;
-use crate::types::{Input, Invalid, Number, excerpt};
+use crate::types::{Invalid, excerpt};
 use std::rc::Rc;
 
-pub fn creation(dtype: Option<DType>, context: Option<Instance<Session>>) -> Result<CreateOptions> {
-    let session = context.map_or_else(default_session, |context| Ok(context.0))?;
+/// The parameter `$context` of a method that makes an array. Null stands for the default context.
+pub type ContextArg<'a> = Option<Instance<'a, Session>>;
+
+/// Combines the arguments `$dtype` and `$context` of a method that makes an array.
+pub fn create_options(dtype: Option<DType>, context: ContextArg) -> Result<CreateOptions> {
+    let session = match context {
+        Some(context) => context.payload,
+        None => default_session()?,
+    };
     Ok(CreateOptions { session, dtype: dtype.map(|case| case.0) })
 }
 
-fn axes<T, C: FromIterator<T>>(list: Array, each: impl Fn(Val) -> Result<T>) -> Result<C> {
+/// Converts a list that has one element for each axis, and refuses one with more than an array can have.
+fn per_axis<T, C: FromIterator<T>>(list: Array, convert: impl Fn(ValueRef) -> Result<T>) -> Result<C> {
     if list.len() > MAX_DIMENSIONS {
-        return Err(
-            Invalid::value("", format!("must have at most {MAX_DIMENSIONS} dimensions, {} given", list.len())).into()
-        );
+        let message = format!("must have at most {MAX_DIMENSIONS} dimensions, {} given", list.len());
+        return Err(Invalid::value("", message).into());
     }
-    list.convert("", |_, value| each(value))
+    list.convert("", |_, value| convert(value))
 }
 
-pub struct Lengths(pub Shape);
+/// A parameter that takes a shape: a list of lengths, none of them negative.
+pub struct ShapeArg(pub Shape);
 
-impl FromArg<'_> for Lengths {
+impl FromArg<'_> for ShapeArg {
     const TYPE: PhpType = PhpType::ARRAY;
 
     fn from_arg(arg: Arg) -> Result<Self> {
@@ -33,141 +40,77 @@ impl FromArg<'_> for Lengths {
     }
 }
 
-impl Lengths {
+impl ShapeArg {
     pub fn of(list: Array) -> Result<Self> {
-        axes(list, |value| value.expect_size()).map(Self)
+        per_axis(list, |value| value.expect_size()).map(Self)
     }
 }
 
-/// One int for each axis, of either sign.
-pub struct Ints(pub Vec<i64>);
+/// A parameter that takes a list with one int for each axis. The ints may be negative.
+pub struct IntList(pub Vec<i64>);
 
-impl FromArg<'_> for Ints {
+impl FromArg<'_> for IntList {
     const TYPE: PhpType = PhpType::ARRAY;
 
     fn from_arg(arg: Arg) -> Result<Self> {
-        axes(Array::from_arg(arg)?, |value| value.expect_int()).map(Self)
+        let list = Array::from_arg(arg)?;
+        per_axis(list, |value| value.expect_int()).map(Self)
     }
 }
 
-/// One int, or a list of them.
-pub struct OneOrMore(pub Vec<i64>);
+impl IntList {
+    pub fn as_slice(&self) -> &[i64] {
+        &self.0
+    }
+}
 
-impl From<i64> for OneOrMore {
+/// A parameter that takes one int or a list of them, such as `$axis`.
+pub struct IntOrList(pub Vec<i64>);
+
+impl From<i64> for IntOrList {
     fn from(one: i64) -> Self {
         Self(vec![one])
     }
 }
 
-impl FromArg<'_> for OneOrMore {
+impl FromArg<'_> for IntOrList {
     const TYPE: PhpType = PhpType::ARRAY.or(PhpType::INT);
 
     fn from_arg(arg: Arg) -> Result<Self> {
-        if arg.val().array().is_some() {
-            Ints::from_arg(arg).map(|all| Self(all.0))
-        } else {
-            i64::from_arg(arg).map(Self::from)
+        match arg.value().array() {
+            Some(_) => Self::of(arg.value()),
+            None => i64::from_arg(arg).map(Self::from),
         }
     }
 }
 
-impl OneOrMore {
-    pub fn of(value: Val) -> Result<Self> {
-        value
-            .array()
-            .map_or_else(|| value.expect_int().map(Self::from), |list| axes(list, |one| one.expect_int()).map(Self))
+impl IntOrList {
+    /// Reads an int or a list of them, with no coercion.
+    pub fn of(value: ValueRef) -> Result<Self> {
+        match value.array() {
+            Some(list) => per_axis(list, |item| item.expect_int()).map(Self),
+            None => value.expect_int().map(Self::from),
+        }
     }
 }
 
+/// Reads the argument `$arrays`, which is a list of `NDArray` objects.
 pub fn arrays_of(arrays: Array) -> Result<Vec<Rc<NDArray>>> {
     arrays.convert("arrays", |_, value| value.expect_object())
 }
 
-/// `None` stands for all axes.
-pub fn listed(axes: &Option<OneOrMore>) -> Option<&[i64]> {
+/// Borrows an optional `$axis` in the form that the array layer takes, where `None` stands for all axes.
+pub fn axis_list(axes: &Option<IntOrList>) -> Option<&[i64]> {
     axes.as_ref().map(|axes| &axes.0[..])
 }
 
-/// An array, nested lists, or a number.
-pub struct ArrayLike<'a>(pub Val<'a>);
-
-impl<'a> FromArg<'a> for ArrayLike<'a> {
-    const TYPE: PhpType = PhpType::class(NDArray::NAME).or(PhpType::ARRAY).or(PhpType::NUMBER_OR_BOOL);
-
-    fn from_arg(arg: Arg<'a>) -> Result<Self> {
-        if arg.val().is_null() {
-            // PHP would make it 0, with a deprecation that is mostly hidden.
-            return Err(Failure::Mismatch);
-        } else if !Self::accepts(arg.val()) {
-            // A numeric string becomes a number in its slot.
-            Number::from_arg(arg)?;
-        }
-        Ok(Self(arg.val()))
+/// Reads an index such as `2` or `'1:3, ::2'`. Returns `None` for a value that is neither an int nor a string.
+pub fn index_of(value: ValueRef) -> Option<Result<Index>> {
+    if let Some(position) = value.int() {
+        return Some(Ok(Index::at(position)));
     }
-}
-
-impl ArrayLike<'_> {
-    pub fn accepts(value: Val) -> bool {
-        value.payload::<NDArray>().is_some() || value.number().is_some() || value.array().is_some()
-    }
-
-    /// A list goes to the device of `beside`, and its numbers take the types of `guess`.
-    fn guessed(&self, beside: &NDArray, guess: Guess, argument: &'static str) -> Result<Operand> {
-        match (self.0.number().or_else(|| self.0.numeric_string()), self.0.array()) {
-            (Some(number), _) => Ok(Operand::Number(number)),
-            (_, Some(_)) => input::on(&beside.session, self.0, guess, argument).map(Operand::Array),
-            _ => self.0.expect_object().map(Operand::Array),
-        }
-    }
-
-    /// For arithmetic element by element.
-    pub fn elementwise(&self, beside: &NDArray, argument: &'static str) -> Result<Operand> {
-        self.guessed(beside, Guess::elementwise_beside(beside), argument)
-    }
-
-    /// For a comparison, and any other use of values beside those of an array.
-    pub fn operand(&self, beside: &NDArray, argument: &'static str) -> Result<Operand> {
-        self.guessed(beside, Guess::beside(beside), argument)
-    }
-
-    /// `operand`, with a number as an array without axes.
-    pub fn values(&self, beside: &NDArray, argument: &'static str) -> Result<Rc<NDArray>> {
-        Guess::beside(beside).array_of(&beside.session, self.operand(beside, argument)?)
-    }
-
-    /// For positions, masks and counts, whose type owes nothing to the array beside them.
-    pub fn array(&self, beside: &NDArray, argument: &'static str) -> Result<Rc<NDArray>> {
-        let guess = Guess::plain(&beside.session);
-        guess.array_of(&beside.session, self.guessed(beside, guess, argument)?)
-    }
-
-    /// Where no array is at hand, lists go to the default context.
-    pub fn alone(&self, argument: &'static str) -> Result<Rc<NDArray>> {
-        match self.0.payload() {
-            Some(array) => array,
-            None => self.array(&*creation(None, None)?.full(&[], Number::Int(0))?, argument),
-        }
-    }
-
-    /// `values` beside the first of the others that is an array, or else `alone`.
-    pub fn among<'b>(
-        &self,
-        others: impl IntoIterator<Item = &'b ArrayLike<'b>>,
-        argument: &'static str,
-    ) -> Result<Rc<NDArray>> {
-        match others.into_iter().find_map(|other| other.0.payload::<NDArray>()) {
-            Some(other) => self.values(&*other?, argument),
-            None => self.alone(argument),
-        }
-    }
-}
-
-/// `2` or `'1:3, ::2'`. `None` for a value of another type.
-pub fn index_of(value: Val) -> Option<Result<Index>> {
-    value
-        .int()
-        .map(|position| Ok(Index::at(position)))
-        .or_else(|| Some(Index::parse(value.bytes()?).map_err(Failure::from)))
+    let text = value.bytes()?;
+    Some(Index::parse(text).map_err(Failure::from))
 }
 
 impl FromArg<'_> for Index {
@@ -176,21 +119,21 @@ impl FromArg<'_> for Index {
     fn from_arg(arg: Arg) -> Result<Self> {
         match arg.coerce_to_string_or_int()? {
             Some(position) => Ok(Self::at(position)),
-            None => index_of(arg.val()).ok_or(Failure::Mismatch)?,
+            None => index_of(arg.value()).ok_or(Failure::TypeMismatch)?,
         }
     }
 }
 
-/// The name of one of a few choices.
-pub struct Word<'a>(&'a [u8]);
+/// A string parameter that names one of a few choices, such as `$mode`.
+pub struct Keyword<'a>(&'a [u8]);
 
-impl From<&'static str> for Word<'_> {
+impl From<&'static str> for Keyword<'_> {
     fn from(default: &'static str) -> Self {
         Self(default.as_bytes())
     }
 }
 
-impl<'a> FromArg<'a> for Word<'a> {
+impl<'a> FromArg<'a> for Keyword<'a> {
     const TYPE: PhpType = PhpType::STRING;
 
     fn from_arg(arg: Arg<'a>) -> Result<Self> {
@@ -198,12 +141,15 @@ impl<'a> FromArg<'a> for Word<'a> {
     }
 }
 
-impl Word<'_> {
-    pub fn among<T: Copy, const N: usize>(&self, argument: &'static str, choices: [(&str, T); N]) -> Result<T> {
-        let chosen = choices.iter().find(|(name, _)| name.as_bytes() == self.0);
-        chosen.map(|(_, choice)| *choice).ok_or_else(|| {
-            let names = choices.map(|(name, _)| format!("\"{name}\"")).join(", ");
-            Invalid::value(argument, format!("must be one of {names}; {} given", excerpt(self.0))).into()
-        })
+impl Keyword<'_> {
+    /// Returns the choice that the keyword names. `argument` is the parameter's name, for the error message.
+    pub fn choose<T: Copy, const N: usize>(&self, argument: &'static str, choices: [(&str, T); N]) -> Result<T> {
+        for (name, choice) in choices {
+            if name.as_bytes() == self.0 {
+                return Ok(choice);
+            }
+        }
+        let names = choices.map(|(name, _)| format!("\"{name}\"")).join(", ");
+        Err(Invalid::value(argument, format!("must be one of {names}; {} given", excerpt(self.0))).into())
     }
 }

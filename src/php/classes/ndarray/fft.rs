@@ -1,62 +1,98 @@
-//! `OpenCL\FFT`.
+//! The class `OpenCL\FFT`, whose static methods follow `numpy.fft`.
 
-use super::arguments::{ArrayLike, Ints, OneOrMore, Word, creation, listed};
-use super::{DType, Made};
+use super::arguments::{ContextArg, IntList, IntOrList, Keyword, axis_list, create_options};
+use super::array_like::ArrayLike;
+use super::class::{DType, NDArray};
 use crate::array::{Norm, RealSide, Transform};
 use crate::php::bridge::*;
-use crate::runtime::Session;
 
-pub struct Transforms;
+/// The marker of the class, which has no instances.
+pub struct Fft;
 
-impl Class for Transforms {
+impl Class for Fft {
     class!("FFT", made by "its static methods");
 }
 
-fn transform(is_inverse: bool, real: RealSide, norm: Word) -> Result<Transform> {
-    let norm =
-        norm.among("norm", [("backward", Norm::Backward), ("ortho", Norm::Ortho), ("forward", Norm::Forward)])?;
+/// Describes a transform. `real` says whether its input or its output is real, and `norm` is the script's `$norm`.
+fn transform(is_inverse: bool, real: RealSide, norm: Keyword) -> Result<Transform> {
+    let norms = [("backward", Norm::Backward), ("ortho", Norm::Ortho), ("forward", Norm::Forward)];
+    let norm = norm.choose("norm", norms)?;
     Ok(Transform { is_inverse, real, norm })
 }
 
+/// Declares a method for each row of the table below.
 macro_rules! transforms {
     (
-        one { $($one:ident: $one_inverse:literal, $one_real:ident;)* }
-        many { $($many:ident: $many_inverse:literal, $many_real:ident;)* }
+        one_axis { $($one:ident: inverse $one_inverse:literal, real $one_real:ident;)* }
+        many_axes { $($many:ident: inverse $many_inverse:literal, real $many_real:ident;)* }
     ) => {
         callables! {
             TRANSFORMS, Throw;
-            $(fn $one(x: ArrayLike, n: Option<usize> = null, axis: i64 = (-1), norm: Word = {"backward"}) -> Made {
-                Ok(New(x.alone("x")?.fft(transform($one_inverse, RealSide::$one_real, norm)?, n, axis)?))
+
+            $(fn $one(
+                x: ArrayLike,
+                n: Option<usize> = null,
+                axis: i64 = (-1),
+                norm: Keyword = {"backward"},
+            ) -> Object<NDArray> {
+                let x = x.to_array("x")?;
+                let transform = transform($one_inverse, RealSide::$one_real, norm)?;
+                Ok(Object(x.fft(transform, n, axis)?))
             })*
-            $(fn $many(x: ArrayLike, s: Option<Ints> = null, axes: Option<Ints> = null, norm: Word = {"backward"}) -> Made {
-                let [s, axes] = [&s, &axes].map(|list| list.as_ref().map(|list| &list.0[..]));
-                Ok(New(x.alone("x")?.fftn(transform($many_inverse, RealSide::$many_real, norm)?, s, axes)?))
+
+            $(fn $many(
+                x: ArrayLike,
+                s: Option<IntList> = null,
+                axes: Option<IntList> = null,
+                norm: Keyword = {"backward"},
+            ) -> Object<NDArray> {
+                let x = x.to_array("x")?;
+                let transform = transform($many_inverse, RealSide::$many_real, norm)?;
+                let lengths = s.as_ref().map(IntList::as_slice);
+                let axes = axes.as_ref().map(IntList::as_slice);
+                Ok(Object(x.fftn(transform, lengths, axes)?))
             })*
         }
     };
 }
 
 transforms! {
-    one { fft: false, Neither; ifft: true, Neither; rfft: false, Input; irfft: true, Output; hfft: false, Output; ihfft: true, Input; }
-    many { fftn: false, Neither; ifftn: true, Neither; rfftn: false, Input; irfftn: true, Output; }
+    one_axis {
+        fft: inverse false, real Neither;
+        ifft: inverse true, real Neither;
+        rfft: inverse false, real Input;
+        irfft: inverse true, real Output;
+        hfft: inverse false, real Output;
+        ihfft: inverse true, real Input;
+    }
+    many_axes {
+        fftn: inverse false, real Neither;
+        ifftn: inverse true, real Neither;
+        rfftn: inverse false, real Input;
+        irfftn: inverse true, real Output;
+    }
 }
 
 callables! {
     METHODS, Throw;
 
-    fn fftfreq(n: usize, d: f64 = 1.0, dtype: Option<DType> = null, context: Option<Instance<Session>> = null) -> Made {
-        Ok(New(creation(dtype, context)?.frequencies(n, d, false)?))
+    fn fftfreq(n: usize, d: f64 = 1.0, dtype: Option<DType> = null, context: ContextArg = null) -> Object<NDArray> {
+        let options = create_options(dtype, context)?;
+        Ok(Object(options.frequencies(n, d, false)?))
     }
 
-    fn rfftfreq(n: usize, d: f64 = 1.0, dtype: Option<DType> = null, context: Option<Instance<Session>> = null) -> Made {
-        Ok(New(creation(dtype, context)?.frequencies(n, d, true)?))
+    fn rfftfreq(n: usize, d: f64 = 1.0, dtype: Option<DType> = null, context: ContextArg = null) -> Object<NDArray> {
+        let options = create_options(dtype, context)?;
+        Ok(Object(options.frequencies(n, d, true)?))
     }
 
-    fn fftshift(x: ArrayLike, axes: Option<OneOrMore> = null) -> Made {
-        Ok(New(x.alone("x")?.shift_frequencies(listed(&axes), false)?))
+    fn fftshift(x: ArrayLike, axes: Option<IntOrList> = null) -> Object<NDArray> {
+        let x = x.to_array("x")?;
+        Ok(Object(x.shift_frequencies(axis_list(&axes), false)?))
     }
 
-    fn ifftshift(x: ArrayLike, axes: Option<OneOrMore> = null) -> Made {
-        Ok(New(x.alone("x")?.shift_frequencies(listed(&axes), true)?))
+    fn ifftshift(x: ArrayLike, axes: Option<IntOrList> = null) -> Object<NDArray> {
+        let x = x.to_array("x")?;
+        Ok(Object(x.shift_frequencies(axis_list(&axes), true)?))
     }
 }

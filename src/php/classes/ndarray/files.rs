@@ -1,20 +1,22 @@
-//! Arrays' files by their paths: local ones directly, and the others through PHP's stream wrappers.
+//! The methods that load and save arrays.
+//!
+//! Local files are opened directly, and all others through PHP's stream wrappers.
 
-use super::arguments::creation;
-use super::saving::{self, Outcome, Writing};
-use super::{Made, NDArray};
+use super::arguments::{ContextArg, create_options};
+use super::class::NDArray;
+use super::saving::{self, Outcome, WriteFn};
 use crate::array::files::{self, Format, Named, Wanted, npy};
 use crate::os::MappedFile;
 use crate::php::bridge::stream::{self, Stream};
 use crate::php::bridge::*;
-use crate::php::classes::context::check_path;
-use crate::runtime::Session;
+use crate::php::convert::check_path;
 use crate::types::Invalid;
 use indexmap::IndexSet;
 use std::fs::File;
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// Converts the error of loading or saving a file. `action` is the verb for the message.
 fn failure(action: &str, path: &[u8], error: files::Error) -> Failure {
     match error {
         files::Error::Device(error) => error.into(),
@@ -22,22 +24,31 @@ fn failure(action: &str, path: &[u8], error: files::Error) -> Failure {
     }
 }
 
-fn load<T>(path: &[u8], map: bool, read: impl FnOnce(files::Source) -> Outcome<T>) -> Result<T> {
-    check_path(path)?;
-    let local = stream::local_path(path);
-    let load = || {
-        let Some(local) = local else { return read(files::Source::Stream(&mut Stream::open(path, "rb")?)) };
-        let mut file = File::open(LocalFiles::resolve(local)?)?;
-        read(match file.metadata()?.is_file() {
-            true if map => files::Source::Mapped(Arc::new(MappedFile::new(file, local.into())?)),
-            true => files::Source::File(file),
-            false => files::Source::Stream(&mut file),
-        })
+/// Opens a file in the fastest way that it allows, and passes it to `read`. A regular local file is mapped if `map`.
+fn open_and_read<T>(path: &[u8], map: bool, read: impl FnOnce(files::Source) -> Outcome<T>) -> Outcome<T> {
+    let Some(local) = stream::local_path(path) else {
+        let mut stream = Stream::open(path, "rb")?;
+        return read(files::Source::Stream(&mut stream));
     };
-    load().map_err(|error| failure("load", path, error))
+    let mut file = File::open(LocalFiles::resolve(local)?)?;
+    if !file.metadata()?.is_file() {
+        return read(files::Source::Stream(&mut file));
+    }
+    if map {
+        let mapped = MappedFile::new(file, local.into())?;
+        return read(files::Source::Mapped(Arc::new(mapped)));
+    }
+    read(files::Source::File(file))
 }
 
-fn save<'a>(path: &[u8], arrays: impl IntoIterator<Item = &'a Rc<NDArray>>, write: Writing) -> Result<()> {
+/// Checks a path, and loads its file with `read`.
+fn load<T>(path: &[u8], map: bool, read: impl FnOnce(files::Source) -> Outcome<T>) -> Result<T> {
+    check_path(path)?;
+    open_and_read(path, map, read).map_err(|error| failure("load", path, error))
+}
+
+/// Checks a path, computes the arrays, and saves what `write` writes of them.
+fn save<'a>(path: &[u8], arrays: impl IntoIterator<Item = &'a Rc<NDArray>>, write: WriteFn) -> Result<()> {
     check_path(path)?;
     // Whatever can fail on the device does so before a file is touched.
     for array in arrays {
@@ -47,7 +58,7 @@ fn save<'a>(path: &[u8], arrays: impl IntoIterator<Item = &'a Rc<NDArray>>, writ
     saving::save(path, write).map_err(|error| failure("save", path, error))
 }
 
-/// That of an array in a file.
+/// Converts a key to the name of an array in a file.
 fn name_of(key: Key) -> Result<String> {
     match key {
         Key::Int(number) => Ok(number.to_string()),
@@ -57,23 +68,30 @@ fn name_of(key: Key) -> Result<String> {
     }
 }
 
+/// Reads one element of `loadAll()`'s `$names`.
+fn wanted_name(value: ValueRef) -> Result<String> {
+    let key = value.to_key().ok_or_else(|| value.type_error("string|int"))?;
+    name_of(key.as_key())
+}
+
 callables! {
     METHODS, Throw;
 
-    fn load(path: &[u8], context: Option<Instance<Session>> = null, map: bool = false) -> Made {
-        let session = creation(None, context)?.session;
-        load(path, map, |source| files::load(&session, source)).map(New)
+    fn load(path: &[u8], context: ContextArg = null, map: bool = false) -> Object<NDArray> {
+        let session = create_options(None, context)?.session;
+        load(path, map, |source| files::load(&session, source)).map(Object)
     }
 
-    fn loadAll(
-        path: &[u8], context: Option<Instance<Session>> = null, map: bool = false, names: Option<Array> = null,
-    ) -> ArrayValue {
-        let name = |_, name: Val| name_of(name.to_key().ok_or_else(|| name.not_a("string|int"))?.as_key());
-        let names: Option<IndexSet<String>> = names.map(|names| names.convert("names", name)).transpose()?;
-        let (session, wanted) = (creation(None, context)?.session, Wanted(names.as_ref()));
+    fn loadAll(path: &[u8], context: ContextArg = null, map: bool = false, names: Option<Array> = null) -> ArrayValue {
+        let names: Option<IndexSet<String>> = match names {
+            Some(names) => Some(names.convert("names", |_, name| wanted_name(name))?),
+            None => None,
+        };
+        let session = create_options(None, context)?.session;
+        let wanted = Wanted(names.as_ref());
         let arrays = load(path, map, |source| files::load_all(&session, source, wanted, Stream::temporary))?;
-        let entry = |(name, array): Named| (OwnedKey::parse(name.as_bytes()), New(array));
-        Value::keyed(arrays.into_iter().map(entry)).map(ArrayValue)
+        let entries = arrays.into_iter().map(|(name, array)| (OwnedKey::parse(name.as_bytes()), Object(array)));
+        Value::keyed(entries).map(ArrayValue)
     }
 
     fn save[this: Rc<NDArray>](path: &[u8]) -> () {
@@ -91,6 +109,7 @@ callables! {
             Ok((name, array))
         })?;
         files::check_count(arrays.len()).map_err(|error| failure("save", path, error.into()))?;
-        save(path, arrays.iter().map(|(_, array)| array), &|file| format.save(&arrays, file))
+        let unnamed = arrays.iter().map(|(_, array)| array);
+        save(path, unnamed, &|file| format.save(&arrays, file))
     }
 }

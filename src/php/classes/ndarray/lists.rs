@@ -1,41 +1,66 @@
-//! Arrays as nested PHP lists.
+//! Converting arrays to nested PHP lists.
 
-use super::NDArray;
+use super::class::NDArray;
 use crate::php::bridge::*;
 use crate::types::Type;
 
-/// Nested lists, or a number for an array without axes.
-pub fn to(array: &NDArray) -> Result<Value> {
+/// A function that turns bytes into a list of values.
+type Unpack = fn(&Type, &[u8]) -> Result<ArrayValue>;
+
+/// Returns the array as nested lists, or as a number if it has no axes.
+pub fn to_lists(array: &NDArray) -> Result<Value> {
     nested(array, unpack)
 }
 
-/// With null for NaN and the infinities, and a string of digits for what an int cannot hold.
-pub fn for_json(array: &NDArray) -> Result<Value> {
+/// Returns what `to_lists` does, in a form that JSON can hold.
+///
+/// NaN and the infinities become null, and an integer that an int cannot hold becomes a string of digits.
+pub fn to_json_lists(array: &NDArray) -> Result<Value> {
     nested(array, unpack_for_json)
 }
 
-fn nested(array: &NDArray, unpack: fn(&Type, &[u8]) -> Result<ArrayValue>) -> Result<Value> {
+fn nested(array: &NDArray, unpack: Unpack) -> Result<Value> {
+    // A complex array becomes a real one whose last axis holds the two parts.
     if let Some(pairs) = array.interleaved() {
         return nested(&*pairs?, unpack);
     }
-    let Some((length, inner)) = array.shape.split_first() else {
-        let list = unpack(&Type::scalar(array.dtype), &array.download()?)?.0;
-        return Ok(list.as_val().expect_array()?.values().next().unwrap_or_default().to_value());
-    };
-    let advise = |failure: Failure| failure.advising("use toBytes() or save() for an array this large");
-    // Up to its first empty axis an array still has lists, each holding the next level.
-    let depth = array.shape.iter().position(|length| *length == 0).map_or(inner.len(), |axis| axis.saturating_sub(1));
-    let nest = |element, length: &usize| {
-        Type::array(element, *length).map_err(|_| Failure::TooLarge("the lists are too long".into()))
-    };
-    let element = inner[..depth].iter().rev().try_fold(Type::scalar(array.dtype), nest).map_err(advise)?;
-    check_list_fits(&element, *length).map_err(advise)?;
+    let Some(&row_count) = array.shape.first() else { return only_element(array, unpack) };
+    let advise = |failure: Failure| failure.with_advice("use toBytes() or save() for an array this large");
+    let row_type = row_type(array).map_err(advise)?;
+    check_list_fits(&row_type, row_count).map_err(advise)?;
     if array.size() == 0 {
-        let outer = array.shape.iter().take_while(|length| **length > 0).collect::<Vec<_>>();
-        return outer
-            .into_iter()
-            .rev()
-            .try_fold(Value::list::<Value>([])?, |inner, length| Value::list(std::iter::repeat_n(inner, *length)));
+        return empty_lists(&array.shape);
     }
-    Ok(unpack(&element, &array.download()?)?.0)
+    let bytes = array.download()?;
+    Ok(unpack(&row_type, &bytes)?.0)
+}
+
+/// Returns the element of an array without axes.
+fn only_element(array: &NDArray, unpack: Unpack) -> Result<Value> {
+    let bytes = array.download()?;
+    let ArrayValue(list) = unpack(&Type::scalar(array.dtype), &bytes)?;
+    let element = list.as_value_ref().expect_array()?.values().next();
+    Ok(element.unwrap_or_default().to_value())
+}
+
+/// Returns the C array type of one row, such as `float[3][4]` for the shape `[2, 3, 4]`.
+///
+/// An empty array still has lists up to its first empty axis, so its type has the axes before that one.
+fn row_type(array: &NDArray) -> Result<Type> {
+    let end = array.shape.iter().position(|length| *length == 0).unwrap_or(array.shape.len());
+    let mut ty = Type::scalar(array.dtype);
+    for axis in (1..end).rev() {
+        ty = Type::array(ty, array.shape[axis]).map_err(|_| Failure::TooLarge("the lists are too long".into()))?;
+    }
+    Ok(ty)
+}
+
+/// Returns the nested lists of an array with no elements, such as `[[], []]` for the shape `[2, 0]`.
+fn empty_lists(shape: &[usize]) -> Result<Value> {
+    let outer_axes = shape.iter().take_while(|length| **length > 0).count();
+    let mut lists = Value::list::<Value>([])?;
+    for &length in shape[..outer_axes].iter().rev() {
+        lists = Value::list(std::iter::repeat_n(lists, length))?;
+    }
+    Ok(lists)
 }

@@ -1,70 +1,36 @@
-//! Arithmetic, as methods and as operators.
+//! The methods for element-wise arithmetic and comparisons.
 
-use super::arguments::ArrayLike;
-use super::{DType, Made, NDArray};
-use crate::array::{ElementwiseOp, Operand, dtype, operations};
+use super::array_like::ArrayLike;
+use super::class::{DType, NDArray};
+use crate::array::{ElementwiseOp, Operand, operations};
 use crate::php::bridge::*;
-use crate::types::{Input, Invalid, Number, Scalar};
-use std::cmp::Ordering;
+use crate::types::{Input, Invalid};
 use std::rc::Rc;
 
-impl Operators for NDArray {
-    const NO_WRITING: &'static str = "An OpenCL\\NDArray cannot be changed; use with() for a changed copy";
-
-    fn operate(operator: Operator, left: Val, right: Val) -> Option<Result<Value>> {
-        let array = left.payload::<Self>().or_else(|| right.payload())?;
-        let operation = match operator {
-            Operator::Not => {
-                return Some(array.and_then(|array| New(array.unary(ElementwiseOp::BitwiseNot)?).into_value()));
-            }
-            Operator::Add => ElementwiseOp::Add,
-            Operator::Subtract => ElementwiseOp::Subtract,
-            Operator::Multiply => ElementwiseOp::Multiply,
-            Operator::Divide => ElementwiseOp::Divide,
-            Operator::Mod => ElementwiseOp::Mod,
-            Operator::Power => ElementwiseOp::Power,
-            Operator::And => ElementwiseOp::BitwiseAnd,
-            Operator::Or => ElementwiseOp::BitwiseOr,
-            Operator::ShiftLeft => ElementwiseOp::LeftShift,
-            Operator::ShiftRight => ElementwiseOp::RightShift,
-            Operator::Xor => ElementwiseOp::BitwiseXor,
-        };
-        let compute = |array: Rc<Self>| {
-            let left = ArrayLike(left).elementwise(&array, "list")?;
-            let right = ArrayLike(right).elementwise(&array, "list")?;
-            // PHP compiles -$a as $a * -1, which an unsigned type could not hold.
-            let negates = operator == Operator::Multiply && matches!(right, Operand::Number(Number::Int(-1)));
-            let negated = negates && dtype::is_integer(array.dtype);
-            New(if negated { array.unary(ElementwiseOp::Negative) } else { Self::binary(operation, &left, &right) }?)
-                .into_value()
-        };
-        let is_operand = |value: Val| ArrayLike::accepts(value) || value.numeric_string().is_some();
-        (is_operand(left) && is_operand(right)).then(|| array.and_then(compute))
-    }
-
-    /// Only an array without axes is one number.
-    fn compare(left: Val, right: Val) -> Result<Option<Ordering>> {
-        const REFUSAL: &str = "An OpenCL\\NDArray cannot be compared with an operator; \
-            use equals(), or eq(), ne(), lt(), le(), gt() or ge() and then all() or any()";
-        let side = |value: Val| match (value.payload::<Self>().transpose()?, value.number().or(value.numeric_string()))
-        {
-            (Some(array), _) if array.shape.is_empty() => Ok((array.item()?, Some(array.dtype))),
-            (_, Some(number)) => Ok((number, None)),
-            _ => Err(Failure::Misuse(REFUSAL.into())),
-        };
-        let sides = [side(left)?, side(right)?];
-        // A script's number takes the array's precision, as it does in `eq()`.
-        let float = sides.iter().find_map(|side| side.1).filter(|dtype| dtype::is_float(*dtype));
-        let [left, right] = sides.map(|side| match (side, float) {
-            ((number, None), Some(float)) => (None, dtype::rounded(float, number)),
-            ((Number::Int(bits), Some(Scalar::ULong)), _) => (Some(i128::from(bits as u64)), bits as u64 as f64),
-            ((Number::Int(int), _), _) => (Some(int.into()), int as f64),
-            ((number, _), _) => (None, number.as_f64()),
-        });
-        Ok(left.0.zip(right.0).map_or(left.1.partial_cmp(&right.1), |(left, right)| Some(left.cmp(&right))))
-    }
+/// Implements a method with two operands, such as `add()` or `eq()`.
+#[inline]
+fn binary(operation: ElementwiseOp, array: Rc<NDArray>, other: ArrayLike) -> Result<Object<NDArray>> {
+    let other = if operation.is_test() {
+        other.to_operand(&array, "other")?
+    } else {
+        other.to_arithmetic_operand(&array, "other")?
+    };
+    Ok(Object(NDArray::binary(operation, &Operand::Array(array), &other)?))
 }
 
+/// Converts one entry of the `$operands` of `map()` to its name and its value.
+fn named_operand<'a>(key: Key<'a>, value: ValueRef<'a>) -> Result<(&'a [u8], Operand)> {
+    let Key::Text(name) = key else {
+        return Err(Invalid::value("", "must have its name in the expression for its key").into());
+    };
+    let operand = match value.number() {
+        Some(number) => Operand::Number(number),
+        None => Operand::Array(value.expect_object()?),
+    };
+    Ok((name, operand))
+}
+
+/// Declares a method for each row of the array layer's table of element-wise operations.
 macro_rules! elementwise {
     (
         unary { $($unary:ident $unary_name:ident: $($_unary:expr),*;)* }
@@ -73,13 +39,11 @@ macro_rules! elementwise {
     ) => {
         callables! {
             ELEMENTWISE, Throw;
-            $(fn $unary_name[this: Rc<NDArray>]() -> Made {
-                Ok(New(this.unary(ElementwiseOp::$unary)?))
+            $(fn $unary_name[this: Rc<NDArray>]() -> Object<NDArray> {
+                Ok(Object(this.unary(ElementwiseOp::$unary)?))
             })*
-            $(fn $binary_name[this: Rc<NDArray>](other: ArrayLike) -> Made {
-                let is_comparison = ElementwiseOp::$binary.is_test();
-                let other = if is_comparison { other.operand(&this, "other") } else { other.elementwise(&this, "other") }?;
-                Ok(New(NDArray::binary(ElementwiseOp::$binary, &Operand::Array(this), &other)?))
+            $(fn $binary_name[this: Rc<NDArray>](other: ArrayLike) -> Object<NDArray> {
+                binary(ElementwiseOp::$binary, this, other)
             })*
         }
     };
@@ -87,53 +51,90 @@ macro_rules! elementwise {
 operations!(elementwise);
 
 callables! {
+    EQUALITY, Throw;
+
+    fn equals[this: Rc<NDArray>](other: ArrayLike) -> bool {
+        let other = other.to_operand(&this, "other")?;
+        let other_shape: &[usize] = match other.array() {
+            Some(array) => &array.shape,
+            None => &[],
+        };
+        if *this.shape != *other_shape {
+            return Ok(false);
+        }
+        let this = Operand::Array(this);
+        let is_equal = NDArray::binary(ElementwiseOp::Equal, &this, &other)?;
+        Ok(is_equal.is_all_true()?)
+    }
+
+    fn allclose[this: Rc<NDArray>](other: ArrayLike, rtol: f64 = 1e-5, atol: f64 = 1e-8) -> bool {
+        let other = other.to_operand(&this, "other")?;
+        let is_close = this.is_close(&other, [rtol, atol], false)?;
+        Ok(is_close.is_all_true()?)
+    }
+}
+
+callables! {
     METHODS, Throw;
 
-    fn r#where[this: Rc<NDArray>](then: ArrayLike, otherwise: ArrayLike) -> Made {
+    fn r#where[this: Rc<NDArray>](then: ArrayLike, otherwise: ArrayLike) -> Object<NDArray> {
         // A list takes its precision from the other branch.
-        let beside = [then.0, otherwise.0].into_iter().find_map(Val::payload).unwrap_or_else(|| Ok(this.clone()))?;
-        Ok(New(this.choose(&then.elementwise(&beside, "then")?, &otherwise.elementwise(&beside, "otherwise")?)?))
+        let peer = match then.0.payload().or_else(|| otherwise.0.payload()) {
+            Some(branch) => branch?,
+            None => this.clone(),
+        };
+        let then = then.to_arithmetic_operand(&peer, "then")?;
+        let otherwise = otherwise.to_arithmetic_operand(&peer, "otherwise")?;
+        Ok(Object(this.choose(&then, &otherwise)?))
     }
 
-    fn clip[this: Rc<NDArray>](min: Option<ArrayLike> = null, max: Option<ArrayLike> = null) -> Made {
-        let bound = |given: Option<ArrayLike>, name| given.map(|given| given.elementwise(&this, name)).transpose();
-        Ok(New(this.clip(bound(min, "min")?, bound(max, "max")?)?))
+    fn clip[this: Rc<NDArray>](min: Option<ArrayLike> = null, max: Option<ArrayLike> = null) -> Object<NDArray> {
+        let min = min.map(|min| min.to_arithmetic_operand(&this, "min")).transpose()?;
+        let max = max.map(|max| max.to_arithmetic_operand(&this, "max")).transpose()?;
+        Ok(Object(this.clip(min, max)?))
     }
 
-    fn isclose[this: Rc<NDArray>](other: ArrayLike, rtol: f64 = 1e-5, atol: f64 = 1e-8, equalNan: bool = false) -> Made {
-        Ok(New(this.is_close(&other.operand(&this, "other")?, [rtol, atol], equalNan)?))
+    fn isclose[this: Rc<NDArray>](
+        other: ArrayLike,
+        rtol: f64 = 1e-5,
+        atol: f64 = 1e-8,
+        equalNan: bool = false,
+    ) -> Object<NDArray> {
+        let other = other.to_operand(&this, "other")?;
+        Ok(Object(this.is_close(&other, [rtol, atol], equalNan)?))
     }
 
-    fn map(expression: &[u8], operands: Array, dtype: Option<DType> = null) -> Made {
-        let operands: Vec<_> = operands.convert("operands", |key, value| match (key, value.number()) {
-            (Key::Text(name), Some(number)) => Ok((name, Operand::Number(number))),
-            (Key::Text(name), None) => Ok((name, Operand::Array(value.expect_object()?))),
-            (Key::Int(_), _) => Err(Invalid::value("", "must have its name in the expression for its key").into()),
-        })?;
-        Ok(New(NDArray::map(expression, &operands, dtype.map(|case| case.0))?))
+    fn map(expression: &[u8], operands: Array, dtype: Option<DType> = null) -> Object<NDArray> {
+        let operands: Vec<_> = operands.convert("operands", named_operand)?;
+        let dtype = dtype.map(|case| case.0);
+        Ok(Object(NDArray::map(expression, &operands, dtype)?))
     }
 
-    fn positive[this: Rc<NDArray>]() -> Made {
-        Ok(New(this))
+    fn positive[this: Rc<NDArray>]() -> Object<NDArray> {
+        Ok(Object(this))
     }
 
-    fn round[this: Rc<NDArray>](decimals: i64 = 0) -> Made {
-        Ok(New(this.round_to(decimals)?))
+    fn round[this: Rc<NDArray>](decimals: i64 = 0) -> Object<NDArray> {
+        Ok(Object(this.round_to(decimals)?))
     }
 
-    fn nanToNum[this: Rc<NDArray>](nan: f64 = 0.0, posinf: Option<f64> = null, neginf: Option<f64> = null) -> Made {
-        Ok(New(this.nan_to_num(nan, [posinf, neginf])?))
+    fn nanToNum[this: Rc<NDArray>](
+        nan: f64 = 0.0,
+        posinf: Option<f64> = null,
+        neginf: Option<f64> = null,
+    ) -> Object<NDArray> {
+        Ok(Object(this.nan_to_num(nan, [posinf, neginf])?))
     }
 
-    fn real[this: Rc<NDArray>]() -> Made {
-        Ok(New(this.part(0)?))
+    fn real[this: Rc<NDArray>]() -> Object<NDArray> {
+        Ok(Object(this.part(0)?))
     }
 
-    fn imag[this: Rc<NDArray>]() -> Made {
-        Ok(New(this.part(1)?))
+    fn imag[this: Rc<NDArray>]() -> Object<NDArray> {
+        Ok(Object(this.part(1)?))
     }
 
-    fn conj[this: Rc<NDArray>]() -> Made {
-        Ok(New(this.conj()?))
+    fn conj[this: Rc<NDArray>]() -> Object<NDArray> {
+        Ok(Object(this.conj()?))
     }
 }

@@ -1,81 +1,61 @@
-//! `OpenCL\NDArray`, `OpenCL\DType`, and the classes of functions on arrays.
+//! The classes `OpenCL\NDArray` and `OpenCL\DType`, and the classes of functions on arrays.
+//!
+//! `NDArray` has a file for each family of methods.
 
 mod access;
 mod arguments;
+mod array_like;
+mod class;
 mod conversions;
+mod creation;
+mod dtypes;
 mod fft;
 mod files;
 mod indexing;
 mod input;
+mod interop;
 mod iterator;
 mod linalg;
 mod lists;
-mod make;
+mod manipulation;
 mod math;
-mod neighbours;
 mod nn;
-mod order;
+mod operators;
 mod products;
-mod rearrange;
 mod saving;
+mod serialization;
+mod sorting;
 mod statistics;
-mod types;
 
-use crate::array;
-use crate::php::bridge::*;
+pub use class::NDArray;
+
+use crate::php::bridge::{Interface, Startup};
 use crate::types::Scalar;
-use std::rc::Rc;
 
-pub type NDArray = array::Array;
-type Made = New<NDArray>;
-type DType = Case<Scalar>;
-
-fn list(arrays: impl IntoIterator<Item = Rc<NDArray>>) -> Vec<Made> {
-    arrays.into_iter().map(New).collect()
-}
-
-impl Class for NDArray {
-    class!("NDArray", made by "OpenCL\\NDArray::from() or another of its static methods");
-
-    fn properties(&self) -> Result<Vec<Value>> {
-        let (shape, dtype) = (Value::list(self.shape.iter().copied())?, Case(self.dtype).into_value()?);
-        Ok(vec![shape, dtype, self.size().into_value()?, self.shape.len().into_value()?])
-    }
-
-    fn customize(handlers: &mut Handlers) {
-        handlers.operators::<Self>();
-        handlers.conversions::<Self>();
-    }
-}
-
-const PROPERTIES: &[(&str, PhpType)] = &[
-    ("shape", PhpType::ARRAY),
-    ("dtype", PhpType::class(Scalar::NAME)),
-    ("size", PhpType::INT),
-    ("ndim", PhpType::INT),
-];
-
+/// Registers `NDArray` and the classes that go with it.
 pub fn register(startup: &Startup) {
     use Interface::*;
-    startup.enumeration::<Scalar>(types::METHODS);
-    startup.class::<iterator::Rows>(&[iterator::METHODS], &[], &[Iterator]);
+    startup.enumeration::<Scalar>(dtypes::METHODS);
+    startup.class::<iterator::RowIterator>(&[iterator::METHODS], &[], &[Iterator]);
     let methods = [
-        make::METHODS,
+        creation::METHODS,
         files::METHODS,
-        neighbours::METHODS,
+        interop::METHODS,
         access::METHODS,
-        conversions::METHODS,
-        rearrange::METHODS,
+        serialization::METHODS,
+        math::EQUALITY,
+        manipulation::METHODS,
         math::ELEMENTWISE,
         math::METHODS,
         statistics::REDUCTIONS,
         statistics::METHODS,
         indexing::METHODS,
-        order::METHODS,
+        sorting::METHODS,
         products::METHODS,
     ];
-    startup.class::<NDArray>(&methods, PROPERTIES, &[Countable, ArrayAccess, IteratorAggregate, JsonSerializable]);
+    let interfaces = [Countable, ArrayAccess, IteratorAggregate, JsonSerializable];
+    startup.class::<NDArray>(&methods, class::PROPERTIES, &interfaces);
     startup.class::<linalg::Linalg>(&[linalg::METHODS], &[], &[]);
-    startup.class::<fft::Transforms>(&[fft::TRANSFORMS, fft::METHODS], &[], &[]);
-    startup.class::<nn::Layers>(&[nn::METHODS], &[], &[]);
+    startup.class::<fft::Fft>(&[fft::TRANSFORMS, fft::METHODS], &[], &[]);
+    startup.class::<nn::Nn>(&[nn::METHODS], &[], &[]);
 }

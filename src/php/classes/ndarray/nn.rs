@@ -1,46 +1,48 @@
-//! `OpenCL\NN`: the layers of neural networks.
+//! The class `OpenCL\NN`, whose static methods are the layers of neural networks, after `torch.nn.functional`.
 
-use super::arguments::{ArrayLike, OneOrMore, Word};
-use super::{Made, NDArray};
+use super::arguments::{IntOrList, Keyword};
+use super::array_like::{ArrayLike, optional_array};
+use super::class::NDArray;
 use crate::array::{Activation, Affine, AttentionOptions, Interpolation, Padding, Pool, Sliding};
 use crate::php::bridge::*;
 use crate::types::{Invalid, excerpt};
 use std::rc::Rc;
 
-pub struct Layers;
+/// The marker of the class, which has no instances.
+pub struct Nn;
 
-impl Class for Layers {
+impl Class for Nn {
     class!("NN", made by "its static methods");
 }
 
-/// One size for both the height and the width, or a list of the two.
-struct Pair<const LEAST: usize>([usize; 2]);
+/// A parameter that takes one size for both the height and the width, or a list of the two. Each is at least `MIN`.
+struct Size2d<const MIN: usize>([usize; 2]);
 
-impl<const LEAST: usize> From<usize> for Pair<LEAST> {
+impl<const MIN: usize> From<usize> for Size2d<MIN> {
     fn from(both: usize) -> Self {
         Self([both; 2])
     }
 }
 
-impl<const LEAST: usize> FromArg<'_> for Pair<LEAST> {
+impl<const MIN: usize> FromArg<'_> for Size2d<MIN> {
     const TYPE: PhpType = PhpType::ARRAY.or(PhpType::INT);
 
     fn from_arg(arg: Arg) -> Result<Self> {
-        let sizes: Vec<i64> = match arg.val().array() {
+        let sizes: Vec<i64> = match arg.value().array() {
             Some(list) if list.len() == 2 => list.convert("", |_, value| value.expect_int())?,
             Some(list) => {
-                return Err(
-                    Invalid::value("", format!("must hold a height and a width, {} values given", list.len())).into()
-                );
+                let message = format!("must hold a height and a width, {} values given", list.len());
+                return Err(Invalid::value("", message).into());
             }
             None => vec![i64::from_arg(arg)?; 2],
         };
-        match sizes.iter().find(|size| **size < LEAST as i64) {
-            Some(size) => {
-                Err(Invalid::value("", format!("must be greater than or equal to {LEAST}, {size} given")).into())
+        for &size in &sizes {
+            if size < MIN as i64 {
+                let message = format!("must be greater than or equal to {MIN}, {size} given");
+                return Err(Invalid::value("", message).into());
             }
-            None => Ok(Self([sizes[0] as usize, sizes[1] as usize])),
         }
+        Ok(Self([sizes[0] as usize, sizes[1] as usize]))
     }
 }
 
@@ -50,42 +52,46 @@ impl From<usize> for Padding {
     }
 }
 
+/// The `$padding` of `conv2d()` is a size, a pair of sizes, `"same"` or `"valid"`.
 impl FromArg<'_> for Padding {
-    const TYPE: PhpType = Pair::<0>::TYPE.or(PhpType::STRING);
+    const TYPE: PhpType = Size2d::<0>::TYPE.or(PhpType::STRING);
 
     fn from_arg(arg: Arg) -> Result<Self> {
-        match arg.val().bytes() {
+        match arg.value().bytes() {
             Some(b"same") => Ok(Self::Same),
             Some(b"valid") => Ok(0.into()),
             Some(other) => {
-                Err(Invalid::value("", format!("must be sizes, \"same\" or \"valid\", {} given", excerpt(other)))
-                    .into())
+                let message = format!("must be sizes, \"same\" or \"valid\", {} given", excerpt(other));
+                Err(Invalid::value("", message).into())
             }
-            None => Pair::<0>::from_arg(arg).map(|each| Self::EachSide(each.0)),
+            None => Size2d::<0>::from_arg(arg).map(|each| Self::EachSide(each.0)),
         }
     }
 }
 
-fn pool(x: &Rc<NDArray>, pool: Pool, size: Pair<1>, stride: Option<Pair<1>>, padding: Pair<0>) -> Result<Made> {
-    let (stride, padding) = (stride.map_or(size.0, |stride| stride.0), Padding::EachSide(padding.0));
-    Ok(New(x.pool2d(pool, size.0, &Sliding { stride, padding, dilation: [1; 2] })?))
+/// Implements `maxPool2d()` and `avgPool2d()`. The stride defaults to the size of the window.
+fn pool(
+    x: &Rc<NDArray>,
+    pool: Pool,
+    size: Size2d<1>,
+    stride: Option<Size2d<1>>,
+    padding: Size2d<0>,
+) -> Result<Object<NDArray>> {
+    let stride = stride.map_or(size.0, |stride| stride.0);
+    let sliding = Sliding { stride, padding: Padding::EachSide(padding.0), dilation: [1; 2] };
+    Ok(Object(x.pool2d(pool, size.0, &sliding)?))
 }
 
-/// A list takes the type of the array beside it.
-fn optional(given: Option<ArrayLike>, beside: &NDArray, argument: &'static str) -> Result<Option<Rc<NDArray>>> {
-    given.map(|given| given.values(beside, argument)).transpose()
-}
-
-/// A layer's input. A list goes to the device of the layer's weights, if those are an array.
-fn input(x: ArrayLike, weights: &[&Option<ArrayLike>]) -> Result<Rc<NDArray>> {
-    x.among(weights.iter().copied().flatten(), "x")
-}
-
+/// Converts the parameters of a normalization layer. A list takes its context and its dtype from `x`.
 fn affine(x: &NDArray, weight: Option<ArrayLike>, bias: Option<ArrayLike>, eps: Option<f64>) -> Result<Affine> {
-    Ok(Affine { weight: optional(weight, x, "weight")?, bias: optional(bias, x, "bias")?, eps })
+    let weight = optional_array(weight, x, "weight")?;
+    let bias = optional_array(bias, x, "bias")?;
+    Ok(Affine { weight, bias, eps })
 }
 
-/// The new lengths of the last axes. `mode_axes` is how many the mode is named after, if any.
+/// Returns the new lengths of the last axes, for `interpolate()`.
+///
+/// `mode_axes` is the number of axes that the mode's name implies, such as 2 for "bilinear".
 fn resized_lengths(x: &NDArray, size: &Size, mode_axes: Option<usize>) -> Result<Vec<usize>> {
     let lengths: Vec<i64> = match size {
         Size::Each(lengths) => lengths.clone(),
@@ -100,83 +106,115 @@ fn resized_lengths(x: &NDArray, size: &Size, mode_axes: Option<usize>) -> Result
         let message = format!("must hold a length for each of the mode's {needed} axes, {} given", lengths.len());
         return Err(Invalid::value("size", message).into());
     }
-    lengths.into_iter().map(|length| Ok(unsigned(length).map_err(|invalid| invalid.of("size"))?)).collect()
+    let mut checked = Vec::new();
+    for length in lengths {
+        checked.push(unsigned(length).map_err(|invalid| invalid.of("size"))?);
+    }
+    Ok(checked)
 }
 
-/// One length for all the axes that are resized, or one for each.
+/// The `$size` of `interpolate()`: one length for all the axes that are resized, or a list with one for each.
 enum Size {
     All(i64),
     Each(Vec<i64>),
 }
 
 impl FromArg<'_> for Size {
-    const TYPE: PhpType = OneOrMore::TYPE;
+    const TYPE: PhpType = IntOrList::TYPE;
 
     fn from_arg(arg: Arg) -> Result<Self> {
-        let is_list = arg.val().array().is_some();
-        OneOrMore::from_arg(arg).map(|given| if is_list { Self::Each(given.0) } else { Self::All(given.0[0]) })
+        let IntOrList(lengths) = IntOrList::from_arg(arg)?;
+        let is_list = arg.value().array().is_some();
+        if is_list { Ok(Self::Each(lengths)) } else { Ok(Self::All(lengths[0])) }
     }
 }
 
 callables! {
     METHODS, Throw;
 
-    fn linear(x: ArrayLike, weight: ArrayLike, bias: Option<ArrayLike> = null) -> Made {
-        let x = x.among([&weight], "x")?;
-        Ok(New(x.linear(&weight.values(&x, "weight")?, optional(bias, &x, "bias")?.as_ref())?))
+    fn linear(x: ArrayLike, weight: ArrayLike, bias: Option<ArrayLike> = null) -> Object<NDArray> {
+        let x = x.to_array_among([&weight], "x")?;
+        let weight = weight.to_array_like(&x, "weight")?;
+        let bias = optional_array(bias, &x, "bias")?;
+        Ok(Object(x.linear(&weight, bias.as_ref())?))
     }
 
-    fn relu(x: ArrayLike) -> Made {
-        Ok(New(x.alone("x")?.relu()?))
+    fn relu(x: ArrayLike) -> Object<NDArray> {
+        let x = x.to_array("x")?;
+        Ok(Object(x.relu()?))
     }
 
-    fn silu(x: ArrayLike) -> Made {
-        Ok(New(x.alone("x")?.activated(Activation::Silu)?))
+    fn silu(x: ArrayLike) -> Object<NDArray> {
+        let x = x.to_array("x")?;
+        Ok(Object(x.activated(Activation::Silu)?))
     }
 
-    fn gelu(x: ArrayLike, approximate: Word = {"none"}) -> Made {
-        let activation = approximate.among("approximate", [("none", Activation::Gelu), ("tanh", Activation::TanhGelu)])?;
-        Ok(New(x.alone("x")?.activated(activation)?))
+    fn gelu(x: ArrayLike, approximate: Keyword = {"none"}) -> Object<NDArray> {
+        let activations = [("none", Activation::Gelu), ("tanh", Activation::TanhGelu)];
+        let activation = approximate.choose("approximate", activations)?;
+        let x = x.to_array("x")?;
+        Ok(Object(x.activated(activation)?))
     }
 
-    fn softmax(x: ArrayLike, axis: i64 = (-1)) -> Made {
-        Ok(New(x.alone("x")?.softmax(axis, false)?))
+    fn softmax(x: ArrayLike, axis: i64 = (-1)) -> Object<NDArray> {
+        let x = x.to_array("x")?;
+        Ok(Object(x.softmax(axis, false)?))
     }
 
-    fn logSoftmax(x: ArrayLike, axis: i64 = (-1)) -> Made {
-        Ok(New(x.alone("x")?.softmax(axis, true)?))
+    fn logSoftmax(x: ArrayLike, axis: i64 = (-1)) -> Object<NDArray> {
+        let x = x.to_array("x")?;
+        Ok(Object(x.softmax(axis, true)?))
     }
 
-    fn layerNorm(x: ArrayLike, weight: Option<ArrayLike> = null, bias: Option<ArrayLike> = null, eps: f64 = 1e-5) -> Made {
-        let x = input(x, &[&weight, &bias])?;
-        Ok(New(x.layer_norm(&affine(&x, weight, bias, Some(eps))?, true)?))
+    fn layerNorm(
+        x: ArrayLike,
+        weight: Option<ArrayLike> = null,
+        bias: Option<ArrayLike> = null,
+        eps: f64 = 1e-5,
+    ) -> Object<NDArray> {
+        let x = x.to_array_among(weight.iter().chain(&bias), "x")?;
+        let affine = affine(&x, weight, bias, Some(eps))?;
+        Ok(Object(x.layer_norm(&affine, true)?))
     }
 
-    fn rmsNorm(x: ArrayLike, weight: Option<ArrayLike> = null, eps: Option<f64> = null) -> Made {
-        let x = input(x, &[&weight])?;
-        Ok(New(x.layer_norm(&affine(&x, weight, None, eps)?, false)?))
+    fn rmsNorm(x: ArrayLike, weight: Option<ArrayLike> = null, eps: Option<f64> = null) -> Object<NDArray> {
+        let x = x.to_array_among(&weight, "x")?;
+        let affine = affine(&x, weight, None, eps)?;
+        Ok(Object(x.layer_norm(&affine, false)?))
     }
 
     fn batchNorm(
-        x: ArrayLike, mean: ArrayLike, var: ArrayLike, weight: Option<ArrayLike> = null,
-        bias: Option<ArrayLike> = null, eps: f64 = 1e-5,
-    ) -> Made {
-        let x = x.among(weight.iter().chain([&mean]), "x")?;
+        x: ArrayLike,
+        mean: ArrayLike,
+        var: ArrayLike,
+        weight: Option<ArrayLike> = null,
+        bias: Option<ArrayLike> = null,
+        eps: f64 = 1e-5,
+    ) -> Object<NDArray> {
+        let x = x.to_array_among(weight.iter().chain([&mean]), "x")?;
         let affine = affine(&x, weight, bias, Some(eps))?;
-        Ok(New(x.batch_norm(&mean.values(&x, "mean")?, &var.values(&x, "var")?, &affine)?))
+        let mean = mean.to_array_like(&x, "mean")?;
+        let variance = var.to_array_like(&x, "var")?;
+        Ok(Object(x.batch_norm(&mean, &variance, &affine)?))
     }
 
     fn attention(
-        q: ArrayLike, k: ArrayLike, v: ArrayLike, mask: Option<ArrayLike> = null, causal: bool = false,
+        q: ArrayLike,
+        k: ArrayLike,
+        v: ArrayLike,
+        mask: Option<ArrayLike> = null,
+        causal: bool = false,
         scale: Option<f64> = null,
-    ) -> Made {
-        let q = q.among([&k, &v], "q")?;
-        let mask = mask.map(|mask| mask.array(&q, "mask")).transpose()?;
-        let how = AttentionOptions { mask, is_causal: causal, scale };
-        Ok(New(q.attention(&k.values(&q, "k")?, &v.values(&q, "v")?, how)?))
+    ) -> Object<NDArray> {
+        let queries = q.to_array_among([&k, &v], "q")?;
+        let mask = mask.map(|mask| mask.to_array_on(&queries, "mask")).transpose()?;
+        let keys = k.to_array_like(&queries, "k")?;
+        let values = v.to_array_like(&queries, "v")?;
+        let options = AttentionOptions { mask, is_causal: causal, scale };
+        Ok(Object(queries.attention(&keys, &values, options)?))
     }
 
-    fn interpolate(x: ArrayLike, size: Size, mode: Word = {"nearest"}, antialias: bool = false) -> Made {
+    fn interpolate(x: ArrayLike, size: Size, mode: Keyword = {"nearest"}, antialias: bool = false) -> Object<NDArray> {
         use Interpolation::*;
         let modes = [
             ("nearest", (Nearest, None)),
@@ -185,25 +223,42 @@ callables! {
             ("trilinear", (Linear, Some(3))),
             ("bicubic", (Cubic, Some(2))),
         ];
-        let (how, mode_axes) = mode.among("mode", modes)?;
-        let x = x.alone("x")?;
-        Ok(New(x.interpolate(&resized_lengths(&x, &size, mode_axes)?, how, antialias)?))
+        let (interpolation, mode_axes) = mode.choose("mode", modes)?;
+        let x = x.to_array("x")?;
+        let lengths = resized_lengths(&x, &size, mode_axes)?;
+        Ok(Object(x.interpolate(&lengths, interpolation, antialias)?))
     }
 
     fn conv2d(
-        x: Instance<NDArray>, weight: ArrayLike, bias: Option<ArrayLike> = null, stride: Pair<1> = {1},
-        padding: Padding = {0}, dilation: Pair<1> = {1}, groups: usize = 1,
-    ) -> Made {
-        let (x, sliding) = (x.0, Sliding { stride: stride.0, padding, dilation: dilation.0 });
-        let (weight, bias) = (weight.values(&x, "weight")?, optional(bias, &x, "bias")?);
-        Ok(New(x.conv2d(&weight, bias.as_ref(), &sliding, groups)?))
+        x: Instance<NDArray>,
+        weight: ArrayLike,
+        bias: Option<ArrayLike> = null,
+        stride: Size2d<1> = {1},
+        padding: Padding = {0},
+        dilation: Size2d<1> = {1},
+        groups: usize = 1,
+    ) -> Object<NDArray> {
+        let weight = weight.to_array_like(&x, "weight")?;
+        let bias = optional_array(bias, &x, "bias")?;
+        let sliding = Sliding { stride: stride.0, padding, dilation: dilation.0 };
+        Ok(Object(x.conv2d(&weight, bias.as_ref(), &sliding, groups)?))
     }
 
-    fn maxPool2d(x: Instance<NDArray>, size: Pair<1>, stride: Option<Pair<1>> = null, padding: Pair<0> = {0}) -> Made {
-        pool(&x.0, Pool::Max, size, stride, padding)
+    fn maxPool2d(
+        x: Instance<NDArray>,
+        size: Size2d<1>,
+        stride: Option<Size2d<1>> = null,
+        padding: Size2d<0> = {0},
+    ) -> Object<NDArray> {
+        pool(&x, Pool::Max, size, stride, padding)
     }
 
-    fn avgPool2d(x: Instance<NDArray>, size: Pair<1>, stride: Option<Pair<1>> = null, padding: Pair<0> = {0}) -> Made {
-        pool(&x.0, Pool::Average, size, stride, padding)
+    fn avgPool2d(
+        x: Instance<NDArray>,
+        size: Size2d<1>,
+        stride: Option<Size2d<1>> = null,
+        padding: Size2d<0> = {0},
+    ) -> Object<NDArray> {
+        pool(&x, Pool::Average, size, stride, padding)
     }
 }

@@ -1,14 +1,18 @@
-//! Reductions and statistics.
+//! The methods for reductions, scans and statistics.
 
-use super::arguments::{ArrayLike, OneOrMore, listed};
-use super::{DType, Made, NDArray, list};
+use super::arguments::{IntOrList, axis_list};
+use super::array_like::{ArrayLike, optional_array};
+use super::class::{DType, NDArray, object_list};
+use super::lists;
 use crate::array::{ReduceOptions, Reduction};
 use crate::php::bridge::*;
 use crate::types::{Input, Invalid, Number};
 use std::rc::Rc;
 
-type Axes = Option<OneOrMore>;
+/// The parameter `$axis` of a reduction. Null stands for all axes.
+type Axes = Option<IntOrList>;
 
+/// Declares the reductions in the table below. Those of one group have the same parameters.
 macro_rules! reductions {
     (
         totals { $($total:ident => $of_total:ident),* }
@@ -19,29 +23,55 @@ macro_rules! reductions {
     ) => {
         callables! {
             REDUCTIONS, Throw;
+
             $(fn $total[this: Rc<NDArray>](
-                axis: Axes = null, keepdims: bool = false, dtype: Option<DType> = null, skipNan: bool = false,
-            ) -> Made {
-                let (axes, dtype) = (listed(&axis), dtype.map(|case| case.0));
-                let how = ReduceOptions { axes, keepdims, dtype, skips_nan: skipNan, ddof: 0.0 };
-                Ok(New(this.reduced(Reduction::$of_total, how)?))
+                axis: Axes = null,
+                keepdims: bool = false,
+                dtype: Option<DType> = null,
+                skipNan: bool = false,
+            ) -> Object<NDArray> {
+                let axes = axis_list(&axis);
+                let dtype = dtype.map(|case| case.0);
+                let options = ReduceOptions { axes, keepdims, dtype, skips_nan: skipNan, ddof: 0.0 };
+                Ok(Object(this.reduced(Reduction::$of_total, options)?))
             })*
+
             $(fn $spread[this: Rc<NDArray>](
-                axis: Axes = null, keepdims: bool = false, dtype: Option<DType> = null, skipNan: bool = false,
+                axis: Axes = null,
+                keepdims: bool = false,
+                dtype: Option<DType> = null,
+                skipNan: bool = false,
                 ddof: f64 = 0.0,
-            ) -> Made {
-                let (axes, dtype) = (listed(&axis), dtype.map(|case| case.0));
-                Ok(New(this.reduced(Reduction::$of_spread, ReduceOptions { axes, keepdims, dtype, skips_nan: skipNan, ddof })?))
+            ) -> Object<NDArray> {
+                let axes = axis_list(&axis);
+                let dtype = dtype.map(|case| case.0);
+                let options = ReduceOptions { axes, keepdims, dtype, skips_nan: skipNan, ddof };
+                Ok(Object(this.reduced(Reduction::$of_spread, options)?))
             })*
-            $(fn $extreme[this: Rc<NDArray>](axis: Axes = null, keepdims: bool = false, skipNan: bool = false) -> Made {
-                let how = ReduceOptions { axes: listed(&axis), keepdims, skips_nan: skipNan, ..Default::default() };
-                Ok(New(this.reduced(Reduction::$of_extreme, how)?))
+
+            $(fn $extreme[this: Rc<NDArray>](
+                axis: Axes = null,
+                keepdims: bool = false,
+                skipNan: bool = false,
+            ) -> Object<NDArray> {
+                let axes = axis_list(&axis);
+                let options = ReduceOptions { axes, keepdims, skips_nan: skipNan, ..Default::default() };
+                Ok(Object(this.reduced(Reduction::$of_extreme, options)?))
             })*
-            $(fn $by[this: Rc<NDArray>](groups: ArrayLike, count: Option<usize> = null, skipNan: bool = false) -> Made {
-                Ok(New(this.reduce_by(&groups.array(&this, "groups")?, count, Reduction::$of_group, skipNan)?))
+
+            $(fn $by[this: Rc<NDArray>](
+                groups: ArrayLike,
+                count: Option<usize> = null,
+                skipNan: bool = false,
+            ) -> Object<NDArray> {
+                let groups = groups.to_array_on(&this, "groups")?;
+                Ok(Object(this.reduce_by(&groups, count, Reduction::$of_group, skipNan)?))
             })*
-            $(fn $test[this: Rc<NDArray>](axis: Axes = null, keepdims: bool = false) -> Made {
-                Ok(New(this.reduced(Reduction::$of_test, ReduceOptions { axes: listed(&axis), keepdims, ..Default::default() })?))
+
+            $(fn $test[this: Rc<NDArray>](axis: Axes = null, keepdims: bool = false) -> Object<NDArray> {
+                let axes = axis_list(&axis);
+                let options = ReduceOptions { axes, keepdims, ..Default::default() };
+                Ok(Object(this.reduced(Reduction::$of_test, options)?))
             })*
         }
     };
@@ -55,6 +85,7 @@ reductions! {
     groups { sumBy => Sum, meanBy => Mean, minBy => Min, maxBy => Max }
 }
 
+/// The `$bins` of `histogram()`: a number of equal bins, or their edges.
 enum Bins<'a> {
     Count(usize),
     Edges(ArrayLike<'a>),
@@ -67,105 +98,174 @@ impl From<usize> for Bins<'_> {
 }
 
 impl<'a> FromArg<'a> for Bins<'a> {
-    const TYPE: PhpType = PhpType::class(NDArray::NAME).or(OneOrMore::TYPE);
+    const TYPE: PhpType = PhpType::class(NDArray::NAME).or(IntOrList::TYPE);
 
     fn from_arg(arg: Arg<'a>) -> Result<Self> {
-        let is_list = arg.val().number().is_none() && ArrayLike::accepts(arg.val());
-        if is_list { Ok(Self::Edges(ArrayLike(arg.val()))) } else { usize::from_arg(arg).map(Self::Count) }
-    }
-}
-
-fn floats(list: Array, argument: &'static str) -> Result<Vec<f64>> {
-    list.convert(argument, |_, value| value.number().map(Number::as_f64).ok_or_else(|| value.not_a("float")))
-}
-
-/// The fractions, and the shape that they come in.
-fn fractions(given: &ArrayLike) -> Result<(Vec<f64>, Vec<usize>)> {
-    match (given.0.number(), given.0.array()) {
-        (Some(one), _) => Ok((vec![one.as_f64()], Vec::new())),
-        (_, Some(list)) => Ok((floats(list, "q")?, vec![list.len()])),
-        _ => {
-            let array = given.alone("q")?;
-            Ok((floats(super::lists::to(&*array.flatten()?)?.as_val().expect_array()?, "q")?, array.shape.to_vec()))
+        if ArrayLike::is_array(arg.value()) {
+            return Ok(Self::Edges(ArrayLike(arg.value())));
         }
+        usize::from_arg(arg).map(Self::Count)
     }
 }
 
-/// The first axis of `quantiles` runs over the fractions, and gets the shape that they came in.
-fn shaped_like_fractions(quantiles: &Rc<NDArray>, shape: &[usize]) -> Result<Made> {
-    let lengths: Vec<_> = shape.iter().chain(&quantiles.shape[1..]).map(|length| *length as i64).collect();
-    Ok(New(quantiles.reshape(&lengths)?))
+/// Reads a list of numbers as floats. `argument` names the parameter, for error messages.
+fn floats(list: Array, argument: &'static str) -> Result<Vec<f64>> {
+    list.convert(argument, |_, value| match value.number() {
+        Some(number) => Ok(number.as_f64()),
+        None => Err(value.type_error("float")),
+    })
 }
 
-fn optional(given: Option<ArrayLike>, beside: &NDArray, argument: &'static str) -> Result<Option<Rc<NDArray>>> {
-    given.map(|given| given.values(beside, argument)).transpose()
+/// Reads the `$range` of `histogram()`.
+fn histogram_range(range: Array) -> Result<[f64; 2]> {
+    match floats(range, "range")?[..] {
+        [min, max] => Ok([min, max]),
+        _ => Err(Invalid::value("range", "must hold the least and the greatest value").into()),
+    }
+}
+
+/// The `$q` of a quantile: the probabilities, and the shape that they came in.
+struct Probabilities {
+    values: Vec<f64>,
+    shape: Vec<usize>,
+}
+
+impl Probabilities {
+    fn of(q: &ArrayLike) -> Result<Self> {
+        if let Some(number) = q.0.number() {
+            return Ok(Self { values: vec![number.as_f64()], shape: Vec::new() });
+        }
+        if let Some(list) = q.0.array() {
+            return Ok(Self { values: floats(list, "q")?, shape: vec![list.len()] });
+        }
+        let array = q.to_array("q")?;
+        let list = lists::to_lists(&*array.flatten()?)?;
+        let values = floats(list.as_value_ref().expect_array()?, "q")?;
+        Ok(Self { values, shape: array.shape.to_vec() })
+    }
+
+    /// Gives the first axis of `quantiles`, which runs over the probabilities, the shape that they came in.
+    fn reshape(&self, quantiles: &Rc<NDArray>) -> Result<Object<NDArray>> {
+        let shape = self.shape.iter().chain(&quantiles.shape[1..]);
+        let lengths: Vec<_> = shape.map(|length| *length as i64).collect();
+        Ok(Object(quantiles.reshape(&lengths)?))
+    }
 }
 
 callables! {
     METHODS, Throw;
 
-    fn median[this: Rc<NDArray>](axis: Axes = null, keepdims: bool = false, skipNan: bool = false) -> Made {
-        Ok(New(this.quantiles(&[0.5], listed(&axis), keepdims, skipNan)?.squeeze(Some(&[0]))?))
+    fn median[this: Rc<NDArray>](axis: Axes = null, keepdims: bool = false, skipNan: bool = false) -> Object<NDArray> {
+        let quantiles = this.quantiles(&[0.5], axis_list(&axis), keepdims, skipNan)?;
+        Ok(Object(quantiles.squeeze(Some(&[0]))?))
     }
 
-    fn quantile[this: Rc<NDArray>](q: ArrayLike, axis: Axes = null, keepdims: bool = false, skipNan: bool = false) -> Made {
-        let (fractions, shape) = fractions(&q)?;
-        shaped_like_fractions(&this.quantiles(&fractions, listed(&axis), keepdims, skipNan)?, &shape)
+    fn quantile[this: Rc<NDArray>](
+        q: ArrayLike,
+        axis: Axes = null,
+        keepdims: bool = false,
+        skipNan: bool = false,
+    ) -> Object<NDArray> {
+        let probabilities = Probabilities::of(&q)?;
+        let quantiles = this.quantiles(&probabilities.values, axis_list(&axis), keepdims, skipNan)?;
+        probabilities.reshape(&quantiles)
     }
 
-    fn medianBy[this: Rc<NDArray>](groups: ArrayLike, count: Option<usize> = null, skipNan: bool = false) -> Made {
-        let groups = groups.array(&this, "groups")?;
-        Ok(New(this.quantiles_by(&groups, count, &[0.5], skipNan)?.squeeze(Some(&[0]))?))
+    fn medianBy[this: Rc<NDArray>](
+        groups: ArrayLike,
+        count: Option<usize> = null,
+        skipNan: bool = false,
+    ) -> Object<NDArray> {
+        let groups = groups.to_array_on(&this, "groups")?;
+        let quantiles = this.quantiles_by(&groups, count, &[0.5], skipNan)?;
+        Ok(Object(quantiles.squeeze(Some(&[0]))?))
     }
 
     fn quantileBy[this: Rc<NDArray>](
-        groups: ArrayLike, q: ArrayLike, count: Option<usize> = null, skipNan: bool = false,
-    ) -> Made {
-        let (groups, (fractions, shape)) = (groups.array(&this, "groups")?, fractions(&q)?);
-        shaped_like_fractions(&this.quantiles_by(&groups, count, &fractions, skipNan)?, &shape)
+        groups: ArrayLike,
+        q: ArrayLike,
+        count: Option<usize> = null,
+        skipNan: bool = false,
+    ) -> Object<NDArray> {
+        let groups = groups.to_array_on(&this, "groups")?;
+        let probabilities = Probabilities::of(&q)?;
+        let quantiles = this.quantiles_by(&groups, count, &probabilities.values, skipNan)?;
+        probabilities.reshape(&quantiles)
     }
 
-    fn histogram[this: Rc<NDArray>](bins: Bins = {10}, range: Option<Array> = null) -> Vec<Made> {
-        let refuse = |_| Invalid::value("range", "must hold the least and the greatest value");
-        let range = range.map(|range| floats(range, "range")).transpose()?.map(<[f64; 2]>::try_from).transpose().map_err(refuse)?;
-        Ok(list(match bins {
-            Bins::Count(count) => this.histogram(count, range),
-            Bins::Edges(edges) => this.histogram_between(&edges.values(&this, "bins")?),
-        }?))
+    fn histogram[this: Rc<NDArray>](bins: Bins = {10}, range: Option<Array> = null) -> Vec<Object<NDArray>> {
+        let range = range.map(histogram_range).transpose()?;
+        let counts_and_edges = match bins {
+            Bins::Count(count) => this.histogram(count, range)?,
+            Bins::Edges(edges) => {
+                let edges = edges.to_array_like(&this, "bins")?;
+                this.histogram_between(&edges)?
+            }
+        };
+        Ok(object_list(counts_and_edges))
     }
 
-    fn bincount[this: Rc<NDArray>](minlength: usize = 0, weights: Option<ArrayLike> = null) -> Made {
-        Ok(New(this.bincount(minlength, optional(weights, &this, "weights")?.as_ref())?))
+    fn bincount[this: Rc<NDArray>](minlength: usize = 0, weights: Option<ArrayLike> = null) -> Object<NDArray> {
+        let weights = optional_array(weights, &this, "weights")?;
+        Ok(Object(this.bincount(minlength, weights.as_ref())?))
     }
 
-    fn cov[this: Rc<NDArray>](other: Option<ArrayLike> = null, rowvar: bool = true, ddof: f64 = 1.0) -> Made {
-        Ok(New(this.covariance(optional(other, &this, "other")?.as_ref(), rowvar, Some(ddof))?))
+    fn cov[this: Rc<NDArray>](
+        other: Option<ArrayLike> = null,
+        rowvar: bool = true,
+        ddof: f64 = 1.0,
+    ) -> Object<NDArray> {
+        let other = optional_array(other, &this, "other")?;
+        Ok(Object(this.covariance(other.as_ref(), rowvar, Some(ddof))?))
     }
 
-    fn corrcoef[this: Rc<NDArray>](other: Option<ArrayLike> = null, rowvar: bool = true) -> Made {
-        Ok(New(this.covariance(optional(other, &this, "other")?.as_ref(), rowvar, None)?))
+    fn corrcoef[this: Rc<NDArray>](other: Option<ArrayLike> = null, rowvar: bool = true) -> Object<NDArray> {
+        let other = optional_array(other, &this, "other")?;
+        Ok(Object(this.covariance(other.as_ref(), rowvar, None)?))
     }
 
-    fn cumsum[this: Rc<NDArray>](axis: Option<i64> = null, dtype: Option<DType> = null, includeInitial: bool = false) -> Made {
-        Ok(New(this.cumsum(axis, dtype.map(|case| case.0), includeInitial)?))
+    fn cumsum[this: Rc<NDArray>](
+        axis: Option<i64> = null,
+        dtype: Option<DType> = null,
+        includeInitial: bool = false,
+    ) -> Object<NDArray> {
+        let dtype = dtype.map(|case| case.0);
+        Ok(Object(this.cumsum(axis, dtype, includeInitial)?))
     }
 
-    fn cumprod[this: Rc<NDArray>](axis: Option<i64> = null, dtype: Option<DType> = null, includeInitial: bool = false) -> Made {
-        Ok(New(this.cumprod(axis, dtype.map(|case| case.0), includeInitial)?))
+    fn cumprod[this: Rc<NDArray>](
+        axis: Option<i64> = null,
+        dtype: Option<DType> = null,
+        includeInitial: bool = false,
+    ) -> Object<NDArray> {
+        let dtype = dtype.map(|case| case.0);
+        Ok(Object(this.cumprod(axis, dtype, includeInitial)?))
     }
 
     fn diff[this: Rc<NDArray>](
-        axis: i64 = (-1), n: usize = 1, prepend: Option<ArrayLike> = null, append: Option<ArrayLike> = null,
-    ) -> Made {
-        let end = |given: Option<ArrayLike>, name| given.map(|given| given.operand(&this, name)).transpose();
-        Ok(New(this.diff(axis, n, [end(prepend, "prepend")?, end(append, "append")?])?))
+        axis: i64 = (-1),
+        n: usize = 1,
+        prepend: Option<ArrayLike> = null,
+        append: Option<ArrayLike> = null,
+    ) -> Object<NDArray> {
+        let prepend = prepend.map(|values| values.to_operand(&this, "prepend")).transpose()?;
+        let append = append.map(|values| values.to_operand(&this, "append")).transpose()?;
+        Ok(Object(this.diff(axis, n, [prepend, append])?))
     }
 
-    fn reduceWith[this: Rc<NDArray>](expression: &[u8], initial: Option<Number> = null, axis: Option<i64> = null) -> Made {
-        Ok(New(this.fold_with(expression, initial, axis, false)?))
+    fn reduceWith[this: Rc<NDArray>](
+        expression: &[u8],
+        initial: Option<Number> = null,
+        axis: Option<i64> = null,
+    ) -> Object<NDArray> {
+        Ok(Object(this.fold_with(expression, initial, axis, false)?))
     }
 
-    fn scanWith[this: Rc<NDArray>](expression: &[u8], initial: Option<Number> = null, axis: Option<i64> = null) -> Made {
-        Ok(New(this.fold_with(expression, initial, axis, true)?))
+    fn scanWith[this: Rc<NDArray>](
+        expression: &[u8],
+        initial: Option<Number> = null,
+        axis: Option<i64> = null,
+    ) -> Object<NDArray> {
+        Ok(Object(this.fold_with(expression, initial, axis, true)?))
     }
 }

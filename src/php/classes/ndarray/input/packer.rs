@@ -1,18 +1,18 @@
-//! Nested PHP arrays to the bytes of one type.
+//! Packing nested PHP arrays into the bytes of one dtype, which is inferred unless the script names it.
 
 use super::columns::{Columns, ragged};
-use super::guess::Guess;
+use super::default_types::DefaultTypes;
 use crate::array::{MAX_DIMENSIONS, Shape, dtype};
-use crate::php::bridge::{Array, Key, OwnedKey, Val};
+use crate::php::bridge::{Array, Key, OwnedKey, ValueRef};
 use crate::types::{Input, Invalid, Lane, Number, Scalar, excerpt, with_lane};
 use smallvec::SmallVec;
 use std::ops::RangeInclusive;
 
-/// Why packing stopped.
+/// The reason why packing stopped.
 pub enum Stop {
-    /// The guessed type has been raised, and the values must be packed again.
-    Raised,
-    /// A `Traversable`, which must become an array first.
+    /// A value has promoted the inferred dtype, so the values must be packed again.
+    Promoted,
+    /// The values include an object such as a `Traversable`, which must become an array first.
     Object,
     Invalid(Invalid),
 }
@@ -20,6 +20,7 @@ pub enum Stop {
 type Outcome<T = ()> = Result<T, Stop>;
 
 impl Stop {
+    /// Adds the key of the element at fault to the message.
     fn within(self, key: Key) -> Self {
         match self {
             Self::Invalid(invalid) => Self::Invalid(invalid.within(key)),
@@ -28,247 +29,352 @@ impl Stop {
     }
 }
 
+/// Measures nested PHP arrays, and packs their numbers.
 pub struct Packer {
+    /// The dtype to pack as. An inferred one starts as `Bool`, and is promoted as the values need it.
     pub dtype: Scalar,
-    is_guessed: bool,
-    guess: Guess,
-    /// Whether there is a float, and not just a null.
+    /// Whether the script named no dtype.
+    is_inferred: bool,
+    defaults: DefaultTypes,
+    /// Whether there has been a float among the values. A null does not count.
     has_floats: bool,
-    /// The digits of the first whole number that `guess.float` would round.
-    long_integer: Option<String>,
+    /// The digits of the first whole number that the default float dtype would round.
+    inexact_integer: Option<String>,
+    /// The columns along each axis, as `measure` found them.
     axes: Vec<Columns>,
 }
 
+/// Returns the error for values with more levels than an array can have axes.
 pub fn too_deep() -> Invalid {
     Invalid::value("", format!("must nest at most {MAX_DIMENSIONS} levels deep"))
 }
 
-impl Packer {
-    pub fn new(dtype: Option<Scalar>, guess: Guess) -> Self {
-        let (is_guessed, dtype) = (dtype.is_none(), dtype.unwrap_or(Scalar::Bool));
-        Self { dtype, is_guessed, guess, has_floats: false, long_integer: None, axes: Vec::new() }
-    }
+/// Returns a stop for a value of the wrong type.
+fn type_error(message: String) -> Stop {
+    Stop::Invalid(Invalid { argument: "", wrong_type: true, message })
+}
 
-    /// The ints that need no look of their own: they neither raise the guessed type nor could be rounded by it.
-    fn plain_integers(&self) -> RangeInclusive<i64> {
-        let exact = 1 << if self.guess.float == Scalar::Double { f64::MANTISSA_DIGITS } else { f32::MANTISSA_DIGITS };
-        let most = if self.is_guessed && self.long_integer.is_none() { exact } else { i64::MAX };
-        match self.dtype {
-            Scalar::Bool => RangeInclusive::new(1, 0),
-            Scalar::ULong if self.is_guessed => 0..=most,
-            _ => -most..=most,
+impl Packer {
+    pub fn new(dtype: Option<Scalar>, defaults: DefaultTypes) -> Self {
+        Self {
+            dtype: dtype.unwrap_or(Scalar::Bool),
+            is_inferred: dtype.is_none(),
+            defaults,
+            has_floats: false,
+            inexact_integer: None,
+            axes: Vec::new(),
         }
     }
 
-    /// Takes the shape and the columns from the first elements. The rest are held to them later. `value` is all of
-    /// the values if `is_whole`, and their first row otherwise.
-    pub fn measure(&mut self, mut value: Val, is_whole: bool, mut chosen: Option<&[OwnedKey]>) -> Outcome<Shape> {
+    /// Returns the ints that the fast loops can pack: those that neither promote the inferred dtype nor could be
+    /// rounded by it.
+    fn fast_integers(&self) -> RangeInclusive<i64> {
+        let mantissa_bits =
+            if self.defaults.float == Scalar::Double { f64::MANTISSA_DIGITS } else { f32::MANTISSA_DIGITS };
+        let checks_rounding = self.is_inferred && self.inexact_integer.is_none();
+        let max = if checks_rounding { 1 << mantissa_bits } else { i64::MAX };
+        match self.dtype {
+            // This range is empty.
+            Scalar::Bool => RangeInclusive::new(1, 0),
+            Scalar::ULong if self.is_inferred => 0..=max,
+            _ => -max..=max,
+        }
+    }
+
+    /// Finds the shape and the columns from the first element at each level. `pack` later holds the rest to them.
+    ///
+    /// `first_axis` is 0 if `value` is all of the values, and 1 if it is their first row. `chosen` names the columns to
+    /// pick along axis 1.
+    pub fn measure(
+        &mut self,
+        mut value: ValueRef,
+        first_axis: usize,
+        mut chosen: Option<&[OwnedKey]>,
+    ) -> Outcome<Shape> {
+        // These are the keys that lead to `value`, for error messages.
         let mut path = Vec::new();
         self.axes.clear();
-        while let Some(list) = value.record() {
-            let axis = self.axes.len() + usize::from(!is_whole);
-            let mut columns = match (axis, chosen.take_if(|_| axis == 1)) {
-                (MAX_DIMENSIONS, _) => return Err(Stop::Invalid(too_deep())),
-                (0, _) => Columns::counting(list),
-                (_, Some(names)) => Columns::chosen(names.into()),
-                (_, None) => Columns::like(list),
+        while let Some(list) = value.array_or_properties() {
+            let axis = first_axis + self.axes.len();
+            if axis == MAX_DIMENSIONS {
+                return Err(Stop::Invalid(too_deep()));
+            }
+            let mut columns = match chosen.take_if(|_| axis == 1) {
+                Some(names) => Columns::chosen(names.into()),
+                None if axis == 0 => Columns::outermost(list),
+                None => Columns::like(list),
             };
-            let blame = |invalid| path.iter().rev().fold(Stop::Invalid(invalid), |stop, key| stop.within(*key));
-            let position = columns.arrange(list).map_err(blame)?.map_or(Some(0), |row| Some(row.cells.first()?.1));
+            let first_position = match columns.arrange(list) {
+                Ok(Some(arrangement)) => arrangement.cells.first().map(|(_, position)| *position),
+                Ok(None) => Some(0),
+                Err(invalid) => return Err(invalid_at(&path, invalid)),
+            };
             self.axes.push(columns);
-            let Some((key, first)) = position.and_then(|position| list.entries().nth(position)) else {
-                if self.is_guessed && self.dtype == Scalar::Bool {
-                    self.dtype = self.guess.float;
-                }
-                let rest = chosen.map(<[_]>::len);
-                return Ok(self.axes.iter().map(|axis| axis.count).chain(rest).collect());
+            let Some((key, first)) = first_position.and_then(|position| list.entries().nth(position)) else {
+                return Ok(self.finish_empty_shape(chosen));
             };
             path.push(key);
             value = first;
         }
-        if value.is_traversable() || value.is_object() && chosen.is_some() {
+        if value.is_traversable() || (value.is_object() && chosen.is_some()) {
             return Err(Stop::Object);
         }
         if chosen.is_some() {
-            let invalid =
-                Invalid::value("", format!("must be a row to pick $columns from, {} given", value.describe()));
-            return Err(path.iter().fold(Stop::Invalid(invalid), |stop, key| stop.within(*key)));
+            let message = format!("must be a row to pick $columns from, {} given", value.describe());
+            return Err(invalid_at(&path, Invalid::value("", message)));
         }
         if let Some(number) = value.number() {
-            let _ = self.raise(number);
+            // Nothing is packed yet, so a promotion needs no new start.
+            let _ = self.promote(number);
         }
-        Ok(self.axes.iter().map(|axis| axis.count).collect())
+        Ok(self.shape())
     }
 
-    /// `out` has the room for a value of the measured shape.
-    pub fn pack(&mut self, value: Val, out: &mut [u8]) -> Outcome {
-        with_lane!(self.dtype, L => self.elements::<L>([value].into_iter(), 0, out).map_err(|(_, stop)| stop))
+    /// Returns the shape that has been measured.
+    fn shape(&self) -> Shape {
+        self.axes.iter().map(|axis| axis.count).collect()
     }
 
-    /// The usual list, of floats alone or of ints alone, gets a loop with nothing else in it.
+    /// Ends `measure` at an empty list. With no value to infer from, the dtype is the default float.
+    ///
+    /// `chosen` holds the chosen columns if their axis was not reached. They still count in the shape.
+    fn finish_empty_shape(&mut self, chosen: Option<&[OwnedKey]>) -> Shape {
+        if self.is_inferred && self.dtype == Scalar::Bool {
+            self.dtype = self.defaults.float;
+        }
+        let mut shape = self.shape();
+        if let Some(names) = chosen {
+            shape.push(names.len());
+        }
+        shape
+    }
+
+    /// Packs a value of the measured shape into `out`, which has just the room for it.
+    pub fn pack(&mut self, value: ValueRef, out: &mut [u8]) -> Outcome {
+        let outcome = with_lane!(self.dtype, L => self.pack_elements::<L>([value].into_iter(), 0, out));
+        outcome.map_err(|(_, stop)| stop)
+    }
+
+    /// Packs a list of floats alone, or of ints alone, and returns whether the list was one.
+    ///
+    /// These are the usual lists, so they get a loop with nothing else in it.
     #[inline(always)]
     fn pack_uniform<L: Lane>(&mut self, list: Array, out: &mut [u8]) -> bool {
-        #[inline(always)]
-        fn all<L: Lane>(list: Array, out: &mut [u8], read: impl Fn(Val) -> Option<Number>) -> bool {
-            list.values().zip(out.chunks_exact_mut(size_of::<L>())).all(|(value, slot)| {
-                read(value).and_then(L::encode).map(|lane| slot.copy_from_slice(bytemuck::bytes_of(&lane))).is_some()
-            })
-        }
-        if dtype::is_float(self.dtype) && all::<L>(list, out, |value| value.float().map(Number::Float)) {
+        if dtype::is_float(self.dtype) && pack_each::<L>(list, out, |value| value.float().map(Number::Float)) {
             self.has_floats |= !out.is_empty();
             return true;
         }
-        let plain = self.plain_integers();
-        all::<L>(list, out, |value| value.int().filter(|int| plain.contains(int)).map(Number::Int))
+        let fast = self.fast_integers();
+        pack_each::<L>(list, out, |value| value.int().filter(|int| fast.contains(int)).map(Number::Int))
     }
 
-    fn list<L: Lane>(&mut self, list: Array, axis: usize, out: &mut [u8]) -> Outcome {
-        let Some(row) = self.axes[axis].arrange(list).map_err(Stop::Invalid)? else {
-            if axis + 1 == self.axes.len() && self.pack_uniform::<L>(list, out) {
-                return Ok(());
-            }
-            let key = |position| list.entries().nth(position).map_or(Key::Int(0), |(key, _)| key);
-            return self.elements::<L>(list.values(), axis + 1, out).map_err(|(at, stop)| stop.within(key(at)));
-        };
-        let values: SmallVec<[Val; 128]> = list.values().collect();
-        self.elements::<L>(row.cells.iter().map(|(_, position)| values[*position]), axis + 1, out)
-            .map_err(|(column, stop)| stop.within(row.cells[column].0.as_key()))
+    /// Packs one list along `axis`, with its cells in the order of that axis's columns.
+    fn pack_list<L: Lane>(&mut self, list: Array, axis: usize, out: &mut [u8]) -> Outcome {
+        let arrangement = self.axes[axis].arrange(list).map_err(Stop::Invalid)?;
+        if let Some(arrangement) = arrangement {
+            let values: SmallVec<[ValueRef; 128]> = list.values().collect();
+            let in_order = arrangement.cells.iter().map(|(_, position)| values[*position]);
+            return self.pack_elements::<L>(in_order, axis + 1, out).map_err(|(column, stop)| {
+                let (key, _) = &arrangement.cells[column];
+                stop.within(key.as_key())
+            });
+        }
+        let is_last_axis = axis + 1 == self.axes.len();
+        if is_last_axis && self.pack_uniform::<L>(list, out) {
+            return Ok(());
+        }
+        self.pack_elements::<L>(list.values(), axis + 1, out).map_err(|(position, stop)| {
+            let key = list.keys().nth(position).unwrap_or(Key::Int(0));
+            stop.within(key)
+        })
     }
 
-    /// Values that each have the axes from `axis` on. A stop comes with its value's position.
+    /// Packs values that each have the axes from `axis` on. A stop comes with the position of its value.
     #[inline]
-    fn elements<'a, L: Lane>(
+    fn pack_elements<'a, L: Lane>(
         &mut self,
-        values: impl ExactSizeIterator<Item = Val<'a>>,
+        values: impl ExactSizeIterator<Item = ValueRef<'a>>,
         axis: usize,
         out: &mut [u8],
     ) -> Result<(), (usize, Stop)> {
-        if axis < self.axes.len() {
-            let size = out.len() / values.len().max(1);
-            return values.enumerate().try_for_each(|(position, row)| {
-                match row.record() {
-                    Some(list) => self.list::<L>(list, axis, &mut out[position * size..][..size]),
-                    None if row.is_traversable() => Err(Stop::Object),
-                    None => Err(Stop::Invalid(ragged(&format!("is {}, and no list", row.describe())))),
-                }
-                .map_err(|stop| (position, stop))
-            });
+        if axis == self.axes.len() {
+            return self.pack_numbers::<L>(values, out);
         }
-        let (takes_floats, plain) = (dtype::is_float(self.dtype), self.plain_integers());
+        let row_size = out.len() / values.len().max(1);
+        for (position, row) in values.enumerate() {
+            let outcome = match row.array_or_properties() {
+                Some(list) => self.pack_list::<L>(list, axis, &mut out[position * row_size..][..row_size]),
+                None if row.is_traversable() => Err(Stop::Object),
+                None => Err(Stop::Invalid(ragged(&format!("is {}, and no list", row.describe())))),
+            };
+            outcome.map_err(|stop| (position, stop))?;
+        }
+        Ok(())
+    }
+
+    /// Packs the values along the last axis, whatever their types. A stop comes with the position of its value.
+    #[inline(always)]
+    fn pack_numbers<'a, L: Lane>(
+        &mut self,
+        values: impl Iterator<Item = ValueRef<'a>>,
+        out: &mut [u8],
+    ) -> Result<(), (usize, Stop)> {
+        let takes_floats = dtype::is_float(self.dtype);
+        let fast = self.fast_integers();
         let mut has_floats = false;
         for (position, (value, slot)) in values.zip(out.chunks_exact_mut(size_of::<L>())).enumerate() {
-            let usual = match value.number() {
+            let encoded = match value.number() {
                 Some(Number::Float(float)) if takes_floats => {
                     has_floats = true;
                     L::encode(Number::Float(float))
                 }
-                Some(Number::Int(int)) if plain.contains(&int) => L::encode(Number::Int(int)),
+                Some(Number::Int(int)) if fast.contains(&int) => L::encode(Number::Int(int)),
                 _ => None,
             };
-            let lane = match usual {
-                Some(lane) => lane,
-                None => self.unusual_cell(value).map_err(|stop| (position, stop))?,
+            let element = match encoded {
+                Some(element) => element,
+                None => self.encode_slowly(value).map_err(|stop| (position, stop))?,
             };
-            slot.copy_from_slice(bytemuck::bytes_of(&lane));
+            slot.copy_from_slice(bytemuck::bytes_of(&element));
         }
         self.has_floats |= has_floats;
         Ok(())
     }
 
+    /// Encodes a value that the fast loops do not take.
+    ///
+    /// It may need a conversion, promote the dtype, or be out of range.
     #[inline(never)]
-    fn unusual_cell<L: Lane>(&mut self, value: Val) -> Outcome<L> {
-        let (number, dtype) = (value.number().map_or_else(|| self.convert(value), Ok)?, self.dtype);
+    fn encode_slowly<L: Lane>(&mut self, value: ValueRef) -> Outcome<L> {
+        let number = match value.number() {
+            Some(number) => number,
+            None => self.convert_to_number(value)?,
+        };
         match number {
             Number::Float(_) => self.has_floats |= !value.is_null(),
-            Number::Int(int) if self.long_integer.is_none() && dtype::rounds(self.guess.float, int) => {
-                self.long_integer = Some(int.to_string());
+            Number::Int(int) if self.inexact_integer.is_none() && dtype::rounds(self.defaults.float, int) => {
+                self.inexact_integer = Some(int.to_string());
             }
             _ => {}
         }
-        self.raise(number)?;
+        self.promote(number)?;
+        let dtype = self.dtype;
         L::encode(dtype::coerce(dtype, number)).ok_or_else(|| {
             let message = format!("must be {} for {}, {number} given", dtype.range(), dtype::name(dtype));
             Stop::Invalid(Invalid::value("", message))
         })
     }
 
-    fn raise(&mut self, number: Number) -> Outcome {
+    /// Promotes the inferred dtype if it cannot hold `number`, and then stops the packing.
+    fn promote(&mut self, number: Number) -> Outcome {
         let rank = |dtype| match dtype {
             Scalar::Bool => 0,
             Scalar::ULong => 1,
             Scalar::Long => 2,
             _ => 3,
         };
-        let needed = self.guess.of_number(number);
-        if !self.is_guessed || rank(needed) <= rank(self.dtype) {
+        let needed = self.defaults.of_number(number);
+        if !self.is_inferred || rank(needed) <= rank(self.dtype) {
             return Ok(());
         }
         self.dtype = needed;
-        Err(Stop::Raised)
+        Err(Stop::Promoted)
     }
 
-    /// A cell that is no number as it stands.
-    fn convert(&mut self, value: Val) -> Outcome<Number> {
-        let refuse = |message: String| Invalid { argument: "", wrong_type: true, message };
-        // PHP would round these to a float.
-        let whole = |text| {
-            let text = std::str::from_utf8(text).ok()?.trim();
-            let (digits, _) = text
-                .split_once('.')
-                .or(Some((text, "")))
-                .filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'))?;
-            if self.dtype == Scalar::ULong {
-                digits.parse::<u64>().ok().map(|bits| bits as i64)
-            } else {
-                digits.parse().ok()
-            }
-        };
-        if let Some(int) = value.bytes().filter(|_| !self.is_guessed && dtype::is_integer(self.dtype)).and_then(whole) {
-            return Ok(Number::Int(int));
-        }
-        if let Some(number) = value.numeric_string() {
-            // PHP reads digits past an int's range as a float.
-            let digits =
-                value.bytes().filter(|text| matches!(number, Number::Float(_)) && text.iter().all(u8::is_ascii_digit));
-            if let Some(digits) = digits.filter(|_| self.long_integer.is_none()) {
-                self.long_integer = Some(excerpt(digits));
-            }
+    /// Converts a numeric string or a null to a number, and refuses any other value that is not one.
+    fn convert_to_number(&mut self, value: ValueRef) -> Outcome<Number> {
+        if let Some(number) = self.convert_string(value) {
             return Ok(number);
         }
         if value.is_null() {
-            if !self.is_guessed && !dtype::is_float(self.dtype) {
+            if !self.is_inferred && !dtype::is_float(self.dtype) {
                 let message = "is null, which an integer cannot be; with a float $dtype it is NaN";
-                return Err(Stop::Invalid(refuse(message.into())));
+                return Err(type_error(message.into()));
             }
             return Ok(Number::Float(f64::NAN));
         }
-        Err(match value.record() {
-            Some(_) => Stop::Invalid(ragged("is a list where a number was expected")),
-            None if value.is_traversable() => Stop::Object,
-            None if value.is_object() => Stop::Invalid(refuse(format!(
-                "must be a number, {} given; $columns picks an object's properties",
-                value.describe()
-            ))),
-            None => Stop::Invalid(refuse(format!("must be a number, {} given", value.describe()))),
-        })
+        if value.array_or_properties().is_some() {
+            return Err(Stop::Invalid(ragged("is a list where a number was expected")));
+        }
+        if value.is_traversable() {
+            return Err(Stop::Object);
+        }
+        let advice = if value.is_object() { "; $columns picks an object's properties" } else { "" };
+        Err(type_error(format!("must be a number, {} given{advice}", value.describe())))
     }
 
-    /// For values that come from an array of that type.
-    pub fn expect(&mut self, dtype: Scalar) {
+    /// Returns the number in a numeric string, or `None` for any other value.
+    fn convert_string(&mut self, value: ValueRef) -> Option<Number> {
+        let text = value.bytes()?;
+        let wants_integers = !self.is_inferred && dtype::is_integer(self.dtype);
+        if wants_integers && let Some(int) = parse_whole_number(text, self.dtype) {
+            return Some(Number::Int(int));
+        }
+        let number = value.numeric_string()?;
+        // PHP reads digits past an int's range as a float.
+        let has_overflowed = matches!(number, Number::Float(_)) && text.iter().all(u8::is_ascii_digit);
+        if has_overflowed && self.inexact_integer.is_none() {
+            self.inexact_integer = Some(excerpt(text));
+        }
+        Some(number)
+    }
+
+    /// Takes into account that some of the values come from an `NDArray` of this dtype.
+    pub fn note_dtype(&mut self, dtype: Scalar) {
         self.has_floats |= dtype::is_float(dtype);
-        if dtype == Scalar::Double && self.is_guessed {
-            (self.dtype, self.guess.float) = (dtype, dtype);
+        if dtype == Scalar::Double && self.is_inferred {
+            self.dtype = dtype;
+            self.defaults.float = dtype;
         }
     }
 
-    /// Refuses a whole number, such as a long ID, that has been rounded to a type that nobody chose.
+    /// Fails if a whole number, such as a long ID, has been rounded to a float dtype that the script did not choose.
     pub fn finish(self) -> Result<(), Invalid> {
+        let is_chosen = !self.is_inferred || self.defaults.is_inherited;
         // A device without doubles has nothing wider to offer for a list of floats.
-        let is_unavoidable = self.has_floats && self.guess.float != Scalar::Double;
-        let is_rounded = self.is_guessed && !self.guess.is_inherited && dtype::is_float(self.dtype) && !is_unavoidable;
-        let Some(digits) = self.long_integer.filter(|_| is_rounded) else { return Ok(()) };
+        let is_unavoidable = self.has_floats && self.defaults.float != Scalar::Double;
+        if is_chosen || is_unavoidable || !dtype::is_float(self.dtype) {
+            return Ok(());
+        }
+        let Some(digits) = self.inexact_integer else { return Ok(()) };
         let name = dtype::name(self.dtype);
         let advice = "load such numbers by themselves as integers, or name a float $dtype to have them rounded";
         Err(Invalid::value("", format!("holds {digits}, which would be rounded in an array of {name}; {advice}")))
     }
+}
+
+/// Packs each value of a list as `read` reads it.
+///
+/// Returns false at the first that `read` refuses or that is out of range.
+#[inline(always)]
+fn pack_each<L: Lane>(list: Array, out: &mut [u8], read: impl Fn(ValueRef) -> Option<Number>) -> bool {
+    for (value, slot) in list.values().zip(out.chunks_exact_mut(size_of::<L>())) {
+        let Some(element) = read(value).and_then(L::encode) else { return false };
+        slot.copy_from_slice(bytemuck::bytes_of(&element));
+    }
+    true
+}
+
+/// Parses a whole number such as `"12"` or `"12.00"` exactly, where PHP would round it to a float.
+///
+/// For `UInt64` the result holds the number's bits.
+fn parse_whole_number(text: &[u8], dtype: Scalar) -> Option<i64> {
+    let text = std::str::from_utf8(text).ok()?.trim();
+    let (digits, fraction) = text.split_once('.').unwrap_or((text, ""));
+    if fraction.bytes().any(|digit| digit != b'0') {
+        return None;
+    }
+    if dtype == Scalar::ULong {
+        let bits: u64 = digits.parse().ok()?;
+        return Some(bits as i64);
+    }
+    digits.parse().ok()
+}
+
+/// Returns a stop for an invalid value that the keys of `path` lead to, from the outermost on.
+fn invalid_at(path: &[Key], mut invalid: Invalid) -> Stop {
+    for key in path.iter().rev() {
+        invalid = invalid.within(key);
+    }
+    Stop::Invalid(invalid)
 }
