@@ -68,3 +68,55 @@ fn files_import_one_way() {
         assert!(imports.is_empty(), "a cycle, or an import by way of mod.rs, in {layer}: {imports:?}");
     }
 }
+
+/// The folders of `php` in which files and subfolders must import each other one way.
+const PHP_FOLDERS: [&str; 6] =
+    ["php", "php/functions", "php/classes", "php/classes/ndarray", "php/classes/ndarray/input", "php/convert"];
+
+/// Returns the name that follows each occurrence of `prefix` at the start of a path, outside a file's tests.
+fn names_after(text: &str, prefix: &str) -> Vec<String> {
+    let code = text.split("#[cfg(test)]").next().unwrap();
+    let mut names = Vec::new();
+    for (start, _) in code.match_indices(prefix) {
+        let rest = &code[start + prefix.len()..];
+        let name = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
+        if !code[..start].ends_with("::") && name != "super" {
+            names.push(name.to_owned());
+        }
+    }
+    names
+}
+
+/// Returns, for each file and subfolder of a folder, the others of that folder that it imports.
+fn imports_within(folder: &str) -> BTreeMap<String, Vec<String>> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(folder);
+    let absolute_prefix = format!("crate::{}::", folder.replace('/', "::"));
+    let mut imports: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (path, text) in sources(Path::new(folder)) {
+        let module_path = path.strip_prefix(&root).unwrap().with_extension("");
+        let modules: Vec<_> = module_path.iter().filter(|part| *part != "mod").collect();
+        // The folder's own mod.rs may import all of it.
+        let Some(importer) = modules.first() else { continue };
+        let importer = importer.to_str().unwrap();
+        let mut imported = names_after(&text, &"super::".repeat(modules.len()));
+        imported.extend(names_after(&text, &absolute_prefix));
+        imported.retain(|name| name != importer);
+        imports.entry(importer.to_owned()).or_default().extend(imported);
+    }
+    imports
+}
+
+/// A subfolder counts as one with all its files. An import by way of mod.rs names no file, so it fails as a cycle does.
+#[test]
+fn php_imports_run_one_way() {
+    for folder in PHP_FOLDERS {
+        let mut imports = imports_within(folder);
+        while let Some(leaf) = imports.iter().find(|(_, imported)| imported.is_empty()).map(|(name, _)| name.clone()) {
+            imports.remove(&leaf);
+            for imported in imports.values_mut() {
+                imported.retain(|name| *name != leaf);
+            }
+        }
+        assert!(imports.is_empty(), "a cycle, or an import by way of mod.rs, in {folder}: {imports:?}");
+    }
+}
