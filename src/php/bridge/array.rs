@@ -271,6 +271,7 @@ pub struct KeyOrder {
 }
 
 impl KeyOrder {
+    /// Takes a snapshot of the array's keys.
     pub fn of(array: Array) -> Self {
         let mut slots = array.values();
         let mut keys = Vec::with_capacity(array.len());
@@ -292,6 +293,7 @@ impl KeyOrder {
         self.keys.len() == array.len() && (self.matches_by_address(array) || self.matches_by_content(array))
     }
 
+    /// Compares the keys without reading their strings. Equal keys may still fail this test.
     fn matches_by_address(&self, array: Array) -> bool {
         let pairs = array.buckets().iter().zip(&self.buckets);
         let identical = pairs.take_while(|(bucket, own)| bucket_identity(bucket) == **own).count();

@@ -57,6 +57,7 @@ impl<'a> CallFrame<'a> {
         }
     }
 
+    /// Returns the engine's description of the running function.
     fn function(&self) -> &'static zend_internal_function {
         // SAFETY: the frame runs one of our functions, whose names and arginfo are never freed.
         unsafe { &(*(*self.frame).func).internal_function }
@@ -102,7 +103,7 @@ impl<'a> CallFrame<'a> {
         let min_args = self.function().required_num_args;
         let max_args = self.function().num_args;
         if !(min_args..=max_args).contains(&self.given) {
-            // SAFETY: it only throws.
+            // SAFETY: this function only throws an exception.
             guard(|| unsafe { zend_wrong_parameters_count_error(min_args, max_args) })?;
             return Err(Failure::Pending);
         }

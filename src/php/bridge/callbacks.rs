@@ -98,7 +98,9 @@ struct DueCall {
 }
 
 thread_local! {
+    /// The callbacks whose trigger has not fired, in the order in which they were registered.
     static WAITING: RefCell<Vec<Waiting>> = const { RefCell::new(Vec::new()) };
+    /// The calls that are ready to be made, in the order in which to make them.
     static DUE: RefCell<VecDeque<DueCall>> = const { RefCell::new(VecDeque::new()) };
     /// The fiber of each callback that has begun and not ended.
     static RUNNING: RefCell<Vec<*mut zend_fiber_context>> = const { RefCell::new(Vec::new()) };

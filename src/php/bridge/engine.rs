@@ -116,6 +116,7 @@ pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T> {
     }
 }
 
+/// A C callback that takes a pointer to its state.
 type CCallback = unsafe extern "C" fn(*const c_void) -> *const c_void;
 
 /// Runs the closure `work` as the callback of a C function, which `call` invokes. Returns `None` if C jumped out of it.

@@ -99,6 +99,7 @@ impl std::fmt::Display for NumberType {
     }
 }
 
+/// Returns the error for a `CData` that has no memory behind it.
 fn null_or_freed() -> Failure {
     Invalid::value("", "must not be a null pointer, or freed memory").into()
 }
@@ -179,7 +180,7 @@ impl<'a> CData<'a> {
             return Err(Invalid::value("", "must not be const").into());
         }
         self.check_holds(scalar, bytes)?;
-        // SAFETY: as in `read`.
+        // SAFETY: the size is checked, or is the script's promise.
         Ok(unsafe { std::slice::from_raw_parts_mut(self.start, bytes) })
     }
 }

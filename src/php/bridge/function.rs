@@ -101,6 +101,7 @@ pub(super) fn entries<'a>(
 }
 
 impl FunctionDef {
+    /// Builds this function's entry in the engine's table.
     fn entry(&self, in_class: bool) -> zend_function_entry {
         let mut entry = zend_function_entry::end();
         entry.fname = php_name(self.name);

@@ -100,7 +100,7 @@ impl<'a> GdImage<'a> {
                     *pixel = self.pixel(*color, *color);
                 }
             } else {
-                // SAFETY: as above, for a palette image.
+                // SAFETY: a palette image has `height` such rows of `width` indices.
                 let row = unsafe { std::slice::from_raw_parts(*image.indexed_rows.add(y), width) };
                 for (pixel, index) in out.iter_mut().zip(row) {
                     *pixel = palette[usize::from(*index)];

@@ -18,7 +18,7 @@ impl<'a> FromArg<'a> for Iterable<'a> {
 
 impl ValueRef<'_> {
     pub fn is_traversable(self) -> bool {
-        // SAFETY: it only looks at the value's class.
+        // SAFETY: this function only looks at the value's class.
         self.is_object() && unsafe { zend_is_iterable(self.raw()) }
     }
 }

@@ -28,6 +28,7 @@ pub struct Module {
 // SAFETY: the settings' pointers are to constant strings.
 unsafe impl Sync for Module {}
 
+/// The description of the extension, for the hooks, to which the engine passes no pointer of ours.
 static MODULE: OnceCell<&'static Module> = OnceCell::new();
 
 fn module() -> &'static Module {
@@ -113,6 +114,7 @@ pub trait Setting {
 
 /// Builds the INI entry of a setting, with an `on_modify` handler that calls `T::accept`.
 pub const fn define_setting<T: Setting>(default: &'static CStr, permission: IniEntryPermission) -> IniEntryDef {
+    /// The `on_modify` handler.
     unsafe extern "C" fn modify<T: Setting>(
         _: *mut zend_ini_entry,
         value: *mut zend_string,

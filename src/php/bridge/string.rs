@@ -115,11 +115,11 @@ impl UninitString {
         // SAFETY: any size may be asked for.
         let start = guard(|| unsafe { _emalloc(size) })?;
         #[cfg(php_debug)]
-        // SAFETY: as above; a debug build also wants to know who asks.
+        // SAFETY: any size may be asked for. A debug build also takes the caller's file and line.
         let start = guard(|| unsafe { _emalloc(size, c"opencl".as_ptr(), line!(), std::ptr::null(), 0) })?;
         os::prefer_huge_pages(start.cast(), size);
         let string = start.cast::<zend_string>();
-        // SAFETY: sets the header and the closing NUL as zend_string_alloc() does.
+        // SAFETY: the allocation has room for the header, the bytes and the closing NUL.
         unsafe {
             (*string).gc.refcount = 1;
             (*string).gc.u.type_info = IS_STRING | GC_NOT_COLLECTABLE;
@@ -140,7 +140,7 @@ impl UninitString {
     }
 }
 
-// SAFETY: as for `ZendString`.
+// SAFETY: a string that we hold is neither moved nor freed.
 unsafe impl HostMemory for UninitString {
     fn start(&self) -> *mut u8 {
         self.0.start()

@@ -83,6 +83,7 @@ fn array_of_session(value: ValueRef, session: &Rc<Session>) -> Result<Rc<NDArray
     Ok(array)
 }
 
+/// Returns the name under which an array of a set is kept.
 fn key_as_bytes(key: Key) -> Vec<u8> {
     match key {
         Key::Int(int) => int.to_string().into_bytes(),

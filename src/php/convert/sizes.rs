@@ -50,12 +50,14 @@ impl FromArg<'_> for WorkSizes {
 }
 
 impl WorkSizes {
+    /// Parses an argument that is one size, with PHP's coercions.
     #[inline]
     fn parse_single(arg: Arg) -> Result<usize> {
         let IntOrFloat(number) = IntOrFloat::from_arg(arg)?;
         whole_size(number)
     }
 
+    /// Parses an element of a list of sizes, with no coercion.
     #[inline]
     fn parse_element(value: ValueRef) -> Result<usize> {
         match value.number() {

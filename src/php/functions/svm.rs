@@ -39,6 +39,7 @@ callables! {
     ) -> bool {
         let memories = shared_memories("svm_pointers", svm_pointers)?;
         let new_event = command_queue.svm_free(&memories, order(false, &wait_for, event))?;
+        // The list must not keep the memories alive past the closing of their objects.
         drop(memories);
         for object in svm_pointers.values() {
             // An object that is listed twice is already closed the second time.

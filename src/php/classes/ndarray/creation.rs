@@ -129,7 +129,8 @@ callables! {
     fn permutation(n: usize, seed: Option<i64> = null, context: ContextArg = null) -> Object<NDArray> {
         let options = create_options(None, context)?;
         let random_keys = options.shuffling_keys(n, seed)?;
-        Ok(Object(random_keys.argsort(0, false)?))
+        let descending = false;
+        Ok(Object(random_keys.argsort(0, descending)?))
     }
 
     fn eye(

@@ -76,6 +76,7 @@ struct PromotionInputs {
 }
 
 impl PromotionInputs {
+    /// Adds a dtype, an array or a number, and refuses anything else.
     fn add(&mut self, item: ValueRef) -> Result<()> {
         if let Some(case) = DType::of(item) {
             self.dtypes.push(case.0);

@@ -78,21 +78,25 @@ callables! {
 
     fn fftfreq(n: usize, d: f64 = 1.0, dtype: Option<DType> = null, context: ContextArg = null) -> Object<NDArray> {
         let options = create_options(dtype, context)?;
-        Ok(Object(options.frequencies(n, d, false)?))
+        let is_half_spectrum = false;
+        Ok(Object(options.frequencies(n, d, is_half_spectrum)?))
     }
 
     fn rfftfreq(n: usize, d: f64 = 1.0, dtype: Option<DType> = null, context: ContextArg = null) -> Object<NDArray> {
         let options = create_options(dtype, context)?;
-        Ok(Object(options.frequencies(n, d, true)?))
+        let is_half_spectrum = true;
+        Ok(Object(options.frequencies(n, d, is_half_spectrum)?))
     }
 
     fn fftshift(x: ArrayLike, axes: Option<IntOrList> = null) -> Object<NDArray> {
         let x = x.to_array("x")?;
-        Ok(Object(x.shift_frequencies(axis_list(&axes), false)?))
+        let is_inverse = false;
+        Ok(Object(x.shift_frequencies(axis_list(&axes), is_inverse)?))
     }
 
     fn ifftshift(x: ArrayLike, axes: Option<IntOrList> = null) -> Object<NDArray> {
         let x = x.to_array("x")?;
-        Ok(Object(x.shift_frequencies(axis_list(&axes), true)?))
+        let is_inverse = true;
+        Ok(Object(x.shift_frequencies(axis_list(&axes), is_inverse)?))
     }
 }

@@ -62,6 +62,12 @@ fn tolerance(rtol: Option<ArrayLike>, matrix: &NDArray) -> Result<Option<Operand
     Ok(Some(Operand::Array(rtol)))
 }
 
+// These name the two flags of `Array::eigen`: the kind of matrix, and whether to compute the eigenvectors.
+const HERMITIAN: bool = true;
+const GENERAL: bool = false;
+const WITH_VECTORS: bool = true;
+const VALUES_ONLY: bool = false;
+
 callables! {
     METHODS, Throw;
 
@@ -123,23 +129,23 @@ callables! {
 
     fn eigh(x: ArrayLike) -> Vec<Object<NDArray>> {
         let x = x.to_array("x")?;
-        Ok(object_list(x.eigen(true, true)?))
+        Ok(object_list(x.eigen(HERMITIAN, WITH_VECTORS)?))
     }
 
     fn eigvalsh(x: ArrayLike) -> Object<NDArray> {
         let x = x.to_array("x")?;
-        let eigenvalues = x.eigen(true, false)?.remove(0);
+        let eigenvalues = x.eigen(HERMITIAN, VALUES_ONLY)?.remove(0);
         Ok(Object(eigenvalues))
     }
 
     fn eig(x: ArrayLike) -> Vec<Object<NDArray>> {
         let x = x.to_array("x")?;
-        Ok(object_list(x.eigen(false, true)?))
+        Ok(object_list(x.eigen(GENERAL, WITH_VECTORS)?))
     }
 
     fn eigvals(x: ArrayLike) -> Object<NDArray> {
         let x = x.to_array("x")?;
-        let eigenvalues = x.eigen(false, false)?.remove(0);
+        let eigenvalues = x.eigen(GENERAL, VALUES_ONLY)?.remove(0);
         Ok(Object(eigenvalues))
     }
 

@@ -19,6 +19,7 @@ pub fn to_json_lists(array: &NDArray) -> Result<Value> {
     nested(array, unpack_for_json)
 }
 
+/// Downloads the array, and has `unpack` turn its bytes into nested lists.
 fn nested(array: &NDArray, unpack: Unpack) -> Result<Value> {
     // A complex array becomes a real one whose last axis holds the two parts.
     if let Some(pairs) = array.interleaved() {

@@ -209,10 +209,12 @@ callables! {
     }
 
     fn tril[this: Rc<NDArray>](k: i64 = 0) -> Object<NDArray> {
-        Ok(Object(this.triangle(k, false)?))
+        let is_upper = false;
+        Ok(Object(this.triangle(k, is_upper)?))
     }
 
     fn triu[this: Rc<NDArray>](k: i64 = 0) -> Object<NDArray> {
-        Ok(Object(this.triangle(k, true)?))
+        let is_upper = true;
+        Ok(Object(this.triangle(k, is_upper)?))
     }
 }

@@ -158,12 +158,14 @@ callables! {
 
     fn softmax(x: ArrayLike, axis: i64 = (-1)) -> Object<NDArray> {
         let x = x.to_array("x")?;
-        Ok(Object(x.softmax(axis, false)?))
+        let is_logarithm = false;
+        Ok(Object(x.softmax(axis, is_logarithm)?))
     }
 
     fn logSoftmax(x: ArrayLike, axis: i64 = (-1)) -> Object<NDArray> {
         let x = x.to_array("x")?;
-        Ok(Object(x.softmax(axis, true)?))
+        let is_logarithm = true;
+        Ok(Object(x.softmax(axis, is_logarithm)?))
     }
 
     fn layerNorm(
@@ -174,13 +176,15 @@ callables! {
     ) -> Object<NDArray> {
         let x = x.to_array_among(weight.iter().chain(&bias), "x")?;
         let affine = affine(&x, weight, bias, Some(eps))?;
-        Ok(Object(x.layer_norm(&affine, true)?))
+        let subtracts_mean = true;
+        Ok(Object(x.layer_norm(&affine, subtracts_mean)?))
     }
 
     fn rmsNorm(x: ArrayLike, weight: Option<ArrayLike> = null, eps: Option<f64> = null) -> Object<NDArray> {
         let x = x.to_array_among(&weight, "x")?;
         let affine = affine(&x, weight, None, eps)?;
-        Ok(Object(x.layer_norm(&affine, false)?))
+        let subtracts_mean = false;
+        Ok(Object(x.layer_norm(&affine, subtracts_mean)?))
     }
 
     fn batchNorm(

@@ -131,6 +131,7 @@ struct Probabilities {
 }
 
 impl Probabilities {
+    /// Reads a number, a list of numbers, or an `NDArray`, which is downloaded.
     fn of(q: &ArrayLike) -> Result<Self> {
         if let Some(number) = q.0.number() {
             return Ok(Self { values: vec![number.as_f64()], shape: Vec::new() });
@@ -258,7 +259,8 @@ callables! {
         initial: Option<Number> = null,
         axis: Option<i64> = null,
     ) -> Object<NDArray> {
-        Ok(Object(this.fold_with(expression, initial, axis, false)?))
+        let is_scan = false;
+        Ok(Object(this.fold_with(expression, initial, axis, is_scan)?))
     }
 
     fn scanWith[this: Rc<NDArray>](
@@ -266,6 +268,7 @@ callables! {
         initial: Option<Number> = null,
         axis: Option<i64> = null,
     ) -> Object<NDArray> {
-        Ok(Object(this.fold_with(expression, initial, axis, true)?))
+        let is_scan = true;
+        Ok(Object(this.fold_with(expression, initial, axis, is_scan)?))
     }
 }
