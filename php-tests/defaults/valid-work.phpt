@@ -11,6 +11,7 @@ check('nothing to add', NDArray::from([1, 2])->addAt([], [])->toArray(), [1, 2])
 $ones = fn (DType $type) => NDArray::ones([3], $type);
 check('Bool, and then UInt8', [$ones(DType::Bool)->scanWith('a + b')->toArray(), $ones(DType::UInt8)->scanWith('a + b')->toArray()], [[true, true, true], [1, 2, 3]]);
 check('a sum, and then one\'s own', [$ones(DType::Bool)->cumsum()->toArray(), $ones(DType::UInt8)->reduceWith('a + b')->item(), $ones(DType::Bool)->reduceWith('a + b')->item()], [[1, 2, 3], 3, true]);
+check('an iterable under a numbered property', NDArray::from([(object) ['7' => new ArrayIterator([1, 2])]], columns: [7])->toArray(), [[[1, 2]]]);
 ?>
 --EXPECT--
 a name that holds a keyword: ok
@@ -18,3 +19,4 @@ a mask from no rows: ok
 nothing to add: ok
 Bool, and then UInt8: ok
 a sum, and then one's own: ok
+an iterable under a numbered property: ok

@@ -209,7 +209,7 @@ impl<'a> RowBuilder<'a> {
         let chosen = if depth == 1 { self.columns } else { None };
         let mut converted = Vec::with_capacity(entries.len());
         for (key, item) in entries {
-            let is_read = chosen.is_none_or(|names| names.iter().any(|name| name.as_key() == key.as_key()));
+            let is_read = chosen.is_none_or(|names| names.iter().any(|name| is_same_key(name, &key)));
             let item = if is_read { self.without_objects(item, depth + 1)? } else { item };
             converted.push((key, item));
         }
@@ -265,4 +265,12 @@ fn entries_of(traversable: &Value) -> Result<Vec<(OwnedKey, Value)>> {
         entries.push((key, value));
     }
     Ok(entries)
+}
+
+/// Whether a chosen column is a row's key. An object's properties have no integer keys, so digits match an integer too.
+fn is_same_key(column: &OwnedKey, key: &OwnedKey) -> bool {
+    match (column.as_key(), key.as_key()) {
+        (Key::Int(number), Key::Text(name)) => number.to_string().as_bytes() == name,
+        (column, key) => column == key,
+    }
 }
