@@ -3,7 +3,6 @@
 use crate::array::backend::opencl::{Arguments, GROUP, target_of};
 use crate::array::ir::dtype::{self, unsupported};
 use crate::array::ir::{Array, ElementwiseOp, shape};
-use crate::array::ops::Reduction;
 use crate::cl::{Error, Result};
 use crate::types::{Number, Scalar};
 use std::rc::Rc;
@@ -27,9 +26,7 @@ impl Array {
                 let (own, given) = (shape::describe(&self.shape), shape::describe(&weights.shape));
                 Err(Error::value("weights", format!("must have the shape {own}, {given} given")))
             }
-            Some(weights) => {
-                weights.reduce_by(self, Some(bins), Reduction::Sum, false)?.astype(weights.statistic_type())
-            }
+            Some(weights) => weights.sum_by(self, Some(bins), false)?.astype(weights.statistic_type()),
             None => self.count_into(bins),
         }
     }

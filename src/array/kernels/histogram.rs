@@ -21,7 +21,7 @@ impl Array {
         let [mut low, mut high] = match range {
             Some(range) => range,
             None if list.size() == 0 => [0.0, 1.0],
-            None => list.astype(working)?.extremes()?.map(Number::as_f64),
+            None => list.astype(working)?.read_min_max()?.map(Number::as_f64),
         };
         if !(low.is_finite() && high.is_finite() && low <= high) {
             return Err(match range {

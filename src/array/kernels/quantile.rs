@@ -4,7 +4,7 @@ use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::ReduceOp;
 use crate::array::ir::shape::{self, Shape};
 use crate::array::ir::{Array, dtype};
-use crate::array::ops::{CreateOptions, Reduction};
+use crate::array::ops::{CreateOptions, ReduceOptions};
 use crate::cl::{Error, Result};
 use crate::types::Number::{self, Float, Int};
 use crate::types::Scalar::{self, Long};
@@ -48,7 +48,9 @@ impl Array {
         let (below, share) = if skips_nan && dtype::is_float(self.dtype) {
             let (wide, last) = (
                 self.widest_float(),
-                rows.binary_op(Equal, &rows)?.reduce(Reduction::Sum, Some(1), true)?.scalar_op(Subtract, Int(1))?,
+                rows.binary_op(Equal, &rows)?
+                    .sum(ReduceOptions::along(&[1]).keepdims())?
+                    .scalar_op(Subtract, Int(1))?,
             );
             let places = self
                 .listing(wide, fractions.iter().map(|fraction| Float(*fraction)))?

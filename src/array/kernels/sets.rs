@@ -5,7 +5,7 @@ use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::ReduceOp;
 use crate::array::ir::shape::describe;
 use crate::array::ir::{Array, dtype};
-use crate::array::ops::{Comparable, Operand, Reduction};
+use crate::array::ops::{Comparable, Operand, ReduceOptions};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Bool, Float, Int};
 use crate::types::Scalar::{self, Long, ULong};
@@ -98,7 +98,7 @@ impl Array {
                 .iter()
                 .try_fold(none, |found, member| found.binary_op(LogicalOr, &values.binary_op(Equal, member)?));
         } else if dtype::is_complex(common) {
-            return values.expand_dims(&[-1])?.binary_op(Equal, &members)?.reduce(Reduction::Any, Some(-1), false);
+            return values.expand_dims(&[-1])?.binary_op(Equal, &members)?.any(ReduceOptions::along(&[-1]));
         } else if let Some((least, span)) = members.narrow_range(self.size() + members.size())? {
             let is_member = members.offsets_from(&least)?.count_into(span)?.astype(Scalar::Bool)?;
             is_member.evaluate()?;
@@ -119,7 +119,7 @@ impl Array {
         if dtype::is_inexact(self.dtype) || self.size() == 0 {
             return Ok(None);
         }
-        let [Int(least), Int(greatest)] = self.extremes()? else { return Ok(None) };
+        let [Int(least), Int(greatest)] = self.read_min_max()? else { return Ok(None) };
         let span = (greatest.wrapping_sub(least) as u64 as usize).checked_add(1).filter(|span| *span <= most);
         span.map(|span| Ok((self.scalar(Int(least))?, span))).transpose()
     }

@@ -6,7 +6,7 @@
 use super::sort::SortOptions;
 use crate::array::backend::opencl::target_of;
 use crate::array::ir::{Array, ElementwiseOp, dtype};
-use crate::array::ops::{Blocks, Reduction};
+use crate::array::ops::{Blocks, ReduceOptions};
 use crate::cl::{Error, Result};
 use crate::types::Number;
 use std::rc::Rc;
@@ -68,7 +68,7 @@ impl Array {
         let chunk = 1 << ((length / k).isqrt() * 3 / 2).min(fitting).max(4).ilog2();
         let whole = length / chunk;
         let chunks = self.sliced(1, 0..whole * chunk)?.reshaped(&[rows, whole, chunk])?;
-        let [_, best] = chunks.reduce(Reduction::Max, Some(2), false)?.largest(k, false)?;
+        let [_, best] = chunks.max(ReduceOptions::along(&[2]))?.largest(k, false)?;
         if (k + 1) * chunk <= network {
             return self.sort_rows(SortOptions { among: Some((&best, chunk)), ..wanted });
         }

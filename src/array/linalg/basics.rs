@@ -1,8 +1,8 @@
 //! The parts of linear algebra that are plain arithmetic.
 
 use crate::array::ir::shape::describe;
-use crate::array::ir::{Array, dtype};
-use crate::array::ops::{CreateOptions, ReduceOptions, Reduction};
+use crate::array::ir::{Array, ReduceOp, dtype};
+use crate::array::ops::{CreateOptions, ReduceOptions};
 use crate::cl::{Error, Result};
 use crate::types::Scalar;
 use host_linalg::Vectors;
@@ -12,9 +12,9 @@ use std::rc::Rc;
 pub enum MatrixNorm {
     Frobenius,
     /// A reduction of the singular values.
-    Singular(Reduction),
+    Singular(ReduceOp),
     /// The extreme among the sums of magnitudes along an axis.
-    Sums(i64, Reduction),
+    Sums(i64, ReduceOp),
 }
 
 impl Array {
@@ -22,11 +22,11 @@ impl Array {
         self.matrix_size()?;
         let of_last = |values: Rc<Self>, reduction| {
             let is_empty = values.shape.last() == Some(&0);
-            values.reduce(
-                if is_empty && reduction == Reduction::Max { Reduction::Sum } else { reduction },
-                Some(-1),
-                false,
-            )
+            match reduction {
+                ReduceOp::Min => values.min(ReduceOptions::along(&[-1])),
+                ReduceOp::Max if !is_empty => values.max(ReduceOptions::along(&[-1])),
+                _ => values.sum(ReduceOptions::along(&[-1])),
+            }
         };
         let norms = match norm {
             MatrixNorm::Frobenius => self.vector_norm(Some(&[-2, -1]), false, 2.0)?,
@@ -61,7 +61,7 @@ impl Array {
     }
 
     pub fn trace(self: &Rc<Self>, offset: i64, dtype: Option<Scalar>) -> Result<Rc<Self>> {
-        self.diagonal(offset)?.reduced(Reduction::Sum, ReduceOptions { axes: Some(&[-1]), dtype, ..Default::default() })
+        self.diagonal(offset)?.sum(ReduceOptions { axes: Some(&[-1]), dtype, ..ReduceOptions::ALL_AXES })
     }
 
     pub fn outer(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {

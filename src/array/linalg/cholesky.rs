@@ -4,7 +4,7 @@ use super::host;
 use super::singular::{INDEFINITE, check_each};
 use crate::array::backend::opencl::{Arguments, target_of};
 use crate::array::ir::{Array, ElementwiseOp::*};
-use crate::array::ops::Reduction;
+use crate::array::ops::ReduceOptions;
 use crate::cl::Result;
 use crate::types::Number::Int;
 use std::rc::Rc;
@@ -22,7 +22,7 @@ impl Array {
         }
         let factors =
             Self::with_retry(&self.session, || self.stacked()?.astype(self.working_type())?.cholesky_in_panels())?;
-        let is_definite = factors.diagonal(0)?.scalar_op(Greater, Int(0))?.reduce(Reduction::All, Some(1), false)?;
+        let is_definite = factors.diagonal(0)?.scalar_op(Greater, Int(0))?.all(ReduceOptions::along(&[1]))?;
         check_each(&is_definite.unary_op(LogicalNot)?, self.batch(), INDEFINITE)?;
         factors.astype(self.statistic_type())?.unstacked(self.batch())
     }

@@ -6,7 +6,7 @@ use crate::array::backend::opencl::{Arguments, GROUP, target_of};
 use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::shape::{self, describe};
 use crate::array::ir::{Array, dtype};
-use crate::array::ops::{CreateOptions, Reduction};
+use crate::array::ops::{CreateOptions, ReduceOptions};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
 use crate::types::Scalar;
@@ -65,17 +65,17 @@ impl Array {
     /// The determinant's sign, and the logarithm of its magnitude.
     pub fn log_determinant(self: &Rc<Self>) -> Result<[Rc<Self>; 2]> {
         let (pivots, result) = (self.pivots()?, self.statistic_type());
-        let sign = pivots.unary_op(Sign)?.reduce(Reduction::Product, Some(-1), false)?;
-        let size = pivots.unary(Absolute)?.unary_op(Log)?.reduce(Reduction::Sum, Some(-1), false)?;
+        let sign = pivots.unary_op(Sign)?.prod(ReduceOptions::along(&[-1]))?;
+        let size = pivots.unary(Absolute)?.unary_op(Log)?.sum(ReduceOptions::along(&[-1]))?;
         Ok([sign.plus(&sign.scalar(Int(0))?)?.astype(result)?, size.astype(dtype::part_of(result))?])
     }
 
     pub fn determinant(self: &Rc<Self>) -> Result<Rc<Self>> {
         let pivots = self.pivots()?;
-        let product = pivots.reduce(Reduction::Product, Some(-1), false)?;
+        let product = pivots.prod(ReduceOptions::along(&[-1]))?;
         // Part of the product may have left the type's range, though all of it does not.
-        let sign = pivots.unary_op(Sign)?.reduce(Reduction::Product, Some(-1), false)?;
-        let size = pivots.unary(Absolute)?.unary_op(Log)?.reduce(Reduction::Sum, Some(-1), false)?.unary_op(Exp)?;
+        let sign = pivots.unary_op(Sign)?.prod(ReduceOptions::along(&[-1]))?;
+        let size = pivots.unary(Absolute)?.unary_op(Log)?.sum(ReduceOptions::along(&[-1]))?.unary_op(Exp)?;
         let is_plain = product.unary_op(IsFinite)?.binary_op(LogicalAnd, &product.astype(Scalar::Bool)?)?;
         is_plain
             .select(&product, &sign.by_parts(|sign| sign.times(&size)?.scalar_op(Add, Int(0)))?)?
@@ -141,7 +141,7 @@ impl Array {
         self.astype(working)?.swapped(1, 2)?.store(&buffers[0].0.sliced(1, 0..n)?.view()?)?;
         sides.astype(working)?.swapped(1, 2)?.store(&buffers[0].0.sliced(1, n..width)?.view()?)?;
         let largest =
-            |axis| buffers[0].0.sliced(1, 0..n)?.unary_op(Absolute)?.reduce(Reduction::Max, Some(axis), false)?.copy();
+            |axis| buffers[0].0.sliced(1, 0..n)?.unary_op(Absolute)?.max(ReduceOptions::along(&[axis]))?.copy();
         let (row_scales, column_scales) = (largest(1)?, largest(2)?);
         let ((pivots, diagonal), moves) =
             (Self::allocate(session, working, &[count, n])?, session.allocate(count * 16 * PANEL)?);
@@ -202,7 +202,7 @@ impl Array {
         Ok(Eliminated {
             solutions: solutions.swapped(1, 2)?,
             pivots,
-            is_singular: is_weak.reduce(Reduction::Any, Some(1), false)?,
+            is_singular: is_weak.any(ReduceOptions::along(&[1]))?,
         })
     }
 }

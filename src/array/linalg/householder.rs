@@ -4,7 +4,7 @@ use super::host;
 use crate::array::backend::opencl::{Arguments, target_of};
 use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::{Array, dtype};
-use crate::array::ops::{CreateOptions, Margin, Reduction};
+use crate::array::ops::{CreateOptions, Margin, ReduceOptions};
 use crate::cl::Result;
 use crate::types::Number::Int;
 use host_linalg::Vectors;
@@ -39,7 +39,7 @@ impl Array {
             return reflect(self.astype(working)?);
         }
         // The squares of the values must stay in range.
-        let largest = self.astype(working)?.unary_op(Absolute)?.reduce(Reduction::Max, Some(1), true)?;
+        let largest = self.astype(working)?.unary_op(Absolute)?.max(ReduceOptions::along(&[1]).keepdims())?;
         let scales = largest.scalar_op(Greater, Int(0))?.select(&largest, &largest.scalar(Int(1))?)?;
         scales.evaluate()?;
         let (q, r) = reflect(self.astype(working)?.over(&scales)?)?;

@@ -2,7 +2,7 @@
 
 use crate::array::ir::shape::{contiguous, describe};
 use crate::array::ir::{Array, dtype};
-use crate::array::ops::Reduction;
+use crate::array::ops::ReduceOptions;
 use crate::cl::{Error, Result};
 use crate::types::Scalar;
 use std::rc::Rc;
@@ -25,10 +25,10 @@ pub(super) fn tolerance(working: Scalar, n: usize) -> f64 {
 
 /// `failed` has a bool for each matrix.
 pub(super) fn check_each(failed: &Rc<Array>, batch: &[usize], problem: &str) -> Result<()> {
-    if failed.size() == 0 || failed.reduce(Reduction::Any, None, false)?.only_integer()? == 0 {
+    if failed.size() == 0 || failed.any(ReduceOptions::ALL_AXES)?.only_integer()? == 0 {
         return Ok(());
     }
-    let first = failed.reduce(Reduction::ArgMax, None, false)?.only_integer()?;
+    let first = failed.argmax(ReduceOptions::ALL_AXES)?.only_integer()?;
     Err(matrix_error(first as usize, batch, problem))
 }
 

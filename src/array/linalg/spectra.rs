@@ -4,7 +4,7 @@ use super::host;
 use crate::array::ir::Array;
 use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::dtype::{self, FloatLimits};
-use crate::array::ops::{CreateOptions, Operand, Reduction};
+use crate::array::ops::{CreateOptions, Operand, ReduceOptions};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
 use crate::types::Scalar;
@@ -80,7 +80,7 @@ impl Array {
 
     pub fn rank(self: &Rc<Self>, tolerance: Option<&Operand>) -> Result<Rc<Self>> {
         let values = self.stacked()?.factor_svd(Vectors::None)?[0].unstacked(self.batch())?;
-        values.significant(&self.rank_tolerance(tolerance)?)?.reduce(Reduction::Sum, Some(-1), false)
+        values.significant(&self.rank_tolerance(tolerance)?)?.sum(ReduceOptions::along(&[-1]))
     }
 
     /// V over the singular values, and the adjoint of U.

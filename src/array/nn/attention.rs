@@ -4,7 +4,7 @@ use crate::array::backend::opencl::{Arguments, GROUP, flag, target_of};
 use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::shape::{self, Shape, describe};
 use crate::array::ir::{Array, View, dtype};
-use crate::array::ops::Reduction;
+use crate::array::ops::ReduceOptions;
 use crate::array::schedule::Hardware;
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
@@ -208,7 +208,7 @@ impl Job {
                 scores = is_seen.select(&scores, &barred)?;
             }
             scores.evaluate()?;
-            let is_blind = scores.reduce(Reduction::Max, Some(-1), true)?.binary_op(Equal, &barred)?;
+            let is_blind = scores.max(ReduceOptions::along(&[-1]).keepdims())?.binary_op(Equal, &barred)?;
             let weights = is_blind.select(&scores.scalar(Int(0))?, &scores.softmax(-1, false)?)?;
             weights.evaluate()?;
             let mixed = weights.matmul(&v.with_axis(2)?, Some(working), false)?;

@@ -3,7 +3,7 @@
 use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::shape::{self, describe};
 use crate::array::ir::{Array, dtype};
-use crate::array::ops::{ReduceOptions, Reduction};
+use crate::array::ops::ReduceOptions;
 use crate::cl::{Error, Result};
 use crate::types::Number::{self, Float, Int};
 use crate::types::Scalar;
@@ -110,9 +110,9 @@ impl Array {
         if self.size() == 0 {
             return x.astype(result);
         }
-        let shifted = x.minus(&x.reduce(Reduction::Max, Some(axis), true)?)?;
+        let shifted = x.minus(&x.max(ReduceOptions::along(&[axis]).keepdims())?)?;
         let powers = shifted.unary_op(Exp)?;
-        let total = powers.reduce(Reduction::Sum, Some(axis), true)?;
+        let total = powers.sum(ReduceOptions::along(&[axis]).keepdims())?;
         if is_logarithm { shifted.minus(&total.unary_op(Log)?)? } else { powers.over(&total)? }.astype(result)
     }
 
@@ -124,9 +124,9 @@ impl Array {
         affine.check(&self.shape[rank - count..])?;
         let (result, mut x) = self.widened("a norm", affine.weight.as_ref().or(affine.bias.as_ref()))?;
         let axes: Vec<_> = (-(count as i64)..0).collect();
-        let how = ReduceOptions { axes: Some(&axes), keepdims: true, ..Default::default() };
+        let how = ReduceOptions { axes: Some(&axes), keepdims: true, ..ReduceOptions::ALL_AXES };
         if is_centred {
-            x = x.minus(&x.reduced(Reduction::Mean, how)?)?;
+            x = x.minus(&x.mean(how)?)?;
         }
         x = x.times(&x.inverse_root_mean_square(how, affine.eps_for(dtype::computed_as(result))?)?)?;
         for (operation, parameter) in [(Multiply, &affine.weight), (Add, &affine.bias)] {

@@ -1,7 +1,6 @@
 //! Comparisons, exact and with a tolerance. No integer loses a digit on its way to one.
 
 use super::operand::Operand;
-use super::reduce::Reduction;
 use crate::array::ir::ElementwiseOp::{self, *};
 use crate::array::ir::{Array, dtype};
 use crate::cl::{Error, Result};
@@ -123,9 +122,5 @@ impl Array {
             return Ok(is_close);
         }
         is_close.binary_op(LogicalOr, &a.unary(IsNan)?.binary_op(LogicalAnd, &b.unary(IsNan)?)?)
-    }
-
-    pub fn is_all_true(self: &Rc<Self>) -> Result<bool> {
-        Ok(self.reduce(Reduction::All, None, false)?.item()? == Number::Bool(true))
     }
 }

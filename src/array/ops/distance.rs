@@ -1,6 +1,6 @@
 //! Distances and covariances.
 
-use super::reduce::{ReduceOptions, Reduction};
+use super::reduce::ReduceOptions;
 use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::shape::describe;
 use crate::array::ir::{Array, Summand, dtype};
@@ -66,8 +66,8 @@ impl Array {
         // The largest coordinate is brought to where the sums of squares just fit, which leaves the most room below.
         let top = 2_f64.powi(if self.dtype == Scalar::Double { 496 } else { 48 });
         let largest = self
-            .magnitude(ReduceOptions::default())?
-            .binary_op(Maximum, &other.magnitude(ReduceOptions::default())?)?;
+            .power_of_two_scale(ReduceOptions::ALL_AXES)?
+            .binary_op(Maximum, &other.power_of_two_scale(ReduceOptions::ALL_AXES)?)?;
         let scale = largest.scalar(Float(top))?.over(&largest.scalar_op(Maximum, Float(top.recip()))?)?;
         scale.evaluate()?;
         let squares = self.times(&scale)?.sum_over_pairs_of_rows(&other.times(&scale)?, Summand::SquaredDifference)?;
@@ -83,7 +83,7 @@ impl Array {
                 return points.times(&points.vector_norm(Some(&[-1]), true, 2.0)?.unary_op(Reciprocal)?);
             }
             let directions = points.normalize(-1)?;
-            points.reduce(Reduction::Any, Some(-1), true)?.select(&directions, &points.scalar(Float(f64::NAN))?)
+            points.any(ReduceOptions::along(&[-1]).keepdims())?.select(&directions, &points.scalar(Float(f64::NAN))?)
         };
         let squares = directions(self)?.sum_over_pairs_of_rows(&directions(other)?, Summand::SquaredDifference)?;
         squares.scalar_op(Multiply, Float(0.5))?.scalar_op(Minimum, Int(2))
@@ -117,7 +117,7 @@ impl Array {
             true => all.distance_from(&all.sliced(1, 0..1)?, all.widest_float())?,
             false => all.inexact()?,
         };
-        let mean = values.reduce(Reduction::Mean, Some(1), true)?;
+        let mean = values.mean(ReduceOptions::along(&[1]).keepdims())?;
         mean.evaluate()?;
         let centred = values.minus(&mean)?;
         let sums_of_products = |rows: &Rc<Self>| {
@@ -128,10 +128,10 @@ impl Array {
         let mut units = Self::constant(&self.session, dtype::part_of(sums.dtype), &[1, 1], Int(1))?;
         if !sums.part(0)?.diagonal(0)?.are_squares_in_range()? {
             // Each variable is measured by its largest value.
-            units = values.unary(Absolute)?.magnitude(ReduceOptions {
+            units = values.unary(Absolute)?.power_of_two_scale(ReduceOptions {
                 axes: Some(&[1]),
                 keepdims: true,
-                ..Default::default()
+                ..ReduceOptions::ALL_AXES
             })?;
             units.evaluate()?;
             let measured = |array: &Rc<Self>| array.by_parts(|part| part.times(&units.unary_op(Reciprocal)?));

@@ -1,6 +1,6 @@
 //! Sums of products over labelled axes. Each is a chain of matrix products on views.
 
-use super::reduce::{ReduceOptions, Reduction};
+use super::reduce::ReduceOptions;
 use crate::array::ir::shape::{self, Shape, describe};
 use crate::array::ir::{Array, AxisMap, MAX_DIMENSIONS, ViewMap, dtype};
 use crate::cl::{Error, Result};
@@ -33,8 +33,8 @@ impl Term {
         let (kept, summed): (Vec<_>, Vec<_>) = distinct(&self.labels).into_iter().partition(needed);
         let axes: Vec<_> = (kept.len()..kept.len() + summed.len()).map(|axis| axis as i64).collect();
         let array = self.arranged(&[&kept[..], &summed].concat())?;
-        let how = ReduceOptions { axes: Some(&axes), dtype: Some(dtype), ..Default::default() };
-        Ok(Self { array: if axes.is_empty() { array } else { array.reduced(Reduction::Sum, how)? }, labels: kept })
+        let how = ReduceOptions { axes: Some(&axes), dtype: Some(dtype), ..ReduceOptions::ALL_AXES };
+        Ok(Self { array: if axes.is_empty() { array } else { array.sum(how)? }, labels: kept })
     }
 
     /// A label that is not `needed` is in both.

@@ -1,7 +1,7 @@
 //! Bringing a value to a type that the script did not name, and refusing where that would change it.
 
 use super::operand::Operand;
-use super::reduce::Reduction;
+use super::reduce::ReduceOptions;
 use crate::array::ir::{Array, ElementwiseOp, dtype};
 use crate::cl::{Error, Result};
 use crate::runtime::Session;
@@ -50,7 +50,7 @@ impl Array {
         if mask.is_all_true()? {
             return Ok(None);
         }
-        let position = mask.reduce(Reduction::ArgMin, None, false)?;
+        let position = mask.argmin(ReduceOptions::ALL_AXES)?;
         self.take(&position, None).map(Some)
     }
 

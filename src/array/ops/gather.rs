@@ -1,6 +1,6 @@
 //! Picking elements by position.
 
-use super::reduce::Reduction;
+use super::reduce::ReduceOptions;
 use crate::array::ir::dtype::{self, unsupported};
 use crate::array::ir::{Array, ElementwiseOp, shape};
 use crate::cl::{Error, Result};
@@ -66,15 +66,12 @@ impl Array {
             } else {
                 self.clone()
             };
-            let most = folded.reduce(Reduction::Max, None, false)?.only_integer()?;
+            let most = folded.max(ReduceOptions::ALL_AXES)?.only_integer()?;
             if is_inside(&most) {
                 self.bounds.set(Some([if dtype::is_signed(self.dtype) { !most } else { 0 }, most]));
                 return Ok(());
             }
-            suspects = Self::stack(
-                &[self.reduce(Reduction::Min, None, false)?, self.reduce(Reduction::Max, None, false)?],
-                0,
-            )?;
+            suspects = Self::stack(&[self.min(ReduceOptions::ALL_AXES)?, self.max(ReduceOptions::ALL_AXES)?], 0)?;
         }
         let suspects = suspects.integers()?;
         if let Some(given) = suspects.iter().find(|given| !is_inside(given)) {

@@ -1,16 +1,106 @@
-//! Sums, means and extremes of the rows of each group.
+//! Sums, means and extremes of the rows of each group. `count` is the number of groups, if the script gives it.
 
-use super::reduce::Reduction;
 use crate::array::backend::opencl::target_of;
 use crate::array::ir::ElementwiseOp::*;
-use crate::array::ir::shape::{self, describe};
-use crate::array::ir::{Array, ArrayType, Primitive, ReduceOp, dtype};
-use crate::cl::{Error, Result};
+use crate::array::ir::{Array, ArrayType, Primitive, ReduceOp, dtype, shape};
+use crate::cl::Result;
 use crate::types::Number::{Float, Int};
 use crate::types::Scalar::{self, Long, ULong};
 use std::rc::Rc;
 
+/// The checked labels of an array's rows.
+struct Groups {
+    labels: Rc<Array>,
+    count: usize,
+}
+
+impl Groups {
+    fn of(values: &Array, labels: &Rc<Array>, count: Option<usize>) -> Result<Self> {
+        let labels = labels.as_labels()?;
+        let count = values.count_groups(&labels, count)?;
+        Ok(Self { labels, count })
+    }
+
+    fn sum(&self, values: &Rc<Array>) -> Result<Rc<Array>> {
+        values.fold_groups(&self.labels, self.count, ReduceOp::Sum)
+    }
+
+    /// The number of values that go into each result, in a shape that broadcasts to the results.
+    fn sizes(&self, values: &Rc<Array>, skips_nan: bool) -> Result<Rc<Array>> {
+        if skips_nan && dtype::is_inexact(values.dtype) {
+            let is_number = values.binary_op(Equal, values)?;
+            return self.sum(&is_number);
+        }
+        self.labels.count_into(self.count)?.with_trailing_axes(values.shape.len() - 1)
+    }
+
+    /// The means of real floats.
+    fn mean(&self, values: &Rc<Array>, sizes: &Rc<Array>) -> Result<Rc<Array>> {
+        let sums = self.sum(values)?;
+        // Only a sum that is not finite is worth a second pass.
+        if sums.unary_op(IsInf)?.unary_op(LogicalNot)?.is_all_true()? {
+            return sums.over(&sizes.astype(sums.dtype)?);
+        }
+        values.inexact()?.scaled_means(sizes, |scaled| self.sum(scaled))
+    }
+
+    /// The minimum or the maximum. That of an empty group is NaN, or for integers the type's opposite limit.
+    fn extreme(&self, values: &Rc<Array>, op: ReduceOp, skips_nan: bool) -> Result<Rc<Array>> {
+        if dtype::is_complex(values.dtype) {
+            return Err(dtype::unsupported("an extreme", values.dtype, ""));
+        }
+        if !dtype::is_float(values.dtype) {
+            return self.extreme_of_integers(values, op);
+        }
+        let identity = if op == ReduceOp::Min { f64::INFINITY } else { f64::NEG_INFINITY };
+        let extremes = values.replace_nan_if(skips_nan, identity)?.fold_groups(&self.labels, self.count, op)?;
+        extremes.evaluate()?;
+        // A group can only be empty where its extreme is still the identity.
+        if values.size() > 0 && extremes.scalar_op(NotEqual, Float(identity))?.is_all_true()? {
+            return extremes.astype(values.dtype);
+        }
+        let has_values = self.sizes(values, skips_nan)?.astype(Scalar::Bool)?;
+        has_values.select(&extremes, &extremes.scalar(Float(f64::NAN))?)?.astype(values.dtype)
+    }
+
+    fn extreme_of_integers(&self, values: &Rc<Array>, op: ReduceOp) -> Result<Rc<Array>> {
+        let [least, greatest] = dtype::integer_limits(values.dtype).unwrap_or([0, 1]);
+        let limit = Int(if op == ReduceOp::Min { greatest } else { least } as i64);
+        let mut extremes = values.fold_groups(&self.labels, self.count, op)?;
+        if values.size() == 0 {
+            extremes = extremes.filled_like(&extremes.shape, limit)?;
+        }
+        // Short integers are reduced in a wider type, whose limit an empty group has.
+        let clamp = if op == ReduceOp::Min { Minimum } else { Maximum };
+        extremes.scalar_op(clamp, limit)?.astype(values.dtype)
+    }
+}
+
 impl Array {
+    pub fn sum_by(self: &Rc<Self>, labels: &Rc<Self>, count: Option<usize>, skips_nan: bool) -> Result<Rc<Self>> {
+        let groups = Groups::of(self, labels, count)?;
+        let sums = self.replace_nan_if(skips_nan, 0.0)?.by_parts(|part| groups.sum(part))?;
+        sums.astype(dtype::total(self.dtype))
+    }
+
+    pub fn mean_by(self: &Rc<Self>, labels: &Rc<Self>, count: Option<usize>, skips_nan: bool) -> Result<Rc<Self>> {
+        let groups = Groups::of(self, labels, count)?;
+        let sizes = groups.sizes(self, skips_nan)?;
+        if !dtype::is_inexact(self.dtype) {
+            return self.mean_of_integers(|values| groups.sum(values)?.astype(Long), &sizes, self.widest_float());
+        }
+        let means = self.replace_nan_if(skips_nan, 0.0)?.by_parts(|part| groups.mean(part, &sizes))?;
+        means.astype(self.dtype)
+    }
+
+    pub fn min_by(self: &Rc<Self>, labels: &Rc<Self>, count: Option<usize>, skips_nan: bool) -> Result<Rc<Self>> {
+        Groups::of(self, labels, count)?.extreme(self, ReduceOp::Min, skips_nan)
+    }
+
+    pub fn max_by(self: &Rc<Self>, labels: &Rc<Self>, count: Option<usize>, skips_nan: bool) -> Result<Rc<Self>> {
+        Groups::of(self, labels, count)?.extreme(self, ReduceOp::Max, skips_nan)
+    }
+
     /// The sum, the minimum or the maximum of the rows that have each label. The labels must be checked already.
     ///
     /// A sum is of a wide type, and the extreme of no values is the type's opposite one.
@@ -44,146 +134,5 @@ impl Array {
     /// A list in which each value of this one stands at its position. `positions` is a permutation.
     pub(in crate::array) fn placed_at(self: &Rc<Self>, positions: &Rc<Self>) -> Result<Rc<Self>> {
         Self::call_one(Primitive::Permute, &[self, positions], ArrayType::new(self.dtype, &self.shape))
-    }
-
-    /// How often the most frequent of these labels occurs. It waits for the device, but only the first time.
-    pub(in crate::array) fn largest_group(self: &Rc<Self>, count: usize) -> Result<usize> {
-        if let Some(known) = self.largest_group.get() {
-            return Ok(known);
-        }
-        let largest = self.count_into(count)?.reduce_axis(ReduceOp::Max, 0)?.only_integer()? as usize;
-        self.largest_group.set(Some(largest));
-        Ok(largest)
-    }
-
-    /// One more than the largest of these integers, none of which may be negative.
-    pub(in crate::array) fn count_of_labels(self: &Rc<Self>, argument: &'static str) -> Result<usize> {
-        if self.size() == 0 {
-            return Ok(0);
-        }
-        // Callers need it dense. Left until then, a second call would find a new layout and compile again.
-        self.dense()?;
-        // Without its sign a negative value is the largest.
-        let unsigned = dtype::unsigned(self.dtype.size());
-        let largest = self.astype(unsigned)?.reduce(Reduction::Max, None, false)?.only_integer()?;
-        if largest < 0 || dtype::is_signed(self.dtype) && largest >> (8 * unsigned.size() - 1) != 0 {
-            let subject = if argument.is_empty() { "the array " } else { "" };
-            return Err(Error::value(argument, format!("{subject}must hold no negative value")));
-        }
-        self.bounds.set(Some([0, largest]));
-        Ok(largest as usize + 1)
-    }
-
-    /// As `count_of_labels()`, for a result with a place for each. Too many are probably ids.
-    pub(in crate::array) fn count_of_places(self: &Rc<Self>, argument: &'static str) -> Result<usize> {
-        let count = self.count_of_labels(argument)?;
-        if count > self.session.device().max_allocation / size_of::<i64>() {
-            let subject = if argument.is_empty() { "the array " } else { "" };
-            let problem = format!("holds {}, and the result has a place for each number up to that", count - 1);
-            return Err(Error::value(argument, format!("{subject}{problem}; number ids from 0 with uniqueInverse()")));
-        }
-        Ok(count)
-    }
-
-    /// As the numbers of groups. A table's column has them as floats, which must be whole and so not NULL.
-    pub(in crate::array) fn as_labels(self: &Rc<Self>) -> Result<Rc<Self>> {
-        if dtype::is_complex(self.dtype) {
-            return Err(dtype::unsupported("a group's number", self.dtype, ""));
-        } else if !dtype::is_float(self.dtype) {
-            return Ok(self.clone());
-        }
-        let Some(odd) = self.first_changed_as(Long)? else { return self.astype(Long) };
-        let advice = "number other keys with uniqueInverse(equalNan: true)";
-        Err(Error::value("groups", format!("must hold whole numbers, {odd} given; {advice}")))
-    }
-
-    /// Checks the integer labels of this array's rows, and gives the number of groups.
-    pub(in crate::array) fn count_groups(&self, labels: &Rc<Self>, count: Option<usize>) -> Result<usize> {
-        self.need_axes(1)?;
-        self.check_same_context(labels)?;
-        if labels.shape[..] != self.shape[..1] {
-            return Err(Error::value(
-                "groups",
-                format!("must be a list of {} numbers, the shape {} given", self.shape[0], describe(&labels.shape)),
-            ));
-        }
-        let is_known =
-            |count: &usize| labels.bounds.get().is_some_and(|[least, most]| least >= 0 && (most as usize) < *count);
-        let needed = count.filter(is_known).map_or_else(|| labels.count_of_places("groups"), Ok)?;
-        match count {
-            Some(count) if count < needed => {
-                Err(Error::value("groups", format!("must be less than $count ({count}), {} given", needed - 1)))
-            }
-            _ => shape::check(if count.is_some() { "count" } else { "" }, &[count.unwrap_or(needed)])
-                .map(|()| count.unwrap_or(needed)),
-        }
-    }
-
-    /// `reduction` is a sum, a mean, a least or a greatest value.
-    pub fn reduce_by(
-        self: &Rc<Self>,
-        labels: &Rc<Self>,
-        count: Option<usize>,
-        reduction: Reduction,
-        skips_nan: bool,
-    ) -> Result<Rc<Self>> {
-        let labels = &labels.as_labels()?;
-        let count = self.count_groups(labels, count)?;
-        let skips_nan = skips_nan && dtype::is_inexact(self.dtype);
-        let filled = |filler: f64| {
-            if skips_nan { self.unary_op(IsNan)?.select(&self.scalar(Float(filler))?, self) } else { Ok(self.clone()) }
-        };
-        let sums = || filled(0.0)?.by_parts(|part| part.fold_groups(labels, count, ReduceOp::Sum));
-        let sizes = || match skips_nan {
-            true => self.binary_op(Equal, self)?.fold_groups(labels, count, ReduceOp::Sum),
-            false => labels.count_into(count)?.expand_dims(&(1..self.shape.len() as i64).collect::<Vec<_>>()),
-        };
-        match reduction {
-            Reduction::Sum => sums()?.astype(dtype::total(self.dtype)),
-            Reduction::Mean if dtype::is_inexact(self.dtype) => {
-                let sizes = sizes()?;
-                let add_up = |values: Rc<Self>| values.fold_groups(labels, count, ReduceOp::Sum);
-                let means = filled(0.0)?.by_parts(|part| {
-                    let sums = add_up(part.clone())?;
-                    // Only a sum that is not finite is worth a second pass.
-                    if sums.unary_op(IsInf)?.unary_op(LogicalNot)?.is_all_true()? {
-                        sums.over(&sizes.astype(sums.dtype)?)
-                    } else {
-                        part.inexact()?.means_in_range(&sizes, add_up)
-                    }
-                });
-                means?.astype(self.dtype)
-            }
-            Reduction::Mean => {
-                let sum = |values: &Rc<Self>| values.fold_groups(labels, count, ReduceOp::Sum)?.astype(Long);
-                self.mean_of_integers(sum, &sizes()?, self.widest_float())
-            }
-            _ if dtype::is_complex(self.dtype) => Err(dtype::unsupported("an extreme", self.dtype, "")),
-            _ => {
-                let (how, far) = if reduction == Reduction::Min {
-                    (ReduceOp::Min, f64::INFINITY)
-                } else {
-                    (ReduceOp::Max, f64::NEG_INFINITY)
-                };
-                let extremes = filled(far)?.fold_groups(labels, count, how)?;
-                if let Some(limits) =
-                    dtype::integer_limits(self.dtype).or((self.dtype == Scalar::Bool).then_some([0, 1]))
-                {
-                    let (bound, toward) =
-                        if how == ReduceOp::Min { (limits[1], Minimum) } else { (limits[0], Maximum) };
-                    let extremes = if self.size() == 0 {
-                        extremes.filled_like(&extremes.shape, Int(bound as i64))?
-                    } else {
-                        extremes
-                    };
-                    return extremes.scalar_op(toward, Int(bound as i64))?.astype(self.dtype);
-                }
-                extremes.evaluate()?;
-                if self.size() > 0 && extremes.scalar_op(NotEqual, Float(far))?.is_all_true()? {
-                    return extremes.astype(self.dtype);
-                }
-                sizes()?.astype(Scalar::Bool)?.select(&extremes, &extremes.scalar(Float(f64::NAN))?)?.astype(self.dtype)
-            }
-        }
     }
 }

@@ -1,6 +1,5 @@
 //! NumPy's rules: shapes, promotion, and each operation as steps of the graph. No kernel text.
 
-mod along;
 mod arrange;
 mod blockwise;
 mod comparison;
@@ -13,17 +12,20 @@ mod exact;
 mod gather;
 mod groups;
 mod index;
+mod labels;
 mod matmul;
-mod moments;
+mod mean;
 mod norms;
 mod operand;
 mod power;
 mod random;
-mod range;
 mod reduce;
+mod reduced_axes;
 mod result_types;
 mod rounding;
+mod scaled_sums;
 mod scan;
+mod variance;
 mod view;
 
 pub use arrange::Margin;
@@ -34,4 +36,4 @@ pub use distance::Metric;
 pub(super) use gather::READ_WHOLE;
 pub use index::Index;
 pub use operand::Operand;
-pub use reduce::{ReduceOptions, Reduction};
+pub use reduce::ReduceOptions;

@@ -1,7 +1,6 @@
-//! The lengths of vectors.
+//! The norms of vectors.
 
-use super::along::Along;
-use super::reduce::{ReduceOptions, Reduction};
+use super::reduce::ReduceOptions;
 use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::{Array, dtype};
 use crate::cl::{Error, Result};
@@ -9,46 +8,45 @@ use crate::types::Number::{Float, Int};
 use std::rc::Rc;
 
 impl Array {
-    /// As floats of at least 32 bits, or as it is if it is complex.
-    pub(in crate::array) fn inexact(self: &Rc<Self>) -> Result<Rc<Self>> {
-        self.astype(dtype::computed_as(self.statistic_type()))
-    }
-
     pub fn vector_norm(self: &Rc<Self>, axes: Option<&[i64]>, keepdims: bool, order: f64) -> Result<Rc<Self>> {
+        if order.is_nan() {
+            return Err(Error::value("ord", "must not be NaN"));
+        }
         let values = self.inexact()?;
-        let sizes = values.unary(Absolute)?;
-        let how = ReduceOptions { axes, keepdims, ..Default::default() };
+        let magnitudes = values.unary(Absolute)?;
+        let options = ReduceOptions { axes, keepdims, ..ReduceOptions::ALL_AXES };
         let norm = match order {
-            _ if order.is_nan() => return Err(Error::value("ord", "must not be NaN")),
-            2.0 => Along::given(self, axes, keepdims)?.root_of_squares(&values, Length)?,
-            1.0 => sizes.reduced(Reduction::Sum, how)?,
-            0.0 => values.reduced(Reduction::Count, how)?,
-            f64::INFINITY if self.size() == 0 => sizes.reduced(Reduction::Sum, how)?,
-            f64::INFINITY => sizes.reduced(Reduction::Max, how)?,
-            f64::NEG_INFINITY => sizes.reduced(Reduction::Min, how)?,
-            _ => sizes.norm_of_order(order, how)?,
+            2.0 => options.axes_of(self)?.root_of_squares(&values, Length)?,
+            1.0 => magnitudes.sum(options)?,
+            0.0 => values.count_nonzero(options)?,
+            f64::INFINITY => magnitudes.max_or_zero(options)?,
+            f64::NEG_INFINITY => magnitudes.min(options)?,
+            _ => p_norm(&magnitudes, order, options)?,
         };
         norm.astype(dtype::part_of(self.statistic_type()))
     }
 
-    /// For magnitudes. They are measured by the one that counts most, so that their powers stay in range.
-    fn norm_of_order(self: &Rc<Self>, order: f64, how: ReduceOptions) -> Result<Rc<Self>> {
-        let extreme = match order > 0.0 {
-            _ if self.size() == 0 => Reduction::Sum,
-            true => Reduction::Max,
-            false => Reduction::Min,
-        };
-        let unit = self.reduced(extreme, ReduceOptions { keepdims: true, ..how })?;
-        let is_usable = unit.unary_op(IsFinite)?.binary_op(LogicalAnd, &unit.scalar_op(Greater, Int(0))?)?;
-        let unit = is_usable.select(&unit, &unit.scalar(Int(1))?)?;
-        let sum = self.over(&unit)?.scalar_op(Power, Float(order))?.reduced(Reduction::Sum, how)?;
-        sum.scalar_op(Power, Float(order.recip()))?.times(&unit.reshaped(&sum.shape)?)
-    }
-
-    /// Scaled to a length of 1 along an axis. Zeros stay zeros.
+    /// Scales the vectors along an axis to a length of 1. Zeros stay zeros.
     pub fn normalize(self: &Rc<Self>, axis: i64) -> Result<Rc<Self>> {
         let values = self.inexact()?;
-        let divisor = Along::given(self, Some(&[axis]), true)?.root_of_squares(&values, Divisor)?;
-        values.by_parts(|part| part.binary_op(OverDivisor, &divisor))?.astype(self.statistic_type())
+        let reduced = ReduceOptions::along(&[axis]).keepdims().axes_of(self)?;
+        let divisor = reduced.root_of_squares(&values, Divisor)?;
+        let normalized = values.by_parts(|part| part.binary_op(OverDivisor, &divisor))?;
+        normalized.astype(self.statistic_type())
     }
+}
+
+/// The norm of any order. The magnitudes are divided by the one that counts most, so that their powers stay in range.
+fn p_norm(magnitudes: &Rc<Array>, order: f64, options: ReduceOptions) -> Result<Rc<Array>> {
+    let dominant = if order > 0.0 || magnitudes.size() == 0 {
+        magnitudes.max_or_zero(options.keepdims())?
+    } else {
+        magnitudes.min(options.keepdims())?
+    };
+    let is_finite = dominant.unary_op(IsFinite)?;
+    let is_usable = is_finite.binary_op(LogicalAnd, &dominant.scalar_op(Greater, Int(0))?)?;
+    let unit = is_usable.select(&dominant, &dominant.scalar(Int(1))?)?;
+    let sum = magnitudes.over(&unit)?.scalar_op(Power, Float(order))?.sum(options)?;
+    let root = sum.scalar_op(Power, Float(order.recip()))?;
+    root.times(&unit.reshaped(&sum.shape)?)
 }

@@ -1,7 +1,7 @@
 //! Powers. A small constant exponent takes a few multiplications, where `pow()` takes a hundred steps.
 
 use super::operand::Operand;
-use super::reduce::Reduction;
+use super::reduce::ReduceOptions;
 use crate::array::ir::dtype::{self, is_inexact, is_signed};
 use crate::array::ir::{Array, ElementwiseOp::*};
 use crate::cl::{Error, Result};
@@ -19,7 +19,7 @@ impl Array {
             Operand::Number(number) if number.as_f64() == 0.5 => return self.unary(Sqrt),
             Operand::Number(number) => *number,
             Operand::Array(array) if !is_inexact(self.dtype) && is_signed(array.dtype) && array.size() > 0 => {
-                array.reduce(Reduction::Min, None, false)?.item()?
+                array.min(ReduceOptions::ALL_AXES)?.item()?
             }
             Operand::Array(_) => Number::Int(0),
         };

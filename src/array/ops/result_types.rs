@@ -2,6 +2,7 @@
 
 use super::operand::Operand;
 use crate::array::ir::{Array, dtype};
+use crate::cl::{Error, Result};
 use crate::runtime::Session;
 use crate::types::Scalar;
 use smallvec::SmallVec;
@@ -23,6 +24,23 @@ impl Array {
     /// The type of its mean, its norm or its factors.
     pub(in crate::array) fn statistic_type(&self) -> Scalar {
         self.session.supported(dtype::statistic(self.dtype))
+    }
+
+    /// The type of a mean or a variance, and the one to compute it in. `asked` is the type that the script names.
+    pub(in crate::array) fn statistic_types(&self, asked: Option<Scalar>) -> Result<[Scalar; 2]> {
+        let result = asked.unwrap_or(self.statistic_type());
+        if !dtype::is_float(result) {
+            return Err(Error::value("dtype", format!("must be a float type, {} given", dtype::name(result))));
+        }
+        self.session.check_supports(result)?;
+        let as_float = if dtype::is_float(self.dtype) { self.dtype } else { self.widest_float() };
+        let working = dtype::computed_as(dtype::promote(as_float, result));
+        Ok([result, working])
+    }
+
+    /// Converts the values to floats of at least 32 bits. Complex values stay as they are.
+    pub(in crate::array) fn inexact(self: &Rc<Self>) -> Result<Rc<Self>> {
+        self.astype(dtype::computed_as(self.statistic_type()))
     }
 
     /// The type that it and all the others can be brought to.

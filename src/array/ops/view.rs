@@ -67,6 +67,13 @@ impl Array {
         self.reshaped(&shape)
     }
 
+    /// Appends `count` axes of length 1.
+    pub(in crate::array) fn with_trailing_axes(self: &Rc<Self>, count: usize) -> Result<Rc<Self>> {
+        let mut shape = self.shape.clone();
+        shape.resize(self.shape.len() + count, 1);
+        self.reshaped(&shape)
+    }
+
     pub fn index(self: &Rc<Self>, index: &Index) -> Result<Rc<Self>> {
         index.select(&self.shape).and_then(|(shape, picks)| self.moved(picks, shape))
     }

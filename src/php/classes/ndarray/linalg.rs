@@ -4,7 +4,7 @@ use super::arguments::{IntOrList, Keyword, axis_list};
 use super::array_like::ArrayLike;
 use super::class::{DType, NDArray, object_list};
 use super::products::ContractedAxes;
-use crate::array::{MatrixNorm, Operand, Reduction, Vectors};
+use crate::array::{MatrixNorm, Operand, ReduceOp, Vectors};
 use crate::php::bridge::*;
 use crate::types::Invalid;
 use std::rc::Rc;
@@ -34,11 +34,11 @@ impl FromArg<'_> for MatrixNorm {
         };
         let order = match arg.value().bytes() {
             Some(b"fro") => return Ok(Self::Frobenius),
-            Some(b"nuc") => return Ok(Self::Singular(Reduction::Sum)),
+            Some(b"nuc") => return Ok(Self::Singular(ReduceOp::Sum)),
             Some(_) => return Err(invalid().into()),
             None => f64::from_arg(arg)?,
         };
-        let extreme = if order < 0.0 { Reduction::Min } else { Reduction::Max };
+        let extreme = if order < 0.0 { ReduceOp::Min } else { ReduceOp::Max };
         match order.abs() {
             1.0 => Ok(Self::Sums(-2, extreme)),
             2.0 => Ok(Self::Singular(extreme)),

@@ -4,7 +4,7 @@ use super::arguments::{IntOrList, axis_list};
 use super::array_like::{ArrayLike, optional_array};
 use super::class::{DType, NDArray, object_list};
 use super::lists;
-use crate::array::{ReduceOptions, Reduction};
+use crate::array::ReduceOptions;
 use crate::php::bridge::*;
 use crate::types::{Input, Invalid, Number};
 use std::rc::Rc;
@@ -15,9 +15,9 @@ type Axes = Option<IntOrList>;
 /// Declares the reductions in the table below. Those of one group have the same parameters.
 macro_rules! reductions {
     (
-        totals { $($total:ident => $of_total:ident),* }
-        spreads { $($spread:ident => $of_spread:ident),* }
-        extremes { $($extreme:ident => $of_extreme:ident),* }
+        totals { $($total:ident),* }
+        spreads { $($spread:ident),* }
+        extremes { $($extreme:ident),* }
         tests { $($test:ident => $of_test:ident),* }
         groups { $($by:ident => $of_group:ident),* }
     ) => {
@@ -33,7 +33,7 @@ macro_rules! reductions {
                 let axes = axis_list(&axis);
                 let dtype = dtype.map(|case| case.0);
                 let options = ReduceOptions { axes, keepdims, dtype, skips_nan: skipNan, ddof: 0.0 };
-                Ok(Object(this.reduced(Reduction::$of_total, options)?))
+                Ok(Object(this.$total(options)?))
             })*
 
             $(fn $spread[this: Rc<NDArray>](
@@ -46,7 +46,7 @@ macro_rules! reductions {
                 let axes = axis_list(&axis);
                 let dtype = dtype.map(|case| case.0);
                 let options = ReduceOptions { axes, keepdims, dtype, skips_nan: skipNan, ddof };
-                Ok(Object(this.reduced(Reduction::$of_spread, options)?))
+                Ok(Object(this.$spread(options)?))
             })*
 
             $(fn $extreme[this: Rc<NDArray>](
@@ -55,8 +55,8 @@ macro_rules! reductions {
                 skipNan: bool = false,
             ) -> Object<NDArray> {
                 let axes = axis_list(&axis);
-                let options = ReduceOptions { axes, keepdims, skips_nan: skipNan, ..Default::default() };
-                Ok(Object(this.reduced(Reduction::$of_extreme, options)?))
+                let options = ReduceOptions { axes, keepdims, skips_nan: skipNan, ..ReduceOptions::ALL_AXES };
+                Ok(Object(this.$extreme(options)?))
             })*
 
             $(fn $by[this: Rc<NDArray>](
@@ -65,24 +65,24 @@ macro_rules! reductions {
                 skipNan: bool = false,
             ) -> Object<NDArray> {
                 let groups = groups.to_array_on(&this, "groups")?;
-                Ok(Object(this.reduce_by(&groups, count, Reduction::$of_group, skipNan)?))
+                Ok(Object(this.$of_group(&groups, count, skipNan)?))
             })*
 
             $(fn $test[this: Rc<NDArray>](axis: Axes = null, keepdims: bool = false) -> Object<NDArray> {
                 let axes = axis_list(&axis);
-                let options = ReduceOptions { axes, keepdims, ..Default::default() };
-                Ok(Object(this.reduced(Reduction::$of_test, options)?))
+                let options = ReduceOptions { axes, keepdims, ..ReduceOptions::ALL_AXES };
+                Ok(Object(this.$of_test(options)?))
             })*
         }
     };
 }
 
 reductions! {
-    totals { sum => Sum, prod => Product, mean => Mean }
-    spreads { var => Variance, std => Deviation }
-    extremes { min => Min, max => Max, argmin => ArgMin, argmax => ArgMax }
-    tests { any => Any, all => All, countNonzero => Count }
-    groups { sumBy => Sum, meanBy => Mean, minBy => Min, maxBy => Max }
+    totals { sum, prod, mean }
+    spreads { var, std }
+    extremes { min, max, argmin, argmax }
+    tests { any => any, all => all, countNonzero => count_nonzero }
+    groups { sumBy => sum_by, meanBy => mean_by, minBy => min_by, maxBy => max_by }
 }
 
 /// The `$bins` of `histogram()`: a number of equal bins, or their edges.
