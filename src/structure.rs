@@ -5,13 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only those after it.
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 16] = [
     "php",
     "array/io",
-    "array/nn",
-    "array/linalg",
-    "array/fft",
-    "array/kernels",
     "array/ops",
     "array/exec",
     "array/backend",

@@ -76,6 +76,11 @@ pub fn broadcast(a: &[usize], b: &[usize]) -> Result<Shape> {
     check("", &shape).map(|()| shape)
 }
 
+/// Whether an array of `shape` can be repeated to fill `target`.
+pub fn broadcasts_to(shape: &[usize], target: &[usize]) -> bool {
+    broadcast(shape, target).is_ok_and(|both| *both == *target)
+}
+
 /// The strides that show the same elements in `new` shape, if any do. The array is not empty.
 pub fn restride(shape: &[usize], strides: &[isize], new: &[usize]) -> Option<Strides> {
     let mut old = shape.iter().zip(strides).filter(|(length, _)| **length > 1).rev();

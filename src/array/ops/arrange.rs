@@ -42,6 +42,32 @@ impl Array {
         Err(Error::value("", format!("the array must have {wanted}, but its shape is {}", describe(&self.shape))))
     }
 
+    /// Checks that the array is a list.
+    pub(super) fn need_one_axis(&self) -> Result<()> {
+        if self.shape.len() == 1 {
+            return Ok(());
+        }
+        Err(Error::value("", format!("the array must have one axis, but its shape is {}", describe(&self.shape))))
+    }
+
+    /// Checks the shape of an array that a script passed as `argument`.
+    pub(super) fn check_shape(&self, argument: &'static str, shape: &[usize]) -> Result<()> {
+        if *self.shape == *shape {
+            return Ok(());
+        }
+        Err(Error::value(argument, format!("must have the shape {}, {} given", describe(shape), describe(&self.shape))))
+    }
+
+    /// Refuses complex values. `what` names the operation in the message.
+    pub(super) fn check_real(&self, what: &str) -> Result<()> {
+        if dtype::is_complex(self.dtype) { Err(dtype::unsupported(what, self.dtype, "")) } else { Ok(()) }
+    }
+
+    /// The lengths of an array that is known to have `N` axes.
+    pub(in crate::array) fn dims<const N: usize>(&self) -> [usize; N] {
+        self.shape[..].try_into().expect("the number of axes is known")
+    }
+
     pub(in crate::array) fn resized(&self, axis: usize, length: usize) -> Shape {
         let mut shape = self.shape.clone();
         shape[axis] = length;
@@ -140,26 +166,6 @@ impl Array {
         self.permuted(&(0..self.shape.len()).filter_map(source).collect::<Shape>())
     }
 
-    /// Repeats each element along an axis, or with `is_whole` the whole axis.
-    pub(in crate::array) fn repeated(self: &Rc<Self>, axis: usize, times: usize, is_whole: bool) -> Result<Rc<Self>> {
-        let shape = self.resized(axis, self.shape[axis].saturating_mul(times));
-        shape::check("", &shape)?;
-        let place = axis + usize::from(!is_whole);
-        let widened = self.with_axis(place)?;
-        widened.broadcast_to(&widened.resized(place, times))?.reshaped(&shape)
-    }
-
-    pub fn repeat_each(self: &Rc<Self>, times: usize, axis: Option<i64>) -> Result<Rc<Self>> {
-        self.along_or_flat(axis).and_then(|(array, axis)| array.repeated(axis, times, false))
-    }
-
-    pub fn tile(self: &Rc<Self>, times: &[usize]) -> Result<Rc<Self>> {
-        let count = self.shape.len().max(times.len());
-        let shape: Shape = std::iter::repeat_n(1, count - self.shape.len()).chain(self.shape.iter().copied()).collect();
-        let mut axes = (count - times.len()..).zip(times).filter(|(_, times)| **times != 1);
-        axes.try_fold(self.reshaped(&shape)?, |array, (axis, times)| array.repeated(axis, *times, true))
-    }
-
     pub fn roll(self: &Rc<Self>, shifts: &[i64], axes: Option<&[i64]>) -> Result<Rc<Self>> {
         let Some(axes) = axes else { return self.flatten()?.roll(shifts, Some(&[0]))?.reshaped(&self.shape) };
         let count = shape::broadcast(&[shifts.len()], &[axes.len()])
@@ -219,6 +225,12 @@ impl Array {
             };
             Self::concat(&[side(before, -(before as i64))?, array.clone(), side(after, length as i64)?], axis as i64)
         })
+    }
+
+    pub(in crate::array) fn pad_with_zeros(self: &Rc<Self>, axis: usize, widths: [usize; 2]) -> Result<Rc<Self>> {
+        let mut all = vec![[0; 2]; self.shape.len()];
+        all[axis] = widths;
+        self.pad(&all, Margin::Constant(Int(0)))
     }
 
     /// Each window's elements lie along a new last axis.

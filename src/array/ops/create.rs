@@ -14,6 +14,37 @@ pub struct CreateOptions {
     pub dtype: Option<Scalar>,
 }
 
+impl Array {
+    /// Uploads a list of numbers to this array's device.
+    pub(in crate::array) fn listing(
+        &self,
+        dtype: Scalar,
+        values: impl IntoIterator<Item = Number>,
+    ) -> Result<Rc<Self>> {
+        let mut bytes = Vec::new();
+        for value in values {
+            let bits = dtype::constant_bits(dtype, value).unwrap_or_default();
+            bytes.extend(&bits.to_le_bytes()[..dtype.size()]);
+        }
+        self.upload(dtype, &[bytes.len() / dtype.size()], &bytes)
+    }
+
+    /// Uploads values in C order to this array's device.
+    pub(in crate::array) fn upload(&self, dtype: Scalar, shape: &[usize], bytes: &[u8]) -> Result<Rc<Self>> {
+        self.create_options(dtype).of_bytes(shape, bytes)
+    }
+
+    /// `count` matrices with ones on their diagonals, on this array's device.
+    pub(in crate::array) fn identities(&self, dtype: Scalar, [count, rows, columns]: [usize; 3]) -> Result<Rc<Self>> {
+        self.create_options(dtype).eye(rows, columns, 0)?.broadcast_to(&[count, rows, columns])
+    }
+
+    /// The options for new arrays of `dtype` on this array's device.
+    pub(super) fn create_options(&self, dtype: Scalar) -> CreateOptions {
+        CreateOptions { session: self.session.clone(), dtype: Some(dtype) }
+    }
+}
+
 impl CreateOptions {
     pub(in crate::array) fn check(&self, shape: &[usize], default: Scalar) -> Result<Scalar> {
         shape::check("shape", shape)?;

@@ -49,6 +49,11 @@ impl Array {
         a.dot(&b.with_axis(b.shape.len() - 2)?, 1, dtype, is_fast)?.astype(dtype)?.reshaped(&shape)
     }
 
+    /// `matmul()` with its defaults.
+    pub(in crate::array) fn matmul_plain(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
+        self.matmul(other, None, false)
+    }
+
     /// The sums of the products over the last `axes`, in a type that is wide enough to add up those of `dtype`.
     pub(in crate::array) fn dot(
         self: &Rc<Self>,

@@ -1,6 +1,13 @@
-//! NumPy's rules: shapes, promotion, and each operation as steps of the graph. No kernel text.
+//! NumPy's and PyTorch's rules: checks, result types and shapes, and each function as nodes of the graph.
+//!
+//! Nothing here launches a kernel. A function that needs values, to check them or to know a shape, asks `exec` to
+//! compute and read them. What it needs to know of the device it asks the `Target` that `target_of()` gives.
+//!
+//! The planner takes a pending array that a variable still holds for one that the script wants, and may store it as a
+//! further result. So a function that evaluates or reads something lets its intermediate values go first.
 
 mod arrange;
+mod bincount;
 mod blockwise;
 mod comparison;
 mod create;
@@ -9,31 +16,43 @@ mod distance;
 mod einsum;
 mod elementwise;
 mod exact;
+pub mod fft;
 mod gather;
 mod groups;
+mod histogram;
 mod index;
 mod labels;
+pub mod linalg;
+mod mask;
 mod matmul;
 mod mean;
+pub mod nn;
 mod norms;
 mod operand;
 mod power;
+mod quantile;
 mod random;
 mod reduce;
 mod reduced_axes;
+mod repeat;
 mod result_types;
 mod rounding;
 mod scaled_sums;
 mod scan;
+mod scatter;
+mod search;
+mod sets;
+mod sort;
+mod topk;
+mod unique;
 mod variance;
 mod view;
 
 pub use arrange::Margin;
-pub(super) use blockwise::Blocks;
-pub(super) use comparison::Comparable;
 pub use create::CreateOptions;
 pub use distance::Metric;
 pub(super) use gather::READ_WHOLE;
 pub use index::Index;
 pub use operand::Operand;
 pub use reduce::ReduceOptions;
+pub use unique::UniqueParts;

@@ -53,20 +53,6 @@ impl Array {
     pub(in crate::array) fn product_type(&self, other: &Self, count: usize) -> Scalar {
         self.session.supported(dtype::sum_of_products(&[self.dtype, other.dtype], count))
     }
-
-    /// The type of a layer that adds up `count` products with weights. Weights of floats give it their own.
-    pub(in crate::array) fn weighted_type(&self, weight: &Self, bias: Option<&Rc<Self>>, count: usize) -> Scalar {
-        if dtype::is_float(weight.dtype) && !dtype::is_complex(self.dtype) {
-            return weight.dtype;
-        }
-        let sums = self.product_type(weight, count);
-        self.session.supported(bias.map_or(sums, |bias| dtype::promote(sums, bias.dtype)))
-    }
-
-    /// The type that a layer of `dtype` takes this input as. A `Float16` layer's sums may fit where its input does not.
-    pub(in crate::array) fn factor_type(&self, dtype: Scalar) -> Scalar {
-        if dtype == Scalar::Half && !dtype::can_cast(self.dtype, dtype) { Scalar::Float } else { dtype }
-    }
 }
 
 impl Operand {

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use std::hash::{Hash, Hasher};
 
 /// The work-group size of the hand-written kernels' GPU shape.
-pub const GROUP: usize = 256;
+pub(super) const GROUP: usize = 256;
 
 impl Target {
     /// Whether the hand-written kernels take their GPU shape. On a smaller GPU they run as on a CPU.
@@ -33,7 +33,7 @@ enum Passed<'a> {
     Bundle(&'a [u64]),
 }
 
-pub struct Arguments<'a> {
+pub(super) struct Arguments<'a> {
     passed: SmallVec<[Passed<'a>; 16]>,
     /// That of `INDEX`.
     index_type: Scalar,
@@ -194,7 +194,7 @@ impl<'a> Arguments<'a> {
 }
 
 /// For a define.
-pub fn flag(is_set: bool) -> &'static str {
+pub(super) fn flag(is_set: bool) -> &'static str {
     if is_set { "1" } else { "0" }
 }
 

@@ -11,6 +11,6 @@ mod target;
 
 pub use fused::{Binding, launch_fused};
 pub use kernels::{PartInRuns, run_primitive};
-pub use launch::{Arguments, GROUP, Key, build_trial, flag};
+pub use launch::{Key, build_trial};
 pub use long_work::set_time_limit_check;
 pub use target::{Style, force_style, target_of};

@@ -1,0 +1,135 @@
+//! Attention in one kernel, which meets the keys a tile at a time and never holds all scores.
+
+use super::job::Job;
+use crate::array::backend::opencl::launch::{Arguments, GROUP, flag};
+use crate::array::backend::opencl::target::target_of;
+use crate::array::ir::{Array, Layout, View, dtype};
+use crate::array::schedule::{Hardware, Target};
+use crate::cl::Result;
+use crate::types::Scalar;
+use std::rc::Rc;
+
+/// Deeper heads outgrow a work-item's registers.
+const MAX_DEPTH: usize = 256;
+const MAX_TENSOR_CORE_DEPTH: usize = 128;
+
+const SHARED_SOURCE: &str = include_str!("attention.cl");
+
+/// One of the kernels, with the sizes that it is built for.
+struct Variant {
+    name: &'static str,
+    files: &'static [&'static str],
+    /// The queries that a work-group takes.
+    rows: usize,
+    /// The depths of the keys and the values are padded to a multiple of this.
+    depth_multiple: usize,
+    has_ptx: bool,
+}
+
+const TENSOR_CORES: Variant = Variant {
+    name: "attend_on_tensor_cores",
+    files: &[SHARED_SOURCE, include_str!("../../codegen/ptx.cl"), include_str!("attention_tensor.cl")],
+    rows: 128,
+    depth_multiple: 16,
+    has_ptx: true,
+};
+
+const GPU: Variant = Variant {
+    name: "attend_in_tiles",
+    files: &[SHARED_SOURCE, include_str!("attention_gpu.cl")],
+    rows: 64,
+    depth_multiple: 32,
+    has_ptx: false,
+};
+
+const CPU: Variant = Variant {
+    name: "attend_in_lanes",
+    files: &[SHARED_SOURCE, include_str!("attention_cpu.cl")],
+    rows: 16,
+    depth_multiple: MAX_DEPTH,
+    has_ptx: false,
+};
+
+/// Whether there is a kernel for this device, type and depth.
+pub fn supports(job: &Job) -> bool {
+    let target = target_of(&job.q.session);
+    let suits_device =
+        target.has_long_loops && if target.is_gpu { target.has_large_groups() } else { target.has_vectors };
+    let depth = job.q.shape[3];
+    let width = job.v.shape[3];
+    suits_device && job.q.dtype != Scalar::Double && depth > 0 && depth.max(width) <= MAX_DEPTH
+}
+
+/// Gives `[batch, heads, queries, width]`.
+pub fn attend(job: &Job) -> Result<Rc<Array>> {
+    let Job { q, k, v, mask, .. } = job;
+    let target = target_of(&q.session);
+    let [batch, heads, queries, depth] = q.dims();
+    let [_, key_heads, keys, width] = v.dims();
+    // Without a mask the queries stand in for it, and are not read.
+    let operands = [q, k, v, mask.as_ref().unwrap_or(q)];
+    let views = [q.view()?, k.view()?, v.view()?, operands[3].view()?];
+    let variant = choose_variant(&target, job, &views);
+    // The heads of a token lie side by side, which is how the next layer wants them.
+    let (result, out) = Array::allocate(&q.session, q.dtype, &[batch, queries, heads, width])?;
+
+    let mut reach = result.size().max(keys);
+    for (operand, view) in operands.iter().zip(&views) {
+        reach = reach.max(view.storage.mem.size / operand.dtype.size());
+    }
+    let sizes =
+        [heads, heads / key_heads, queries, keys, depth, width, job.is_causal.into(), 0].map(|size| size as u64);
+    let layouts = views.each_ref().map(|view| layout_vector(&view.layout));
+    let mut arguments = Arguments::counting(reach);
+    arguments.memory(&out).bundle(&sizes).value(Scalar::Float, (job.scale as f32).to_bits().into());
+    for (view, layout) in views.iter().zip(&layouts) {
+        arguments.memory(&view.storage).bundle(layout);
+    }
+    if variant.has_ptx {
+        arguments.with_ptx();
+    }
+
+    let mask_type = mask.as_ref().map_or(Scalar::Bool, |mask| mask.dtype);
+    let defines = [
+        ("GIVEN", dtype::name(q.dtype)),
+        ("MASK", dtype::name(mask_type)),
+        ("HAS_MASK", flag(mask.is_some())),
+        ("MASK_IS_BOOL", flag(mask_type == Scalar::Bool)),
+        ("ROWS", &variant.rows.to_string()),
+        ("DEPTH", &depth.next_multiple_of(variant.depth_multiple).to_string()),
+        ("WIDTH", &width.next_multiple_of(variant.depth_multiple).to_string()),
+    ];
+    let groups = batch * heads * queries.div_ceil(variant.rows);
+    arguments.run(q, variant.name, variant.files, &defines, groups * target.pick(GROUP, 1))?;
+    result.swapped(1, 2)
+}
+
+fn choose_variant(target: &Target, job: &Job, views: &[View; 4]) -> Variant {
+    let [_, _, queries, depth] = job.q.dims();
+    let width = job.v.shape[3];
+    let are_aligned =
+        [&job.q, &job.k, &job.v].iter().zip(views).all(|(operand, view)| is_aligned(operand, &view.layout));
+    let fits_tensor_cores =
+        dtype::is_short_float(job.q.dtype) && depth.max(width) <= MAX_TENSOR_CORE_DEPTH && are_aligned;
+    match target.hardware {
+        Hardware::Hopper | Hardware::Nvidia { .. } if fits_tensor_cores => TENSOR_CORES,
+        _ if target.is_gpu => GPU,
+        Hardware::WideCpu if queries > 16 => Variant { rows: 32, ..CPU },
+        _ => CPU,
+    }
+}
+
+/// Whether each token's values can be read as aligned vectors of 8.
+fn is_aligned(operand: &Array, layout: &Layout) -> bool {
+    let are_rows_aligned = (0..3).all(|axis| operand.shape[axis] == 1 || layout.strides[axis] % 8 == 0);
+    are_rows_aligned && layout.offset % 8 == 0 && layout.strides[3] == 1 && operand.shape[3].is_multiple_of(8)
+}
+
+/// A layout as attention.cl takes it: the four strides, and then the offset.
+fn layout_vector(layout: &Layout) -> [u64; 8] {
+    let mut vector = [layout.offset as u64; 8];
+    for (place, stride) in vector.iter_mut().zip(&layout.strides) {
+        *place = *stride as u64;
+    }
+    vector
+}

@@ -1,0 +1,69 @@
+//! What the factorizations share: their results, blocks of a stack of matrices, and the launch of a panel's kernel.
+
+use crate::array::backend::opencl::launch::{Arguments, flag};
+use crate::array::backend::opencl::target::target_of;
+use crate::array::ir::{Array, Operands, dtype};
+use crate::array::schedule::Target;
+use crate::cl::Result;
+use crate::types::Scalar;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// The results of Gaussian elimination.
+pub struct Eliminated {
+    pub solutions: Rc<Array>,
+    /// Their product is the determinant. They may be missing where there are right-hand sides.
+    pub pivots: Rc<Array>,
+    pub is_singular: Rc<Array>,
+}
+
+pub struct QrFactors {
+    /// It is there if any vectors are wanted.
+    pub q: Option<Rc<Array>>,
+    pub r: Rc<Array>,
+}
+
+impl QrFactors {
+    /// In the order of `Primitive::Qr`.
+    pub fn into_results(self) -> Operands {
+        self.q.into_iter().chain([self.r]).collect()
+    }
+}
+
+impl Target {
+    /// Whether matrices of this type go to the host. The kernels take no complex values, and need long loops.
+    pub fn factors_on_host(&self, dtype: Scalar) -> bool {
+        dtype::is_complex(dtype) || !self.has_long_loops
+    }
+}
+
+impl Array {
+    /// The same block of each matrix of a stack.
+    pub(super) fn block(self: &Rc<Self>, rows: Range<usize>, columns: Range<usize>) -> Result<Rc<Self>> {
+        self.sliced(1, rows)?.sliced(2, columns)
+    }
+
+    /// Writes the values into a view of a stack that is being filled.
+    pub(super) fn store_into(&self, destination: &Self) -> Result<()> {
+        self.store(&destination.view()?)
+    }
+}
+
+/// A kernel that is built on columns.cl.
+pub struct PanelKernel<'a> {
+    pub name: &'a str,
+    pub file: &'static str,
+    pub defines: &'a [(&'a str, &'a str)],
+}
+
+impl PanelKernel<'_> {
+    /// Runs it on `groups` work-groups, in the type of the matrices.
+    pub fn run(&self, matrices: &Array, arguments: &Arguments, groups: usize) -> Result<()> {
+        let target = target_of(&matrices.session);
+        let mut defines =
+            vec![("TYPE", matrices.dtype.name()), ("VECTORS", flag(target.has_vectors && !target.is_gpu))];
+        defines.extend(self.defines);
+        let items = groups * target.pick(target.group, 1);
+        arguments.run(matrices, self.name, &[include_str!("columns.cl"), self.file], &defines, items)
+    }
+}

@@ -1,0 +1,95 @@
+//! Sorting long rows by one byte of their keys at a time, from the lowest.
+//!
+//! A pass counts the digits in each tile of a row, scans those counts, and scatters each tile's keys to their places.
+
+use super::keys::{KEYS_SOURCE, key_defines};
+use crate::array::backend::opencl::launch::{Arguments, GROUP};
+use crate::array::backend::opencl::target::target_of;
+use crate::array::ir::{Array, dtype};
+use crate::cl::Result;
+use crate::runtime::Storage;
+use crate::types::Scalar;
+use std::rc::Rc;
+
+/// The values that a byte can have.
+const DIGITS: usize = 256;
+
+/// Gives the sorted values, or with `gives_positions` the positions that they came from.
+pub fn sort(rows: &Array, is_descending: bool, gives_positions: bool) -> Result<Rc<Array>> {
+    let session = &rows.session;
+    let passes = rows.dtype.size();
+    let keys_per_item = if passes == 8 { 8 } else { 16 };
+    let tile = target_of(session).pick(GROUP * keys_per_item, 16 << 10);
+    let job = Job { rows, is_descending, gives_positions, tile };
+
+    let values = rows.dense()?;
+    let result_type = if gives_positions { Scalar::Long } else { rows.dtype };
+    let (sorted, out) = Array::allocate(session, result_type, &rows.shape)?;
+    // The first pass reads no positions, and the last writes only the result.
+    let mut source = Buffers { keys: values.clone(), positions: values };
+    for pass in 0..passes {
+        let mut destination = Buffers { keys: out.clone(), positions: out.clone() };
+        if pass + 1 < passes {
+            destination.keys = session.allocate(rows.byte_size())?;
+            if gives_positions {
+                destination.positions = session.allocate(rows.size() * size_of::<u32>())?;
+            }
+        }
+        job.run_pass(pass, &source, &destination)?;
+        source = destination;
+    }
+    Ok(sorted)
+}
+
+/// What a pass reads or writes: the keys, and the position that each had at the start.
+struct Buffers {
+    keys: Rc<Storage>,
+    positions: Rc<Storage>,
+}
+
+/// One sort of a matrix's rows.
+struct Job<'a> {
+    rows: &'a Array,
+    is_descending: bool,
+    gives_positions: bool,
+    /// The keys that one work-group takes.
+    tile: usize,
+}
+
+impl Job<'_> {
+    fn tiles_per_row(&self) -> usize {
+        self.rows.shape[1].div_ceil(self.tile)
+    }
+
+    fn run_pass(&self, pass: usize, source: &Buffers, destination: &Buffers) -> Result<()> {
+        let [row_count, length] = self.rows.dims();
+        let tiles = self.tiles_per_row();
+        let layout = [length, tiles, pass, self.is_descending.into()];
+        let (counts, count_memory) = Array::allocate(&self.rows.session, Scalar::UInt, &[row_count, DIGITS * tiles])?;
+        let reach = self.rows.size().max(counts.size());
+
+        let mut arguments = Arguments::counting(reach);
+        arguments.memory(&count_memory).memory(&source.keys).indexes(layout);
+        self.run("count_digits", &arguments)?;
+
+        let ends = counts.running_sum(1, Scalar::UInt)?.dense()?;
+
+        let mut arguments = Arguments::counting(reach);
+        arguments.memory(&destination.keys).memory(&destination.positions);
+        arguments.memory(&source.keys).memory(&source.positions);
+        arguments.memory(&count_memory).memory(&ends).indexes(layout);
+        self.run("scatter", &arguments)
+    }
+
+    /// Runs a kernel with a work-group for each tile.
+    fn run(&self, kernel: &str, arguments: &Arguments) -> Result<()> {
+        let dtype = self.rows.dtype;
+        let tile_text = self.tile.to_string();
+        let mut defines = key_defines(dtype, dtype::unsigned(dtype.size()), self.gives_positions);
+        defines.push(("TILE", &tile_text));
+        let files = [include_str!("../group_scan.cl"), KEYS_SOURCE, include_str!("radix.cl")];
+        let groups = self.rows.shape[0] * self.tiles_per_row();
+        let items = groups * target_of(&self.rows.session).pick(GROUP, 1);
+        arguments.run(self.rows, kernel, &files, &defines, items)
+    }
+}

@@ -1,0 +1,83 @@
+//! The maximum or the average of each window of an image.
+
+use super::sliding::{MemoryFormat, Sliding};
+use crate::array::backend::opencl::target_of;
+use crate::array::ir::ElementwiseOp::{Divide, Multiply};
+use crate::array::ir::shape::describe;
+use crate::array::ir::{Array, ArrayType, Pool, Primitive, ReduceOp, Windows, dtype};
+use crate::cl::{Error, Result};
+use crate::types::{Number, Scalar};
+use std::rc::Rc;
+
+impl Array {
+    /// The padding never wins a maximum, and counts as zeros in an average.
+    pub fn pool2d(self: &Rc<Self>, pool: Pool, size: [usize; 2], sliding: &Sliding) -> Result<Rc<Self>> {
+        self.batch_and_channels()?;
+        let padding = sliding.padding_for(size)?;
+        let each_side = padding.map(|[before, _]| before);
+        if each_side[0] > size[0] / 2 || each_side[1] > size[1] / 2 {
+            let message =
+                format!("must be at most half of the size {}, {} given", describe(&size), describe(&each_side));
+            return Err(Error::value("padding", message));
+        }
+        let windows = self.windows(size, padding, sliding.stride, sliding.dilation)?;
+        let dtype = match pool {
+            Pool::Max => self.dtype,
+            Pool::Average => self.session.supported(dtype::elementwise_float(&[self.dtype])),
+        };
+        if target_of(&self.session).supports_filter(self, &windows, dtype) {
+            let shape = [self.batch(), &windows.counts].concat();
+            return Self::call_one(Primitive::Pool { pool, windows }, &[self], ArrayType::new(dtype, &shape));
+        }
+        match pool {
+            Pool::Max => self.reduce_windows(&windows, ReduceOp::Max, least_value(dtype), dtype),
+            Pool::Average => self.average_windows(&windows, dtype),
+        }
+    }
+
+    fn average_windows(self: &Rc<Self>, windows: &Windows, dtype: Scalar) -> Result<Rc<Self>> {
+        let working = dtype::computed_as(dtype);
+        let taps = windows.size[0] as f64 * windows.size[1] as f64;
+        let mut scale = 1.0;
+        let mut values = self.clone();
+        if dtype::is_float(self.dtype) {
+            // A power of two keeps the sums of floats in range, and changes none of their digits.
+            scale = taps.log2().ceil().exp2().recip();
+            values = values.astype(working)?.scalar_op(Multiply, Number::Float(scale))?;
+        }
+        let sums = values.reduce_windows(windows, ReduceOp::Sum, Number::Int(0), working)?;
+        sums.scalar_op(Divide, Number::Float(taps * scale))?.astype(dtype)
+    }
+
+    /// Reduces each window in the type `working`: down its columns first, and then across what is left.
+    fn reduce_windows(
+        self: &Rc<Self>,
+        windows: &Windows,
+        op: ReduceOp,
+        fill: Number,
+        working: Scalar,
+    ) -> Result<Rc<Self>> {
+        let mut reduced = self.clone();
+        for other_axis in [1, 0] {
+            let Windows { mut size, mut padding, mut stride, dilation, .. } = *windows;
+            size[other_axis] = 1;
+            padding[other_axis] = [0; 2];
+            stride[other_axis] = 1;
+            let lines = reduced.windows(size, padding, stride, dilation)?;
+            let view = reduced.unfold(&lines, fill, MemoryFormat::ChannelsFirst)?;
+            reduced = view.astype(working)?.fold_from(self.shape.len(), op)?;
+        }
+        Ok(reduced)
+    }
+}
+
+/// The value of a type that never wins a maximum.
+fn least_value(dtype: Scalar) -> Number {
+    if dtype::is_float(dtype) {
+        Number::Float(f64::NEG_INFINITY)
+    } else if dtype::is_signed(dtype) {
+        Number::Int(-1 << (8 * dtype.size() - 1))
+    } else {
+        Number::Int(0)
+    }
+}
