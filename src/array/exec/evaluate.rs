@@ -1,50 +1,14 @@
 //! Putting an array's values in memory, and reading them.
 
 use super::capture::{Blocked, CapturedGraph};
-use crate::array::ir::{Array, Node, Update, View, Walk, dtype, shape::describe};
+use super::pending::run_all_pending_reductions;
+use crate::array::ir::{Array, Node, View, dtype, shape::describe};
 use crate::cl::{Error, Result, Window, zeroed};
 use crate::runtime::{Session, Storage};
 use crate::types::{Lane, Number, Scalar, with_lane};
-use std::cell::RefCell;
-use std::collections::VecDeque;
-use std::rc::{Rc, Weak};
-
-thread_local! {
-    /// Pending arrays that keep more memory alive than they would take, oldest first.
-    static PENDING_REDUCTIONS: RefCell<VecDeque<Weak<Array>>> = RefCell::default();
-}
-
-/// Computes the oldest pending while `is_too_much` for their count and bytes. Tells whether there was any.
-fn run_pending_reductions(is_too_much: impl Fn(usize, usize) -> bool) -> bool {
-    let oldest = |pending: &mut VecDeque<Weak<Array>>| {
-        pending.retain(|array| array.upgrade().is_some_and(|array| array.is_pending()));
-        let bytes = pending
-            .iter()
-            .filter_map(Weak::upgrade)
-            .map(|array| array.graph_size().bytes)
-            .fold(0, usize::saturating_add);
-        is_too_much(pending.len(), bytes).then(|| pending.pop_front()?.upgrade()).flatten()
-    };
-    let mut has_released = false;
-    while let Some(array) = PENDING_REDUCTIONS.with_borrow_mut(oldest) {
-        // A failure is not this caller's. It comes again when that array is used.
-        has_released |= array.try_evaluate().is_ok();
-    }
-    has_released
-}
+use std::rc::Rc;
 
 impl Array {
-    /// Sees to it that a list of pending sums does not keep all their inputs in memory.
-    pub(super) fn track_pending_reduction(self: &Rc<Self>) {
-        const MAX_PENDING: usize = 16;
-        if self.graph_size().bytes > 2 * self.byte_size().max(Storage::SMALLEST) {
-            run_pending_reductions(|count, bytes| {
-                count >= MAX_PENDING || bytes > self.session.device().global_memory / 16
-            });
-            PENDING_REDUCTIONS.with_borrow_mut(|pending| pending.push_back(Rc::downgrade(self)));
-        }
-    }
-
     /// Runs `work` again if it failed for a kernel that now has a plainer form, or for memory that was hoarded.
     pub(in crate::array) fn with_retry<T>(session: &Session, work: impl Fn() -> Result<T>) -> Result<T> {
         let at_first = session.capabilities();
@@ -53,7 +17,7 @@ impl Array {
             match work() {
                 Ok(result) => return Ok(result),
                 Err(_) if session.capabilities() != assumed => {}
-                Err(error) if error.is_out_of_memory() && run_pending_reductions(|_, _| true) => {}
+                Err(error) if error.is_out_of_memory() && run_all_pending_reductions() => {}
                 Err(error) => {
                     // The plainest form has failed too, so the tuned ones were not at fault.
                     session.assume(at_first);
@@ -139,7 +103,7 @@ impl Array {
         }
     }
 
-    fn move_to(&self, storage: Rc<Storage>) -> Rc<Storage> {
+    pub(super) fn move_to(&self, storage: Rc<Storage>) -> Rc<Storage> {
         self.node.replace(Node::dense(&self.session, self.dtype, &self.shape, storage.clone()));
         storage
     }
@@ -204,7 +168,7 @@ impl Array {
         Ok(self.download()?.chunks_exact(self.dtype.size()).map(decode).collect())
     }
 
-    fn try_evaluate(&self) -> Result<()> {
+    pub(super) fn try_evaluate(&self) -> Result<()> {
         self.run_unfused()?;
         match self.stored() {
             Some(_) => Ok(()),
@@ -213,12 +177,12 @@ impl Array {
         }
     }
 
-    fn try_copy(&self) -> Result<View> {
+    pub(super) fn try_copy(&self) -> Result<View> {
         let view = View::dense(self.session.allocate(self.byte_size())?, &self.shape);
         self.compute(Some(&view)).map(|()| view)
     }
 
-    fn compute(&self, destination: Option<&View>) -> Result<()> {
+    pub(super) fn compute(&self, destination: Option<&View>) -> Result<()> {
         if self.size() == 0 {
             return Ok(());
         }
@@ -241,43 +205,9 @@ impl Array {
         }
         let node = self.node.borrow().clone();
         match node {
-            Node::Update(update, operands) => self.run_update(&update, &operands[0], &operands[1]),
+            Node::Update(update, operands) => self.run_update(&update, &operands),
             Node::Call(call, operands) => call.run(&operands),
             _ => unreachable!("nothing else runs alone"),
         }
-    }
-
-    /// Writes `value` to a part of `base`, or of a copy if anything else can see the old values.
-    fn run_update(&self, Update { part, shape }: &Update, base: &Rc<Self>, value: &Rc<Self>) -> Result<()> {
-        // A small value that is made from the old array gets memory of its own, and lets go of that.
-        if 2 * value.size() <= self.size() && value.reads(base) {
-            base.try_evaluate()?;
-            value.move_to(value.try_copy()?.storage);
-        }
-        // Of two references one is this array's, and the other is the caller's. A third would compute a product again.
-        if Rc::strong_count(value) > 2 && value.pending_matmul_size().is_some() {
-            value.try_evaluate()?;
-        }
-        let own = if Rc::strong_count(base) == 2 { base.try_evaluate().map(|()| base.stored())? } else { None };
-        let is_unseen = |view: &View| {
-            Rc::strong_count(&view.storage) == 2 && view.storage.is_pooled() && view.layout.is_one_to_one(&self.shape)
-        };
-        let whole = own.filter(is_unseen).map_or_else(|| base.try_copy(), Ok)?;
-        whole.storage.read_cache.take();
-        let destination = View { storage: whole.storage.clone(), layout: whole.layout.moved(part, shape.len()) };
-        value.broadcast(shape).compute(Some(&destination))?;
-        self.node.replace(Node::Buffer(whole));
-        Ok(())
-    }
-
-    /// Whether this array keeps `other` or its memory alive.
-    pub(super) fn reads(&self, other: &Self) -> bool {
-        let (storage, mut reads) = (other.stored().map(|view| view.storage), false);
-        Walk::new().visit(self, &mut |array, node| {
-            let shares =
-                matches!((node, &storage), (Node::Buffer(view), Some(storage)) if Rc::ptr_eq(&view.storage, storage));
-            reads |= shares || std::ptr::eq(array, other);
-        });
-        reads
     }
 }

@@ -5,7 +5,9 @@ mod capture;
 mod complex;
 mod concat;
 mod evaluate;
+mod pending;
 mod record;
 mod run;
+mod update;
 
 pub use record::set_fusion;

@@ -1,8 +1,7 @@
 //! Adding a step to the graph, which stays small enough to compile and to keep.
 
 use crate::array::ir::{
-    Array, ElementwiseOp, Function, GraphSize, Node, Op, Operands, Shape, Update, ViewMap, Walk, bounds_of, dtype,
-    shape,
+    Array, ElementwiseOp, Function, GraphSize, Node, Op, Operands, Shape, ViewMap, Walk, bounds_of, dtype, shape,
 };
 use crate::cl::Result;
 use crate::types::{Number, Scalar};
@@ -85,50 +84,8 @@ impl Array {
         Ok(array)
     }
 
-    /// `value` broadcasts to the part.
-    pub(in crate::array) fn updated(self: &Rc<Self>, part: ViewMap, shape: Shape, value: Rc<Self>) -> Result<Rc<Self>> {
-        if shape.contains(&0) {
-            return Ok(self.clone());
-        } else if let Some(parts) = self.parts() {
-            return Self::of_parts(|own| parts[own].updated(part.clone(), shape.clone(), value.part(own)?));
-        }
-        if let Some(rebuilt) = self.rebuilt_around(&part, &shape, &value)? {
-            return Ok(rebuilt);
-        }
-        let node = Node::Update(Rc::new(Update { part, shape }), smallvec![self.clone(), value]);
-        Self::pending(self.dtype, self.shape.clone(), node)
-    }
-
-    /// A stencil replaces nearly all of an array by values that are made from it, so it cannot write in place. Joining
-    /// those with the old margins takes one pass, where a copy and an update would take two.
-    fn rebuilt_around(self: &Rc<Self>, part: &ViewMap, shape: &[usize], value: &Rc<Self>) -> Result<Option<Rc<Self>>> {
-        /// Below this many elements the second pass costs less than a kernel with more branches takes to compile.
-        const LARGE: usize = 1 << 14;
-        let is_box = part.0.iter().enumerate().all(|(axis, own)| own.along == axis && own.step == 1);
-        let is_most = value.size() >= LARGE.max(self.size() / 4 * 3) && *value.shape == *shape;
-        if !is_box || shape.len() != self.shape.len() || !is_most || !value.is_pending() || !value.reads(self) {
-            return Ok(None);
-        }
-        let range = |axis: usize| part.0[axis].start..part.0[axis].start + shape[axis];
-        let mut joined = value.clone();
-        for axis in (0..shape.len()).rev() {
-            let mut slab = self.clone();
-            for outer in 0..axis {
-                slab = slab.sliced(outer, range(outer))?;
-            }
-            let before = slab.sliced(axis, 0..range(axis).start)?;
-            let after = slab.sliced(axis, range(axis).end..self.shape[axis])?;
-            let parts: Operands = [before, joined, after].into_iter().filter(|part| part.size() > 0).collect();
-            joined = match &parts[..] {
-                [only] => only.clone(),
-                _ => Self::record(Op::Concat { axis }, self.dtype, slab.shape.clone(), parts)?,
-            };
-        }
-        Ok(Some(joined))
-    }
-
     /// A new array that waits for `node`.
-    fn pending(dtype: Scalar, shape: Shape, node: Node) -> Result<Rc<Self>> {
+    pub(super) fn pending(dtype: Scalar, shape: Shape, node: Node) -> Result<Rc<Self>> {
         let session = node.operands()[0].session.clone();
         let graph_size = node.limit_graph_size()?;
         let array = Self::new(&session, dtype, shape, node);

@@ -82,9 +82,12 @@ impl Call {
     pub const NODES: usize = 8;
 }
 
-pub struct Update {
-    pub part: ViewMap,
-    pub shape: Shape,
+/// What an update replaces in its first operand.
+pub enum Update {
+    /// The part that a view shows, by the second operand, which broadcasts to `shape`.
+    Part { part: ViewMap, shape: Shape },
+    /// The rows at the positions in the third operand, by those of the second.
+    Rows,
 }
 
 #[derive(Clone)]
@@ -151,6 +154,11 @@ impl Node {
     /// The array that this only shows in another arrangement.
     pub fn viewed(&self) -> Option<&Rc<Array>> {
         self.operands().first().filter(|_| matches!(self, Self::Op(step, _) if step.is_view()))
+    }
+
+    /// The memory of a node that is computed.
+    pub fn storage(&self) -> Option<&Rc<Storage>> {
+        if let Self::Buffer(view) = self { Some(&view.storage) } else { None }
     }
 
     /// Without its operands.
@@ -292,6 +300,11 @@ impl Array {
     /// Whether it waits for an update or a primitive, which must run before a fused kernel can read it.
     pub(in crate::array) fn runs_alone(&self) -> bool {
         matches!(*self.node.borrow(), Node::Update(..) | Node::Call(..))
+    }
+
+    /// Whether it waits to be gathered straight from `source`.
+    pub(in crate::array) fn is_gather_of(&self, source: &Self) -> bool {
+        matches!(&*self.node.borrow(), Node::Op(Op::Gather { .. }, operands) if std::ptr::eq(&*operands[0], source))
     }
 
     /// The size of the largest product that it still waits for.

@@ -2,7 +2,8 @@
 
 use super::index::Index;
 use super::operand::Operand;
-use crate::array::ir::ElementwiseOp::{GreaterOrEqual, Maximum, Mod};
+use super::reduce::ReduceOptions;
+use crate::array::ir::ElementwiseOp::{Equal, GreaterOrEqual, Maximum, Mod};
 use crate::array::ir::{Array, ReduceOp, dtype};
 use crate::array::schedule::needs_wide_index;
 use crate::cl::Result;
@@ -10,8 +11,10 @@ use crate::types::Number::Int;
 use crate::types::Scalar::{self, Bool, Long};
 use std::rc::Rc;
 
-/// Up to this many rows are each written in place. More take one pass over the whole array.
+/// Up to this many rows are each written by a launch of their own.
 const FEW_ROWS: usize = 8;
+/// Up to this many positions are each compared with all, to find the repeated ones. More are sorted.
+const FEW_POSITIONS: usize = 512;
 
 /// A checked list of positions, none of them negative, and a row of values for each.
 struct Updates {
@@ -46,8 +49,35 @@ impl Array {
             _ => values.typed(&self.session, common)?,
         };
         let Updates { positions, rows } = self.check_updates(positions, &values)?;
-        let sums = rows.by_parts(|part| part.fold_groups(&positions, self.shape[0], ReduceOp::Sum))?;
-        self.astype(sums.dtype)?.plus(&sums)?.astype(self.dtype)
+        let add_up = |labels: &Rc<Self>, count| rows.by_parts(|part| part.fold_groups(labels, count, ReduceOp::Sum));
+        if !self.is_sparse_update(positions.size()) {
+            let sums = add_up(&positions, self.shape[0])?;
+            return self.astype(sums.dtype)?.plus(&sums)?.astype(self.dtype);
+        }
+        // All updates of one row get the same sum, so each of them writes the same new row.
+        let labels = positions.label_repeats()?;
+        let sums = add_up(&labels, positions.size())?.gathered(0, &labels)?;
+        let new_rows = self.gathered(0, &positions)?.astype(sums.dtype)?.plus(&sums)?;
+        self.with_rows(&positions, &new_rows.astype(self.dtype)?)
+    }
+
+    /// Whether it is quicker to update only so many rows in place than to pass over the whole array.
+    fn is_sparse_update(&self, count: usize) -> bool {
+        /// Finding the repeats of a position costs as much as a pass over this many elements.
+        const POSITION_COST: usize = 64;
+        /// A smaller array takes less time than the further launches.
+        const SMALLEST: usize = 1 << 15;
+        self.size() >= SMALLEST
+            && count > 0
+            && count.saturating_mul(4 * self.size() / self.shape[0] + POSITION_COST) <= self.size()
+    }
+
+    /// For a list of positions, labels that are less than its length, and are equal just where the positions are.
+    fn label_repeats(self: &Rc<Self>) -> Result<Rc<Self>> {
+        if self.size() <= FEW_POSITIONS {
+            return self.with_axis(1)?.binary_op(Equal, self)?.argmax(ReduceOptions::along(&[1]));
+        }
+        self.sort(0, false)?.search_sorted(&Operand::Array(self.clone()), false, None)
     }
 
     /// `value` is one row for all true places of the mask, or has a row for each.
@@ -82,9 +112,14 @@ impl Array {
             }
             return Ok(written);
         }
-        // Each row of the result finds the last update that names it. One that none names gets a negative number.
         let index_type = if needs_wide_index(count) { Long } else { Scalar::Int };
         let numbers = self.counting(count).astype(index_type)?;
+        if self.is_sparse_update(count) {
+            let labels = positions.label_repeats()?;
+            let last_update = numbers.fold_groups(&labels, count, ReduceOp::Max)?.gathered(0, &labels)?;
+            return self.with_rows(&positions, &rows.gathered(0, &last_update)?);
+        }
+        // Each row of the result finds the last update that names it. One that none names gets a negative number.
         let last_update = numbers.fold_groups(&positions, self.shape[0], ReduceOp::Max)?;
         let is_written = last_update.scalar_op(GreaterOrEqual, Int(0))?.with_trailing_axes(self.shape.len() - 1)?;
         let new_rows = rows.gathered(0, &last_update.scalar_op(Maximum, Int(0))?)?;
@@ -100,7 +135,7 @@ impl Array {
         let values = values.fitted(&[&positions.shape, &self.shape[1..]].concat())?;
         let rows = values.reshaped(&self.resized(0, positions.size()))?;
         let mut list = positions.flatten()?;
-        let may_be_negative = positions.bounds.get().is_none_or(|[least, _]| least < 0);
+        let may_be_negative = positions.known_range().is_none_or(|[least, _]| least < 0);
         if may_be_negative {
             list = list.astype(Long)?.scalar_op(Mod, Int(length as i64))?;
         }

@@ -10,6 +10,9 @@ use crate::types::Scalar::{self, Double};
 use smallvec::smallvec;
 use std::rc::Rc;
 
+/// A run of this many values is still in the cache for a second pass.
+const SHORT_RUN: usize = 4096;
+
 /// A variance or a sum of squares, of values that were divided by `unit` to keep it in range.
 struct Scaled {
     value: Rc<Array>,
@@ -93,8 +96,25 @@ impl Array {
             }
         }
         let unit = values.unit_along(reduced)?;
-        let sum = values.times(&unit.unary_op(Reciprocal)?)?.merge_moments(reduced, is_shifted)?;
+        let scale = unit.unary_op(Reciprocal)?;
+        let sum = match reduced.count {
+            2..=SHORT_RUN => values.corrected_squares(reduced, &scale)?,
+            _ => values.times(&scale)?.merge_moments(reduced, is_shifted)?,
+        };
         Ok(Scaled { unit: unit.reshaped(&sum.shape)?, value: sum })
+    }
+
+    /// The sum of the squared deviations of the values times `scale`, by the corrected two-pass method. The pass that
+    /// finds the scale finds the mean too, so the second needs no division for each value, as merging moments does.
+    fn corrected_squares(self: &Rc<Self>, reduced: &ReducedAxes, scale: &Rc<Self>) -> Result<Rc<Self>> {
+        let axes: Vec<i64> = reduced.list(self).iter().map(|axis| *axis as i64).collect();
+        let mean = self.mean(ReduceOptions::along(&axes).keepdims())?;
+        let deviations = self.times(scale)?.minus(&mean.times(scale)?)?;
+        let squares = reduced.reduce(ReduceOp::Sum, &deviations.unary_op(Square)?)?;
+        // The deviations would add up to 0 if the mean had not been rounded.
+        let excess = reduced.reduce(ReduceOp::Sum, &deviations)?;
+        let correction = excess.scalar_op(Divide, Float(reduced.count as f64))?.times(&excess)?;
+        squares.minus(&correction)?.scalar_op(Maximum, Int(0))
     }
 
     /// Records `ReduceOp::Moments` on floats, which are first shifted by their first value unless they already are.

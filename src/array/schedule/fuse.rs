@@ -80,7 +80,9 @@ impl Fuser<'_> {
         let size = |vertex: usize| self.graph.vertices[vertex].size();
         match (obstacle, self.fuse_subject(subject, None, destination)) {
             // Either way something must be stored first, so the smaller array is.
-            (Obstacle::Cut(one), Err(Obstacle::Cut(other))) if size(one) < size(other) => Err(Obstacle::Cut(one)),
+            (Obstacle::Cut(one), Err(Obstacle::Cut(other))) if one < subject && size(one) < size(other) => {
+                Err(Obstacle::Cut(one))
+            }
             (_, outcome) => outcome,
         }
     }

@@ -28,6 +28,12 @@ impl Target {
         even_share.max(1).next_multiple_of(self.compute_units.max(1))
     }
 
+    /// The work of so many multiplications in tiles. Their operands stay in registers, so they cost less than additions.
+    pub fn matmul_work(&self, multiplications: f64, dtype: Scalar) -> f64 {
+        let each = if self.hardware == Hardware::Gpu { 1.0 } else { 0.125 };
+        multiplications * each * self.slowdown(dtype)
+    }
+
     /// How many times as long arithmetic takes in a type as in `float`. Most GPUs have few units for doubles.
     fn slowdown(&self, dtype: Scalar) -> f64 {
         match self.hardware {
@@ -43,9 +49,7 @@ impl Body {
     pub(super) fn work(&self, target: &Target) -> f64 {
         let turns = self.turns(&self.kept) as f64 * self.turns(&self.reduced) as f64;
         if let Some((sum, ..)) = self.dot() {
-            // Tiles keep their operands in registers, so that a multiplication costs less than other arithmetic.
-            let each = if target.hardware == Hardware::Gpu { 1.0 } else { 0.125 };
-            return turns * each * target.slowdown(self.values[sum].1);
+            return target.matmul_work(turns, self.values[sum].1);
         }
         let cost_of = |(_, value, dtype): (_, &Value<_, _>, Scalar)| match value {
             Value::Loop(_) | Value::Const(_) | Value::State(..) => 0.0,

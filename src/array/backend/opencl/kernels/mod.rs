@@ -11,10 +11,12 @@ mod groups;
 mod linalg;
 mod nonzero;
 mod scan;
+mod scatter;
 mod search;
 mod sort;
 
 pub use concat::PartInRuns;
+pub use scatter::scatter_rows;
 
 use crate::array::ir::{Array, ArrayType, Operands, Primitive};
 use crate::cl::Result;

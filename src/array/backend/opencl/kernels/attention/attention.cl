@@ -31,8 +31,8 @@
 // The last queries come first, since under a causal mask they have the most to do.
 #define FIND_HEAD                                                                                                     \
     const INDEX heads = sizes.s0, queries = sizes.s2, depth = sizes.s4, width = sizes.s5, is_causal = sizes.s6;       \
-    const INDEX blocks = (queries + ROWS - 1) / ROWS, unit = (INDEX)get_group_id(0) / blocks;                         \
-    const INDEX top = (blocks - 1 - (INDEX)get_group_id(0) % blocks) * ROWS, batch = unit / heads, head = unit % heads; \
+    const INDEX blocks = (queries + ROWS - 1) / ROWS, group = sizes.s7 + get_group_id(0), unit = group / blocks;      \
+    const INDEX top = (blocks - 1 - group % blocks) * ROWS, batch = unit / heads, head = unit % heads;                \
     const INDEX keys = is_causal ? min(sizes.s3, top + ROWS) : sizes.s3;                                              \
     q += q_at.s4 + batch * q_at.s0 + head * q_at.s1, k += k_at.s4 + batch * k_at.s0 + head / sizes.s1 * k_at.s1;      \
     v += v_at.s4 + batch * v_at.s0 + head / sizes.s1 * v_at.s1;                                                       \

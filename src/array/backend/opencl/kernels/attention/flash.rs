@@ -2,6 +2,7 @@
 
 use super::job::Job;
 use crate::array::backend::opencl::launch::{Arguments, GROUP, flag};
+use crate::array::backend::opencl::long_work::in_short_launches;
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, Layout, View, dtype};
 use crate::array::schedule::{Hardware, Target};
@@ -77,17 +78,7 @@ pub fn attend(job: &Job) -> Result<Rc<Array>> {
     for (operand, view) in operands.iter().zip(&views) {
         reach = reach.max(view.storage.mem.size / operand.dtype.size());
     }
-    let sizes =
-        [heads, heads / key_heads, queries, keys, depth, width, job.is_causal.into(), 0].map(|size| size as u64);
     let layouts = views.each_ref().map(|view| layout_vector(&view.layout));
-    let mut arguments = Arguments::counting(reach);
-    arguments.memory(&out).bundle(&sizes).value(Scalar::Float, (job.scale as f32).to_bits().into());
-    for (view, layout) in views.iter().zip(&layouts) {
-        arguments.memory(&view.storage).bundle(layout);
-    }
-    if variant.has_ptx {
-        arguments.with_ptx();
-    }
 
     let mask_type = mask.as_ref().map_or(Scalar::Bool, |mask| mask.dtype);
     let defines = [
@@ -100,7 +91,21 @@ pub fn attend(job: &Job) -> Result<Rc<Array>> {
         ("WIDTH", &width.next_multiple_of(variant.depth_multiple).to_string()),
     ];
     let groups = batch * heads * queries.div_ceil(variant.rows);
-    arguments.run(q, variant.name, variant.files, &defines, groups * target.pick(GROUP, 1))?;
+    let multiplications = result.size() as f64 / width as f64 * keys as f64 * (depth + width) as f64;
+    let groups_at_once = target.groups_at_once(groups, target.matmul_work(multiplications, Scalar::Float));
+    in_short_launches(&q.session, groups, groups_at_once, |first_group, groups| {
+        let sizes = [heads, heads / key_heads, queries, keys, depth, width, job.is_causal.into(), first_group];
+        let sizes = sizes.map(|size| size as u64);
+        let mut arguments = Arguments::counting(reach);
+        arguments.memory(&out).bundle(&sizes).value(Scalar::Float, (job.scale as f32).to_bits().into());
+        for (view, layout) in views.iter().zip(&layouts) {
+            arguments.memory(&view.storage).bundle(layout);
+        }
+        if variant.has_ptx {
+            arguments.with_ptx();
+        }
+        arguments.run(q, variant.name, variant.files, &defines, groups * target.pick(GROUP, 1))
+    })?;
     result.swapped(1, 2)
 }
 

@@ -1,11 +1,12 @@
-//! Gaussian elimination with partial pivoting: the choice of a method, and the kernel for small systems.
+//! Gaussian elimination with partial pivoting: the choice of a method, and the kernels that solve small systems at once.
 
 use super::blocked_lu;
 use super::host;
 use super::panels::Eliminated;
-use crate::array::backend::opencl::launch::Arguments;
+use crate::array::backend::opencl::launch::{Arguments, GROUP, flag};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, Operands, dtype, pivot_tolerance};
+use crate::array::schedule::Target;
 use crate::cl::Result;
 use crate::types::{Number, Scalar};
 use smallvec::smallvec;
@@ -15,6 +16,8 @@ use std::rc::Rc;
 const MAX_SMALL_SIZE: usize = 16;
 /// It takes only so many right-hand sides, since llvmpipe cuts a work-item's loops short.
 const MAX_SMALL_WIDTH: usize = 32;
+/// Up to this size a system is solved in local memory, as medium.cl says.
+const MAX_MEDIUM_SIZE: usize = 64;
 
 /// See `Primitive::Solve`. The solutions are of `dtype`.
 pub fn solve(matrices: &Rc<Array>, rhs: &Rc<Array>, dtype: Scalar) -> Result<Operands> {
@@ -30,17 +33,47 @@ pub fn pivots(matrices: &Rc<Array>) -> Result<Rc<Array>> {
 
 fn eliminate(matrices: &Rc<Array>, rhs: &Rc<Array>) -> Result<Eliminated> {
     let [_, n, width] = rhs.dims();
+    let target = target_of(&matrices.session);
     if n <= MAX_SMALL_SIZE && width <= MAX_SMALL_WIDTH && !dtype::is_complex(matrices.dtype) {
-        eliminate_small(matrices, rhs)
-    } else if target_of(&matrices.session).factors_on_host(matrices.dtype) {
+        eliminate_at_once(matrices, rhs, Method::InRegisters)
+    } else if target.factors_on_host(matrices.dtype) {
         host::eliminate(matrices, rhs)
+    } else if let Some(method) = Method::in_local_memory(&target, n, width, matrices.factorization_type()) {
+        eliminate_at_once(matrices, rhs, method)
     } else {
         blocked_lu::eliminate(matrices, rhs)
     }
 }
 
-/// Each work-item solves whole systems in its registers.
-fn eliminate_small(matrices: &Rc<Array>, rhs: &Rc<Array>) -> Result<Eliminated> {
+/// The ways to solve whole systems in one launch.
+#[derive(Clone, Copy)]
+enum Method {
+    /// A work-item has a system in its registers.
+    InRegisters,
+    /// A work-group has room for `space` elements, and takes `per_group` systems whose rows are `pitch` apart.
+    InLocalMemory { space: usize, pitch: usize, per_group: usize },
+}
+
+impl Method {
+    /// `None` if a system of `n` unknowns and `width` right-hand sides does not fit.
+    fn in_local_memory(target: &Target, n: usize, width: usize, working: Scalar) -> Option<Self> {
+        /// The kernel's other arrays in local memory take at most this many bytes.
+        const OTHER_BYTES: usize = 4 << 10;
+        let space = (target.local_memory.saturating_sub(OTHER_BYTES) / working.size()).min(4 * 33 * 32);
+        // An odd pitch sends a GPU's rows to different banks, and a CPU wants whole vectors.
+        let pitch = target.pick((n + width) | 1, (n + width).next_multiple_of(8));
+        let fitting = space / (n * pitch);
+        let suits_device = target.has_large_groups() || !target.is_gpu && target.has_vectors;
+        if n > MAX_MEDIUM_SIZE || fitting == 0 || !suits_device {
+            return None;
+        }
+        // On a GPU each row needs a work-item.
+        let per_group = target.pick(1 << fitting.min(GROUP / n.next_multiple_of(32)).ilog2(), 16);
+        Some(Self::InLocalMemory { space, pitch, per_group })
+    }
+}
+
+fn eliminate_at_once(matrices: &Rc<Array>, rhs: &Rc<Array>, method: Method) -> Result<Eliminated> {
     let session = &matrices.session;
     let target = target_of(session);
     let [count, n, width] = rhs.dims();
@@ -54,16 +87,27 @@ fn eliminate_small(matrices: &Rc<Array>, rhs: &Rc<Array>) -> Result<Eliminated> 
     let pivot_count = if width == 0 { n } else { 0 };
     let (pivots, pivot_memory) = Array::allocate(session, working, &[count, pivot_count])?;
 
-    let systems_per_item = if target.is_gpu || !target.has_long_loops { 1 } else { 64 };
     let tolerance = dtype::constant_bits(working, Number::Float(pivot_tolerance(working, n))).unwrap_or_default();
     let mut arguments = Arguments::counting(matrices.size().max(rhs.size()));
     arguments.memory(&solution_memory).memory(&pivot_memory).memory(&flag_memory);
-    arguments.memory(&matrix_memory).memory(&rhs_memory);
-    arguments.indexes([count, n, width, systems_per_item]).value(working, tolerance);
-    arguments.in_groups_of_any_size();
-
-    let padded_size = if target.is_gpu { n.next_power_of_two().max(4) } else { MAX_SMALL_SIZE };
-    let defines = [("TYPE", working.name()), ("GIVEN", stored.name()), ("SIZE", &padded_size.to_string())];
-    arguments.run(matrices, "solve_small", &[include_str!("small.cl")], &defines, count.div_ceil(systems_per_item))?;
+    arguments.memory(&matrix_memory).memory(&rhs_memory).indexes([count, n, width]);
+    let types = [("TYPE", working.name()), ("GIVEN", stored.name())];
+    match method {
+        Method::InRegisters => {
+            let systems_per_item = if target.is_gpu || !target.has_long_loops { 1 } else { 64 };
+            arguments.index(systems_per_item).value(working, tolerance).in_groups_of_any_size();
+            let padded_size = if target.is_gpu { n.next_power_of_two().max(4) } else { MAX_SMALL_SIZE };
+            let defines = [types[0], types[1], ("SIZE", &padded_size.to_string())];
+            let items = count.div_ceil(systems_per_item);
+            arguments.run(matrices, "solve_small", &[include_str!("small.cl")], &defines, items)?;
+        }
+        Method::InLocalMemory { space, pitch, per_group } => {
+            arguments.indexes([pitch, per_group]).value(working, tolerance);
+            let is_double = flag(working == Scalar::Double);
+            let defines = [types[0], types[1], ("SPACE", &space.to_string()), ("IS_DOUBLE", is_double)];
+            let items = count.div_ceil(per_group) * target.pick(GROUP, 1);
+            arguments.run(matrices, "solve_medium", &[include_str!("medium.cl")], &defines, items)?;
+        }
+    }
     Ok(Eliminated { solutions, pivots, is_singular })
 }

@@ -3,7 +3,7 @@
 #define DIGITS 256
 #define UNROLLED _Pragma("unroll")
 #define DIGIT(key) ((uint)(RANK(KEY, key) >> (8 * pass)) & 255)
-#define IS_LAST (pass == sizeof(KEY) - 1)
+#define IS_LAST (pass == passes - 1)
 // The first pass reads values, and the last writes them or their positions.
 #define KEY_AT(at) (pass == 0 ? (KEY)TO_KEY(KEY, keys[base + begin + (at)]) : keys[base + begin + (at)])
 // All loads come first, so that they are in flight together. Places past the end sort last.
@@ -23,7 +23,7 @@
     int count = min(length - begin, (INDEX)TILE), item = get_local_id(0);
 
 KERNEL count_digits(global uint *counts, global const KEY *keys, INDEX length, INDEX tiles, INDEX pass,
-               INDEX is_descending) {
+               INDEX passes, INDEX is_descending) {
     local uint tally[DIGITS];
     FIND_TILE
     for (int digit = item; digit < DIGITS; digit += GROUP) tally[digit] = 0;
@@ -51,7 +51,7 @@ KERNEL count_digits(global uint *counts, global const KEY *keys, INDEX length, I
 // Moves each key, and the position that it came from, to its place for this digit.
 KERNEL scatter(global KEY *sorted, global uint *moved, global const KEY *keys, global const uint *origins,
                global const uint *counts, global const uint *ends, INDEX length, INDEX tiles, INDEX pass,
-               INDEX is_descending) {
+               INDEX passes, INDEX is_descending) {
     FIND_TILE
 #if GPU
 #define EACH (TILE / GROUP)

@@ -5,9 +5,11 @@
 use super::keys::{KEYS_SOURCE, key_defines};
 use crate::array::backend::opencl::launch::{Arguments, GROUP};
 use crate::array::backend::opencl::target::target_of;
+use crate::array::ir::ElementwiseOp::{Add, Subtract};
 use crate::array::ir::{Array, dtype};
 use crate::cl::Result;
 use crate::runtime::Storage;
+use crate::types::Number::Int;
 use crate::types::Scalar;
 use std::rc::Rc;
 
@@ -15,12 +17,41 @@ use std::rc::Rc;
 const DIGITS: usize = 256;
 
 /// Gives the sorted values, or with `gives_positions` the positions that they came from.
-pub fn sort(rows: &Array, is_descending: bool, gives_positions: bool) -> Result<Rc<Array>> {
+pub fn sort(rows: &Rc<Array>, is_descending: bool, gives_positions: bool) -> Result<Rc<Array>> {
+    let Some((least, bytes)) = narrow_range(rows)? else {
+        return sort_by_bytes(rows, rows.dtype.size(), is_descending, gives_positions);
+    };
+    let offsets = rows.scalar_op(Subtract, Int(least))?.astype(dtype::unsigned(bytes.next_power_of_two()))?;
+    let sorted = sort_by_bytes(&offsets, bytes, is_descending, gives_positions)?;
+    if gives_positions { Ok(sorted) } else { sorted.astype(rows.dtype)?.scalar_op(Add, Int(least)) }
+}
+
+/// For integers that lie close together, as IDs and timestamps do: the least, and the bytes that their distances from it
+/// need. `None` if that would save fewer than two passes.
+fn narrow_range(rows: &Rc<Array>) -> Result<Option<(i64, usize)>> {
+    /// With fewer keys, the wait for their extremes would cost more than the passes that it saves.
+    const MANY: usize = 1 << 16;
+    if !matches!(rows.dtype, Scalar::Int | Scalar::Long) {
+        return Ok(None);
+    }
+    let narrowed = |[least, greatest]: [i64; 2]| {
+        let bytes = greatest.abs_diff(least).max(1).ilog2() as usize / 8 + 1;
+        (bytes + 2 <= rows.dtype.size()).then_some((least, bytes))
+    };
+    let known = rows.bounds.get().and_then(narrowed);
+    if known.is_some() || rows.size() < MANY {
+        return Ok(known);
+    }
+    let [Int(least), Int(greatest)] = rows.read_min_max()? else { unreachable!("they are integers") };
+    Ok(narrowed([least, greatest]))
+}
+
+/// Sorts by the lowest `passes` bytes of the keys.
+fn sort_by_bytes(rows: &Array, passes: usize, is_descending: bool, gives_positions: bool) -> Result<Rc<Array>> {
     let session = &rows.session;
-    let passes = rows.dtype.size();
-    let keys_per_item = if passes == 8 { 8 } else { 16 };
+    let keys_per_item = if rows.dtype.size() == 8 { 8 } else { 16 };
     let tile = target_of(session).pick(GROUP * keys_per_item, 16 << 10);
-    let job = Job { rows, is_descending, gives_positions, tile };
+    let job = Job { rows, is_descending, gives_positions, tile, passes };
 
     let values = rows.dense()?;
     let result_type = if gives_positions { Scalar::Long } else { rows.dtype };
@@ -54,6 +85,7 @@ struct Job<'a> {
     gives_positions: bool,
     /// The keys that one work-group takes.
     tile: usize,
+    passes: usize,
 }
 
 impl Job<'_> {
@@ -64,7 +96,7 @@ impl Job<'_> {
     fn run_pass(&self, pass: usize, source: &Buffers, destination: &Buffers) -> Result<()> {
         let [row_count, length] = self.rows.dims();
         let tiles = self.tiles_per_row();
-        let layout = [length, tiles, pass, self.is_descending.into()];
+        let layout = [length, tiles, pass, self.passes, self.is_descending.into()];
         let (counts, count_memory) = Array::allocate(&self.rows.session, Scalar::UInt, &[row_count, DIGITS * tiles])?;
         let reach = self.rows.size().max(counts.size());
 

@@ -1,0 +1,8 @@
+--TEST--
+Sparse updates, systems of middling size and close keys are right
+--FILE--
+<?php require __DIR__ . '/sparse-and-medium.inc'; ?>
+--EXPECT--
+as in NumPy: ok
+a repeated row: ok
+no step passes over the table: ok

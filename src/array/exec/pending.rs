@@ -1,0 +1,86 @@
+//! The pending arrays that keep much more memory alive than they would take once computed, such as sums and gathered
+//! rows. A script that collects a list of such results must not fill the device with their inputs.
+
+use crate::array::ir::{Array, Walk};
+use crate::runtime::Storage;
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::{Rc, Weak};
+
+/// More than one graph has, so that a loop's own reductions are not computed apart from the ops that follow them.
+const MAX_PENDING: usize = 48;
+
+thread_local! {
+    /// The oldest comes first.
+    static PENDING_REDUCTIONS: RefCell<VecDeque<Weak<Array>>> = RefCell::default();
+}
+
+/// Those that are still alive and pending, oldest first.
+fn pending_reductions() -> Vec<Rc<Array>> {
+    PENDING_REDUCTIONS.with_borrow_mut(|list| {
+        list.retain(|array| array.upgrade().is_some_and(|array| array.is_pending()));
+        list.iter().filter_map(Weak::upgrade).collect()
+    })
+}
+
+/// Computes the oldest, and tells whether that worked. A failure is not the caller's: it comes again on that array's use.
+fn run_oldest() -> bool {
+    let oldest = PENDING_REDUCTIONS.with_borrow_mut(VecDeque::pop_front).and_then(|array| array.upgrade());
+    oldest.is_some_and(|array| array.try_evaluate().is_ok())
+}
+
+/// Whether there are too many, or their inputs take more than `most_bytes`.
+fn are_too_many(most_bytes: usize) -> bool {
+    let pending = pending_reductions();
+    if pending.len() >= MAX_PENDING {
+        return true;
+    }
+    // This quick sum counts an input once for each of its users.
+    if pending.iter().map(|array| array.graph_size().bytes).fold(0, usize::saturating_add) <= most_bytes {
+        return false;
+    }
+    let walk = Walk::new();
+    let mut storages = Vec::new();
+    for array in &pending {
+        walk.visit(array, &mut |_, node| {
+            storages.extend(node.storage().map(|storage| (Rc::as_ptr(storage), storage.mem.size)))
+        });
+    }
+    storages.sort_unstable();
+    storages.dedup();
+    storages.iter().map(|(_, bytes)| bytes).sum::<usize>() > most_bytes
+}
+
+/// Computes all of them to make room, and tells whether any was computed.
+pub(super) fn run_all_pending_reductions() -> bool {
+    let mut has_run = false;
+    while !pending_reductions().is_empty() {
+        has_run |= run_oldest();
+    }
+    has_run
+}
+
+impl Array {
+    /// Adds this new array to the list if its inputs outweigh it, after computing the oldest ones if there are too many.
+    pub(super) fn track_pending_reduction(self: &Rc<Self>) {
+        if self.graph_size().bytes <= 2 * self.byte_size().max(Storage::SMALLEST) {
+            return;
+        }
+        while are_too_many(self.session.device().global_memory / 16) {
+            run_oldest();
+        }
+        PENDING_REDUCTIONS.with_borrow_mut(|list| list.push_back(Rc::downgrade(self)));
+    }
+
+    /// Computes the rows that are still to be gathered from this array, if they are few. They then let go of it, so
+    /// that an update can write in place.
+    pub(super) fn run_small_gathers(&self) {
+        for reader in pending_reductions() {
+            let is_few_rows = reader.is_gather_of(self) && reader.size() <= self.size() / 8;
+            if is_few_rows {
+                // After a failure the update only has to copy.
+                let _ = reader.try_evaluate();
+            }
+        }
+    }
+}
