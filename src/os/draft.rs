@@ -1,17 +1,21 @@
-//! Replacing a file so that a failure, or the death of the process, leaves the old one whole.
+//! Atomic replacement of a file: a failure, or the death of the process, leaves the old file whole.
 
 use std::ffi::OsStr;
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
 
-/// So many saves of one file may overlap before a killed one's draft goes unnoticed.
-const USUAL_NUMBERS: usize = 8;
+/// How many draft numbers each save checks for files that a killed process left behind. A leftover goes unnoticed only
+/// if more saves of one file overlapped.
+const CHECKED_NUMBERS: usize = 8;
+/// The most drafts that one file may have at a time.
 const MAX_NUMBERS: usize = 4096;
 
-/// A new file beside its target, as in `.catalog.npy.0.draft`. It is locked for as long as its writer lives.
+/// A temporary file that is renamed over its target once it is complete, and removed if it is dropped before that.
+///
+/// It lies beside the target, as in `.catalog.npy.0.draft`, and is locked for as long as its writer lives.
 pub struct Draft {
     pub file: File,
     pub path: PathBuf,
@@ -19,19 +23,25 @@ pub struct Draft {
     is_finished: bool,
 }
 
-fn numbered(target: &Path, number: usize) -> PathBuf {
-    /// A name may have 255 bytes.
+/// Returns the path of the draft of `target` that has this number.
+fn draft_path(target: &Path, number: usize) -> PathBuf {
+    /// The most bytes of the target's name that are kept, since a whole file name may have only 255.
     const MAX_KEPT: usize = 200;
-    let name = target.file_name().unwrap_or_default().as_bytes();
-    let name = [b".", &name[..name.len().min(MAX_KEPT)], format!(".{number}.draft").as_bytes()].concat();
-    target.with_file_name(OsStr::from_bytes(&name))
+    let target_name = target.file_name().unwrap_or_default().as_bytes();
+    let kept = &target_name[..target_name.len().min(MAX_KEPT)];
+    let suffix = format!(".{number}.draft");
+    let draft_name = [b".", kept, suffix.as_bytes()].concat();
+    target.with_file_name(OsStr::from_bytes(&draft_name))
 }
 
+/// Returns whether `path` still names the open `file`.
 fn is_at(file: &File, path: &Path) -> bool {
-    let identity = |metadata: Metadata| (metadata.dev(), metadata.ino());
-    file.metadata().map(identity).is_ok_and(|own| fs::symlink_metadata(path).map(identity).ok() == Some(own))
+    let Ok(opened) = file.metadata() else { return false };
+    let Ok(named) = fs::symlink_metadata(path) else { return false };
+    opened.dev() == named.dev() && opened.ino() == named.ino()
 }
 
+/// Removes a draft that nobody has locked, which means that its writer has died.
 fn remove_if_abandoned(path: &Path) {
     // A lock on a network's file system needs a file that is open for writing.
     let opened = File::options().write(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path);
@@ -65,15 +75,19 @@ fn copy_access_list(old: &File, new: &File) -> io::Result<()> {
 }
 
 impl Draft {
-    /// It gets the owner and the permissions of the `old` file, if there is one.
+    /// Creates an empty draft for `target`. It gets the owner and the permissions of the `old` file, if there is one.
     pub fn new(target: &Path, old: Option<&File>) -> io::Result<Self> {
-        (0..USUAL_NUMBERS).for_each(|number| remove_if_abandoned(&numbered(target, number)));
-        let draft = Self::with_free_number(target, if old.is_some() { 0o600 } else { 0o666 })?;
+        for number in 0..CHECKED_NUMBERS {
+            remove_if_abandoned(&draft_path(target, number));
+        }
+        let mode = if old.is_some() { 0o600 } else { 0o666 };
+        let draft = Self::with_free_number(target, mode)?;
         if let Some(old) = old {
             let metadata = old.metadata()?;
-            // Only root can give a file away, but any member of its group can keep that.
-            let _ = fchown(&draft.file, Some(metadata.uid()), Some(metadata.gid()))
-                .or_else(|_| fchown(&draft.file, None, Some(metadata.gid())));
+            // Only root can give a file to another owner, but any member of the old group can keep that group.
+            if fchown(&draft.file, Some(metadata.uid()), Some(metadata.gid())).is_err() {
+                let _ = fchown(&draft.file, None, Some(metadata.gid()));
+            }
             #[cfg(target_os = "linux")]
             copy_access_list(old, &draft.file)?;
             draft.file.set_permissions(metadata.permissions())?;
@@ -88,8 +102,10 @@ impl Draft {
         self.file.set_len(length)
     }
 
+    /// Creates and locks the draft with the lowest number that is not in use.
     fn with_free_number(target: &Path, mode: u32) -> io::Result<Self> {
-        for path in (0..MAX_NUMBERS).map(|number| numbered(target, number)) {
+        for number in 0..MAX_NUMBERS {
+            let path = draft_path(target, number);
             let file = match File::options().write(true).create_new(true).mode(mode).open(&path) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => continue,
                 opened => opened?,
@@ -103,7 +119,7 @@ impl Draft {
         Err(io::Error::other(format!("it already has {MAX_NUMBERS} drafts")))
     }
 
-    /// Puts it in its target's place.
+    /// Flushes the draft to disk and renames it over its target.
     pub fn finish(mut self) -> io::Result<()> {
         self.file.sync_data()?;
         fs::rename(&self.path, &self.target)?;

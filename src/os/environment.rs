@@ -1,4 +1,4 @@
-//! The process's variables.
+//! Setting environment variables safely in a process with threads, and random seeds.
 
 use std::ffi::{CStr, CString, c_char};
 use std::hash::{BuildHasher, RandomState};
@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicPtr, Ordering};
 use std::{process, ptr, time::SystemTime};
 
+/// Returns C's `environ`, the pointer to the process's list of variables.
 fn environ() -> Option<&'static AtomicPtr<*mut c_char>> {
     // SAFETY: the variable is an aligned pointer that lasts as long as the process.
     unsafe {
@@ -19,27 +20,35 @@ fn environ() -> Option<&'static AtomicPtr<*mut c_char>> {
     }
 }
 
-/// `setenv()` may free the list while another thread reads it. This swaps in a new list and frees nothing, so it is
-/// for a few calls in a process's life.
+/// Sets an environment variable.
+///
+/// `setenv()` may free the list while another thread reads it. This swaps in a new list and frees nothing, so call it
+/// only a few times in a process's life.
 pub fn set_variable(name: &str, value: &Path) {
-    let start = [name.as_bytes(), b"="].concat();
-    let Some((environ, entry)) = environ().zip(CString::new([&start, value.as_os_str().as_bytes()].concat()).ok())
-    else {
-        return;
-    };
-    let (mut list, mut next) = (Vec::new(), environ.load(Ordering::Acquire));
+    let prefix = [name.as_bytes(), b"="].concat();
+    let assignment = [&prefix, value.as_os_str().as_bytes()].concat();
+    let Some(environ) = environ() else { return };
+    let Ok(new_entry) = CString::new(assignment) else { return };
+
+    let mut list = Vec::new();
+    let mut cursor = environ.load(Ordering::Acquire);
     // SAFETY: the list is null, or holds C strings up to a null. Only a script's own putenv() could change it now.
     unsafe {
-        while let Some(&old) = next.as_ref().filter(|old| !old.is_null()) {
-            list.extend((!CStr::from_ptr(old).to_bytes().starts_with(&start)).then_some(old));
-            next = next.add(1);
+        while let Some(&entry) = cursor.as_ref()
+            && !entry.is_null()
+        {
+            if !CStr::from_ptr(entry).to_bytes().starts_with(&prefix) {
+                list.push(entry);
+            }
+            cursor = cursor.add(1);
         }
     }
-    list.extend([entry.into_raw(), ptr::null_mut()]);
+    list.push(new_entry.into_raw());
+    list.push(ptr::null_mut());
     environ.store(list.leak().as_mut_ptr(), Ordering::Release);
 }
 
-/// Unpredictable, and different in every process and call.
+/// Returns an unpredictable number, which differs in every process and call.
 pub fn random_seed() -> u64 {
     RandomState::new().hash_one((process::id(), SystemTime::now()))
 }
@@ -51,7 +60,9 @@ mod tests {
     #[test]
     fn a_variable_is_replaced_and_the_others_stay() {
         let before = env::vars_os().count();
-        ["first", "second"].iter().for_each(|value| super::set_variable("OPENCL_TEST_VARIABLE", value.as_ref()));
-        assert_eq!((env::var("OPENCL_TEST_VARIABLE").unwrap(), env::vars_os().count()), ("second".into(), before + 1));
+        super::set_variable("OPENCL_TEST_VARIABLE", "first".as_ref());
+        super::set_variable("OPENCL_TEST_VARIABLE", "second".as_ref());
+        assert_eq!(env::var("OPENCL_TEST_VARIABLE").unwrap(), "second");
+        assert_eq!(env::vars_os().count(), before + 1);
     }
 }

@@ -1,4 +1,4 @@
-//! Folders for caches.
+//! Finding and creating folders for caches.
 
 use super::environment::random_seed;
 use std::ffi::CString;
@@ -9,43 +9,68 @@ use std::{env, fs, io};
 
 pub const MAX_PATH_LENGTH: usize = libc::PATH_MAX as usize;
 
-/// Where this user's programs keep their caches.
+/// Returns the folder where this user's programs keep their caches.
 pub fn cache_home() -> Option<PathBuf> {
-    let home = env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    home.or_else(|| Some(Path::new(&env::var_os("HOME")?).join(".cache")))
+    if let Some(folder) = env::var_os("XDG_CACHE_HOME")
+        && !folder.is_empty()
+    {
+        return Some(folder.into());
+    }
+    let home = env::var_os("HOME")?;
+    Some(Path::new(&home).join(".cache"))
 }
 
-/// Whether this user may write in `folder`, or make it.
+/// Returns whether this user may write in `folder`, or create it if it does not exist.
 pub fn may_create_in(folder: &Path) -> bool {
-    let existing = folder.ancestors().find(|folder| folder.exists());
-    let existing = existing.and_then(|folder| CString::new(folder.as_os_str().as_bytes()).ok());
+    let Some(existing) = folder.ancestors().find(|ancestor| ancestor.exists()) else { return false };
+    let Ok(path) = CString::new(existing.as_os_str().as_bytes()) else { return false };
     // SAFETY: the path is a C string.
-    existing.is_some_and(|folder| unsafe { libc::access(folder.as_ptr(), libc::W_OK | libc::X_OK) } == 0)
+    unsafe { libc::access(path.as_ptr(), libc::W_OK | libc::X_OK) == 0 }
 }
 
-/// As `may_create_in`, and in the folders that it already holds too, which another user may have made.
+/// Returns whether this user may write in `folder` and in each folder directly inside it, which another user may have
+/// created.
 pub fn may_fill(folder: &Path) -> bool {
-    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let is_closed =
-        |entry: fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir()) && !may_create_in(&entry.path());
-    may_create_in(folder) && !entries.any(is_closed)
+    if !may_create_in(folder) {
+        return false;
+    }
+    let Ok(entries) = fs::read_dir(folder) else { return true };
+    for entry in entries.flatten() {
+        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+        if is_folder && !may_create_in(&entry.path()) {
+            return false;
+        }
+    }
+    true
 }
 
-fn user() -> u32 {
+fn user_id() -> u32 {
     // SAFETY: geteuid() has no preconditions.
     unsafe { libc::geteuid() }
 }
 
-/// Makes the folder if it is not there. It is for code that this process will load, so no one else may write to it.
+/// Creates `folder` if it is missing, and fails unless only this user has access to it. It will hold code that this
+/// process loads, so no one else may write to it.
 pub fn make_private_folder(folder: &Path) -> io::Result<()> {
-    let made = fs::DirBuilder::new().mode(0o700).create(folder);
-    let found = fs::symlink_metadata(folder).map_err(|error| made.err().unwrap_or(error))?;
-    let is_private = found.is_dir() && found.uid() == user() && found.mode() & 0o77 == 0;
+    let created = fs::DirBuilder::new().mode(0o700).create(folder);
+    let metadata = match fs::symlink_metadata(folder) {
+        Ok(metadata) => metadata,
+        // Why it could not be created says more than that it is missing.
+        Err(error) => return Err(created.err().unwrap_or(error)),
+    };
+    let is_private = metadata.is_dir() && metadata.uid() == user_id() && metadata.mode() & 0o77 == 0;
     if is_private { Ok(()) } else { Err(io::Error::other("it is not this user's alone")) }
 }
 
+/// Returns a private, writable folder inside the temporary folder. It has a random name if the usual one is unusable.
 pub fn private_temporary_folder() -> Option<PathBuf> {
-    let names = [format!("php-opencl-{}", user()), format!("php-opencl-{}-{:016x}", user(), random_seed())];
-    let mut folders = names.into_iter().map(|name| env::temp_dir().join(name));
-    folders.find(|folder| make_private_folder(folder).is_ok() && may_create_in(folder))
+    let usual_name = format!("php-opencl-{}", user_id());
+    let random_name = format!("{usual_name}-{:016x}", random_seed());
+    for name in [usual_name, random_name] {
+        let folder = env::temp_dir().join(name);
+        if make_private_folder(&folder).is_ok() && may_create_in(&folder) {
+            return Some(folder);
+        }
+    }
+    None
 }

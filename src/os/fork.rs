@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 static FORKED: AtomicBool = AtomicBool::new(false);
 
-/// From now on `is_forked` holds in each child of this process.
+/// Registers a fork handler, so that `is_forked` is true in every child that this process has from now on.
 pub fn notice_forks() {
     extern "C" fn mark_child() {
         FORKED.store(true, Relaxed);
@@ -13,6 +13,7 @@ pub fn notice_forks() {
     unsafe { libc::pthread_atfork(None, None, Some(mark_child)) };
 }
 
+/// Returns whether this process was forked after `notice_forks` had been called.
 #[inline]
 pub fn is_forked() -> bool {
     FORKED.load(Relaxed)
@@ -25,7 +26,7 @@ pub fn skip_exit_handlers_after_fork() {
         unsafe extern "C" {
             fn on_exit(handler: extern "C" fn(i32, *mut libc::c_void), argument: *mut libc::c_void) -> i32;
         }
-        extern "C" fn leave(status: i32, _: *mut libc::c_void) {
+        extern "C" fn exit_at_once(status: i32, _: *mut libc::c_void) {
             // SAFETY: null flushes every stream, which is all that exit() would still owe the script.
             unsafe {
                 libc::fflush(std::ptr::null_mut());
@@ -33,7 +34,9 @@ pub fn skip_exit_handlers_after_fork() {
             }
         }
         static REGISTERED: std::sync::Once = std::sync::Once::new();
-        // SAFETY: this library is never unloaded. Handlers run last first, so this one goes before the drivers'.
-        REGISTERED.call_once(|| _ = unsafe { on_exit(leave, std::ptr::null_mut()) });
+        REGISTERED.call_once(|| {
+            // SAFETY: this library is never unloaded. Handlers run last first, so this one goes before the drivers'.
+            unsafe { on_exit(exit_at_once, std::ptr::null_mut()) };
+        });
     }
 }

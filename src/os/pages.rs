@@ -3,12 +3,13 @@
 use std::ffi::c_void;
 use std::ptr::NonNull;
 
-/// 4 KB on x86, and 4, 16 or 64 KB on Arm.
+/// Returns the size of a page: 4 KB on x86, and 4, 16 or 64 KB on Arm.
 pub fn page_size() -> usize {
     // SAFETY: sysconf() has no preconditions.
     unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
 }
 
+/// Returns the machine's memory in bytes.
 pub fn physical_memory() -> usize {
     // SAFETY: sysconf() has no preconditions.
     unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) as usize * page_size() }
@@ -35,11 +36,13 @@ pub struct Pages(NonNull<c_void>);
 unsafe impl Send for Pages {}
 
 impl Pages {
-    /// The first `size` bytes of `data`, or zeros. `None` if there is no room.
+    /// Allocates `size` bytes, and fills them from the start of `data` or with zeros. Returns `None` if there is no
+    /// room.
     pub fn new(size: usize, data: Option<&[u8]>) -> Option<Self> {
         let page = page_size();
         // SAFETY: the size is a multiple of the alignment.
-        let pages = Self(NonNull::new(unsafe { libc::aligned_alloc(page, size.next_multiple_of(page)) })?);
+        let allocation = unsafe { libc::aligned_alloc(page, size.next_multiple_of(page)) };
+        let pages = Self(NonNull::new(allocation)?);
         let start = pages.start().cast::<u8>();
         prefer_huge_pages(start, size);
         // SAFETY: the allocation has `size` bytes, and so has the slice.

@@ -1,25 +1,29 @@
-//! Keeps drivers away from the process's signals.
+//! Protects PHP's signal handling from drivers, which install handlers of their own and start threads.
 
 use super::libraries::Libraries;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::{mem, ptr};
 
-/// Handlers belong to the process, so all threads that are inside a driver stand behind one shield.
+/// The signal handlers as they were before any thread entered a driver. Handlers belong to the process, so all threads
+/// share one of these.
 struct Shield {
+    /// How many threads are inside `shielded`.
     threads: usize,
+    /// Each signal with the action to restore.
     handlers: Vec<(i32, libc::sigaction)>,
-    /// SIGCHLD's action, while we keep it from being ignored.
-    ignoring: Option<libc::sigaction>,
+    /// The original action of SIGCHLD, if the process ignores that signal and we have suspended that.
+    ignored_sigchld: Option<libc::sigaction>,
 }
 
-/// The server, PHP and its extensions: all that was loaded before the first driver.
+/// The code of the server, PHP and its extensions: all that was loaded before the first driver.
 static HOST: LazyLock<Libraries> = LazyLock::new(Libraries::loaded);
 
 fn shield() -> MutexGuard<'static, Shield> {
-    static SHIELD: Mutex<Shield> = Mutex::new(Shield { threads: 0, handlers: Vec::new(), ignoring: None });
+    static SHIELD: Mutex<Shield> = Mutex::new(Shield { threads: 0, handlers: Vec::new(), ignored_sigchld: None });
     SHIELD.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Returns the current action of a signal.
 fn action_of(signal: i32) -> libc::sigaction {
     // SAFETY: all zeros is a valid sigaction, and a null new action only reads.
     unsafe {
@@ -35,48 +39,65 @@ fn set_action(signal: i32, action: &libc::sigaction) {
 }
 
 impl Shield {
+    /// Registers a thread that is about to call a driver. The first one saves the handlers.
     fn enter(&mut self) {
         self.threads += 1;
         if self.threads > 1 {
-            return self.restore_handlers();
+            self.restore_handlers();
+            return;
         }
         LazyLock::force(&HOST);
         // While SIGCHLD is ignored PoCL cannot learn how its linker ended, and takes that for a failure.
-        self.ignoring = Some(action_of(libc::SIGCHLD)).filter(|action| action.sa_sigaction == libc::SIG_IGN);
-        if let Some(ignoring) = self.ignoring {
-            set_action(libc::SIGCHLD, &libc::sigaction { sa_sigaction: libc::SIG_DFL, ..ignoring });
+        let sigchld = action_of(libc::SIGCHLD);
+        self.ignored_sigchld = None;
+        if sigchld.sa_sigaction == libc::SIG_IGN {
+            self.ignored_sigchld = Some(sigchld);
+            set_action(libc::SIGCHLD, &libc::sigaction { sa_sigaction: libc::SIG_DFL, ..sigchld });
         }
-        // PoCL needs its SIGFPE handler to survive a kernel's division by zero.
-        self.handlers = (1..32).filter(|signal| *signal != libc::SIGFPE).map(|s| (s, action_of(s))).collect();
-    }
-
-    /// A handler of the host's own was set by another thread meanwhile, and stays.
-    fn restore_handlers(&mut self) {
-        for (signal, saved) in &mut self.handlers {
-            match action_of(*signal) {
-                now if now.sa_sigaction == saved.sa_sigaction => {}
-                now if HOST.contain(now.sa_sigaction) => *saved = now,
-                _ => set_action(*signal, saved),
+        self.handlers.clear();
+        for signal in 1..32 {
+            // PoCL needs its SIGFPE handler to survive a kernel's division by zero.
+            if signal != libc::SIGFPE {
+                self.handlers.push((signal, action_of(signal)));
             }
         }
     }
 
+    /// Puts back each handler that a driver has replaced.
+    fn restore_handlers(&mut self) {
+        for (signal, saved) in &mut self.handlers {
+            let current = action_of(*signal);
+            if current.sa_sigaction == saved.sa_sigaction {
+                continue;
+            }
+            if HOST.contain(current.sa_sigaction) {
+                // Another thread of the host has set this handler meanwhile, so it stays.
+                *saved = current;
+            } else {
+                set_action(*signal, saved);
+            }
+        }
+    }
+
+    /// Unregisters a thread that has returned from a driver. The last one has SIGCHLD ignored again.
     fn leave(&mut self) {
         self.restore_handlers();
         self.threads -= 1;
-        let ignoring = self.ignoring.take_if(|_| self.threads == 0);
-        if let Some(ignoring) = ignoring.filter(|_| action_of(libc::SIGCHLD).sa_sigaction == libc::SIG_DFL) {
-            set_action(libc::SIGCHLD, &ignoring);
+        if self.threads == 0
+            && let Some(ignore) = self.ignored_sigchld.take()
+            && action_of(libc::SIGCHLD).sa_sigaction == libc::SIG_DFL
+        {
+            set_action(libc::SIGCHLD, &ignore);
             // SAFETY: a null status is allowed. These children ended meanwhile, and the process wanted no zombies.
             while unsafe { libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) } > 0 {}
         }
     }
 }
 
-/// A thread behind the shield, with the mask that it had before.
-struct Shielded(libc::sigset_t);
+/// A guard that leaves the shield on drop, and restores the signal mask that it holds.
+struct ShieldGuard(libc::sigset_t);
 
-impl Drop for Shielded {
+impl Drop for ShieldGuard {
     fn drop(&mut self) {
         shield().leave();
         // SAFETY: the mask was read from this thread.
@@ -84,28 +105,34 @@ impl Drop for Shielded {
     }
 }
 
-/// Runs a driver call that may start threads or a compiler. New threads inherit a mask that keeps PHP's signals
-/// away from them, and the handlers that the driver replaced are put back.
+/// Runs a driver call that may start threads or a compiler, with PHP's signals protected. New threads
+/// inherit a mask that keeps PHP's signals away from them, and the handlers that the driver replaced are put back.
 pub fn shielded<T>(work: impl FnOnce() -> T) -> T {
+    let old_mask = block_signals();
+    shield().enter();
+    let _guard = ShieldGuard(old_mask);
+    work()
+}
+
+/// Blocks all signals but faults on this thread, and returns the mask that it had before.
+fn block_signals() -> libc::sigset_t {
     // SAFETY: both sets are initialized before use. Faults stay unblocked: blocking them is undefined.
-    let mask = unsafe {
-        let (mut blocked, mut mask) = (mem::zeroed(), mem::zeroed());
+    unsafe {
+        let mut blocked = mem::zeroed();
         libc::sigfillset(&mut blocked);
         for fault in [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGTRAP, libc::SIGABRT] {
             libc::sigdelset(&mut blocked, fault);
         }
-        libc::pthread_sigmask(libc::SIG_BLOCK, &blocked, &mut mask);
-        mask
-    };
-    shield().enter();
-    let _shielded = Shielded(mask);
-    work()
+        let mut old_mask = mem::zeroed();
+        libc::pthread_sigmask(libc::SIG_BLOCK, &blocked, &mut old_mask);
+        old_mask
+    }
 }
 
-/// Whether a child's status could be lost: SIGCHLD is ignored, or has a handler that may reap any child.
+/// Returns whether a child's exit status could be lost: SIGCHLD is ignored, or has a handler that may reap any child.
 pub fn may_lose_children() -> bool {
     let shield = shield();
-    shield.ignoring.is_some() || action_of(libc::SIGCHLD).sa_sigaction != libc::SIG_DFL
+    shield.ignored_sigchld.is_some() || action_of(libc::SIGCHLD).sa_sigaction != libc::SIG_DFL
 }
 
 #[cfg(all(test, target_os = "linux"))]
@@ -120,7 +147,8 @@ mod tests {
     #[test]
     fn overlapping_threads_undo_the_drivers_handler_and_keep_the_hosts() {
         extern "C" fn of_host(_: i32) {}
-        let (hosts, drivers) = (of_host as *const () as usize, 0x10);
+        let hosts = of_host as *const () as usize;
+        let drivers = 0x10;
         let [replaced, entered, left] = [(); 3].map(|()| Barrier::new(2));
         std::thread::scope(|scope| {
             scope.spawn(|| {
