@@ -1,50 +1,57 @@
-//! Types as OpenCL C source.
+//! Writes types as OpenCL C source.
 
-use super::layout::Struct;
+use super::layout::{Field, Struct};
 use super::{Scalar, Type};
 
 impl Type {
-    /// Source that defines every struct in this type, inner ones first. A type without structs is just its name.
+    /// Returns source that defines every struct in this type, inner ones first. A type without structs gives just its
+    /// name.
     pub fn declaration(&self) -> String {
         let structs = Self::structs_within([self]).expect("names were checked when the struct was made");
         if structs.is_empty() {
             return self.to_string();
         }
-        let uses = |wanted: Scalar| {
-            let mut fields = structs.iter().flat_map(|record| &record.fields);
-            fields.any(|field| field.ty.is_made_of(&Type::scalar(wanted)))
-        };
         let mut source = String::new();
         for (scalar, extension) in [(Scalar::Half, "cl_khr_fp16"), (Scalar::Double, "cl_khr_fp64")] {
-            if uses(scalar) {
+            if structs.iter().any(|record| has_field_of(record, scalar)) {
                 source += &format!("#ifdef {extension}\n#pragma OPENCL EXTENSION {extension} : enable\n#endif\n");
             }
         }
-        source.extend(structs.into_iter().map(define));
+        for record in structs {
+            source += &struct_definition(record);
+        }
         source
     }
 }
 
-fn define(record: &Struct) -> String {
+/// Returns whether a field of the struct is this scalar, or a vector or array of it.
+fn has_field_of(record: &Struct, scalar: Scalar) -> bool {
+    record.fields.iter().any(|field| field.ty.is_made_of(&Type::scalar(scalar)))
+}
+
+/// Returns the `typedef` of one struct.
+fn struct_definition(record: &Struct) -> String {
     let attribute = if record.packed { "__attribute__((packed)) " } else { "" };
     let mut source = format!("typedef struct {attribute}{} {{\n", record.name);
     for field in &record.fields {
-        // On Arm, Clang aligns no vector to more than 16 bytes, whatever the specification says.
-        let aligned = match field.ty.innermost() {
-            vector @ Type::Number(..) if vector.alignment() > 16 && !record.packed => {
-                format!(" __attribute__((aligned({})))", vector.alignment())
-            }
-            _ => String::new(),
-        };
-        let declare = |element: &Type| format!("    {element} {}{}{aligned};\n", field.name, field.ty.dimensions());
-        source += &match *field.ty.innermost() {
-            // Without the extension `half` cannot be a member; its bits still can, for vload_half().
-            ref half @ Type::Number(Scalar::Half, lanes) => {
-                let bits = Type::Number(Scalar::UShort, lanes);
-                format!("#ifdef cl_khr_fp16\n{}#else\n{}#endif\n", declare(half), declare(&bits))
-            }
-            ref element => declare(element),
-        };
+        source += &field_declaration(field, record.packed);
     }
     source + &format!("}} {};\n", record.name)
+}
+
+/// Returns the lines that declare one field of a struct.
+fn field_declaration(field: &Field, is_packed: bool) -> String {
+    let element = field.ty.innermost();
+    let mut declarator = format!("{}{}", field.name, field.ty.dimensions());
+    // On Arm, Clang aligns no vector to more than 16 bytes, whatever the specification says.
+    if matches!(element, Type::Number(..)) && element.alignment() > 16 && !is_packed {
+        declarator += &format!(" __attribute__((aligned({})))", element.alignment());
+    }
+    let line = format!("    {element} {declarator};\n");
+    if let Type::Number(Scalar::Half, lanes) = *element {
+        // Without the extension `half` cannot be a member; its bits still can, for vload_half().
+        let bits = Type::Number(Scalar::UShort, lanes);
+        return format!("#ifdef cl_khr_fp16\n{line}#else\n    {bits} {declarator};\n#endif\n");
+    }
+    line
 }

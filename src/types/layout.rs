@@ -5,12 +5,16 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::rc::Rc;
 
+/// How deeply arrays and structs may nest.
 pub const MAX_DEPTH: usize = 64;
-/// Counts a shared member at each use, which bounds every walk over a type.
+/// The most members that a type may have, nested ones included. A shared member counts at each use, so this bounds
+/// every walk over a type.
 pub const MAX_MEMBERS: usize = 65_536;
+/// The largest size of a type, in bytes.
 pub const MAX_SIZE: usize = 1 << 40;
 const MAX_NAME_LENGTH: usize = 255;
 
+/// A data type of OpenCL C.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Type {
     /// A scalar (one lane) or a vector.
@@ -19,6 +23,7 @@ pub enum Type {
     Struct(Rc<Struct>),
 }
 
+/// An array type of fixed length.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Array {
     pub element: Type,
@@ -26,21 +31,26 @@ pub struct Array {
     measures: Measures,
 }
 
+/// A struct type.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Struct {
     pub name: String,
     pub fields: Vec<Field>,
+    /// Whether it has `__attribute__((packed))`, and so no padding.
     pub packed: bool,
     measures: Measures,
 }
 
+/// A field of a struct.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Field {
     pub name: String,
     pub ty: Type,
+    /// Bytes from the start of the struct.
     pub offset: usize,
 }
 
+/// A type's size and alignment, and the counts that its limits apply to. They are computed once, with the type.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 struct Measures {
     size: usize,
@@ -50,6 +60,7 @@ struct Measures {
 }
 
 impl Measures {
+    /// Returns `self` if the type is within all limits, and otherwise an error for `argument`.
     fn checked(self, argument: &'static str) -> Result<Self, Invalid> {
         let excess = if self.depth > MAX_DEPTH {
             format!("nest deeper than {MAX_DEPTH} levels")
@@ -69,9 +80,10 @@ impl Type {
         Self::Number(scalar, 1)
     }
 
-    /// A built-in scalar or vector, by its name in OpenCL C.
+    /// Parses the OpenCL C name of a built-in scalar or vector type, such as `float4` or `unsigned int`.
     pub fn builtin(name: &str) -> Option<Self> {
-        let (base, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(name.len()));
+        let first_digit = name.find(|c: char| c.is_ascii_digit()).unwrap_or(name.len());
+        let (base, digits) = name.split_at(first_digit);
         let scalar = match base.strip_prefix("unsigned ") {
             Some(signed) => Scalar::ALL.into_iter().find(|scalar| scalar.name().strip_prefix('u') == Some(signed))?,
             None => Scalar::ALL.into_iter().find(|scalar| scalar.name() == base)?,
@@ -83,13 +95,16 @@ impl Type {
         }
     }
 
+    /// Parses a name as `builtin` does, and gives an error for a script if it is unknown.
     pub fn named(name: &[u8]) -> Result<Self, Invalid> {
-        std::str::from_utf8(name).ok().and_then(Self::builtin).ok_or_else(|| {
-            let allowed = "an OpenCL C scalar or vector type, such as \"float\" or \"uint4\"";
-            Invalid::value("name", format!("must name {allowed}, {} given", excerpt(name)))
-        })
+        if let Some(ty) = std::str::from_utf8(name).ok().and_then(Self::builtin) {
+            return Ok(ty);
+        }
+        let allowed = "an OpenCL C scalar or vector type, such as \"float\" or \"uint4\"";
+        Err(Invalid::value("name", format!("must name {allowed}, {} given", excerpt(name))))
     }
 
+    /// Creates the type `element[length]`.
     pub fn array(element: Type, length: usize) -> Result<Self, Invalid> {
         if length == 0 {
             return Err(Invalid::value("length", "must be greater than 0"));
@@ -100,6 +115,7 @@ impl Type {
         Ok(Self::Array(Rc::new(Array { element, length, measures })))
     }
 
+    /// Creates a struct type, and lays out its members in order by C's rules.
     pub fn structure(name: &[u8], members: Vec<(&[u8], Type)>, packed: bool) -> Result<Self, Invalid> {
         let name = check_name("name", name)?;
         if members.is_empty() {
@@ -131,38 +147,42 @@ impl Type {
         Ok(whole)
     }
 
-    /// Every struct that `types` use, once each, and each after those that it needs.
+    /// Returns every struct that `types` use, once each, and each after those that it needs. Fails if two different
+    /// structs have the same name.
     pub(super) fn structs_within<'a>(types: impl IntoIterator<Item = &'a Type>) -> Result<Vec<&'a Struct>, Invalid> {
-        fn visit<'a>(
-            ty: &'a Type,
-            known: &mut HashMap<&'a str, &'a Struct>,
-            ordered: &mut Vec<&'a Struct>,
-        ) -> Result<(), Invalid> {
-            match ty {
-                Type::Number(..) => Ok(()),
-                Type::Array(array) => visit(&array.element, known, ordered),
-                Type::Struct(record) => match known.insert(&record.name, record) {
-                    Some(earlier) if earlier == &**record => Ok(()),
-                    Some(_) => {
-                        Err(Invalid::value("", format!("must not use two different structs named \"{}\"", record.name)))
-                    }
-                    None => {
-                        record.fields.iter().try_for_each(|field| visit(&field.ty, known, ordered))?;
-                        ordered.push(record);
-                        Ok(())
-                    }
-                },
-            }
+        let mut known = HashMap::new();
+        let mut ordered = Vec::new();
+        for ty in types {
+            ty.collect_structs(&mut known, &mut ordered)?;
         }
-        let (mut known, mut ordered) = (HashMap::new(), Vec::new());
-        types.into_iter().try_for_each(|ty| visit(ty, &mut known, &mut ordered))?;
         Ok(ordered)
+    }
+
+    /// Appends this type's structs to `ordered`, inner ones first, unless they are `known` already.
+    fn collect_structs<'a>(
+        &'a self,
+        known: &mut HashMap<&'a str, &'a Struct>,
+        ordered: &mut Vec<&'a Struct>,
+    ) -> Result<(), Invalid> {
+        let Self::Struct(record) = self.innermost() else { return Ok(()) };
+        if let Some(earlier) = known.insert(&record.name, record) {
+            if earlier == &**record {
+                return Ok(());
+            }
+            return Err(Invalid::value("", format!("must not use two different structs named \"{}\"", record.name)));
+        }
+        for field in &record.fields {
+            field.ty.collect_structs(known, ordered)?;
+        }
+        ordered.push(record);
+        Ok(())
     }
 
     #[inline]
     fn measures(&self) -> Measures {
         match self {
             Self::Number(scalar, lanes) => {
+                // A vector of three lanes takes the room of four.
                 let size = scalar.size() * usize::from(lanes.next_power_of_two());
                 Measures { size, alignment: size, depth: 0, members: 1 }
             }
@@ -180,17 +200,19 @@ impl Type {
         self.measures().alignment
     }
 
+    /// Returns the offset in bytes of a struct's field.
     pub fn offset_of(&self, field: &[u8]) -> Result<usize, Invalid> {
         let Self::Struct(record) = self else {
             return Err(Invalid::value("field", format!("must name a field of a struct, but {self} is no struct")));
         };
-        record.fields.iter().find(|known| known.name.as_bytes() == field).map(|known| known.offset).ok_or_else(|| {
-            let names: Vec<_> = record.fields.iter().map(|known| known.name.as_str()).collect();
-            Invalid::value("field", format!("must be one of {}, {} given", names.join(", "), excerpt(field)))
-        })
+        if let Some(found) = record.fields.iter().find(|known| known.name.as_bytes() == field) {
+            return Ok(found.offset);
+        }
+        let names: Vec<_> = record.fields.iter().map(|known| known.name.as_str()).collect();
+        Err(Invalid::value("field", format!("must be one of {}, {} given", names.join(", "), excerpt(field))))
     }
 
-    /// The type with any array dimensions removed.
+    /// Returns the type with any array dimensions removed.
     pub fn innermost(&self) -> &Type {
         match self {
             Self::Array(array) => array.element.innermost(),
@@ -198,7 +220,8 @@ impl Type {
         }
     }
 
-    /// Whether a pointer to `pointee` may address memory that holds this type: lanes and array lengths aside.
+    /// Returns whether a pointer to `pointee` may address memory that holds this type. Vector widths and array lengths
+    /// do not matter.
     pub fn is_made_of(&self, pointee: &Type) -> bool {
         match (self.innermost(), pointee.innermost()) {
             (Self::Number(held, _), Self::Number(wanted, _)) => held == wanted,
@@ -206,7 +229,7 @@ impl Type {
         }
     }
 
-    /// Whether every scalar in it passes the test.
+    /// Returns whether every scalar in the type passes `test`.
     pub fn has_only(&self, test: &dyn Fn(Scalar) -> bool) -> bool {
         match self {
             Self::Number(scalar, _) => test(*scalar),
@@ -215,7 +238,7 @@ impl Type {
         }
     }
 
-    /// The array dimensions, outermost first, as C writes them after a name.
+    /// Returns the array dimensions, outermost first, as C writes them after a name: `[2][3]`.
     pub(super) fn dimensions(&self) -> String {
         match self {
             Self::Array(array) => format!("[{}]{}", array.length, array.element.dimensions()),
@@ -224,7 +247,7 @@ impl Type {
     }
 }
 
-/// For a default in a declaration.
+/// Lets the declaration of a PHP function give a type's name as a default value.
 impl From<&'static str> for Type {
     fn from(name: &'static str) -> Self {
         Self::builtin(name).expect("a default names a built-in type")
@@ -242,7 +265,7 @@ impl fmt::Display for Type {
     }
 }
 
-/// Passes only what stays one token in generated source.
+/// Returns `name` if it is a C identifier, so that it stays one token in generated source.
 pub fn check_identifier(argument: &'static str, name: &[u8]) -> Result<String, Invalid> {
     let well_formed = name.len() <= MAX_NAME_LENGTH
         && name.first().is_some_and(|first| !first.is_ascii_digit())
@@ -254,6 +277,7 @@ pub fn check_identifier(argument: &'static str, name: &[u8]) -> Result<String, I
     Ok(String::from_utf8_lossy(name).into_owned())
 }
 
+/// Returns `name` if it can name a struct or a field: it is an identifier, and not reserved in OpenCL C.
 fn check_name(argument: &'static str, name: &[u8]) -> Result<String, Invalid> {
     const RESERVED: &str = "auto break case const constant continue default do else enum event_t extern false for \
         generic global goto if image1d_array_t image1d_buffer_t image1d_t image2d_array_t image2d_t image3d_t inline \

@@ -3,6 +3,7 @@
 use half::{bf16, f16};
 use std::fmt;
 
+/// A scalar type of OpenCL C, or one of the further element types of `NDArray`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Scalar {
     Bool,
@@ -17,9 +18,9 @@ pub enum Scalar {
     Half,
     Float,
     Double,
-    /// The upper half of a `float`. Only arrays have it.
+    /// bfloat16, the upper half of a `float`. Only `NDArray` has it.
     BFloat,
-    /// A real and an imaginary part. Only arrays have these.
+    /// A real and an imaginary part. Only `NDArray` has the complex types.
     ComplexFloat,
     ComplexDouble,
 }
@@ -40,20 +41,34 @@ macro_rules! with_lane {
 pub(crate) use with_lane;
 
 impl Scalar {
-    /// Those of OpenCL C.
+    /// The scalar types that OpenCL C itself has.
     pub const ALL: [Self; 12] = {
         use Scalar::*;
         [Bool, Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double]
     };
 
+    /// Returns the type's name in kernel source.
     pub fn name(self) -> &'static str {
-        [
-            "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double",
-            "bfloat", "float2", "double2",
-        ][self as usize]
+        match self {
+            Self::Bool => "bool",
+            Self::Char => "char",
+            Self::UChar => "uchar",
+            Self::Short => "short",
+            Self::UShort => "ushort",
+            Self::Int => "int",
+            Self::UInt => "uint",
+            Self::Long => "long",
+            Self::ULong => "ulong",
+            Self::Half => "half",
+            Self::Float => "float",
+            Self::Double => "double",
+            Self::BFloat => "bfloat",
+            Self::ComplexFloat => "float2",
+            Self::ComplexDouble => "double2",
+        }
     }
 
-    /// The type that a script's kernel sees it as.
+    /// Returns the type that a script's own kernel sees. OpenCL C has no bfloat16, so that one is passed as its bits.
     pub fn in_kernels(self) -> Self {
         if self == Self::BFloat { Self::UShort } else { self }
     }
@@ -62,7 +77,7 @@ impl Scalar {
         with_lane!(self, L => size_of::<L>())
     }
 
-    /// What the type can hold, for error messages.
+    /// Describes the values that the type can hold, for error messages.
     pub fn range(self) -> String {
         with_lane!(self, L => L::range())
     }
@@ -85,8 +100,9 @@ impl Number {
         }
     }
 
+    /// Returns the number as an integer, unless it has a fraction or is not finite.
     #[inline]
-    fn whole(self) -> Option<i128> {
+    fn as_integer(self) -> Option<i128> {
         match self {
             Self::Bool(value) => Some(value.into()),
             Self::Int(value) => Some(value.into()),
@@ -107,9 +123,11 @@ impl fmt::Display for Number {
 
 /// The Rust type that stores one scalar.
 pub trait Lane: bytemuck::NoUninit {
-    /// `None` where the number does not fit.
+    /// Converts a number to this type. Returns `None` if it does not fit.
     fn encode(number: Number) -> Option<Self>;
+    /// Reads one scalar from its bytes.
     fn decode(bytes: &[u8]) -> Number;
+    /// Describes the values that the type can hold, for error messages.
     fn range() -> String;
 }
 
@@ -118,7 +136,7 @@ macro_rules! integer_lanes {
         impl Lane for $rust {
             #[inline]
             fn encode(number: Number) -> Option<Self> {
-                number.whole()?.try_into().ok()
+                number.as_integer()?.try_into().ok()
             }
 
             #[inline]
@@ -134,13 +152,13 @@ macro_rules! integer_lanes {
 }
 integer_lanes!(i8, u8, i16, u16, i32, u32, i64);
 
-/// A script's integers are signed, so the upper half of `ulong` travels as its bits.
+/// PHP's integers are signed, so a `ulong` of 2^63 or more is passed as the negative int with the same bits.
 impl Lane for u64 {
     #[inline]
     fn encode(number: Number) -> Option<Self> {
         match number {
             Number::Int(bits) => Some(bits as u64),
-            _ => number.whole()?.try_into().ok(),
+            _ => number.as_integer()?.try_into().ok(),
         }
     }
 
@@ -157,7 +175,11 @@ impl Lane for u64 {
 impl Lane for bool {
     #[inline]
     fn encode(number: Number) -> Option<Self> {
-        number.whole().filter(|whole| matches!(whole, 0 | 1)).map(|whole| whole == 1)
+        match number.as_integer()? {
+            0 => Some(false),
+            1 => Some(true),
+            _ => None,
+        }
     }
 
     #[inline]
@@ -177,7 +199,8 @@ macro_rules! float_lanes {
             fn encode(number: Number) -> Option<Self> {
                 let wide = number.as_f64();
                 let narrow: Self = $narrow(wide);
-                (!narrow.is_infinite() || wide.is_infinite()).then_some(narrow)
+                let overflowed = narrow.is_infinite() && !wide.is_infinite();
+                if overflowed { None } else { Some(narrow) }
             }
 
             #[inline]
@@ -192,8 +215,10 @@ macro_rules! float_lanes {
     )*};
 }
 float_lanes!(
-    f16: |wide| f16::from_f32(rounded_to_odd(wide)), bf16: |wide| bf16::from_f32(rounded_to_odd(wide)),
-    f32: |wide| wide as f32, f64: |wide| wide
+    f16: |wide| f16::from_f32(rounded_to_odd(wide)),
+    bf16: |wide| bf16::from_f32(rounded_to_odd(wide)),
+    f32: |wide| wide as f32,
+    f64: |wide| wide
 );
 
 /// A complex number. A script's number is its real part.
@@ -211,7 +236,8 @@ impl<L: Lane + bytemuck::Pod> Lane for [L; 2] {
     }
 }
 
-/// Going to a narrower type through the nearest `f32` would round twice, so the inexact case takes the odd neighbour.
+/// Converts to `f32`, and takes the neighbour with an odd last bit if that is inexact. Going to a narrower type through
+/// the nearest `f32` would round twice.
 fn rounded_to_odd(wide: f64) -> f32 {
     let single = wide as f32;
     let mut bits = single.to_bits();

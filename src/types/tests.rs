@@ -1,6 +1,9 @@
+//! Tests of layout and packing.
+
 use super::*;
 use proptest::prelude::*;
 
+/// A stand-in for PHP's values. A node is a record if it has names, and otherwise a list.
 #[derive(Debug, Clone, PartialEq)]
 enum Tree {
     Number(Number),
