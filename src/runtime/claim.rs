@@ -1,73 +1,96 @@
-//! Lets one thread make what all of them need, while the others wait for it.
+//! Lets one thread create something that all threads need, such as a built program, while the others wait for it.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
-/// Each entry is the hash of a task, with a thread. Two tasks with one hash only wait for each other.
-struct Board {
-    making: Vec<(u64, ThreadId)>,
-    waiting: Vec<(u64, ThreadId)>,
+/// A thread and a task. The task is a hash: two tasks with the same hash merely wait for each other.
+#[derive(Clone, Copy, PartialEq)]
+struct Entry {
+    task: u64,
+    thread: ThreadId,
 }
 
-static BOARD: Mutex<Board> = Mutex::new(Board { making: Vec::new(), waiting: Vec::new() });
-static CHANGED: Condvar = Condvar::new();
-
-fn board() -> MutexGuard<'static, Board> {
-    BOARD.lock().unwrap_or_else(PoisonError::into_inner)
+/// The tasks that threads are working on, and those that they are waiting for.
+struct Registry {
+    working: Vec<Entry>,
+    waiting: Vec<Entry>,
 }
 
-impl Board {
-    fn creation(&self, task: u64) -> Option<ThreadId> {
-        self.making.iter().find(|entry| entry.0 == task).map(|entry| entry.1)
+static REGISTRY: Mutex<Registry> = Mutex::new(Registry { working: Vec::new(), waiting: Vec::new() });
+/// Notified whenever a claim is released.
+static RELEASED: Condvar = Condvar::new();
+
+fn registry() -> MutexGuard<'static, Registry> {
+    REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Registry {
+    /// Returns the thread that is working on `task`.
+    fn owner_of(&self, task: u64) -> Option<ThreadId> {
+        let entry = self.working.iter().find(|entry| entry.task == task)?;
+        Some(entry.thread)
     }
 
-    /// Whether `task` can end only after `thread` has gone on.
-    fn waits_for(&self, task: u64, thread: ThreadId) -> bool {
-        let next = |creation: &ThreadId| self.creation(self.waiting.iter().find(|entry| entry.1 == *creation)?.0);
-        std::iter::successors(self.creation(task), next).take(self.making.len()).any(|creation| creation == thread)
+    /// Returns whether `thread` would wait for itself, directly or through other threads, if it waited for `task`.
+    fn would_deadlock(&self, mut task: u64, thread: ThreadId) -> bool {
+        for _ in 0..self.working.len() {
+            let Some(owner) = self.owner_of(task) else { return false };
+            if owner == thread {
+                return true;
+            }
+            let Some(awaited) = self.waiting.iter().find(|entry| entry.thread == owner) else { return false };
+            task = awaited.task;
+        }
+        false
     }
 }
 
-/// A thread's turn at a task, until it is dropped.
+/// A lock on a task, which is released on drop. It holds `None` if the thread went ahead without the lock.
 pub struct Claim(Option<u64>);
 
 impl Claim {
-    /// Waits for any other thread that is at `task`. Where that wait could never end, or once the caller `gives_up`,
-    /// both do the work.
+    /// Claims `task`, after waiting for any other thread that has it. If that wait would deadlock, or once the caller
+    /// `gives_up`, this returns without the lock and both threads do the work.
     pub(super) fn take(task: impl Hash, gives_up: impl Fn() -> bool) -> Self {
-        const PATIENCE: Duration = Duration::from_millis(50);
-        let entry = (BuildHasherDefault::<DefaultHasher>::new().hash_one(task), thread::current().id());
-        let (mut board, (task, this)) = (board(), entry);
-        while board.creation(task).is_some() {
-            if board.waits_for(task, this) || gives_up() {
+        const POLL_INTERVAL: Duration = Duration::from_millis(50);
+        let task = BuildHasherDefault::<DefaultHasher>::new().hash_one(task);
+        let entry = Entry { task, thread: thread::current().id() };
+        let mut registry = registry();
+        while registry.owner_of(task).is_some() {
+            if registry.would_deadlock(task, entry.thread) || gives_up() {
                 return Self(None);
             }
-            board.waiting.push(entry);
-            board = CHANGED.wait_timeout(board, PATIENCE).unwrap_or_else(PoisonError::into_inner).0;
-            board.waiting.retain(|other| *other != entry);
+            registry.waiting.push(entry);
+            (registry, _) = RELEASED.wait_timeout(registry, POLL_INTERVAL).unwrap_or_else(PoisonError::into_inner);
+            registry.waiting.retain(|other| *other != entry);
         }
-        board.making.push(entry);
+        registry.working.push(entry);
         Self(Some(task))
     }
 
-    /// For the claims of a fiber that will never go on.
+    /// Releases every claim of this thread. A fiber that is never resumed would otherwise keep its claims.
     pub(super) fn drop_all_of_this_thread() {
         release(|_| true);
     }
 }
 
+/// Releases those of this thread's claims whose task `is_chosen`, and wakes the threads that wait.
 fn release(is_chosen: impl Fn(u64) -> bool) {
-    let this = thread::current().id();
-    if board().making.extract_if(.., |(task, creation)| *creation == this && is_chosen(*task)).count() > 0 {
-        CHANGED.notify_all();
+    let this_thread = thread::current().id();
+    let is_released = |entry: &mut Entry| entry.thread == this_thread && is_chosen(entry.task);
+    let released = registry().working.extract_if(.., is_released).count();
+    if released > 0 {
+        RELEASED.notify_all();
     }
 }
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        self.0.inspect(|own| release(|task| task == *own));
+        if let Some(own_task) = self.0 {
+            release(|task| task == own_task);
+        }
     }
 }
 
@@ -87,7 +110,11 @@ mod tests {
                 made.fetch_add(1, SeqCst);
             }
         };
-        thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(work))));
+        thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(work);
+            }
+        });
         assert_eq!(made.into_inner(), 1);
     }
 

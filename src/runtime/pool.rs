@@ -1,4 +1,4 @@
-//! Device memory for arrays, used again and again: on a GPU a fresh buffer costs more than filling it.
+//! A pool that reuses the device memory of arrays. On a GPU, allocating a buffer costs more than filling it.
 //!
 //! A session has one in-order queue, so memory can be handed out while earlier commands still use it.
 
@@ -7,33 +7,38 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
+/// The free buffers of one session.
 #[derive(Default)]
 pub(super) struct Pool {
     /// Free buffers by their size.
     bins: RefCell<BTreeMap<usize, Vec<Rc<Mem>>>>,
+    /// The total bytes of the free buffers.
     held: Cell<usize>,
 }
 
 /// A buffer that goes back to its pool when dropped.
 pub struct Storage {
     pub mem: Rc<Mem>,
-    /// The bytes in use, if the rest is kept for appends.
+    /// The bytes in use, if the rest of the buffer is reserved for appends.
     pub filled: Cell<Option<usize>>,
-    /// A copy of some of the bytes, and where they start. Whoever writes to memory in use must drop it.
+    /// A host copy of some of the bytes, and the offset where they start. Whoever writes to memory in use must drop it.
     pub read_cache: RefCell<Option<(Vec<u8>, usize)>>,
     /// Whether all commands that write it are known to have ended, so that any queue may read it. Whoever writes to
     /// memory in use must clear it.
     pub is_written: Cell<bool>,
+    /// The pool to return to. It is empty for memory that belongs to none.
     pool: RefCell<Weak<Pool>>,
 }
 
 impl Storage {
+    /// The smallest size class of the pool, in bytes.
     pub const SMALLEST: usize = 512;
     /// The bytes that follow those asked for, where the device allows: a kernel may read a whole vector at the end.
     pub const SLACK: usize = 128;
-    /// So many bytes take hardly longer to read than one.
+    /// The size of the read cache. Reading so many bytes takes hardly longer than reading one.
     pub const READ_CACHE_SIZE: usize = 32 << 10;
 
+    /// Wraps a buffer that belongs to no pool.
     pub fn outside_pool(mem: Rc<Mem>) -> Rc<Self> {
         Rc::new(Self {
             mem,
@@ -44,12 +49,12 @@ impl Storage {
         })
     }
 
-    /// Whether only arrays can see it.
+    /// Returns whether the buffer belongs to a pool, which means that only arrays can see it.
     pub fn is_pooled(&self) -> bool {
         self.pool.borrow().strong_count() > 0
     }
 
-    /// For memory that something else will hold too.
+    /// Keeps the buffer from ever returning to its pool. Call it before anything but an array gets to hold the buffer.
     pub fn leave_pool(&self) {
         self.pool.take();
     }
@@ -57,45 +62,54 @@ impl Storage {
 
 impl Drop for Storage {
     fn drop(&mut self) {
-        if let Some(pool) = self.pool.get_mut().upgrade() {
-            pool.held.update(|held| held + self.mem.size);
-            pool.bins.borrow_mut().entry(self.mem.size).or_default().push(self.mem.clone());
-            // A large job has ended, and in some workers no request's end will follow.
-            let context = &self.mem.context;
-            if pool.held() > Pool::allowance(&context.devices[0]).max(4 * (context.allocated() - pool.held())) {
-                pool.empty();
-            }
+        let Some(pool) = self.pool.get_mut().upgrade() else { return };
+        pool.held.update(|held| held + self.mem.size);
+        pool.bins.borrow_mut().entry(self.mem.size).or_default().push(self.mem.clone());
+
+        // If far more is free than in use, a large job has ended. In some workers no request's end will follow to
+        // empty the pool, so it is emptied now.
+        let context = &self.mem.context;
+        let in_use = context.allocated() - pool.held();
+        let limit = Pool::allowance(&context.devices[0]).max(4 * in_use);
+        if pool.held() > limit {
+            pool.empty();
         }
     }
 }
 
 impl Pool {
-    /// Eight sizes to each doubling, so at most an eighth is wasted.
+    /// Rounds `bytes` up to a size class. There are eight classes to each doubling, so at most an eighth is wasted.
     pub fn bin_size(bytes: usize) -> usize {
-        bytes.max(1).next_multiple_of((1 << bytes.max(8).ilog2() >> 3).max(Storage::SMALLEST))
+        let power_of_two = 1_usize << bytes.max(8).ilog2();
+        let step = (power_of_two / 8).max(Storage::SMALLEST);
+        bytes.max(1).next_multiple_of(step)
     }
 
-    /// The free bytes that it may hold whatever else is in use.
+    /// Returns how many free bytes a pool may always hold, however little is in use.
     pub fn allowance(device: &Device) -> usize {
         device.global_memory / 16
     }
 
+    /// Takes a free buffer of exactly this size, if there is one.
     pub fn take(&self, size: usize) -> Option<Rc<Mem>> {
         let mem = self.bins.borrow_mut().get_mut(&size)?.pop()?;
         self.held.update(|held| held - size);
         Some(mem)
     }
 
+    /// Wraps a buffer so that it returns to this pool when it is dropped.
     pub fn lend(self: &Rc<Self>, mem: Rc<Mem>) -> Rc<Storage> {
         let storage = Storage::outside_pool(mem);
         storage.pool.replace(Rc::downgrade(self));
         storage
     }
 
+    /// Returns the total bytes of the free buffers.
     pub fn held(&self) -> usize {
         self.held.get()
     }
 
+    /// Releases all free buffers.
     pub fn empty(&self) {
         self.held.set(0);
         self.bins.take();

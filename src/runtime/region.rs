@@ -1,4 +1,4 @@
-//! A part of a buffer that starts at any byte, which a sub-buffer cannot.
+//! Slices of buffers. Unlike a sub-buffer, a slice can start at any byte.
 
 use super::pool::Storage;
 use super::session::Session;
@@ -6,21 +6,23 @@ use crate::cl::{Error, Mem, Order, Queue, Result, Window};
 use once_cell::unsync::OnceCell;
 use std::rc::Rc;
 
+/// A range of bytes in a buffer.
 pub struct Region {
+    /// The buffer that the range lies in.
     pub whole: Rc<Mem>,
     pub offset: usize,
     pub size: usize,
-    /// A memory object that is just this part, once one has been needed.
+    /// A memory object for just this range. It is created when it is first needed.
     own: OnceCell<Rc<Mem>>,
 }
 
 impl Region {
-    /// The first `size` bytes, for which the memory object itself stands.
+    /// Creates the region of a buffer's first `size` bytes. The buffer itself serves as its memory object.
     pub fn of(whole: Rc<Mem>, size: usize) -> Rc<Self> {
         Rc::new(Self { own: whole.clone().into(), whole, offset: 0, size })
     }
 
-    /// The caller has checked the range.
+    /// Returns a range within this region. The caller has checked that it fits.
     pub fn part(self: &Rc<Self>, offset: usize, size: usize) -> Rc<Self> {
         if size == self.size {
             return self.clone();
@@ -28,36 +30,47 @@ impl Region {
         Rc::new(Self { whole: self.whole.clone(), offset: self.offset + offset, size, own: OnceCell::new() })
     }
 
+    /// Describes a range within this region for a read or a write.
     pub fn window(&self, offset: usize, size: usize) -> Result<Window> {
         Window::linear(&self.whole, self.offset + offset, Some(size), "data")
     }
 
-    /// Fails where the device can have no sub-buffer here.
+    /// Returns a memory object for just this region. Fails if the device cannot have a sub-buffer here.
     #[inline]
     pub fn mem(&self) -> Result<Rc<Mem>> {
         self.own.get_or_try_init(|| self.whole.sub_buffer(0, self.offset, self.size)).cloned()
     }
 
-    /// Memory that starts here, which is all that a kernel needs.
+    /// Returns a memory object that starts where the region does and may be longer, which is all that a kernel needs.
     #[inline]
     pub fn start(&self) -> Result<Rc<Mem>> {
-        self.mem().or_else(|error| if self.offset == 0 || self.size == 0 { Ok(self.whole.clone()) } else { Err(error) })
+        match self.mem() {
+            Err(_) if self.offset == 0 || self.size == 0 => Ok(self.whole.clone()),
+            outcome => outcome,
+        }
     }
 
+    /// Returns whether the two regions have any byte in common.
     fn overlaps(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.whole, &other.whole)
             && self.offset < other.offset + other.size
             && other.offset < self.offset + self.size
     }
+
+    fn has_same_range(&self, other: &Self) -> bool {
+        self.offset == other.offset && self.size == other.size
+    }
 }
 
-/// Copies that stand in, for one launch, for regions that can have no sub-buffer.
+/// The temporary copies that one launch uses for regions that cannot have a sub-buffer.
 #[derive(Default)]
-pub struct Relay(Vec<StandIn>);
+pub struct Relay(Vec<TemporaryCopy>);
 
-struct StandIn {
+/// A temporary copy of one region.
+struct TemporaryCopy {
     region: Rc<Region>,
     storage: Rc<Storage>,
+    /// Whether the kernel may write to it, so that it must be copied back.
     is_written: bool,
 }
 
@@ -67,33 +80,27 @@ impl Relay {
         self.0.is_empty()
     }
 
-    /// Memory for a kernel to use in the region's place. The same part always gets the same.
+    /// Returns a copy of the region for a kernel to use. Asking again for the same range gives the same copy.
     pub fn stand_in(&mut self, session: &Session, region: &Rc<Region>, is_written: bool) -> Result<Rc<Mem>> {
-        let is_same = |copy: &&mut StandIn| {
-            copy.region.overlaps(region) && (copy.region.offset, copy.region.size) == (region.offset, region.size)
-        };
-        if let Some(copy) = self.0.iter_mut().find(is_same) {
-            copy.is_written |= is_written;
-            return Ok(copy.storage.mem.clone());
+        for copy in &mut self.0 {
+            if copy.region.overlaps(region) && copy.region.has_same_range(region) {
+                copy.is_written |= is_written;
+                return Ok(copy.storage.mem.clone());
+            }
         }
         let storage = session.allocate(region.size)?;
         let mem = storage.mem.clone();
-        session.queue.copy(
-            [region.whole.clone(), mem.clone()],
-            [region.offset, 0],
-            Some(region.size),
-            Order::default(),
-        )?;
-        self.0.push(StandIn { region: region.clone(), storage, is_written });
+        let buffers = [region.whole.clone(), mem.clone()];
+        session.queue.copy(buffers, [region.offset, 0], Some(region.size), Order::default())?;
+        self.0.push(TemporaryCopy { region: region.clone(), storage, is_written });
         Ok(mem)
     }
 
     /// Refuses another of the launch's arguments if it and a copy would miss each other's writes.
     pub fn check_apart(&self, other: &Region, is_written: bool) -> Result<()> {
-        let clashes = |copy: &StandIn| {
-            (copy.is_written || is_written)
-                && copy.region.overlaps(other)
-                && (copy.region.offset, copy.region.size) != (other.offset, other.size)
+        let clashes = |copy: &TemporaryCopy| {
+            let either_is_written = copy.is_written || is_written;
+            either_is_written && copy.region.overlaps(other) && !copy.region.has_same_range(other)
         };
         if self.0.iter().any(clashes) {
             let alignment = other.whole.context.sub_buffer_alignment();
@@ -106,17 +113,14 @@ impl Relay {
         Ok(())
     }
 
-    /// After the launch, puts what the kernel wrote in its place.
+    /// Copies what the kernel wrote back to the regions. Call it after the launch.
     pub fn write_back(self, queue: &Rc<Queue>) -> Result<()> {
-        self.0.into_iter().filter(|copy| copy.is_written).try_for_each(|StandIn { region, storage, .. }| {
-            queue
-                .copy(
-                    [storage.mem.clone(), region.whole.clone()],
-                    [0, region.offset],
-                    Some(region.size),
-                    Order::default(),
-                )
-                .map(drop)
-        })
+        for TemporaryCopy { region, storage, is_written } in self.0 {
+            if is_written {
+                let buffers = [storage.mem.clone(), region.whole.clone()];
+                queue.copy(buffers, [0, region.offset], Some(region.size), Order::default())?;
+            }
+        }
+        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! What arrays ask of a session.
+//! The methods of `Session` that arrays use: memory, built-in kernels, uploads and caches.
 
 use super::claim::Claim;
 use super::pool::{Pool, Storage};
@@ -11,10 +11,13 @@ use crate::types::Scalar;
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// The most array kernels that a session caches.
 const MAX_KERNELS: usize = 512;
+/// The most bytes of constant tables that a session caches.
 const MAX_TABLE_BYTES: usize = 256 << 20;
 
 impl Session {
+    /// Fails if the device cannot compute with this type.
     pub fn check_supports(&self, scalar: Scalar) -> Result<()> {
         if matches!(scalar, Scalar::Double | Scalar::ComplexDouble) && !self.capabilities().has_doubles {
             return Err(self.device().lacks("clBuildProgram", "Float64 (cl_khr_fp64)"));
@@ -22,7 +25,8 @@ impl Session {
         Ok(())
     }
 
-    /// For a type that the script did not name: on a device without doubles, floats stand in for them.
+    /// Returns `scalar`, or its single-precision form on a device without doubles. This is for a type that the script
+    /// did not name itself.
     pub fn supported(&self, scalar: Scalar) -> Scalar {
         match scalar {
             Scalar::Double if !self.capabilities().has_doubles => Scalar::Float,
@@ -31,10 +35,12 @@ impl Session {
         }
     }
 
-    /// Memory with arbitrary contents.
+    /// Returns at least `bytes` of device memory, from the pool if possible. Its contents are arbitrary.
     pub fn allocate(&self, bytes: usize) -> Result<Rc<Storage>> {
-        let (pool, device) = (&self.workspace.pool, self.device());
-        let size = (Pool::bin_size(bytes) + Storage::SLACK).min(device.max_allocation).max(bytes);
+        let pool = &self.workspace.pool;
+        let device = self.device();
+        let padded = Pool::bin_size(bytes) + Storage::SLACK;
+        let size = padded.min(device.max_allocation).max(bytes);
         if let Some(mem) = pool.take(size) {
             return Ok(pool.lend(mem));
         }
@@ -42,11 +48,14 @@ impl Session {
         if pool.held() > Pool::allowance(device).max(4 * size) {
             self.workspace.trim();
         }
-        reclaiming(|| Mem::unwritten(self.context(), CL_MEM_READ_WRITE, size)).map(|mem| pool.lend(mem))
+        let mem = reclaiming(|| Mem::unwritten(self.context(), CL_MEM_READ_WRITE, size))?;
+        Ok(pool.lend(mem))
     }
 
-    /// The kernel cached under `key`, built first if need be. `source` may come with declarations of all the
-    /// built-in functions that it calls.
+    /// Returns the array kernel that is cached under `key`, and builds it first if need be.
+    ///
+    /// `source` gives the kernel's text, and optionally declarations of all the built-in functions that it calls. With
+    /// those, the compiler's own header is skipped.
     pub fn own_kernel(
         &self,
         key: &[u8],
@@ -56,12 +65,19 @@ impl Session {
         if let Some(kernel) = self.workspace.kernels.borrow_mut().get(key) {
             return Ok(kernel);
         }
-        // No warnings, which some compilers print; and NumPy's division and square root, where the device has them.
-        let options =
-            if self.capabilities().divides_exactly { "-w -cl-fp32-correctly-rounded-divide-sqrt" } else { "-w" };
-        let (source, declarations) = source();
-        let (prelude, skip) = declarations.map_or((String::new(), ""), |declarations| (declarations, " -D_OPENCL_H_"));
-        let (text, options) = ((prelude + &source).into_bytes(), Options::parse([options, skip].concat().as_bytes())?);
+        // Some compilers print warnings, so those are turned off.
+        let mut options = String::from("-w");
+        if self.capabilities().divides_exactly {
+            // This gives the same division and square root as NumPy's.
+            options += " -cl-fp32-correctly-rounded-divide-sqrt";
+        }
+        let (mut text, declarations) = source();
+        if let Some(declarations) = declarations {
+            text = declarations + &text;
+            options += " -D_OPENCL_H_";
+        }
+        let text = text.into_bytes();
+        let options = Options::parse(options.as_bytes())?;
         let source = Arc::new(Source { text, options, is_self_contained: true });
         let program = self.shared.program(self.context(), &source)?;
         let kernel = Kernel::new(&program, name.as_bytes())?;
@@ -69,36 +85,30 @@ impl Session {
         Ok(kernel)
     }
 
+    /// Returns what array kernels may assume of the device. The driver is asked only once.
     #[inline]
     pub fn capabilities(&self) -> DeviceCapabilities {
-        self.workspace.capabilities.get().unwrap_or_else(|| {
-            let device = self.device();
-            let capabilities = DeviceCapabilities {
-                largest_group: device.max_work_group_size,
-                compute_units: device.number(CL_DEVICE_MAX_COMPUTE_UNITS) as usize,
-                parameter_space: device.number(CL_DEVICE_MAX_PARAMETER_SIZE) as usize,
-                has_doubles: device.supports(b"cl_khr_fp64"),
-                divides_exactly: device.number(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
-                vector_width: device.number(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) as usize,
-                compute_capability: device.quirks.takes_ptx.then(|| {
-                    [CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV]
-                        .map(|name| device.number(name))
-                }),
-            };
-            self.workspace.capabilities.set(Some(capabilities));
-            capabilities
-        })
+        if let Some(capabilities) = self.workspace.capabilities.get() {
+            return capabilities;
+        }
+        let capabilities = DeviceCapabilities::query(self.device());
+        self.workspace.capabilities.set(Some(capabilities));
+        capabilities
     }
 
-    /// For a device that turns out to run less than it claims.
+    /// Replaces the capabilities, for a device that turns out to run less than it claims.
     pub fn assume(&self, capabilities: DeviceCapabilities) {
         self.workspace.capabilities.set(Some(capabilities));
     }
 
-    /// `bind` sets the arguments. A GPU's driver may find room for a buffer only at its first use, so it may run twice.
+    /// Launches an array kernel, after `bind` has set its arguments. A GPU's driver may find room for a buffer only at
+    /// its first use, so after a lack of memory `bind` runs a second time.
     pub fn launch(&self, kernel: &Rc<Kernel>, range: &Range, bind: impl Fn() -> Result<()>) -> Result<()> {
-        let launched = reclaiming(|| bind().and_then(|()| self.queue.launch(kernel, range, Order::default())));
-        // The kernel is cached, and would hold them until its next launch.
+        let launched = reclaiming(|| {
+            bind()?;
+            self.queue.launch(kernel, range, Order::default())
+        });
+        // The kernel is cached, and would otherwise keep its buffers alive until its next launch.
         kernel.release_memory(|_| true);
         launched.map(drop)
     }
@@ -107,14 +117,20 @@ impl Session {
     pub fn upload(&self, mem: &Rc<Mem>, bytes: &[u8]) -> Result<()> {
         reclaiming(|| {
             if !Staging::is_worth(self.device(), bytes.len()) {
-                return self.queue.write_now(Window::linear(mem, 0, Some(bytes.len()), "bytes")?, bytes);
+                let window = Window::linear(mem, 0, Some(bytes.len()), "bytes")?;
+                return self.queue.write_now(window, bytes);
             }
-            let staging = self.workspace.staging.take().map_or_else(|| Staging::new(&self.queue), Ok)?;
-            staging.upload(&self.queue, mem, bytes).map(|()| self.workspace.staging.replace(Some(staging))).map(drop)
+            let staging = match self.workspace.staging.take() {
+                Some(staging) => staging,
+                None => Staging::new(&self.queue)?,
+            };
+            staging.upload(&self.queue, mem, bytes)?;
+            self.workspace.staging.replace(Some(staging));
+            Ok(())
         })
     }
 
-    /// The table kept under `key`, made first if need be.
+    /// Returns the constant table that is cached under `key`, and calls `make` first if there is none.
     pub fn table(&self, key: &[u8], make: impl FnOnce() -> Result<Rc<Storage>>) -> Result<Rc<Storage>> {
         if let Some(table) = self.workspace.tables.borrow_mut().get(key) {
             return Ok(table);
@@ -126,22 +142,25 @@ impl Session {
         Ok(table)
     }
 
+    /// Returns the arrays that are remembered under `key`.
     pub fn recall(&self, key: &[u8]) -> Option<Arc<OneOrSet<Remembered>>> {
         self.shared.remembered().get(key)
     }
 
-    /// Waits while another thread makes the value for `key`, or until the caller `gives_up`.
+    /// Claims the right to compute the value for `key`. Waits while another thread does so, or until the caller
+    /// `gives_up`.
     pub fn claim(&self, key: &[u8], gives_up: impl Fn() -> bool) -> Claim {
         self.shared.claim(key, gives_up)
     }
 
-    /// Every command that writes the arrays must have ended.
+    /// Caches arrays for later requests, within a total of `limit` bytes. Every command that writes them must have
+    /// ended.
     pub fn remember(&self, key: &[u8], arrays: OneOrSet<Remembered>, limit: usize) {
         let weight = arrays.weight();
         self.shared.remembered().insert(key.into(), Arc::new(arrays), weight, limit);
     }
 
-    /// Tells whether there was such an array.
+    /// Removes what is remembered under `key`, and returns whether there was anything.
     pub fn forget(&self, key: &[u8]) -> bool {
         let known = self.shared.remembered().remove(key);
         self.workspace.trim();

@@ -10,33 +10,41 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-/// Each cached program counts as its source's length, and as no less than `MIN_PROGRAM_WEIGHT`.
+/// The limit of the program cache. Each program counts as its source's length, and as no less than
+/// `MIN_PROGRAM_WEIGHT`.
 const PROGRAM_CACHE_WEIGHT: usize = 16 << 20;
 const MIN_PROGRAM_WEIGHT: usize = PROGRAM_CACHE_WEIGHT / 128;
 
+/// One thread's use of a context that has a single device.
 pub struct Session {
+    /// The programs that scripts have built, by their source and options.
     programs: RefCell<Lru<Arc<Source>, Rc<Program>>>,
-    /// Those of `OpenCL\Kernel` objects, which hold on to the arguments of their last run.
+    /// The kernels of `OpenCL\Kernel` objects, which hold on to the arguments of their last run.
     kernels: RefCell<Vec<Weak<Kernel>>>,
     pub(super) workspace: Workspace,
+    /// The session's only queue, which runs in order.
     pub queue: Rc<Queue>,
     pub(super) shared: Arc<SharedContext>,
 }
 
 thread_local! {
+    /// Every live session of this thread.
     static SESSIONS: RefCell<Vec<Weak<Session>>> = const { RefCell::new(Vec::new()) };
-    /// One for each device that a request has had as its default.
+    /// The default sessions, which outlive requests: one for each device that a request has had as its default.
     static DEFAULTS: RefCell<Vec<Rc<Session>>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Session {
+    /// Creates a session with a new context of its own.
     pub fn new(device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
         Self::joining(SharedContext::new(&device)?, device, profiling)
     }
 
+    /// Creates a session, with a new queue, in an existing context.
     fn joining(shared: Arc<SharedContext>, device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
         let context = Context::joining(&shared.context, device);
-        let queue = Queue::new(&context, None, if profiling { CL_QUEUE_PROFILING_ENABLE } else { 0 }, &[])?;
+        let flags = if profiling { CL_QUEUE_PROFILING_ENABLE } else { 0 };
+        let queue = Queue::new(&context, None, flags, &[])?;
         let session = Rc::new(Self {
             programs: RefCell::default(),
             kernels: RefCell::default(),
@@ -51,7 +59,7 @@ impl Session {
         Ok(session)
     }
 
-    /// The session that this thread keeps for `device`, in the context that the process keeps.
+    /// Returns this thread's default session for `device`. It lives in the default context that all threads share.
     pub fn kept(device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
         let is_usable = |session: &&Rc<Self>| {
             *session.device() == device && session.queue.is_profiling() == profiling && !session.is_lost()
@@ -60,21 +68,24 @@ impl Session {
             return Ok(session);
         }
         drop_lost();
-        let joined = SharedContext::kept(&device, profiling).and_then(|shared| {
-            // A context that gives no queue is of no use to the next request either.
-            Self::joining(shared.clone(), device, profiling).inspect_err(|_| shared.abandon())
-        });
-        let session = joined.map_err(|error| match cl::has_lost_a_queue() {
-            true => error.amend(|failure| {
-                failure.detail =
-                    "a kernel's fault has stopped the device, and its driver recovers only in a new process".into();
-            }),
-            false => error,
-        })?;
+        let session = Self::join_default_context(device, profiling).map_err(explain_lost_device)?;
         DEFAULTS.with_borrow_mut(|all| all.push(session.clone()));
         Ok(session)
     }
 
+    /// Creates a session in the process's default context for `device`.
+    fn join_default_context(device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
+        let shared = SharedContext::kept(&device, profiling)?;
+        let session = Self::joining(shared.clone(), device, profiling);
+        if session.is_err() {
+            // A context that gives no queue is of no use to the next request either.
+            shared.abandon();
+        }
+        session
+    }
+
+    /// Returns whether a fault has made the context unusable. If it was on this session's queue, tells the other
+    /// threads.
     fn is_lost(&self) -> bool {
         if self.queue.is_lost() {
             self.shared.abandon();
@@ -90,16 +101,17 @@ impl Session {
         &self.queue.device
     }
 
-    /// Lets `reclaiming` take buffers from the kernel that nothing else holds.
+    /// Registers a script's kernel, so that `reclaiming` can free the buffers that only its arguments still hold.
     pub fn adopt(&self, kernel: &Rc<Kernel>) {
         let mut kernels = self.kernels.borrow_mut();
+        // Dead entries are removed only when the list would otherwise grow.
         if kernels.len() == kernels.capacity() {
             kernels.retain(|kernel| kernel.strong_count() > 0);
         }
         kernels.push(Rc::downgrade(kernel));
     }
 
-    /// The built program, from the cache where all that went into it is the same.
+    /// Builds a program, or returns the cached one if its source, includes and options are all the same.
     pub fn build(&self, source: Source) -> Result<Rc<Program>> {
         cl::refuse_after_fork("clBuildProgram")?;
         let must_paste = self.device().quirks.compiles_elsewhere && !source.options.snapshots.is_empty();
@@ -117,36 +129,60 @@ impl Session {
     }
 }
 
-/// Runs `allocate` once more if there was no room, after freeing what only pools and ended commands still hold.
+/// Adds the cause to the error of a failed session, if a kernel's fault has stopped the device earlier.
+fn explain_lost_device(error: cl::Error) -> cl::Error {
+    if !cl::has_lost_a_queue() {
+        return error;
+    }
+    let detail = "a kernel's fault has stopped the device, and its driver recovers only in a new process";
+    error.amend(|failure| failure.detail = detail.into())
+}
+
+/// Runs `allocate`. If there was no room, frees what only pools and ended commands still hold, and runs it again.
 pub fn reclaiming<T>(allocate: impl Fn() -> Result<T>) -> Result<T> {
     match allocate() {
         Err(error) if error.is_out_of_memory() => {
-            for session in SESSIONS.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect::<Vec<_>>()) {
-                session.queue.wait_until_idle()?;
-                session.workspace.tables.take();
-                session.workspace.trim();
-                let kernels: Vec<_> = session.kernels.borrow().iter().filter_map(Weak::upgrade).collect();
-                kernels.iter().for_each(|kernel| kernel.release_memory(|mem| Rc::strong_count(mem) == 1));
-            }
+            free_unused_memory()?;
             allocate()
         }
         outcome => outcome,
     }
 }
 
+/// Frees, in every session of this thread, the device memory that no script can reach any more.
+fn free_unused_memory() -> Result<()> {
+    let sessions: Vec<_> = SESSIONS.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect());
+    for session in sessions {
+        session.queue.wait_until_idle()?;
+        session.workspace.tables.take();
+        session.workspace.trim();
+        let kernels: Vec<_> = session.kernels.borrow().iter().filter_map(Weak::upgrade).collect();
+        for kernel in &kernels {
+            kernel.release_memory(|mem| Rc::strong_count(mem) == 1);
+        }
+    }
+    Ok(())
+}
+
+/// Drops the default sessions whose context is lost.
 fn drop_lost() {
     DEFAULTS.with_borrow_mut(|all| all.retain(|session| !session.is_lost()));
 }
 
-/// Leaves nothing of the request running, and nothing broken for the next.
+/// Cleans up at the end of a request, so that nothing of it keeps running and nothing is broken for the next.
 pub fn end_request() {
-    DEFAULTS.with_borrow(|all| all.iter().for_each(|session| session.workspace.trim()));
+    DEFAULTS.with_borrow(|sessions| {
+        for session in sessions {
+            session.workspace.trim();
+        }
+    });
     Claim::drop_all_of_this_thread();
     cl::end_profiles();
     cl::drain_all();
     drop_lost();
 }
 
+/// Releases the default sessions and contexts, when the module shuts down.
 pub fn stop() {
     DEFAULTS.take();
     SharedContext::drop_kept();

@@ -11,44 +11,59 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-pub(super) type Memories = Lru<Vec<u8>, Arc<OneOrSet<Remembered>>>;
+/// The cache of remembered arrays, by their keys.
+pub(super) type RememberedCache = Lru<Vec<u8>, Arc<OneOrSet<Remembered>>>;
 
+/// A driver's context, with the caches that all its sessions share.
 pub(super) struct SharedContext {
     pub context: ContextHandle,
-    /// A program stays for as long as any thread's cache holds it.
+    /// The built programs. Each stays for as long as any thread's own cache holds it.
     programs: Mutex<HashMap<Arc<Source>, Weak<SharedProgram>>>,
-    remembered: Mutex<Memories>,
+    remembered: Mutex<RememberedCache>,
+    /// Whether a fault has made the context unusable.
     is_lost: AtomicBool,
 }
 
-/// Those of the default contexts, each with whether its queues profile.
-static DEFAULTS: Mutex<Vec<(bool, Arc<SharedContext>)>> = Mutex::new(Vec::new());
+/// A context that the process keeps from request to request.
+struct DefaultContext {
+    /// Whether its sessions' queues have profiling enabled.
+    profiling: bool,
+    shared: Arc<SharedContext>,
+}
 
+static DEFAULTS: Mutex<Vec<DefaultContext>> = Mutex::new(Vec::new());
+
+/// Locks a mutex, even if a thread has panicked while it held the lock.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl SharedContext {
+    /// Creates a context for `device`, with empty caches.
     pub fn new(device: &Rc<Device>) -> Result<Arc<Self>> {
+        let context = Context::new(vec![device.clone()], None, None, false)?;
         Ok(Arc::new(Self {
-            context: Context::new(vec![device.clone()], None, None, false)?.share(),
+            context: context.share(),
             programs: Mutex::default(),
             remembered: Mutex::default(),
             is_lost: AtomicBool::new(false),
         }))
     }
 
-    /// The one that this process keeps for `device`.
+    /// Returns the process's default context for `device`, and creates it on first use.
     pub fn kept(device: &Rc<Device>, profiling: bool) -> Result<Arc<Self>> {
-        let mut all = locked(&DEFAULTS);
-        if let Some((_, shared)) = all.iter().find(|kept| kept.0 == profiling && kept.1.context.is_on(device)) {
-            return Ok(shared.clone());
+        let mut defaults = locked(&DEFAULTS);
+        for default in defaults.iter() {
+            if default.profiling == profiling && default.shared.context.is_on(device) {
+                return Ok(default.shared.clone());
+            }
         }
         let shared = Self::new(device)?;
-        all.push((profiling, shared.clone()));
+        defaults.push(DefaultContext { profiling, shared: shared.clone() });
         Ok(shared)
     }
 
+    /// Lets go of all default contexts.
     pub fn drop_kept() {
         locked(&DEFAULTS).clear();
     }
@@ -57,31 +72,36 @@ impl SharedContext {
         self.is_lost.load(Relaxed)
     }
 
-    /// Makes every thread start afresh, since a fault on one queue takes the whole context.
+    /// Marks the context as lost, so that every thread starts with a new one. A fault on one queue breaks the whole
+    /// context.
     pub fn abandon(&self) {
         self.is_lost.store(true, Relaxed);
-        locked(&DEFAULTS).retain(|(_, shared)| !shared.is_lost());
+        locked(&DEFAULTS).retain(|default| !default.shared.is_lost());
         *self.remembered() = Lru::default();
     }
 
-    pub fn remembered(&self) -> MutexGuard<'_, Memories> {
+    /// Locks the cache of remembered arrays.
+    pub fn remembered(&self) -> MutexGuard<'_, RememberedCache> {
         locked(&self.remembered)
     }
 
+    /// Claims a task within this context. See `Claim::take`.
     pub fn claim(&self, task: impl Hash, gives_up: impl Fn() -> bool) -> Claim {
         Claim::take((std::ptr::from_ref(self), task), gives_up)
     }
 
-    /// A frozen program, built here unless another thread has it.
+    /// Returns the built and frozen program for `source`. It is built here unless another thread has it already.
     pub fn program(&self, context: &Rc<Context>, source: &Arc<Source>) -> Result<Rc<Program>> {
         let _claim = source.is_self_contained.then(|| self.claim(source, || false));
         let known = locked(&self.programs).get(source).and_then(Weak::upgrade);
         if let Some(shared) = known {
             return Ok(Program::joining(context, shared));
         }
-        let program = Program::from_source(context, &[&source.text]).map_err(|e| e.map_invalid(|i| i.of("source")))?;
+        let program = Program::from_source(context, &[&source.text]);
+        let program = program.map_err(|error| error.map_invalid(|invalid| invalid.of("source")))?;
         program.build(None, source.options.clone())?;
         program.freeze();
+        // A program's variables would carry values from one request to another, so such a program is not shared.
         if source.is_self_contained && !program.has_global_variables() {
             let mut programs = locked(&self.programs);
             programs.retain(|_, shared| shared.strong_count() > 0);

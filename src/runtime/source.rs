@@ -2,139 +2,174 @@
 //!
 //! Each file that a plain `#include` names is read once, under the caller's rules, and the compiler gets that snapshot.
 //! So the texts alone tell whether a cached program is still right, while guards, `#pragma once`, recursion and
-//! conditions are all the compiler's own work. Where only the compiler can know a file's name, it reads them all itself.
+//! conditions are all the compiler's own work. Where only the compiler can know a file's name, it reads all the
+//! files itself.
 
 use crate::cl::preprocessor::*;
 use crate::cl::{Error, Options, Result, Snapshot, sys::CL_INVALID_VALUE};
 use crate::types::excerpt;
-use anyhow::Context;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+/// The most bytes that a source may have, with all its includes.
 pub(super) const MAX_LENGTH: usize = 16 << 20;
-/// Each snapshot takes a file descriptor during the build.
+/// The most included files that are read ahead. Each takes a file descriptor during the build.
 const MAX_SNAPSHOTS: usize = 512;
 
-/// All that goes into a build.
+/// Everything that goes into a build. It is the key of the program caches.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Source {
     pub text: Vec<u8>,
     pub options: Options,
-    /// Whether these two alone decide what is built.
+    /// Whether the text and the options alone decide what is built, so that the program can be cached.
     pub is_self_contained: bool,
 }
 
+/// Access to files under the caller's rules, such as PHP's `open_basedir`.
 pub trait Files {
-    /// The real path of a regular file that may be read.
+    /// Returns the real path of a regular file that may be read.
     fn locate(&self, path: &Path) -> io::Result<PathBuf>;
-    /// Up to `limit` bytes of a located file.
+    /// Reads up to `limit` bytes of a file that `locate` has found.
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>>;
-    /// Whether some files are off limits, so that the compiler must open none by itself.
+    /// Returns whether some files are off limits, so that the compiler must open none by itself.
     fn are_restricted(&self) -> bool;
-    /// The caller's, where that is not the process's.
+    /// Returns the caller's working directory, where that is not the process's.
     fn working_folder(&self) -> Option<PathBuf> {
         None
     }
 }
 
-/// Reads the files that a source reaches, whichever branches the compiler will take.
-struct Scan<'a> {
+/// The two paths of a file, which differ where there are links.
+#[derive(Clone)]
+struct FilePaths {
+    /// The path as the caller or an `#include` spelled it.
+    spelled: PathBuf,
+    real: PathBuf,
+}
+
+/// Reads the files that a source includes, whichever conditional branches the compiler will take.
+struct IncludeScanner<'a> {
     files: &'a dyn Files,
-    folders: &'a [PathBuf],
+    /// The folders of the `-I` options.
+    include_folders: &'a [PathBuf],
+    /// The PHP parameter that errors name.
     argument: &'static str,
-    /// Each file's path as it was spelled, and its real path, in the order of their snapshots.
-    found: Vec<[PathBuf; 2]>,
-    numbers: HashMap<PathBuf, usize>,
-    length: usize,
+    /// The included files, in the order of their snapshots.
+    found: Vec<FilePaths>,
+    /// The index in `found` of each real path.
+    indices: HashMap<PathBuf, usize>,
+    /// The bytes of all texts so far.
+    total_length: usize,
+    /// Whether only the compiler can know which files are needed.
     needs_compiler: bool,
+    /// See `Source::is_self_contained`.
     is_self_contained: bool,
 }
 
 impl Source {
+    /// Creates a source from a script's string, and reads the files that it includes.
     pub fn of_text(text: &[u8], options: Options, files: &dyn Files) -> Result<Self> {
         Self::scan("source", None, text, options, files)
     }
 
+    /// Reads a source from a file, and the files that it includes.
     pub fn of_file(path: &Path, options: Options, files: &dyn Files) -> Result<Self> {
-        let read = || files.locate(path).and_then(|real| Ok((files.read(&real, MAX_LENGTH + 1)?, real)));
-        let (text, real) = read().with_context(|| path.display().to_string()).map_err(unreadable)?;
-        Self::scan("path", Some([path.into(), real]), &text, options, files)
+        let unreadable = |error: io::Error| {
+            let error = anyhow::Error::new(error).context(path.display().to_string());
+            Error::failed("open", CL_INVALID_VALUE, format!("{error:#}"))
+        };
+        let real = files.locate(path).map_err(unreadable)?;
+        let text = files.read(&real, MAX_LENGTH + 1).map_err(unreadable)?;
+        Self::scan("path", Some(FilePaths { spelled: path.into(), real }), &text, options, files)
     }
 
+    /// Takes a snapshot of each file that `text` includes. `paths` are those of the file that the text came from.
     fn scan(
         argument: &'static str,
-        paths: Option<[PathBuf; 2]>,
+        paths: Option<FilePaths>,
         text: &[u8],
         mut options: Options,
         files: &dyn Files,
     ) -> Result<Self> {
-        if let Some(word) = options.word_that_may_read_files().filter(|_| files.are_restricted()) {
+        if let Some(word) = options.word_that_may_read_files()
+            && files.are_restricted()
+        {
             let message =
                 format!("must hold no option that may read a file under open_basedir, {} given", excerpt(word));
             return Err(Error::value("options", message));
         }
-        let mut forced = std::mem::take(&mut options.forced_includes);
-        let mut scan = Scan {
+        let mut forced_includes = std::mem::take(&mut options.forced_includes);
+        let mut scanner = IncludeScanner {
             files,
-            folders: &options.include_folders,
+            include_folders: &options.include_folders,
             argument,
             found: Vec::new(),
-            numbers: HashMap::new(),
-            length: 0,
+            indices: HashMap::new(),
+            total_length: 0,
             needs_compiler: options.word_that_may_read_files().is_some() || options.look_for_a_file(),
             is_self_contained: options.are_self_contained(),
         };
-        let name = paths.as_ref().map_or("source".into(), |[_, real]| quotable(real.as_os_str().as_bytes()));
-        let mut whole = Vec::new();
-        for file in &forced {
-            whole.extend(
-                scan.include("include", file, &[Path::new("")], true).unwrap_or_default().bytes().chain(*b"\n"),
-            );
+
+        // Each `-include` option becomes a directive before the source.
+        let mut output = Vec::new();
+        for file in &forced_includes {
+            let line = scanner.resolve_include("include", file, &[Path::new("")], true).unwrap_or_default();
+            output.extend(line.as_bytes());
+            output.push(b'\n');
         }
-        let main = scan.rewrite(text, paths.as_ref(), true)?;
-        let snapshots = scan.snapshots()?;
-        if scan.needs_compiler && !files.are_restricted() {
-            let text = if paths.is_some() { Vec::new() } else { [b"#line 1 \"source\"\n", bare(text)].concat() };
-            forced.extend(paths.map(|[_, real]| real));
-            options.forced_includes = forced;
-            return Ok(Self { text, options: options.starting_from(files.working_folder()), is_self_contained: false });
+        let main_text = scanner.rewrite(text, paths.as_ref(), true)?;
+        let snapshots = scanner.take_snapshots()?;
+
+        if scanner.needs_compiler && !files.are_restricted() {
+            // The snapshots are dropped, and the compiler reads every file itself, the main one too.
+            let text = match paths {
+                Some(paths) => {
+                    forced_includes.push(paths.real);
+                    Vec::new()
+                }
+                None => [b"#line 1 \"source\"\n", bare(text)].concat(),
+            };
+            options.forced_includes = forced_includes;
+            let options = options.starting_from(files.working_folder());
+            return Ok(Self { text, options, is_self_contained: false });
         }
-        // A file that is included as well must be one file to `#pragma once`.
-        match paths.and_then(|[_, real]| scan.numbers.get(&real)) {
-            Some(number) => whole.extend(format!("#include {}\n", Snapshot::macro_name(*number)).bytes()),
-            None => whole.extend(format!("#line 1 \"{name}\"\n").bytes().chain(main)),
+
+        if let Some(paths) = &paths
+            && let Some(index) = scanner.indices.get(&paths.real)
+        {
+            // The main file is included as well. Both uses must be the same file to `#pragma once`.
+            output.extend(format!("#include {}\n", Snapshot::macro_name(*index)).bytes());
+        } else {
+            let name = paths.map_or("source".into(), |paths| quotable(&paths.real));
+            output.extend(format!("#line 1 \"{name}\"\n").bytes());
+            output.extend(main_text);
         }
-        let is_self_contained = scan.is_self_contained;
+        let is_self_contained = scanner.is_self_contained;
         options.snapshots = snapshots.into();
-        Ok(Self { text: whole, options, is_self_contained })
+        Ok(Self { text: output, options, is_self_contained })
     }
 }
 
-fn unreadable(error: anyhow::Error) -> Error {
-    Error::failed("open", CL_INVALID_VALUE, format!("{error:#}"))
-}
-
-impl Scan<'_> {
+impl IncludeScanner<'_> {
     /// Reads each file that has been found, and those that it includes in turn.
-    fn snapshots(&mut self) -> Result<Vec<Snapshot>> {
+    fn take_snapshots(&mut self) -> Result<Vec<Snapshot>> {
         let mut snapshots = Vec::new();
         while let Some(paths) = self.found.get(snapshots.len()).cloned() {
             if snapshots.len() == MAX_SNAPSHOTS {
+                if self.files.are_restricted() {
+                    let message = format!("must include at most {MAX_SNAPSHOTS} files under open_basedir");
+                    return Err(Error::value(self.argument, message));
+                }
                 self.needs_compiler = true;
-                let message = format!("must include at most {MAX_SNAPSHOTS} files under open_basedir");
-                return if self.files.are_restricted() {
-                    Err(Error::value(self.argument, message))
-                } else {
-                    Ok(snapshots)
-                };
+                break;
             }
-            let name = quotable(paths[1].as_os_str().as_bytes());
-            // The include may sit in a branch that is skipped, so a fault is for the compiler to meet.
-            let text = match self.files.read(&paths[1], MAX_LENGTH + 1) {
+            let name = quotable(&paths.real);
+            let text = match self.files.read(&paths.real, MAX_LENGTH + 1) {
                 Ok(text) => self.rewrite(&text, Some(&paths), false)?,
+                // The include may sit in a branch that is skipped, so the error is left for the compiler to meet.
                 Err(error) => format!("#error \"{name}: {error}\"\n").into(),
             };
             snapshots.push(Snapshot { name, text });
@@ -142,46 +177,41 @@ impl Scan<'_> {
         Ok(snapshots)
     }
 
-    /// The text with each include naming a snapshot. Every line keeps its number.
-    fn rewrite(&mut self, text: &[u8], paths: Option<&[PathBuf; 2]>, is_main: bool) -> Result<Vec<u8>> {
-        self.length += text.len();
-        if self.length > MAX_LENGTH {
-            return Err(Error::value(
-                self.argument,
-                format!("must stay within {MAX_LENGTH} bytes, its includes counted"),
-            ));
+    /// Returns the text with each include changed to name a snapshot. Every line keeps its number.
+    fn rewrite(&mut self, text: &[u8], paths: Option<&FilePaths>, is_main: bool) -> Result<Vec<u8>> {
+        self.total_length += text.len();
+        if self.total_length > MAX_LENGTH {
+            let message = format!("must stay within {MAX_LENGTH} bytes, its includes counted");
+            return Err(Error::value(self.argument, message));
         }
         let text = without_lone_returns(bare(text));
         if text.contains(&0) {
-            let culprit =
-                paths.map(|[_, real]| format!(", but {} does; if it is UTF-16, save it as UTF-8", real.display()));
-            return Err(Error::value(
-                self.argument,
-                format!("must not contain any null bytes{}", culprit.unwrap_or_default()),
-            ));
+            let mut message = String::from("must not contain any null bytes");
+            if let Some(paths) = paths {
+                message += &format!(", but {} does; if it is UTF-16, save it as UTF-8", paths.real.display());
+            }
+            return Err(Error::value(self.argument, message));
         }
-        let beside: Vec<_> = paths.into_iter().flatten().filter_map(|path| path.parent()).collect();
+        let mut own_folders = Vec::new();
+        if let Some(paths) = paths {
+            own_folders.extend(paths.spelled.parent());
+            own_folders.extend(paths.real.parent());
+        }
+
         let mut rewritten = Vec::with_capacity(text.len());
         for (written, code) in Lines::new(&text) {
-            self.needs_compiler |= looks_for_a_file(&code);
-            self.is_self_contained &= !looks_for_a_file(&code) && !reads_the_clock(&code);
-            let path = |name| Path::new(OsStr::from_bytes(name));
-            let replacement = match directive(&code) {
-                (word @ (b"include" | b"import"), [open @ b'"', name @ .., b'"'] | [open @ b'<', name @ .., b'>']) => {
-                    let beside = if *open == b'"' { &beside[..] } else { &[] };
-                    self.include(&String::from_utf8_lossy(word), path(name), beside, self.files.are_restricted())
-                }
-                (word, _) if reads_a_file(word) => {
-                    self.needs_compiler = true;
-                    Some("#error \"under open_basedir an include must name its file plainly\"".into())
-                }
-                // It would only earn a warning there.
-                (b"pragma", b"once") if is_main => Some(String::new()),
-                _ => None,
-            };
-            match replacement {
+            if looks_for_a_file(&code) {
+                self.needs_compiler = true;
+                self.is_self_contained = false;
+            }
+            if reads_the_clock(&code) {
+                self.is_self_contained = false;
+            }
+            match self.replacement_for(&code, &own_folders, is_main) {
                 Some(line) => {
-                    rewritten.extend(line.as_bytes().iter().chain(written.iter().filter(|byte| **byte == b'\n')))
+                    let line_breaks = written.iter().filter(|byte| **byte == b'\n');
+                    rewritten.extend(line.as_bytes());
+                    rewritten.extend(line_breaks);
                 }
                 None => rewritten.extend(written),
             }
@@ -189,32 +219,79 @@ impl Scan<'_> {
         Ok(rewritten)
     }
 
-    /// The directive to put in the place of one that names a file. Unless that `must_exist`, a file that is not found
-    /// is left to the compiler, which has headers of its own.
-    fn include(&mut self, word: &str, name: &Path, beside: &[&Path], must_exist: bool) -> Option<String> {
+    /// Returns what to write instead of one line of code, or `None` if the line stays. `own_folders` are those of the
+    /// file that the line is in.
+    fn replacement_for(&mut self, code: &[u8], own_folders: &[&Path], is_main: bool) -> Option<String> {
+        let (word, operands) = directive(code);
+        if matches!(word, b"include" | b"import")
+            && let [b'"', name @ .., b'"'] | [b'<', name @ .., b'>'] = operands
+        {
+            let first_folders = if operands[0] == b'"' { own_folders } else { &[] };
+            let name = Path::new(OsStr::from_bytes(name));
+            let must_exist = self.files.are_restricted();
+            return self.resolve_include(&String::from_utf8_lossy(word), name, first_folders, must_exist);
+        }
+        if reads_a_file(word) {
+            self.needs_compiler = true;
+            return Some("#error \"under open_basedir an include must name its file plainly\"".into());
+        }
+        if is_main && word == b"pragma" && operands == b"once" {
+            // In the main file it would only earn a warning.
+            return Some(String::new());
+        }
+        None
+    }
+
+    /// Looks for an included file, and returns a directive that names its snapshot, or else an `#error`.
+    ///
+    /// Unless the file `must_exist`, one that is not found gives `None`. It is then left to the compiler, which has
+    /// headers of its own.
+    fn resolve_include(
+        &mut self,
+        word: &str,
+        name: &Path,
+        first_folders: &[&Path],
+        must_exist: bool,
+    ) -> Option<String> {
+        let mut folders = first_folders.to_vec();
+        folders.extend(self.include_folders.iter().map(PathBuf::as_path));
         // Drivers look in the working directory last.
-        let folders = beside.iter().copied().chain(self.folders.iter().map(PathBuf::as_path)).chain([Path::new("")]);
-        let is_absent = |error: &io::Error| {
-            matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory | io::ErrorKind::IsADirectory)
-        };
-        let mut located =
-            folders.map(|folder| folder.join(name)).map(|path| Ok([path.clone(), self.files.locate(&path)?]));
-        let fault = match located.find(|paths| !paths.as_ref().is_err_and(is_absent)) {
-            Some(Ok(paths)) => {
-                let number = *self.numbers.entry(paths[1].clone()).or_insert(self.found.len());
-                self.found.extend((number == self.found.len()).then_some(paths));
-                return Some(format!("#{word} {}", Snapshot::macro_name(number)));
+        folders.push(Path::new(""));
+
+        for folder in folders {
+            let spelled = folder.join(name);
+            match self.files.locate(&spelled) {
+                Ok(real) => {
+                    let index = self.index_of(FilePaths { spelled, real });
+                    return Some(format!("#{word} {}", Snapshot::macro_name(index)));
+                }
+                Err(error) if is_absent(&error) => {}
+                Err(error) => return Some(format!("#error \"{}: {error}\"", quotable(name))),
             }
-            Some(Err(error)) => error.to_string(),
-            None => must_exist.then_some("file not found")?.into(),
-        };
-        Some(format!("#error \"{}: {fault}\"", quotable(name.as_os_str().as_bytes())))
+        }
+        must_exist.then(|| format!("#error \"{}: file not found\"", quotable(name)))
+    }
+
+    /// Returns the index of a file's snapshot, and adds the file to `found` if it is new.
+    fn index_of(&mut self, paths: FilePaths) -> usize {
+        if let Some(index) = self.indices.get(&paths.real) {
+            return *index;
+        }
+        let index = self.found.len();
+        self.indices.insert(paths.real.clone(), index);
+        self.found.push(paths);
+        index
     }
 }
 
-/// The text with nothing that would end or escape a C string.
-fn quotable(text: &[u8]) -> String {
-    String::from_utf8_lossy(text).replace(|c: char| c.is_control() || "\"\\?".contains(c), "_")
+/// Returns whether an error only says that there is no such file, so that the search goes on.
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory | io::ErrorKind::IsADirectory)
+}
+
+/// Returns the path with `_` for each character that would end or escape a C string.
+fn quotable(path: &Path) -> String {
+    path.to_string_lossy().replace(|c: char| c.is_control() || "\"\\?".contains(c), "_")
 }
 
 #[cfg(test)]
