@@ -6,53 +6,58 @@ use crate::cl::device::Device;
 use crate::cl::driver::{Error, KERNELS_LAUNCHED, Result, restore_cache_folder, sys::*, wait_raw};
 use crate::cl::memory::Triple;
 use crate::cl::program::{Argument, Bindings, Kernel, Limits};
-use crate::cl::queue::{Order, Queue, Slot, Submitted};
+use crate::cl::queue::{Command, EnqueueArgs, Order, Queue, Submitted};
 use crate::os;
 use std::ptr::null;
 use std::rc::{Rc, Weak};
 
 impl Kernel {
-    /// Checks that the launch is whole. True if something of ours must be kept until it ends; the driver
-    /// keeps plain memory objects by itself.
+    /// Checks that every argument is set, and that the local memory fits.
+    ///
+    /// Returns whether something of ours must be kept alive until the launch ends. The driver keeps plain memory
+    /// objects by itself.
     #[inline]
     fn check_bindings(&self, bindings: &Bindings, limits: &Limits) -> Result<bool> {
-        let mut keep = !bindings.indirect.is_empty();
+        let mut must_keep = !bindings.indirect.is_empty();
         let mut has_local_memory = limits.own_local_memory > 0;
         for (index, argument) in bindings.arguments.iter().enumerate() {
             match argument {
                 None => {
-                    return Err(Error::failed(
-                        LAUNCH,
-                        CL_INVALID_KERNEL_ARGS,
-                        format!("{} is not set", self.describe(index)),
-                    ));
+                    let detail = format!("{} is not set", self.describe(index));
+                    return Err(Error::failed(LAUNCH, CL_INVALID_KERNEL_ARGS, detail));
                 }
                 Some(Argument::Local(_)) => has_local_memory = true,
-                // A weak reference is someone waiting to hear that the memory is gone.
                 Some(Argument::Memory(mem)) => {
                     mem.check_file(LAUNCH)?;
-                    keep |= mem.parent.is_some() || mem.has_host_pointer || Rc::weak_count(mem) > 0
+                    // A weak reference means that someone waits to hear that the memory is gone.
+                    let is_watched = Rc::weak_count(mem) > 0;
+                    must_keep |= mem.parent.is_some() || mem.has_host_pointer || is_watched;
                 }
                 Some(Argument::Bytes(_) | Argument::Null) => {}
-                Some(_) => keep = true,
+                Some(_) => must_keep = true,
             }
         }
-        let shortage = has_local_memory.then(|| self.local_shortage(limits, limits.device.usable_local_memory()));
-        shortage.flatten().map_or(Ok(keep), |detail| Err(Error::failed(LAUNCH, CL_OUT_OF_RESOURCES, detail)))
+        if has_local_memory && let Some(detail) = self.local_memory_error(limits, limits.device.usable_local_memory()) {
+            return Err(Error::failed(LAUNCH, CL_OUT_OF_RESOURCES, detail));
+        }
+        Ok(must_keep)
     }
 
-    /// Says so if the launch needs more local memory than `available`.
-    fn local_shortage(&self, limits: &Limits, available: usize) -> Option<String> {
+    /// Returns a message if the launch needs more local memory than is `available`.
+    fn local_memory_error(&self, limits: &Limits, available: usize) -> Option<String> {
         /// Drivers align each local array, to this at most.
         const ALIGNMENT: usize = 128;
-        let size = |argument: &Argument| {
-            if let Argument::Local(size) = argument { size.next_multiple_of(ALIGNMENT) } else { 0 }
-        };
-        let needed =
-            limits.own_local_memory + self.bindings.borrow().arguments.iter().flatten().map(size).sum::<usize>();
-        let (name, reported) = (&self.name, limits.device.local_memory);
-        (needed > available)
-            .then(|| format!("{name}() needs {needed} bytes of local memory, and the device has {reported}"))
+        let mut needed = limits.own_local_memory;
+        for argument in &self.bindings.borrow().arguments {
+            if let Some(Argument::Local(size)) = argument {
+                needed += size.next_multiple_of(ALIGNMENT);
+            }
+        }
+        if needed <= available {
+            return None;
+        }
+        let reported = limits.device.local_memory;
+        Some(format!("{}() needs {needed} bytes of local memory, and the device has {reported}", self.name))
     }
 
     /// Adds the likely cause to a driver's refusal.
@@ -60,82 +65,125 @@ impl Kernel {
     fn explain(&self, error: Error, range: &Range, device: &Rc<Device>) -> Error {
         let Ok(limits) = self.limits_on(LAUNCH, Some(device)) else { return error };
         let cause = match error.code() {
-            CL_INVALID_WORK_GROUP_SIZE => range.suspicion(limits, &self.name),
-            // The kernel's own arrays were accepted by the build, so they are the last suspect.
+            CL_INVALID_WORK_GROUP_SIZE => range.likely_error(limits, &self.name),
             CL_OUT_OF_RESOURCES => {
-                let shortage = self.local_shortage(limits, device.local_memory);
-                let by_arguments = shortage.clone().filter(|_| limits.own_local_memory <= device.local_memory);
-                by_arguments.or_else(|| range.suspicion(limits, &self.name)).or(shortage)
+                let shortage = self.local_memory_error(limits, device.local_memory);
+                if limits.own_local_memory <= device.local_memory {
+                    shortage.or_else(|| range.likely_error(limits, &self.name))
+                } else {
+                    // The kernel's own arrays were accepted by the build, so they are the last suspect.
+                    range.likely_error(limits, &self.name).or(shortage)
+                }
             }
             _ => None,
         };
-        error.amend(|failure| failure.detail = cause.unwrap_or_else(|| std::mem::take(&mut failure.detail)))
+        match cause {
+            Some(cause) => error.amend(|failure| failure.detail = cause),
+            None => error,
+        }
     }
 
+    /// Makes the driver's call for a launch that has been checked, with the workarounds for a driver that links then.
     #[inline]
-    fn enqueue(&self, slot: &Slot, range: &Range, device: &Rc<Device>) -> Result<()> {
-        let start = |sizes: &Option<Triple>| sizes.as_ref().map_or(null(), |sizes| sizes.as_ptr());
-        let (axes, global) = (range.axes as u32, range.global.as_ptr());
-        // SAFETY: the range and every argument are checked.
-        let enqueue = || unsafe {
-            enqueue!(slot, clEnqueueNDRangeKernel(self.raw(), axes, start(&range.offset), global, start(&range.local)))
-                .map_err(|error| self.explain(error, range, device))
-        };
-        let shape = [Some(range.global), range.local, range.offset];
-        let last_shape = device.quirks.links_in_child_process.then(|| self.last_range.replace(shape));
-        let may_link = last_shape.is_some_and(|last| last != shape);
-        if device.quirks.needs_cache_folder && last_shape.is_some_and(|last| variant(last) != variant(shape)) {
-            restore_cache_folder(LAUNCH)?;
+    fn enqueue(&self, args: &EnqueueArgs, range: &Range, device: &Rc<Device>) -> Result<()> {
+        let mut may_link = false;
+        if device.quirks.links_in_child_process {
+            let sizes = [Some(range.global), range.local, range.offset];
+            let last_sizes = self.last_range.replace(sizes);
+            may_link = sizes != last_sizes;
+            if device.quirks.needs_cache_folder && LinkVariant::of(sizes) != LinkVariant::of(last_sizes) {
+                restore_cache_folder(LAUNCH)?;
+            }
         }
-        if may_link && !slot.event.is_null() && os::may_lose_children() {
-            os::shielded(|| {
-                // SAFETY: a successful enqueue has written the event. Its failure is found when it is reaped.
-                enqueue().map(|()| drop(wait_raw(unsafe { *slot.event })))
+        if may_link && !args.event.is_null() && os::may_lose_children() {
+            // The linker's exit status must not get lost, so SIGCHLD stays protected until the launch has ended.
+            os::shielded(|| -> Result<()> {
+                self.enqueue_nd_range(args, range, device)?;
+                // SAFETY: a successful enqueue has written the event.
+                let event = unsafe { *args.event };
+                // A failure is found when the event is reaped.
+                let _ = wait_raw(event);
+                Ok(())
             })?;
         } else {
-            enqueue()?;
+            self.enqueue_nd_range(args, range, device)?;
         }
         KERNELS_LAUNCHED.add(1);
         Ok(())
     }
+
+    /// Calls `clEnqueueNDRangeKernel`.
+    #[inline]
+    fn enqueue_nd_range(&self, args: &EnqueueArgs, range: &Range, device: &Rc<Device>) -> Result<()> {
+        let axes = range.axes as u32;
+        let offset = range.offset.as_ref().map_or(null(), |offset| offset.as_ptr());
+        let global = range.global.as_ptr();
+        let local = range.local.as_ref().map_or(null(), |local| local.as_ptr());
+        // SAFETY: the range and every argument are checked.
+        let enqueued = unsafe { enqueue!(args, clEnqueueNDRangeKernel(self.raw(), axes, offset, global, local)) };
+        enqueued.map_err(|error| self.explain(error, range, device))
+    }
 }
 
-/// What PoCL links a kernel anew for, of a launch's global size, local size and offset.
-fn variant([global, local, offset]: [Option<Triple>; 3]) -> impl PartialEq {
-    let is_wide = global.map(|sizes| sizes.iter().any(|size| *size >= 65_535));
-    (local.or(global), is_wide, offset.is_some_and(|offset| offset != [0; 3]))
+/// The properties of a launch for which PoCL links a kernel anew.
+#[derive(PartialEq)]
+struct LinkVariant {
+    /// The local size, or else the global size, from which PoCL chooses one.
+    group_size: Option<Triple>,
+    /// Whether any global size is 65,535 or more. It is `None` before the first launch.
+    is_wide: Option<bool>,
+    has_offset: bool,
+}
+
+impl LinkVariant {
+    /// Takes the sizes as `Kernel::last_range` holds them.
+    fn of([global, local, offset]: [Option<Triple>; 3]) -> Self {
+        Self {
+            group_size: local.or(global),
+            is_wide: global.map(|sizes| sizes.iter().any(|size| *size >= 65_535)),
+            has_offset: offset.is_some_and(|offset| offset != [0; 3]),
+        }
+    }
 }
 
 impl Queue {
+    /// Implements `clEnqueueNDRangeKernel`, with the arguments that the kernel has now.
     #[inline]
     pub fn launch(self: &Rc<Self>, kernel: &Rc<Kernel>, range: &Range, order: Order) -> Submitted {
         self.check_on_host(LAUNCH)?;
         self.context.check_owns(LAUNCH, &kernel.program.context, "kernel")?;
         let limits = kernel.limits_on(LAUNCH, Some(&self.device))?;
-        let (command, range) = ((LAUNCH, CL_COMMAND_NDRANGE_KERNEL), range.for_kernel(limits));
+        let command = Command { call: LAUNCH, kind: CL_COMMAND_NDRANGE_KERNEL };
+        let range = range.for_kernel(limits);
         range.check(limits, &kernel.name)?;
-        let keep = kernel.check_bindings(&kernel.bindings.borrow(), limits)?;
+        let must_keep = kernel.check_bindings(&kernel.bindings.borrow(), limits)?;
         if range.global.contains(&0) {
-            return self.no_op(command, order);
+            return self.submit_no_op(command, order);
         }
         let profile = Profile::of(self);
-        if !keep && !order.wants_event && order.wait_for.is_empty() && self.held.get() == 0 && profile.is_none() {
-            return self.send_plain(|slot| kernel.enqueue(slot, &range, &self.device)).map(|()| None);
+        let waits_for_nothing = order.wait_for.is_empty() && self.held.get() == 0;
+        if waits_for_nothing && !must_keep && !order.wants_event && profile.is_none() {
+            self.send_plain(|args| kernel.enqueue(args, &range, &self.device))?;
+            return Ok(None);
         }
-        let (device, bindings) = (self.device.clone(), kernel.bindings.borrow().clone());
-        let may_be_held = self.held.get() > 0 || order.wait_for.iter().any(|event| event.awaits_user());
+
+        let device = self.device.clone();
+        // The closure owns this copy, which keeps the arguments alive until the launch ends.
+        let bindings = kernel.bindings.borrow().clone();
+        let may_be_held = self.held.get() > 0 || order.wait_for.iter().any(|event| event.is_behind_user_event());
         let kernel = kernel.clone();
-        self.submit(command, order, move |slot| {
+        self.submit(command, order, move |args| {
             let launch = || match profile.as_ref().and_then(Weak::upgrade) {
-                Some(profile) => profile.time(&kernel, slot, |slot| kernel.enqueue(slot, &range, &device)),
-                None => kernel.enqueue(slot, &range, &device),
+                Some(profile) => profile.time(&kernel, args, |args| kernel.enqueue(args, &range, &device)),
+                None => kernel.enqueue(args, &range, &device),
             };
             if !may_be_held {
                 return launch();
             }
-            // The script may have set other arguments since; both it and this launch keep their own.
+            // The script may have set other arguments since. The launch gets its own, and the script's are put back.
             let launched = kernel.send_all(&bindings).and_then(|()| launch());
-            launched.and(kernel.send_all(&kernel.bindings.borrow()))
+            let restored = kernel.send_all(&kernel.bindings.borrow());
+            launched.and(restored)
         })
     }
 }

@@ -2,7 +2,7 @@
 //! several times slower than the bus; here several threads fill one block while the other is on its way.
 
 use super::mapping::Mapping;
-use super::transfer::Window;
+use super::window::Window;
 use crate::cl::device::Device;
 use crate::cl::driver::{Result, sys::*};
 use crate::cl::memory::{HostAccess, Mem};
@@ -11,40 +11,45 @@ use crate::os;
 use std::rc::Rc;
 use std::thread;
 
-const BLOCK: usize = 32 << 20;
+/// The bytes in each pinned block.
+const BLOCK_SIZE: usize = 32 << 20;
 const MAX_THREADS: usize = 8;
 
+/// Two blocks of pinned memory, which uploads use in turn.
 pub struct Staging([Rc<Block>; 2]);
 
+/// A block of pinned host memory: a `CL_MEM_ALLOC_HOST_PTR` buffer that stays mapped.
 struct Block {
     _mapping: Mapping,
     start: *mut u8,
 }
 
-// SAFETY: the mapping keeps `BLOCK` bytes at `start`.
+// SAFETY: the mapping keeps `BLOCK_SIZE` bytes at `start`.
 unsafe impl HostMemory for Block {
     fn start(&self) -> *mut u8 {
         self.start
     }
 
     fn size(&self) -> usize {
-        BLOCK
+        BLOCK_SIZE
     }
 }
 
 impl Block {
+    /// Allocates a block, and maps it.
     fn new(queue: &Rc<Queue>) -> Result<Rc<Self>> {
-        let mem = Mem::unwritten(&queue.context, CL_MEM_ALLOC_HOST_PTR, BLOCK)?;
+        let mem = Mem::unwritten(&queue.context, CL_MEM_ALLOC_HOST_PTR, BLOCK_SIZE)?;
         let mapping = queue.map_buffer(mem, CL_MAP_WRITE, 0, None, Order::BLOCKING)?;
         let mut start = std::ptr::null_mut();
-        mapping.runs(0, BLOCK, true, &mut |run, _| start = run)?;
+        mapping.runs(0, BLOCK_SIZE, true, &mut |run, _| start = run)?;
         Ok(Rc::new(Self { _mapping: mapping, start }))
     }
 }
 
 impl Staging {
+    /// Returns whether an upload of so many bytes is faster through pinned memory.
     pub fn is_worth(device: &Device, bytes: usize) -> bool {
-        bytes >= 4 * BLOCK && device.is_discrete_gpu()
+        bytes >= 4 * BLOCK_SIZE && device.is_discrete_gpu()
     }
 
     pub fn new(queue: &Rc<Queue>) -> Result<Self> {
@@ -54,36 +59,49 @@ impl Staging {
     /// Writes `bytes` to the start of `mem`, and waits.
     pub fn upload(&self, queue: &Rc<Queue>, mem: &Rc<Mem>, bytes: &[u8]) -> Result<()> {
         let threads = thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS));
-        let mut in_flight: [Option<Rc<Event>>; 2] = [None, None];
         // The blocks must be free, and a wait behind a user event must fail before anything is sent.
         queue.finish()?;
         // The copying threads must not take PHP's signals either.
-        let sent = os::shielded(|| {
-            bytes.chunks(BLOCK).enumerate().try_for_each(|(number, chunk)| {
-                let (block, previous) = (&self.0[number % 2], &mut in_flight[number % 2]);
-                previous.take().map_or(Ok(()), |event| event.wait())?;
-                // SAFETY: the block is mapped, is at least this long, and no command is using it.
-                copy(chunk, unsafe { std::slice::from_raw_parts_mut(block.start, chunk.len()) }, threads);
-                let window = Window::linear(mem, number * BLOCK, Some(chunk.len()), "bytes")?;
-                *previous = queue.write(window, block.clone(), Order { wants_event: true, ..Order::default() })?;
-                queue.flush()
-            })
-        });
-        sent.and(queue.finish())
+        let sent = os::shielded(|| self.send_chunks(queue, mem, bytes, threads));
+        let finished = queue.finish();
+        sent.and(finished)
+    }
+
+    /// Copies each chunk of `bytes` to a block once that is free, and enqueues its write.
+    fn send_chunks(&self, queue: &Rc<Queue>, mem: &Rc<Mem>, bytes: &[u8], threads: usize) -> Result<()> {
+        let mut last_writes: [Option<Rc<Event>>; 2] = [None, None];
+        for (index, chunk) in bytes.chunks(BLOCK_SIZE).enumerate() {
+            let block = &self.0[index % 2];
+            let last_write = &mut last_writes[index % 2];
+            if let Some(event) = last_write.take() {
+                event.wait()?;
+            }
+            // SAFETY: the block is mapped, is at least this long, and no command is using it.
+            let pinned = unsafe { std::slice::from_raw_parts_mut(block.start, chunk.len()) };
+            parallel_copy(chunk, pinned, threads);
+            let window = Window::linear(mem, index * BLOCK_SIZE, Some(chunk.len()), "bytes")?;
+            *last_write = queue.write(window, block.clone(), Order { wants_event: true, ..Order::default() })?;
+            queue.flush()?;
+        }
+        Ok(())
     }
 }
 
-fn copy(from: &[u8], to: &mut [u8], threads: usize) {
-    let share = from.len().div_ceil(4 * threads);
-    let parts = std::sync::Mutex::new(from.chunks(share).zip(to.chunks_mut(share)));
+/// Copies a slice with up to so many threads, which take its parts one by one.
+fn parallel_copy(from: &[u8], to: &mut [u8], threads: usize) {
+    let part_size = from.len().div_ceil(4 * threads);
+    let parts = std::sync::Mutex::new(from.chunks(part_size).zip(to.chunks_mut(part_size)));
+    let next_part = || parts.lock().ok()?.next();
     let work = || {
-        while let Some((from, to)) = parts.lock().ok().and_then(|mut parts| parts.next()) {
+        while let Some((from, to)) = next_part() {
             to.copy_from_slice(from);
         }
     };
     thread::scope(|scope| {
-        // Where no thread can be started, this one does it all.
-        (1..threads).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, work)));
+        for _ in 1..threads {
+            // Where no thread can be started, this one does it all.
+            let _ = thread::Builder::new().spawn_scoped(scope, work);
+        }
         work();
     });
 }
@@ -95,7 +113,7 @@ mod tests {
         let from: Vec<u8> = (0..1001_u32).map(|n| (n % 251) as u8 + 1).collect();
         for threads in [1, 3, 8] {
             let mut to = vec![0; from.len()];
-            super::copy(&from, &mut to, threads);
+            super::parallel_copy(&from, &mut to, threads);
             assert_eq!(to, from);
         }
     }

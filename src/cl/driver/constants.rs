@@ -18,6 +18,7 @@ macro_rules! by_name {
     ($($name:ident)*) => { &[$((stringify!($name), $name as i64)),*] };
 }
 
+/// Returns the name and the value of every constant that PHP gets.
 pub fn constants() -> impl Iterator<Item = (&'static str, i64)> {
     let queries = tables::PLATFORM.queries.iter().chain(tables::DEVICE.queries);
     let added = queries.filter(|query| !query.extension.is_empty()).map(|query| (query.name, query.id.into()));

@@ -2,6 +2,7 @@
 
 use super::loader::Raw;
 
+/// The type of an OpenCL object, which decides the function that releases it.
 #[derive(Clone, Copy)]
 pub(in crate::cl) enum Kind {
     Device,
@@ -27,6 +28,8 @@ unsafe impl Send for Owned {}
 unsafe impl Sync for Owned {}
 
 impl Owned {
+    /// Takes ownership of a reference.
+    ///
     /// # Safety
     /// `raw` is a reference to an object of that kind, and nothing else will release it.
     pub unsafe fn new(kind: Kind, raw: Raw) -> Self {

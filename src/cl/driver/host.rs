@@ -1,4 +1,4 @@
-//! What a driver needs of the process that it runs in.
+//! Prepares the process for drivers, and guards against what they cannot survive.
 
 use super::error::{Error, Result};
 use super::sys::*;
@@ -7,7 +7,8 @@ use once_cell::sync::OnceCell;
 use std::env;
 use std::path::Path;
 
-/// A child has its parent's handles but none of the driver's threads, so its first command would hang.
+/// Fails in a process that was forked after OpenCL had been used. Such a child has its parent's handles but none of the
+/// driver's threads, so its first command would hang.
 #[inline]
 pub fn refuse_after_fork(call: &'static str) -> Result<()> {
     if os::is_forked() {
@@ -18,7 +19,8 @@ pub fn refuse_after_fork(call: &'static str) -> Result<()> {
     Ok(())
 }
 
-/// Runs once, just before the first driver is opened, and so before any can be told from another.
+/// Sets up the environment that drivers need. It runs once, just before the first driver is opened, so it cannot depend
+/// on which drivers there are.
 pub(in crate::cl) fn prepare_process() {
     static PREPARED: OnceCell<()> = OnceCell::new();
     PREPARED.get_or_init(|| {
@@ -37,15 +39,12 @@ pub(in crate::cl) fn prepare_process() {
     });
 }
 
-/// Zeroed host memory, or an error where Rust's own allocation would abort.
+/// Allocates `count` zeroed items. It returns an error where Rust's own allocation would abort.
 pub fn zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
-    let mut items = bytemuck::try_zeroed_vec::<T>(count).map_err(|()| {
-        Error::failed(
-            "calloc",
-            CL_OUT_OF_HOST_MEMORY,
-            format!("{count} items of {} bytes were asked for", size_of::<T>()),
-        )
-    })?;
+    let Ok(mut items) = bytemuck::try_zeroed_vec::<T>(count) else {
+        let detail = format!("{count} items of {} bytes were asked for", size_of::<T>());
+        return Err(Error::failed("calloc", CL_OUT_OF_HOST_MEMORY, detail));
+    };
     os::prefer_huge_pages(items.as_mut_ptr().cast(), size_of_val(&items[..]));
     Ok(items)
 }

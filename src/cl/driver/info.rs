@@ -6,6 +6,7 @@ use super::sys::*;
 use std::any::Any;
 use std::rc::Rc;
 
+/// The result of an info query, in a form that maps directly to a PHP value.
 #[derive(Clone)]
 pub enum Info {
     Null,
@@ -18,111 +19,151 @@ pub enum Info {
 }
 
 impl Info {
+    /// Creates a list of integers.
     pub(in crate::cl) fn numbers(numbers: impl IntoIterator<Item = i64>) -> Self {
         Self::List(numbers.into_iter().map(Self::Int).collect())
     }
 
+    /// Creates a map with these keys, in this order.
     pub fn map<const N: usize>(entries: [(&str, Info); N]) -> Self {
         Self::Map(entries.into_iter().map(|(key, value)| (key.into(), value)).collect())
     }
 }
 
-/// Asks a driver one query: fills the slice, and returns the answer's full size.
-pub(in crate::cl) type Ask<'a> = &'a dyn Fn(u32, &mut [u8]) -> Result<usize>;
+/// A `clGet*Info` function that is bound to its object; see `info_getter!`. It takes a query's id and a slice to fill,
+/// and returns the full size of the result.
+pub(in crate::cl) type Getter<'a> = &'a dyn Fn(u32, &mut [u8]) -> Result<usize>;
 
+/// How the bytes of a query's result are decoded.
 #[derive(Clone, Copy)]
-pub(in crate::cl) enum Form {
+pub(in crate::cl) enum ValueType {
+    /// An integer of up to 64 bits.
     Number,
+    /// A C string.
     Text,
-    /// 64-bit items: sizes or a property list.
+    /// A list of 64-bit items: sizes, or a property list.
     Numbers,
+    /// A list of `cl_name_version`.
     NameVersions,
-    /// Bytes in hexadecimal; sixteen of them in a UUID's groups.
+    /// Bytes, shown in hexadecimal. Sixteen of them are grouped as a UUID.
     Identifier,
+    /// A `cl_device_pci_bus_info_khr`.
     PciBusInfo,
+    /// A `cl_device_topology_amd`.
     AmdTopology,
-    /// Answered from our own records alone, as every handle is: a driver's pointer is never wrapped twice.
+    /// The driver is not asked; the result comes from our own records. That holds for every handle, so that no driver's
+    /// pointer is ever wrapped twice.
     Own,
 }
 
+/// One query of a `clGet*Info` function.
 pub(in crate::cl) struct Query {
+    /// The name of its constant, such as `CL_DEVICE_NAME`.
     pub name: &'static str,
     pub id: u32,
-    pub form: Form,
-    /// The extension that defines it; empty for the core.
+    pub value_type: ValueType,
+    /// The extension that defines it. It is empty for the core specification.
     pub extension: &'static str,
 }
 
+/// All the queries of one `clGet*Info` function.
 pub(in crate::cl) struct Table {
+    /// The start of the queries' names that their keys leave out, such as `CL_DEVICE_`.
     pub prefix: &'static str,
     pub queries: &'static [Query],
 }
 
 impl Table {
-    /// The extension that defines a query, if it is not of the core.
+    /// Returns the extension that defines a query, or `None` if it is in the core specification.
     pub fn extension_of(&self, id: u32) -> Option<&'static str> {
-        self.queries.iter().find(|query| query.id == id).map(|query| query.extension).filter(|name| !name.is_empty())
+        let query = self.queries.iter().find(|query| query.id == id)?;
+        if query.extension.is_empty() { None } else { Some(query.extension) }
     }
 
-    /// The answer to `name`, or all answers under their keys. `known` goes before the driver.
-    pub fn answer(
+    /// Returns the result of the query `name`. Without a name, returns a map of all results, with `address` as its
+    /// `id`.
+    ///
+    /// `known` is asked before the driver, and may answer from our own records. A query that is unknown, or that the
+    /// driver refuses, gives `Info::Null`.
+    pub fn query(
         &self,
         name: Option<i64>,
         address: *const std::ffi::c_void,
-        ask: Ask,
+        getter: Getter,
         known: impl Fn(u32) -> Option<Info>,
     ) -> Result<Info> {
         refuse_after_fork("clGetInfo")?;
-        let value = |query: &Query| known(query.id).unwrap_or_else(|| decode(query, ask).unwrap_or(Info::Null));
+        let result_of = |query: &Query| match known(query.id) {
+            Some(info) => info,
+            None => decode(query, getter).unwrap_or(Info::Null),
+        };
         if let Some(name) = name {
-            return Ok(self.queries.iter().find(|query| i64::from(query.id) == name).map_or(Info::Null, value));
+            let query = self.queries.iter().find(|query| i64::from(query.id) == name);
+            return Ok(query.map_or(Info::Null, result_of));
         }
-        let id = ("id".to_owned(), Info::Text(format!("{address:p}").into()));
-        let answers = self.queries.iter().map(|query| {
+        let mut entries = Vec::with_capacity(1 + self.queries.len());
+        entries.push(("id".to_owned(), Info::Text(format!("{address:p}").into())));
+        for query in self.queries {
             let key = query.name.strip_prefix(self.prefix).unwrap_or(&query.name["CL_".len()..]);
-            (key.to_ascii_lowercase(), value(query))
-        });
-        Ok(Info::Map(std::iter::once(id).chain(answers).collect()))
+            entries.push((key.to_ascii_lowercase(), result_of(query)));
+        }
+        Ok(Info::Map(entries))
     }
 }
 
-fn decode(query: &Query, ask: Ask) -> Result<Info> {
-    Ok(match query.form {
-        Form::Own => Info::Null,
-        Form::Number => Info::Int(number(ask, query.id)? as i64),
-        Form::Text => Info::Text(until_nul(&bytes(ask, query.id)?).into()),
-        Form::Numbers => Info::numbers(numbers(ask, query.id)?.into_iter().map(|number| number as i64)),
-        Form::NameVersions => {
-            Info::List(bytes(ask, query.id)?.chunks_exact(size_of::<cl_name_version>()).map(name_version).collect())
+/// Runs one query, and decodes its result.
+fn decode(query: &Query, getter: Getter) -> Result<Info> {
+    Ok(match query.value_type {
+        ValueType::Own => Info::Null,
+        ValueType::Number => Info::Int(number(getter, query.id)? as i64),
+        ValueType::Text => {
+            let bytes = bytes(getter, query.id)?;
+            Info::Text(until_nul(&bytes).into())
         }
-        Form::Identifier => Info::Text(identifier(&bytes(ask, query.id)?).into()),
-        Form::PciBusInfo => {
-            bytemuck::try_pod_read_unaligned::<[u32; 4]>(&bytes(ask, query.id)?).map_or(Info::Null, |address| {
-                let [domain, bus, device, function] = address.map(|number| Info::Int(number.into()));
-                Info::map([
-                    ("pci_domain", domain),
-                    ("pci_bus", bus),
-                    ("pci_device", device),
-                    ("pci_function", function),
-                ])
-            })
+        ValueType::Numbers => {
+            let numbers = numbers(getter, query.id)?;
+            Info::numbers(numbers.into_iter().map(|number| number as i64))
         }
-        // A type, of which 1 is PCI Express, and the address in the last three bytes.
-        Form::AmdTopology => match bytes(ask, query.id)?[..] {
-            [1, .., bus, device, function] => {
-                let [bus, device, function] = [bus, device, function].map(|number| Info::Int(number.into()));
-                Info::map([("pci_bus", bus), ("pci_device", device), ("pci_function", function)])
-            }
-            _ => Info::Null,
-        },
+        ValueType::NameVersions => {
+            let bytes = bytes(getter, query.id)?;
+            let entries = bytes.chunks_exact(size_of::<cl_name_version>());
+            Info::List(entries.map(name_version).collect())
+        }
+        ValueType::Identifier => identifier(&bytes(getter, query.id)?),
+        ValueType::PciBusInfo => pci_bus_info(&bytes(getter, query.id)?),
+        ValueType::AmdTopology => amd_topology(&bytes(getter, query.id)?),
     })
 }
 
-fn identifier(bytes: &[u8]) -> String {
-    let dash = |index| if bytes.len() == CL_UUID_SIZE_KHR && [4, 6, 8, 10].contains(&index) { "-" } else { "" };
-    bytes.iter().enumerate().map(|(index, byte)| format!("{}{byte:02x}", dash(index))).collect()
+/// Decodes a `cl_device_pci_bus_info_khr`.
+fn pci_bus_info(bytes: &[u8]) -> Info {
+    let Ok(address) = bytemuck::try_pod_read_unaligned::<[u32; 4]>(bytes) else { return Info::Null };
+    let [domain, bus, device, function] = address.map(|number| Info::Int(number.into()));
+    Info::map([("pci_domain", domain), ("pci_bus", bus), ("pci_device", device), ("pci_function", function)])
 }
 
+/// Decodes a `cl_device_topology_amd`, which starts with a type and has the address in its last three bytes.
+fn amd_topology(bytes: &[u8]) -> Info {
+    const PCI_EXPRESS: u8 = 1;
+    let [PCI_EXPRESS, .., bus, device, function] = *bytes else { return Info::Null };
+    let [bus, device, function] = [bus, device, function].map(|number| Info::Int(number.into()));
+    Info::map([("pci_bus", bus), ("pci_device", device), ("pci_function", function)])
+}
+
+/// Writes a UUID or a LUID in hexadecimal.
+fn identifier(bytes: &[u8]) -> Info {
+    let is_uuid = bytes.len() == CL_UUID_SIZE_KHR;
+    let mut text = String::new();
+    for (index, byte) in bytes.iter().enumerate() {
+        if is_uuid && matches!(index, 4 | 6 | 8 | 10) {
+            text.push('-');
+        }
+        text += &format!("{byte:02x}");
+    }
+    Info::Text(text.into())
+}
+
+/// Decodes one `cl_name_version`.
 fn name_version(entry: &[u8]) -> Info {
     let (version, name) = entry.split_at(entry.len() - CL_NAME_VERSION_MAX_NAME_SIZE);
     let version = i64::from(bytemuck::pod_read_unaligned::<u32>(version));
@@ -135,27 +176,38 @@ fn name_version(entry: &[u8]) -> Info {
     ])
 }
 
+/// Returns the bytes before the first NUL.
 fn until_nul(bytes: &[u8]) -> &[u8] {
     bytes.split(|byte| *byte == 0).next().unwrap_or_default()
 }
 
-pub(in crate::cl) fn bytes(ask: Ask, id: u32) -> Result<Vec<u8>> {
-    let mut value = vec![0; ask(id, &mut [])?];
+/// Returns the raw result of a query. The first call gets the size, and the second the bytes.
+pub(in crate::cl) fn bytes(getter: Getter, id: u32) -> Result<Vec<u8>> {
+    let size = getter(id, &mut [])?;
+    let mut value = vec![0; size];
     if !value.is_empty() {
-        ask(id, &mut value)?;
+        getter(id, &mut value)?;
     }
     Ok(value)
 }
 
-/// An unsigned answer of any width up to 64 bits.
-pub(in crate::cl) fn number(ask: Ask, id: u32) -> Result<u64> {
-    Ok(bytes(ask, id)?.iter().take(8).rev().fold(0, |number, byte| number << 8 | u64::from(*byte)))
+/// Returns the result of a query for an unsigned integer of any width up to 64 bits.
+pub(in crate::cl) fn number(getter: Getter, id: u32) -> Result<u64> {
+    let bytes = bytes(getter, id)?;
+    let width = bytes.len().min(8);
+    let mut padded = [0; 8];
+    padded[..width].copy_from_slice(&bytes[..width]);
+    Ok(u64::from_le_bytes(padded))
 }
 
-pub(in crate::cl) fn numbers(ask: Ask, id: u32) -> Result<Vec<usize>> {
-    Ok(bytes(ask, id)?.chunks_exact(size_of::<usize>()).map(bytemuck::pod_read_unaligned).collect())
+/// Returns the result of a query for a list of `size_t` or of pointers.
+pub(in crate::cl) fn numbers(getter: Getter, id: u32) -> Result<Vec<usize>> {
+    let bytes = bytes(getter, id)?;
+    Ok(bytes.chunks_exact(size_of::<usize>()).map(bytemuck::pod_read_unaligned).collect())
 }
 
-pub(in crate::cl) fn text(ask: Ask, id: u32) -> Result<String> {
-    Ok(String::from_utf8_lossy(until_nul(&bytes(ask, id)?)).into_owned())
+/// Returns the result of a query for a string.
+pub(in crate::cl) fn text(getter: Getter, id: u32) -> Result<String> {
+    let bytes = bytes(getter, id)?;
+    Ok(String::from_utf8_lossy(until_nul(&bytes)).into_owned())
 }

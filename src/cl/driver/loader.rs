@@ -7,8 +7,12 @@ use super::stats::FAULTS;
 use super::sys::*;
 use std::ptr::null_mut;
 
+/// Any of OpenCL's handles, such as a `cl_mem` or a `cl_event`.
 pub type Raw = *mut std::ffi::c_void;
 
+/// Returns the loader's function table, unless the process can no longer call a driver. `call` names the caller in
+/// errors.
+///
 /// # Safety
 /// The table's methods are declared safe but pass raw pointers to C: each call must meet OpenCL's contract.
 #[inline]
@@ -24,6 +28,7 @@ pub unsafe fn table(call: &'static str) -> Result<&'static cl3::OpenClRuntime> {
     })
 }
 
+/// Turns a call's status into a result. The status is `None` if the loader lacks the function.
 #[inline]
 pub fn status(call: &'static str, code: Option<i32>) -> Result<()> {
     match code {
@@ -33,8 +38,10 @@ pub fn status(call: &'static str, code: Option<i32>) -> Result<()> {
     }
 }
 
+/// Creates the error for a failed call, and counts it in `FAULTS` if a lost device could be the cause.
 #[cold]
 fn failure(call: &'static str, code: i32) -> Error {
+    // The codes from -1000 down belong to extensions and vendors.
     let may_be_fault = matches!(
         code,
         CL_DEVICE_NOT_AVAILABLE
@@ -44,7 +51,9 @@ fn failure(call: &'static str, code: i32) -> Error {
             | CL_INVALID_COMMAND_QUEUE
             | ..=-1000
     );
-    FAULTS.add(may_be_fault.into());
+    if may_be_fault {
+        FAULTS.add(1);
+    }
     Error::failed(call, code, "")
 }
 
@@ -62,33 +71,37 @@ macro_rules! create {
         $crate::cl::driver::loader::table(stringify!($name)).and_then(|table| {
             let mut code = 0;
             let raw = table.$name($($argument,)* &mut code);
-            let code = if code == 0 && raw.is_some_and(|raw| raw.is_null()) { CL_OUT_OF_RESOURCES } else { code };
+            if code == CL_SUCCESS && raw.is_some_and(|raw| raw.is_null()) {
+                code = CL_OUT_OF_RESOURCES;
+            }
             $crate::cl::driver::loader::status(stringify!($name), raw.map(|_| code))?;
             Ok(raw.unwrap_or_default())
         })
     };
 }
 
-/// Calls a `clEnqueue*` entry point, taking the queue, wait list and event from a `Slot`.
+/// Calls a `clEnqueue*` entry point, taking the queue, wait list and event from an `EnqueueArgs`.
 macro_rules! enqueue {
-    ($slot:expr, $name:ident($($argument:expr),* $(,)?)) => {
-        call!($name($slot.queue, $($argument,)* $slot.wait_count, $slot.wait_list, $slot.event))
+    ($args:expr, $name:ident($($argument:expr),* $(,)?)) => {
+        call!($name($args.queue, $($argument,)* $args.wait_count, $args.wait_list, $args.event))
     };
 }
 
-/// Binds a `clGet*Info` entry point to its handles, which must outlive the result.
-macro_rules! ask {
+/// Binds a `clGet*Info` entry point to its handles, and gives an `info::Getter`. The handles must outlive it.
+macro_rules! info_getter {
     ($name:ident($($handle:expr),*)) => {
         &|id: u32, value: &mut [u8]| {
             let mut size = 0;
             let pointer = if value.is_empty() { std::ptr::null_mut() } else { value.as_mut_ptr().cast() };
             // SAFETY: the handles are live, and the driver writes at most `value.len()` bytes.
-            unsafe { call!($name($($handle,)* id, value.len(), pointer, &mut size)) }.map(|()| size)
+            unsafe { call!($name($($handle,)* id, value.len(), pointer, &mut size)) }?;
+            Ok(size)
         }
     };
 }
 
-/// Lists handles with the two-call pattern. Some drivers leave the count unwritten when they fail.
+/// Lists handles in two calls of `get`: the first counts them, and the second fills the list. Some drivers leave the
+/// count unwritten when they fail.
 pub(in crate::cl) fn list_handles(get: impl Fn(u32, *mut Raw, *mut u32) -> Result<()>) -> Result<Vec<Raw>> {
     let mut count = 0;
     get(0, null_mut(), &mut count)?;

@@ -1,5 +1,5 @@
-//! The way to a driver: the loader, errors, owned handles, info queries, and what we know of particular drivers.
-//! It knows no OpenCL object by its type.
+//! The lowest layer over a driver: the loader, errors, owned handles, info queries, and the quirks of particular
+//! drivers. It knows OpenCL's objects only as raw handles.
 
 #[macro_use]
 pub(super) mod loader;
@@ -26,5 +26,5 @@ pub use host::{refuse_after_fork, zeroed};
 pub use info::Info;
 pub(super) use loader::{Raw, list_handles};
 pub(super) use quirks::Quirks;
-pub(super) use stats::{DEVICE_BYTES, FAULTS, KERNELS_LAUNCHED, Live, PROGRAMS_BUILT};
-pub(super) use wait::{clear_the_way, finish_raw, status_of, wait_raw};
+pub(super) use stats::{DEVICE_BYTES, FAULTS, KERNELS_LAUNCHED, LiveHandle, PROGRAMS_BUILT};
+pub(super) use wait::{finish_raw, poll_before_blocking, status_of, wait_raw};

@@ -1,6 +1,7 @@
-//! All that we know of particular drivers. Each flag says what was seen; only a driver that has it pays for the cure.
-//! A driver that is not known here is taken to follow the specification.
+//! The known bugs and habits of particular drivers. Each flag says what was observed, and only a driver that has the
+//! flag gets the workaround. A driver that is not known here is taken to follow the specification.
 
+/// The workarounds that one device needs.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Quirks {
     /// CPU drivers never refuse an allocation: they take host memory until the system kills the process.
@@ -19,8 +20,8 @@ pub struct Quirks {
     pub compiles_elsewhere: bool,
     /// PoCL 3.1 computes `erf()`, `pow()` and others a lane at a time, or slowly.
     pub has_slow_math: bool,
-    /// PoCL 3.1 parses a header of 900 KB for each program: half of a small one's first build, and most of a cached
-    /// one's. Defining `_OPENCL_H_` skips it.
+    /// PoCL 3.1 parses a header of 900 KB for each program. That is half of a small program's first build, and most
+    /// of a cached one. Defining `_OPENCL_H_` skips it.
     pub parses_all_built_ins: bool,
     /// In a group of one work-item, PoCL 7.1 runs some code twice that follows a loop with barriers, and it adds
     /// barriers to loops that have none. The releases between 3 and 7 have not been tried, and keep the workaround.
@@ -44,12 +45,12 @@ pub struct Quirks {
     pub aborts_on_opencl_c_2: bool,
     /// rusticl 22.3 miscompiles `?:` between vectors of 64-bit lanes.
     pub miscompiles_vector_selects: bool,
-    /// llvmpipe ends the loops of a work-item after 65,535 turns in all.
+    /// llvmpipe ends the loops of a work-item after 65,535 iterations in all.
     pub cuts_long_loops: bool,
     /// rusticl 22.3 maps a 1D image array from its first layer, whichever was asked for. In a copy with another type
     /// of image it takes rows for layers, and writes past the image.
     pub misplaces_1d_layers: bool,
-    /// Of an image in the host's memory, rusticl 22.3 pads the rows and overruns it, and NVIDIA 580 gives
+    /// For an image with `CL_MEM_USE_HOST_PTR`, rusticl 22.3 pads the rows and overruns it, and NVIDIA 580 gives
     /// wrong pixels when it has pitches.
     pub misreads_host_images: bool,
     /// rusticl 22.3 returns from a blocking command while earlier ones still count as running.
@@ -80,8 +81,10 @@ pub struct Quirks {
 }
 
 impl Quirks {
+    /// Chooses the flags from a device's `CL_PLATFORM_NAME`, `CL_DEVICE_VERSION` and `CL_DRIVER_VERSION`.
     pub(in crate::cl) fn of(platform: &str, device_version: &str, driver_version: &str, is_cpu: bool) -> Self {
         let major = driver_version.split('.').next().and_then(|major| major.parse::<u32>().ok());
+        // A version that cannot be read counts as old, and so keeps the workarounds.
         let is_before = |release| major.is_none_or(|major| major < release);
         let is_remote = device_version.contains("pocl-remote");
         let general = Self { overcommits_memory: is_cpu, hides_failures_in_events: is_cpu, ..Self::default() };
@@ -140,13 +143,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_unknown_gpu_pays_for_nothing() {
+    fn an_unknown_gpu_gets_no_workaround() {
         let quirks = Quirks::of("AMD Accelerated Parallel Processing", "OpenCL 2.0", "3635.0 (HSA1.1,LC)", false);
         assert_eq!(quirks, Quirks::default());
     }
 
     #[test]
-    fn a_mended_release_loses_its_workaround() {
+    fn a_fixed_release_loses_its_workaround() {
         let misplaces =
             |version| Quirks::of("Portable Computing Language", "OpenCL 3.0", version, true).misplaces_views;
         assert_eq!(["3.1+debian", "7.1", "unknown"].map(misplaces), [true, false, true]);

@@ -1,21 +1,27 @@
-//! Each object's queries, in the order of their keys, and then each extension's. A query with no form is a number.
+//! The info queries of each type of object.
+//!
+//! A table lists the core queries in the order of their keys, and then, after each `;`, an extension and its queries.
+//! `NAME: Text` gives a query's `ValueType`, and a query without one returns a number.
 
-use super::info::{Form, Query, Table};
+use super::info::{Query, Table, ValueType};
 use super::sys::*;
 
 macro_rules! table {
     (
-        $table:ident, $prefix:literal: $($name:ident $(: $form:ident)?)*
-        $(; $extension:literal $($added:ident $(: $added_form:ident)?)*)*
+        $table:ident, $prefix:literal: $($name:ident $(: $value_type:ident)?)*
+        $(; $extension:literal $($added:ident $(: $added_type:ident)?)*)*
     ) => {
         pub(in crate::cl) static $table: Table = Table {
             prefix: $prefix,
-            queries: &[$(table!(@query $name "" $($form)?),)* $($(table!(@query $added $extension $($added_form)?),)*)*],
+            queries: &[
+                $(table!(@query $name "" $($value_type)?),)*
+                $($(table!(@query $added $extension $($added_type)?),)*)*
+            ],
         };
     };
     (@query $name:ident $extension:literal) => { table!(@query $name $extension Number) };
-    (@query $name:ident $extension:literal $form:ident) => {
-        Query { name: stringify!($name), id: $name, form: Form::$form, extension: $extension }
+    (@query $name:ident $extension:literal $value_type:ident) => {
+        Query { name: stringify!($name), id: $name, value_type: ValueType::$value_type, extension: $extension }
     };
 }
 

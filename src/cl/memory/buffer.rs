@@ -1,8 +1,8 @@
-//! Making buffers, sub-buffers and pipes.
+//! Creates buffers, sub-buffers and pipes.
 
 use super::extent::span;
 use super::host_access::HostAccess;
-use super::object::{Backing, HOST_POINTER, Mem, Shape, check_flags};
+use super::object::{Backing, HOST_POINTER, Mem, MemKind, check_flags};
 use super::svm::Svm;
 use crate::cl::device::{Context, Feature};
 use crate::cl::driver::{Error, Result, sys::*};
@@ -11,7 +11,7 @@ use std::ptr::{null, null_mut};
 use std::rc::Rc;
 
 impl Context {
-    /// What the origin of a sub-buffer must be a multiple of.
+    /// Returns the number of bytes that the origin of a sub-buffer must be a multiple of.
     pub fn sub_buffer_alignment(&self) -> usize {
         let bits = self.devices.iter().map(|device| device.number(CL_DEVICE_MEM_BASE_ADDR_ALIGN)).max();
         (bits.unwrap_or(0) as usize / 8).max(1)
@@ -19,11 +19,14 @@ impl Context {
 }
 
 impl Mem {
+    /// Implements `clCreateBuffer`. The buffer starts as a copy of `data`, or as zeros.
     pub fn buffer(context: &Rc<Context>, flags: u64, size: usize, data: Option<&[u8]>) -> Result<Rc<Self>> {
         const CALL: &str = "clCreateBuffer";
-        /// Above this, a fill on the device beats a copy of zeros.
+        /// The largest buffer that is zeroed by a copy from the host. Above this, a fill on the device is faster.
         const LARGEST_COPY: usize = 256 << 10;
-        if let Some(data) = data.filter(|data| data.len() != size) {
+        if let Some(data) = data
+            && data.len() != size
+        {
             return Err(Error::value("data", format!("must be {size} bytes long, {} given", data.len())));
         }
         check_flags(CALL, flags, HOST_POINTER)?;
@@ -32,17 +35,18 @@ impl Mem {
         }
         if data.is_none() && size > LARGEST_COPY && flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) == 0 {
             let mem = Self::unwritten(context, flags, size)?;
-            return mem.zero_start(size).map(|()| mem);
+            mem.zero_prefix(size)?;
+            return Ok(mem);
         }
         let backing = Backing::Own(context.reserve(CALL, size)?);
         // SAFETY: `with_contents` passes `size` readable bytes.
         Self::with_contents(CALL, flags, size, data, |flags, start| unsafe {
             let raw = create!(clCreateBuffer(context.raw(), flags, size, start))?;
-            Ok(Self::adopt(context, raw, size, Shape::Buffer, backing))
+            Ok(Self::from_raw(context, raw, size, MemKind::Buffer, backing))
         })
     }
 
-    /// A buffer whose storage is the first `size` bytes of shared memory.
+    /// Creates a buffer whose storage is the first `size` bytes of shared virtual memory.
     pub fn over_shared_memory(context: &Rc<Context>, flags: u64, size: usize, svm: &Svm) -> Result<Rc<Self>> {
         const CALL: &str = "clCreateBuffer";
         check_flags(CALL, flags, HOST_POINTER)?;
@@ -58,46 +62,39 @@ impl Mem {
         unsafe {
             let raw = create!(clCreateBuffer(context.raw(), flags, size, svm.allocation.at(0)))?;
             let backing = Backing::Shared(svm.allocation.clone());
-            Ok(Rc::new(Self::adopt(context, raw, size, Shape::Buffer, backing)))
+            Ok(Rc::new(Self::from_raw(context, raw, size, MemKind::Buffer, backing)))
         }
     }
 
-    /// A buffer with whatever the driver left in it. The caller must write all that a script could read.
+    /// Creates a buffer with whatever the driver left in it. The caller must write all that a script could read.
     pub fn unwritten(context: &Rc<Context>, flags: u64, size: usize) -> Result<Rc<Self>> {
         let backing = Backing::Own(context.reserve("clCreateBuffer", size)?);
         // SAFETY: with a null host pointer the driver reads nothing.
         let mem = unsafe {
             let raw = create!(clCreateBuffer(context.raw(), flags, size, null_mut()))?;
-            Rc::new(Self::adopt(context, raw, size, Shape::Buffer, backing))
+            Rc::new(Self::from_raw(context, raw, size, MemKind::Buffer, backing))
         };
         // A driver takes the memory at its first use. Until then it would not count in the next allocation's check.
         if context.process_limit().is_some() {
-            mem.zero_start(1)?;
+            mem.zero_prefix(1)?;
         }
         Ok(mem)
     }
 
     /// Sets the first `size` bytes of a new buffer to 0, and waits for that.
-    fn zero_start(&self, size: usize) -> Result<()> {
+    fn zero_prefix(&self, size: usize) -> Result<()> {
         assert!(size <= self.size);
         let zeros = [0_u8; 16];
-        let pattern = 1 << size.trailing_zeros().min(4);
-        // SAFETY: the pattern's size divides that of the part, which lies in the buffer, and `keep_house` waits.
-        self.context.keep_house(|queue| unsafe {
-            call!(clEnqueueFillBuffer(
-                queue,
-                self.raw(),
-                zeros.as_ptr().cast(),
-                pattern,
-                0,
-                size,
-                0,
-                null(),
-                null_mut()
-            ))
+        // The pattern is the largest power of two, up to 16, that divides the size.
+        let pattern_size = 1 << size.trailing_zeros().min(4);
+        let pattern = zeros.as_ptr().cast();
+        // SAFETY: the pattern's size divides that of the range, which lies in the buffer, and `run_internally` waits.
+        self.context.run_internally(|queue| unsafe {
+            call!(clEnqueueFillBuffer(queue, self.raw(), pattern, pattern_size, 0, size, 0, null(), null_mut()))
         })
     }
 
+    /// Implements `clCreateSubBuffer`.
     pub fn sub_buffer(self: &Rc<Self>, flags: u64, origin: usize, size: usize) -> Result<Rc<Self>> {
         const CALL: &str = "clCreateSubBuffer";
         self.check_buffer("buffer")?;
@@ -115,44 +112,66 @@ impl Mem {
             return Err(Error::failed(CALL, CL_MISALIGNED_SUB_BUFFER_OFFSET, detail));
         }
         let region = cl_buffer_region { origin, size };
-        let keeps_apart = self.context.quirks().crashes_on_overlapping_sub_buffers;
-        let twin = if keeps_apart { self.twin_of(CALL, region, flags)? } else { None };
+        let forbids_overlap = self.context.quirks().crashes_on_overlapping_sub_buffers;
+        let identical = if forbids_overlap { self.check_no_overlap(CALL, region, flags)? } else { None };
         // SAFETY: the region lies inside this buffer, and either way the reference is a new one.
-        let mut part = unsafe {
-            let kind = CL_BUFFER_CREATE_TYPE_REGION;
-            let raw = match twin {
-                Some(twin) => call!(clRetainMemObject(twin.raw())).map(|()| twin.raw()),
-                None => create!(clCreateSubBuffer(self.raw(), flags, kind, (&raw const region).cast())),
-            }?;
-            Self::adopt(&self.context, raw, size, Shape::Buffer, Backing::View(self.clone()))
+        let mut sub_buffer = unsafe {
+            let raw = match identical {
+                Some(identical) => {
+                    call!(clRetainMemObject(identical.raw()))?;
+                    identical.raw()
+                }
+                None => {
+                    let region = (&raw const region).cast();
+                    create!(clCreateSubBuffer(self.raw(), flags, CL_BUFFER_CREATE_TYPE_REGION, region))?
+                }
+            };
+            Self::from_raw(&self.context, raw, size, MemKind::Buffer, Backing::View(self.clone()))
         };
-        part.origin = origin;
-        let part = Rc::new(part);
-        self.parts.borrow_mut().extend(keeps_apart.then(|| (Rc::downgrade(&part), flags)));
-        Ok(part)
+        sub_buffer.origin = origin;
+        let sub_buffer = Rc::new(sub_buffer);
+        if forbids_overlap {
+            self.sub_buffers.borrow_mut().push((Rc::downgrade(&sub_buffer), flags));
+        }
+        Ok(sub_buffer)
     }
 
-    /// Refuses a sub-buffer that overlaps a live one, unless it is the same in all, and can share that one's handle.
-    fn twin_of(&self, call: &'static str, region: cl_buffer_region, flags: u64) -> Result<Option<Rc<Self>>> {
-        let overlapping = || {
-            let mut parts = self.parts.borrow_mut();
-            parts.retain(|(part, _)| part.strong_count() > 0);
-            let mut alive = parts.iter().filter_map(|(part, flags)| Some((part.upgrade()?, *flags)));
-            alive.find(|(part, _)| part.origin < region.origin + region.size && region.origin < part.origin + part.size)
-        };
-        match overlapping() {
+    /// Fails if a new sub-buffer would overlap a live one. The exception is one with the same region and flags: that
+    /// one is returned, and the new one shares its handle.
+    fn check_no_overlap(&self, call: &'static str, region: cl_buffer_region, flags: u64) -> Result<Option<Rc<Self>>> {
+        match self.overlapping_sub_buffer(region) {
             None => return Ok(None),
-            Some((part, own)) if (part.origin, part.size, own) == (region.origin, region.size, flags) => {
-                return Ok(Some(part));
+            Some((other, other_flags)) => {
+                if other.origin == region.origin && other.size == region.size && other_flags == flags {
+                    return Ok(Some(other));
+                }
             }
-            Some(_) => {}
         }
         // Commands in flight may be all that keeps the other alive.
-        Queue::settle_all(&self.context);
-        let feature = "sub-buffers that overlap; release the other first, and replace it where a kernel has it";
-        overlapping().map_or(Ok(None), |_| Err(self.context.devices[0].lacks(call, feature)))
+        Queue::wait_for_context(&self.context);
+        if self.overlapping_sub_buffer(region).is_some() {
+            let feature = "sub-buffers that overlap; release the other first, and replace it where a kernel has it";
+            return Err(self.context.devices[0].lacks(call, feature));
+        }
+        Ok(None)
     }
 
+    /// Returns a live sub-buffer that overlaps `region`, with the flags that it was created with.
+    fn overlapping_sub_buffer(&self, region: cl_buffer_region) -> Option<(Rc<Self>, u64)> {
+        let mut sub_buffers = self.sub_buffers.borrow_mut();
+        sub_buffers.retain(|(other, _)| other.strong_count() > 0);
+        for (other, flags) in sub_buffers.iter() {
+            if let Some(other) = other.upgrade()
+                && other.origin < region.origin + region.size
+                && region.origin < other.origin + other.size
+            {
+                return Some((other, *flags));
+            }
+        }
+        None
+    }
+
+    /// Implements `clCreatePipe`.
     pub fn pipe(context: &Rc<Context>, flags: u64, packet_size: usize, max_packets: usize) -> Result<Rc<Self>> {
         const CALL: &str = "clCreatePipe";
         context.require(CALL, Feature::Pipes)?;
@@ -167,7 +186,7 @@ impl Mem {
         // SAFETY: the device has pipes, and both sizes fit 32 bits.
         unsafe {
             let raw = create!(clCreatePipe(context.raw(), flags, packet_size as u32, max_packets as u32, null()))?;
-            Ok(Rc::new(Self::adopt(context, raw, size, Shape::Pipe, backing)))
+            Ok(Rc::new(Self::from_raw(context, raw, size, MemKind::Pipe, backing)))
         }
     }
 }

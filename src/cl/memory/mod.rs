@@ -1,4 +1,4 @@
-//! Buffers, images, pipes, samplers and shared virtual memory: their making and their extents.
+//! Creates buffers, images, pipes, samplers and shared virtual memory, and checks ranges within them.
 //! It may use `queue` and what lies below that.
 
 mod buffer;
@@ -18,8 +18,8 @@ pub(super) use host_access::{check_map_flags, check_writable};
 pub use image::ImageDescription;
 pub use image_shape::ImageFormat;
 pub(super) use image_shape::{IMAGE_TYPES, ImageShape, image_type_name};
-pub(super) use object::Shape;
+pub(super) use object::MemKind;
 pub use object::{Mem, SharedMem};
 pub use sampler::Sampler;
 pub use svm::Svm;
-pub(super) use svm::{Allocation, Mapped};
+pub(super) use svm::{Allocation, MappedRange};

@@ -1,4 +1,4 @@
-//! What a kernel can be given.
+//! The values that a kernel's parameters can be set to.
 
 use super::signature::Role;
 use crate::cl::driver::{Error, Result};
@@ -8,10 +8,14 @@ use crate::types::Invalid;
 use smallvec::SmallVec;
 use std::rc::Rc;
 
+/// The value of one kernel argument.
 #[derive(Clone)]
 pub enum Argument {
+    /// The packed bytes of a scalar, vector or struct.
     Bytes(SmallVec<[u8; 16]>),
+    /// The size in bytes of a local memory array.
     Local(usize),
+    /// A null pointer.
     Null,
     Memory(Rc<Mem>),
     Shared(SharedPointer),
@@ -19,10 +23,12 @@ pub enum Argument {
     Queue(Rc<Queue>),
 }
 
+/// A pointer into shared virtual memory: the allocation, and an offset in it.
 #[derive(Clone)]
 pub struct SharedPointer(pub(super) Rc<Allocation>, pub(super) usize);
 
 impl Argument {
+    /// Creates a pointer to the byte at `offset` of shared virtual memory.
     pub fn shared(svm: &Svm, offset: usize) -> Result<Self> {
         if offset >= svm.size() {
             return Err(Error::value("offset", format!("must be less than {}, {offset} given", svm.size())));
@@ -30,8 +36,10 @@ impl Argument {
         Ok(Self::Shared(SharedPointer(svm.allocation.clone(), offset)))
     }
 
+    /// Returns whether the two are known to be the same, so that the driver need not be told again. Only the common
+    /// kinds are compared.
     #[inline]
-    pub(super) fn is(&self, other: &Self) -> bool {
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Bytes(a), Self::Bytes(b)) => a == b,
             (Self::Memory(a), Self::Memory(b)) => Rc::ptr_eq(a, b),
@@ -40,6 +48,7 @@ impl Argument {
         }
     }
 
+    /// Describes the argument for an error message.
     pub(super) fn description(&self) -> String {
         match self {
             Self::Bytes(bytes) => format!("{} bytes", bytes.len()),
@@ -48,13 +57,14 @@ impl Argument {
             Self::Memory(mem) => mem.description(),
             Self::Shared(_) => "shared memory".into(),
             Self::Sampler(_) => "a sampler".into(),
-            Self::Queue(queue) => if queue.is_on_device() { "an on-device queue" } else { "a host queue" }.into(),
+            Self::Queue(queue) if queue.is_on_device() => "an on-device queue".into(),
+            Self::Queue(_) => "a host queue".into(),
         }
     }
 }
 
 impl Role {
-    /// What a script must pass.
+    /// Describes what a script must pass, for an error message.
     pub fn wanted(&self) -> String {
         match self {
             Self::Value(ty) => format!("a {ty}"),
@@ -68,6 +78,7 @@ impl Role {
         }
     }
 
+    /// Returns the type error for an argument, described by `given`, that does not suit this role.
     pub fn refuse(&self, given: &str) -> Invalid {
         Invalid { argument: "value", wrong_type: true, message: format!("must be {}, {given} given", self.wanted()) }
     }

@@ -10,11 +10,13 @@ use std::ffi::CString;
 use std::rc::Rc;
 
 impl Program {
+    /// Implements `clBuildProgram`, for `devices` or all of the program's.
     pub fn build(self: &Rc<Self>, devices: Option<Vec<Rc<Device>>>, options: Options) -> Result<()> {
         self.build_once(devices.clone(), options.clone())
             .or_else(|error| parameterless::build(self, devices, options, error))
     }
 
+    /// Implements `clLinkProgram`.
     pub fn link(
         context: &Rc<Context>,
         devices: Option<Vec<Rc<Device>>>,
@@ -25,7 +27,7 @@ impl Program {
             .or_else(|error| parameterless::link(context, devices, options, inputs, error))
     }
 
-    /// `names` is a list parted by semicolons.
+    /// Implements `clCreateProgramWithBuiltInKernels`. `names` is a list separated by semicolons.
     pub fn from_built_ins(context: &Rc<Context>, devices: Option<Vec<Rc<Device>>>, names: &[u8]) -> Result<Rc<Self>> {
         const CALL: &str = "clCreateProgramWithBuiltInKernels";
         let devices = context.choose(CALL, devices)?;
@@ -37,19 +39,24 @@ impl Program {
             if offered.trim().is_empty() {
                 return Err(device.lacks(CALL, "built-in kernels"));
             }
-            let known = |name: &[u8]| !name.is_empty() && offered.split(';').any(|known| known.as_bytes() == name);
-            if let Some(name) = wanted.iter().find(|name| !known(name)) {
-                let detail = format!("{} is not among the built-in kernels {offered}", excerpt(name));
-                return Err(Error::failed(CALL, CL_INVALID_VALUE, detail));
+            for name in &wanted {
+                let is_offered = offered.split(';').any(|known| known.as_bytes() == *name);
+                if name.is_empty() || !is_offered {
+                    let detail = format!("{} is not among the built-in kernels {offered}", excerpt(name));
+                    return Err(Error::failed(CALL, CL_INVALID_VALUE, detail));
+                }
             }
         }
         let names = CString::new(wanted.join(&b';')).expect("the names are the driver's");
         let program = Self::load(context, devices, Origin::BuiltIn(names))?;
         // The specification needs no build here, but PoCL does.
-        program.build(None, Options::default()).map_err(|error| {
+        if let Err(error) = program.build(None, Options::default()) {
             let detail = format!("the driver lists these built-in kernels but cannot build them\n{}", program.log());
-            error.amend(|failure| (failure.detail, failure.build_log) = (detail, None))
-        })?;
+            return Err(error.amend(|failure| {
+                failure.detail = detail;
+                failure.build_log = None;
+            }));
+        }
         Ok(program)
     }
 }

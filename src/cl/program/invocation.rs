@@ -7,24 +7,27 @@ use crate::cl::driver::{Error, Quirks, Result, sys::*};
 use crate::os;
 use crate::types::excerpt;
 use std::ffi::CString;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-/// Without it no argument could be checked.
+/// The option that makes the driver report each kernel's parameters. Without it no argument could be checked.
 const ARGUMENT_INFO: &str = "-cl-kernel-arg-info";
+/// The longest option that every driver takes. See `Quirks::overruns_on_long_options`.
 const MAX_WORD_LENGTH: usize = 1000;
 
+/// The inputs of one run of the compiler or linker. It must outlive that run, since it holds the files open.
 #[derive(Default)]
 pub(super) struct Invocation {
+    /// The option string for the driver.
     pub options: CString,
-    /// Goes before the source.
+    /// The lines that go before the source.
     pub prelude: String,
-    /// What stands for a file or a folder, and the name that the user knows it by.
-    stand_ins: Vec<(os::Descriptor, String)>,
+    /// The descriptors through which the compiler opens files and folders, each with the name that the user knows.
+    descriptors: Vec<(os::Descriptor, String)>,
 }
 
 impl Invocation {
-    /// `source` is `None` for a link, and for a program that has none.
+    /// Prepares a run with the caller's `options`. `source` is `None` for a link, and for a program that has none.
     pub fn new(
         call: &'static str,
         options: &Options,
@@ -33,29 +36,35 @@ impl Invocation {
         with_argument_info: bool,
     ) -> Result<Self> {
         let refuse = |detail: String| Error::failed(call, CL_INVALID_BUILD_OPTIONS, detail);
-        if let Some(word) = options.stray_word().filter(|_| quirks.crashes_on_stray_words) {
+        if quirks.crashes_on_stray_words
+            && let Some(word) = options.stray_word()
+        {
             return Err(refuse(format!("{} is no option", excerpt(word))));
         }
-        if let Some(word) =
-            options.words.iter().find(|word| quirks.overruns_on_long_options && word.len() > MAX_WORD_LENGTH)
+        if quirks.overruns_on_long_options
+            && let Some(word) = options.words.iter().find(|word| word.len() > MAX_WORD_LENGTH)
         {
-            return Err(refuse(format!(
-                "this driver takes {MAX_WORD_LENGTH} bytes in an option, {} given",
-                excerpt(word)
-            )));
+            let detail = format!("this driver takes {MAX_WORD_LENGTH} bytes in an option, {} given", excerpt(word));
+            return Err(refuse(detail));
         }
+
         let mut invocation = Self::default();
-        // Ours go first, where no option of the caller's can take them for its value.
-        let mut words =
-            Vec::from_iter((with_argument_info && !options.without_argument_info).then(|| ARGUMENT_INFO.into()));
-        let is_fixed = || options.snapshots.is_empty() && options.are_self_contained();
-        if quirks.caches_stale_includes && source.is_some_and(|source| !is_self_contained(source) || !is_fixed()) {
-            words.push(format!("-DOPENCL_BUILD_{}", UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos()));
+        // Our own options go first, where none of the caller's can take them for its value.
+        let mut words = Vec::new();
+        if with_argument_info && !options.without_argument_info {
+            words.push(ARGUMENT_INFO.to_owned());
         }
-        // A folder that does not exist has nothing to include.
-        words.extend(
-            options.include_folders.iter().filter_map(|folder| Some(format!("-I{}", invocation.folder(folder)?))),
-        );
+        if quirks.caches_stale_includes && source.is_some_and(|source| has_outside_inputs(source, options)) {
+            // A macro that is new each time makes the driver miss its cache.
+            let now = UNIX_EPOCH.elapsed().unwrap_or_default();
+            words.push(format!("-DOPENCL_BUILD_{}", now.as_nanos()));
+        }
+        for folder in &options.include_folders {
+            // A folder that does not exist has nothing to include.
+            if let Some(path) = invocation.folder_path(folder) {
+                words.push(format!("-I{path}"));
+            }
+        }
         words.extend(options.words.iter().filter(|word| *word != ARGUMENT_INFO).cloned());
         invocation.options = CString::new(words.join(" ")).expect("options have no NUL");
         if source.is_some() {
@@ -64,51 +73,86 @@ impl Invocation {
         Ok(invocation)
     }
 
-    /// The folder's path, or that of its descriptor if the name is awkward.
-    fn folder(&mut self, folder: &Path) -> Option<String> {
-        let plain = folder.to_str().filter(|path| path.len() < MAX_WORD_LENGTH && path.bytes().all(is_plain));
-        plain
-            .map(str::to_owned)
-            .or_else(|| Some(self.stand_in(os::Descriptor::of_folder(folder).ok()?, folder.display())))
+    /// Returns a path to `folder` that every driver can take: its own, or that of a descriptor if its name is awkward.
+    fn folder_path(&mut self, folder: &Path) -> Option<String> {
+        if let Some(path) = folder.to_str()
+            && path.len() < MAX_WORD_LENGTH
+            && path.bytes().all(is_plain)
+        {
+            return Some(path.to_owned());
+        }
+        let descriptor = os::Descriptor::of_folder(folder).ok()?;
+        Some(self.keep_open(descriptor, folder.display()))
     }
 
-    fn stand_in(&mut self, descriptor: os::Descriptor, name: impl ToString) -> String {
+    /// Keeps a descriptor open for the run, and returns its path. The log will show `name` instead.
+    fn keep_open(&mut self, descriptor: os::Descriptor, name: impl ToString) -> String {
         let path = descriptor.path();
-        self.stand_ins.push((descriptor, name.to_string()));
+        self.descriptors.push((descriptor, name.to_string()));
         path
     }
 
+    /// Returns an absolute path to `file` that every driver can take, if the file exists as seen from the working
+    /// directory.
+    fn existing_file_path(&mut self, file: &Path) -> Option<PathBuf> {
+        let absolute = path::absolute(file).ok()?;
+        if !absolute.exists() {
+            return None;
+        }
+        let folder = self.folder_path(absolute.parent()?)?;
+        Some(Path::new(&folder).join(absolute.file_name()?))
+    }
+
+    /// Writes the lines before the source: macros, the paths of the snapshots, and the forced includes.
     fn write_prelude(&mut self, options: &Options) -> anyhow::Result<()> {
         use anyhow::Context as _;
-        let mut lines =
-            options.instance.map_or(String::new(), |number| format!("__constant char opencl_instance_{number} = 0;\n"));
+        let mut lines = String::new();
+        if let Some(number) = options.instance {
+            lines += &format!("__constant char opencl_instance_{number} = 0;\n");
+        }
         lines += &options.directives;
         for (index, Snapshot { name, text }) in options.snapshots.iter().enumerate() {
             let file =
                 os::Descriptor::of_bytes(text).with_context(|| format!("{name} cannot be passed to the compiler"))?;
-            lines += &format!("#define {} \"{}\"\n", Snapshot::macro_name(index), self.stand_in(file, name));
+            let path = self.keep_open(file, name);
+            lines += &format!("#define {} \"{path}\"\n", Snapshot::macro_name(index));
         }
         for file in &options.forced_includes {
             // As for a compiler's own -include, the working directory comes before the -I folders.
-            let here = path::absolute(file).ok().filter(|path| path.exists());
-            let here = here.and_then(|path| Some(Path::new(&self.folder(path.parent()?)?).join(path.file_name()?)));
-            let name = here.as_ref().unwrap_or(file).to_str().filter(|name| !name.contains(['"', '\n', '\r']));
-            lines += &format!("#include \"{}\"\n", name.with_context(|| format!("no #include can name {file:?}"))?);
+            let existing = self.existing_file_path(file);
+            let path = existing.as_ref().unwrap_or(file);
+            let Some(name) = path.to_str().filter(|name| !name.contains(['"', '\n', '\r'])) else {
+                anyhow::bail!("no #include can name {file:?}");
+            };
+            lines += &format!("#include \"{name}\"\n");
         }
-        self.prelude = if lines.is_empty() { lines } else { lines + "#line 1\n" };
+        if !lines.is_empty() {
+            lines += "#line 1\n";
+        }
+        self.prelude = lines;
         Ok(())
     }
 
-    /// The log in the user's own files and lines.
-    pub fn relocate(&self, log: &str, source: &[u8]) -> String {
+    /// Rewrites a compiler's log so that it names the user's own files and lines.
+    pub fn rewrite_log(&self, log: &str, source: &[u8]) -> String {
         if log.is_empty() {
             return String::new();
         }
-        let log = follow_line_directives(log, &[self.prelude.as_bytes(), source].concat());
-        self.stand_ins.iter().fold(log, |log, (descriptor, name)| rename(&log, &descriptor.path(), name))
+        let compiled = [self.prelude.as_bytes(), source].concat();
+        let mut log = follow_line_directives(log, &compiled);
+        for (descriptor, name) in &self.descriptors {
+            log = rename(&log, &descriptor.path(), name);
+        }
+        log
     }
 }
 
+/// Returns whether a build depends on more than its source and its option string: on files, or on the clock.
+fn has_outside_inputs(source: &[u8], options: &Options) -> bool {
+    !is_self_contained(source) || !options.snapshots.is_empty() || !options.are_self_contained()
+}
+
+/// Returns whether every driver takes this byte in a path without quoting.
 pub(super) fn is_plain(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"/._-+".contains(&byte)
 }

@@ -4,88 +4,88 @@ use super::argument::{Argument, SharedPointer};
 use super::object::Program;
 use super::signature::{Parameter, Role};
 use crate::cl::device::{Device, Feature};
-use crate::cl::driver::{Error, Kind, Live, Owned, Raw, Result, info, sys::*};
-use crate::cl::memory::{Allocation, Mem, Shape, Svm, Triple};
+use crate::cl::driver::{Error, Kind, LiveHandle, Owned, Raw, Result, info, sys::*};
+use crate::cl::memory::{Allocation, Mem, MemKind, Svm, Triple};
 use crate::types::{Type, excerpt};
 use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_void};
 use std::ptr::{null, null_mut};
 use std::rc::Rc;
 
+/// An OpenCL kernel, with the arguments that have been set.
 pub struct Kernel {
     owned: Owned,
     pub name: String,
-    /// What a profile shows in the place of the name.
+    /// The name that a profile shows instead of `name`.
     pub label: RefCell<Option<String>>,
     pub parameters: Vec<Parameter>,
     pub(in crate::cl) bindings: RefCell<Bindings>,
-    /// One for each device that the program was built for.
+    /// The limits on each device that the program was built for.
     pub(in crate::cl) limits: Vec<Limits>,
     /// The global size, local size and offset of the last launch.
     pub(in crate::cl) last_range: Cell<[Option<Triple>; 3]>,
-    /// For each pointer to an alias, the last type of element that was found to suit it.
+    /// For each parameter that points to an alias, the last element type that was found to suit it.
     pub(super) suitable_elements: RefCell<Vec<Option<Type>>>,
-    _tie: Rc<()>,
+    /// A clone of `Program::kernel_counter`.
+    _kernel_counter: Rc<()>,
     pub program: Rc<Program>,
-    _live: Live,
+    _live: LiveHandle,
 }
 
+/// The limits of a kernel on one device.
 pub(in crate::cl) struct Limits {
     pub device: Rc<Device>,
-    /// As the driver reports it. See `Quirks::understates_work_group_size`.
+    /// The largest work-group, as the driver reports it. See `Quirks::understates_work_group_size`.
     pub work_group_size: usize,
-    /// That of `reqd_work_group_size`.
+    /// The local size that a `reqd_work_group_size` attribute demands.
     pub required_size: Option<Triple>,
-    /// Local memory that the source declares, before any argument's.
+    /// The bytes of local memory that the source declares, without any argument's.
     pub own_local_memory: usize,
 }
 
-/// All that a launch uses. A driver keeps only pointers, so the kernel keeps the objects alive.
+impl Limits {
+    /// Asks the driver for the limits of a live kernel that has no arguments yet.
+    fn query(kernel: Raw, device: &Rc<Device>) -> Self {
+        let getter: info::Getter = info_getter!(clGetKernelWorkGroupInfo(kernel, device.raw));
+        let number = |id| info::number(getter, id).ok().map(|number| number as usize);
+        let required = info::numbers(getter, CL_KERNEL_COMPILE_WORK_GROUP_SIZE).unwrap_or_default();
+        Self {
+            device: device.clone(),
+            work_group_size: number(CL_KERNEL_WORK_GROUP_SIZE).unwrap_or(device.max_work_group_size),
+            required_size: Triple::try_from(required).ok().filter(|sizes| !sizes.contains(&0)),
+            own_local_memory: number(CL_KERNEL_LOCAL_MEM_SIZE).unwrap_or(0),
+        }
+    }
+}
+
+/// Everything that a launch uses. A driver keeps only pointers, so the kernel keeps the objects alive.
 #[derive(Clone, Default)]
 pub(in crate::cl) struct Bindings {
+    /// The argument of each parameter, or `None` if it is not set.
     pub arguments: Vec<Option<Argument>>,
+    /// The shared virtual memory that the kernel reaches through pointers stored in memory.
     pub indirect: Vec<Rc<Allocation>>,
 }
 
 impl Kernel {
+    /// Implements `clCreateKernel`, and reads the kernel's parameters and limits.
     pub fn new(program: &Rc<Program>, name: &[u8]) -> Result<Rc<Self>> {
         const CALL: &str = "clCreateKernel";
         check_executable(CALL, program)?;
         let text = CString::new(name).map_err(|_| Error::value("name", "must not contain any null bytes"))?;
-        // SAFETY: a built program and a C string; the new reference is ours.
-        let created =
-            unsafe { create!(clCreateKernel(program.raw(), text.as_ptr())).map(|k| Owned::new(Kind::Kernel, k)) };
-        let owned = created.map_err(|error| match error.code() {
-            // rusticl takes a program with no kernel for an unbuilt one.
-            CL_INVALID_KERNEL_NAME | CL_INVALID_PROGRAM_EXECUTABLE => {
-                let names = Some(program.kernel_names().join(", ")).filter(|names| !names.is_empty());
-                let names = names.as_deref().unwrap_or("none");
-                error.amend(|failure| {
-                    failure.code = CL_INVALID_KERNEL_NAME;
-                    failure.detail = format!("no kernel is named {}; the program has {names}", excerpt(name));
-                })
-            }
-            _ => error,
-        })?;
-        let (raw, name) = (owned.raw(), text.to_string_lossy().into_owned());
-        let count = info::number(ask!(clGetKernelInfo(raw)), CL_KERNEL_NUM_ARGS)? as u32;
+        // SAFETY: a built program and a C string.
+        let created = unsafe { create!(clCreateKernel(program.raw(), text.as_ptr())) };
+        let raw = created.map_err(|error| explain_missing_kernel(error, program, name))?;
+        // SAFETY: the new reference is ours.
+        let owned = unsafe { Owned::new(Kind::Kernel, raw) };
+        let name = text.to_string_lossy().into_owned();
+        let count = info::number(info_getter!(clGetKernelInfo(raw)), CL_KERNEL_NUM_ARGS)? as u32;
         let stored = program.state.borrow().signatures.get(&name).cloned();
-        let parameters = match stored.filter(|stored| stored.len() == count as usize) {
-            Some(stored) => stored,
-            None => (0..count).map(|index| Parameter::ask(raw, index).unwrap_or_else(Parameter::unknown)).collect(),
+        let parameters = match stored {
+            Some(stored) if stored.len() == count as usize => stored,
+            _ => (0..count).map(|index| Parameter::query(raw, index).unwrap_or_else(Parameter::unknown)).collect(),
         };
-        let limits = |device: &Rc<Device>| {
-            let ask: info::Ask = ask!(clGetKernelWorkGroupInfo(raw, device.raw));
-            let number = |id| info::number(ask, id).ok().map(|number| number as usize);
-            let required = info::numbers(ask, CL_KERNEL_COMPILE_WORK_GROUP_SIZE).unwrap_or_default();
-            Limits {
-                device: device.clone(),
-                work_group_size: number(CL_KERNEL_WORK_GROUP_SIZE).unwrap_or(device.max_work_group_size),
-                required_size: Triple::try_from(required).ok().filter(|sizes| !sizes.contains(&0)),
-                own_local_memory: number(CL_KERNEL_LOCAL_MEM_SIZE).unwrap_or(0),
-            }
-        };
-        let limits = program.state.borrow().devices.iter().map(limits).collect();
+        let limits = program.state.borrow().devices.iter().map(|device| Limits::query(raw, device)).collect();
         Ok(Rc::new(Self {
             owned,
             name,
@@ -95,18 +95,20 @@ impl Kernel {
             limits,
             last_range: Cell::default(),
             suitable_elements: RefCell::new(vec![None; count as usize]),
-            _tie: program.kernel_tie.clone(),
+            _kernel_counter: program.kernel_counter.clone(),
             program: program.clone(),
-            _live: Live::new(),
+            _live: LiveHandle::new(),
         }))
     }
 
+    /// Implements `clCreateKernelsInProgram`.
     pub fn all(program: &Rc<Program>) -> Result<Vec<Rc<Self>>> {
         check_executable("clCreateKernelsInProgram", program)?;
         program.kernel_names().iter().map(|name| Self::new(program, name.as_bytes())).collect()
     }
 
-    /// A new kernel with the same arguments. Setting them anew works on drivers without `clCloneKernel` too.
+    /// Creates a new kernel with the same arguments. It sets them anew, which also works on drivers without
+    /// `clCloneKernel`.
     pub fn duplicate(&self) -> Result<Rc<Self>> {
         let copy = Self::new(&self.program, self.name.as_bytes())?;
         let bindings = self.bindings.borrow().clone();
@@ -120,90 +122,107 @@ impl Kernel {
         self.owned.raw()
     }
 
+    /// Returns the parameter at `index`, or an error for a script.
     #[inline]
     pub fn parameter(&self, index: usize) -> Result<&Parameter> {
-        self.parameters.get(index).ok_or_else(|| match self.parameters.len() {
-            0 => Error::value("index", format!("must name a parameter, but {}() has none", self.name)),
-            count => {
-                Error::value("index", format!("must be between 0 and {} for {}(), {index} given", count - 1, self.name))
-            }
-        })
+        if let Some(parameter) = self.parameters.get(index) {
+            return Ok(parameter);
+        }
+        let message = match self.parameters.len() {
+            0 => format!("must name a parameter, but {}() has none", self.name),
+            count => format!("must be between 0 and {} for {}(), {index} given", count - 1, self.name),
+        };
+        Err(Error::value("index", message))
     }
 
-    /// `parameter 1 (global float *x) of saxpy()`.
+    /// Describes a parameter for an error message, as in `parameter 1 (global float *x) of saxpy()`.
     pub fn describe(&self, index: usize) -> String {
-        match &self.parameters[index] {
-            unknown if unknown.type_name.is_empty() => format!("parameter {index} of {}()", self.name),
-            parameter => format!("parameter {index} ({parameter}) of {}()", self.name),
+        let parameter = &self.parameters[index];
+        if parameter.type_name.is_empty() {
+            format!("parameter {index} of {}()", self.name)
+        } else {
+            format!("parameter {index} ({parameter}) of {}()", self.name)
         }
     }
 
-    /// `role` is the parameter's own, or comes from its `role_stated` or `role_with`.
+    /// Checks an argument and sets it. `role` is the parameter's own, or comes from its `role_stated` or `role_with`.
     #[inline]
     pub fn set(&self, index: usize, role: &Role, argument: Argument) -> Result<()> {
-        self.check(role, &argument).map_err(|error| {
-            error.amend(|failure| failure.detail = format!("{}: {}", self.describe(index), failure.detail))
-        })?;
-        let slot = &mut self.bindings.borrow_mut().arguments[index];
-        if !slot.as_ref().is_some_and(|current| current.is(&argument)) {
-            self.send(index, &argument)
-                .map_err(|error| error.amend(|failure| failure.detail = self.describe(index)))?;
-            *slot = Some(argument);
+        if let Err(error) = self.check(role, &argument) {
+            return Err(error.amend(|failure| failure.detail = format!("{}: {}", self.describe(index), failure.detail)));
         }
+        let current = &mut self.bindings.borrow_mut().arguments[index];
+        if current.as_ref().is_some_and(|current| current.is_same_as(&argument)) {
+            return Ok(());
+        }
+        if let Err(error) = self.send(index, &argument) {
+            return Err(error.amend(|failure| failure.detail = self.describe(index)));
+        }
+        *current = Some(argument);
         Ok(())
     }
 
+    /// Fails unless the argument suits the role, and belongs to the kernel's context.
     #[inline]
     fn check(&self, role: &Role, argument: &Argument) -> Result<()> {
-        let (fits, owner) = match (role, argument) {
-            (Role::Value(ty), Argument::Bytes(bytes)) => (ty.size() == bytes.len(), None),
-            (Role::Pointer(_), Argument::Null) => (true, None),
-            (Role::Pointer(pointee), Argument::Shared(SharedPointer(memory, offset))) => {
-                if let Some(ty) = pointee.as_ref().filter(|ty| !offset.is_multiple_of(ty.alignment())) {
-                    let message =
-                        format!("must have an offset that is a multiple of {}, {offset} given", ty.alignment());
+        let fits = match (role, argument) {
+            (Role::Value(ty), Argument::Bytes(bytes)) => ty.size() == bytes.len(),
+            (Role::Pointer(_), Argument::Null) => true,
+            (Role::Pointer(pointee), Argument::Shared(SharedPointer(_, offset))) => {
+                let alignment = pointee.as_ref().map_or(1, Type::alignment);
+                if !offset.is_multiple_of(alignment) {
+                    let message = format!("must have an offset that is a multiple of {alignment}, {offset} given");
                     return Err(Error::value("value", message));
                 }
-                (true, Some(&memory.context))
+                true
             }
-            (Role::Sampler, Argument::Sampler(sampler)) => (true, Some(&sampler.context)),
-            (Role::Queue, Argument::Queue(queue)) => (queue.is_on_device(), Some(&queue.context)),
+            (Role::Sampler, Argument::Sampler(_)) => true,
+            (Role::Queue, Argument::Queue(queue)) => queue.is_on_device(),
             (Role::Local, Argument::Local(size)) => {
                 let most = self.limits.iter().map(|limits| limits.device.usable_local_memory()).max().unwrap_or(0);
                 if !(1..=most).contains(size) {
                     return Err(Error::value("value", format!("must be between 1 and {most} bytes, {size} given")));
                 }
-                (true, None)
+                true
             }
-            (_, Argument::Memory(mem)) => {
-                let fits = match &mem.shape {
-                    Shape::Buffer => matches!(role, Role::Pointer(_)),
-                    Shape::Image(image) => *role == Role::Image(image.kind),
-                    Shape::Pipe => *role == Role::Pipe,
-                };
-                (fits, Some(&mem.context))
-            }
-            _ => (false, None),
+            (_, Argument::Memory(mem)) => match &mem.shape {
+                MemKind::Buffer => matches!(role, Role::Pointer(_)),
+                MemKind::Image(image) => *role == Role::Image(image.kind),
+                MemKind::Pipe => *role == Role::Pipe,
+            },
+            _ => false,
         };
         if !fits {
             return Err(role.refuse(&argument.description()).into());
         }
-        owner.map_or(Ok(()), |owner| self.program.context.check_owns("clSetKernelArg", owner, "argument"))
+        let owner = match argument {
+            Argument::Memory(mem) => &mem.context,
+            Argument::Shared(SharedPointer(allocation, _)) => &allocation.context,
+            Argument::Sampler(sampler) => &sampler.context,
+            Argument::Queue(queue) => &queue.context,
+            Argument::Bytes(_) | Argument::Local(_) | Argument::Null => return Ok(()),
+        };
+        self.program.context.check_owns("clSetKernelArg", owner, "argument")
     }
 
-    /// The most work-items that a group of this kernel can be expected to run with.
+    /// Returns the most work-items that a group of this kernel can be expected to run with.
     pub fn largest_group(&self) -> usize {
         let Limits { device, work_group_size, .. } = &self.limits[0];
         if device.quirks.understates_work_group_size { device.max_work_group_size } else { *work_group_size }
     }
 
-    /// Lets go of the chosen memory among the arguments, which are then unset.
+    /// Unsets each argument that is a memory object and `is_chosen`, so that the kernel no longer keeps it alive.
     pub fn release_memory(&self, is_chosen: impl Fn(&Rc<Mem>) -> bool) {
-        for slot in &mut self.bindings.borrow_mut().arguments {
-            slot.take_if(|argument| matches!(argument, Argument::Memory(mem) if is_chosen(mem)));
+        for binding in &mut self.bindings.borrow_mut().arguments {
+            if let Some(Argument::Memory(mem)) = binding
+                && is_chosen(mem)
+            {
+                *binding = None;
+            }
         }
     }
 
+    /// Passes one checked argument to the driver.
     #[inline]
     fn send(&self, index: usize, argument: &Argument) -> Result<()> {
         let handle: Raw;
@@ -228,25 +247,29 @@ impl Kernel {
         unsafe { call!(clSetKernelArg(self.raw(), index as u32, size, value)) }
     }
 
+    /// Passes all of `bindings` to the driver, without storing them in the kernel.
     pub(in crate::cl) fn send_all(&self, bindings: &Bindings) -> Result<()> {
         for (index, argument) in bindings.arguments.iter().enumerate() {
-            argument.iter().try_for_each(|argument| self.send(index, argument))?;
+            if let Some(argument) = argument {
+                self.send(index, argument)?;
+            }
         }
         self.send_indirect(&bindings.indirect)
     }
 
+    /// Tells the driver of the shared virtual memory that the kernel reaches indirectly.
     fn send_indirect(&self, memories: &[Rc<Allocation>]) -> Result<()> {
-        let starts: Vec<_> = memories.iter().map(|memory| memory.at(0)).collect();
-        match size_of_val(&starts[..]) {
-            0 => Ok(()),
-            // SAFETY: live allocations of this context.
-            size => unsafe {
-                call!(clSetKernelExecInfo(self.raw(), CL_KERNEL_EXEC_INFO_SVM_PTRS, size, starts.as_ptr().cast()))
-            },
+        if memories.is_empty() {
+            return Ok(());
         }
+        let pointers: Vec<_> = memories.iter().map(|memory| memory.at(0)).collect();
+        let size = size_of_val(&pointers[..]);
+        // SAFETY: live allocations of this context.
+        unsafe { call!(clSetKernelExecInfo(self.raw(), CL_KERNEL_EXEC_INFO_SVM_PTRS, size, pointers.as_ptr().cast())) }
     }
 
-    /// Names the shared memory that the kernel reaches through pointers stored in memory.
+    /// Sets `CL_KERNEL_EXEC_INFO_SVM_PTRS`: the shared memory that the kernel reaches through pointers stored in
+    /// memory.
     pub fn set_indirect(&self, svms: &[Rc<Svm>]) -> Result<()> {
         const CALL: &str = "clSetKernelExecInfo";
         let context = &self.program.context;
@@ -254,36 +277,54 @@ impl Kernel {
         if svms.is_empty() {
             return Err(Error::value("value", "must not be empty"));
         }
-        svms.iter().try_for_each(|svm| context.check_owns(CALL, &svm.allocation.context, "shared memory"))?;
+        for svm in svms {
+            context.check_owns(CALL, &svm.allocation.context, "shared memory")?;
+        }
         let memories: Vec<_> = svms.iter().map(|svm| svm.allocation.clone()).collect();
         self.send_indirect(&memories)?;
         self.bindings.borrow_mut().indirect = memories;
         Ok(())
     }
 
+    /// Sets `CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM`.
     pub fn set_uses_system_memory(&self, uses: bool) -> Result<()> {
         let feature = if uses { Feature::SystemSharedMemory } else { Feature::SharedMemory };
         self.program.context.require("clSetKernelExecInfo", feature)?;
         let flag = cl_bool::from(uses);
+        let value = (&raw const flag).cast();
+        let size = size_of_val(&flag);
         // SAFETY: the value is one `cl_bool`.
-        unsafe {
-            call!(clSetKernelExecInfo(
-                self.raw(),
-                CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM,
-                4,
-                (&raw const flag).cast()
-            ))
-        }
+        unsafe { call!(clSetKernelExecInfo(self.raw(), CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, size, value)) }
     }
 
+    /// Returns the limits on `device`, or on the first device for `None`. Fails if the program was not built for it.
     #[inline]
     pub(in crate::cl) fn limits_on(&self, call: &'static str, device: Option<&Rc<Device>>) -> Result<&Limits> {
-        self.limits.iter().find(|limits| device.is_none_or(|device| limits.device == *device)).ok_or_else(|| {
-            Error::failed(call, CL_INVALID_PROGRAM_EXECUTABLE, format!("{}() was not built for that device", self.name))
-        })
+        for limits in &self.limits {
+            if device.is_none_or(|device| limits.device == *device) {
+                return Ok(limits);
+            }
+        }
+        let detail = format!("{}() was not built for that device", self.name);
+        Err(Error::failed(call, CL_INVALID_PROGRAM_EXECUTABLE, detail))
     }
 }
 
+/// Adds the names of the program's kernels to an error of `clCreateKernel`, if it means that there is no such kernel.
+fn explain_missing_kernel(error: Error, program: &Program, name: &[u8]) -> Error {
+    // rusticl takes a program with no kernel for an unbuilt one.
+    if !matches!(error.code(), CL_INVALID_KERNEL_NAME | CL_INVALID_PROGRAM_EXECUTABLE) {
+        return error;
+    }
+    let names = program.kernel_names();
+    let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+    error.amend(|failure| {
+        failure.code = CL_INVALID_KERNEL_NAME;
+        failure.detail = format!("no kernel is named {}; the program has {names}", excerpt(name));
+    })
+}
+
+/// Fails unless kernels can be created from the program.
 fn check_executable(call: &'static str, program: &Program) -> Result<()> {
     if program.is_executable() {
         return Ok(());

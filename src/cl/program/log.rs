@@ -1,40 +1,55 @@
-//! A compiler's log, in the user's own files and lines.
+//! Rewrites a compiler's log so that it names the user's own files and lines.
 
-/// NVIDIA's compiler ignores `#line`, and names a place in the text that it was given as `<kernel>:LINE:`.
-const WHOLE: &str = "<kernel>";
+/// The file name in NVIDIA's logs. That compiler ignores `#line`, and gives each position in the text that it was
+/// passed as `<kernel>:LINE:`.
+const NVIDIA_FILE_NAME: &str = "<kernel>";
 
-/// The file and line that `line` of the text came from.
-fn origin(text: &str, line: usize) -> Option<(&str, usize)> {
-    let before: Vec<_> = text.split('\n').take(line.checked_sub(1)?).collect();
-    before.iter().rev().enumerate().find_map(|(distance, text)| {
-        let directive = text.strip_prefix("#line ")?.trim_end();
-        let (first, name) = directive.split_once(' ').unwrap_or((directive, WHOLE));
-        Some((name.trim_matches('"'), first.parse::<usize>().ok()?.saturating_add(distance)))
-    })
-}
-
-pub(super) fn follow_line_directives(log: &str, text: &[u8]) -> String {
-    /// Each place costs a pass over the source.
-    const MOST_PLACES: usize = 200;
-    let (text, mark) = (String::from_utf8_lossy(text), format!("{WHOLE}:"));
-    let mut parts = log.splitn(MOST_PLACES, &mark);
-    let start = parts.next().unwrap_or_default().to_owned();
-    parts.fold(start, |done, part| {
-        let place = part.split_once(':').and_then(|(line, rest)| Some((origin(&text, line.parse().ok()?)?, rest)));
-        match place {
-            Some(((name, line), rest)) => format!("{done}{name}:{line}:{rest}"),
-            None => format!("{done}{mark}{part}"),
+/// Returns the file and the line that line `line` of `text` came from, going by the last `#line` before it.
+fn original_position(text: &str, line: usize) -> Option<(&str, usize)> {
+    let earlier_lines: Vec<_> = text.split('\n').take(line.checked_sub(1)?).collect();
+    for (distance, earlier) in earlier_lines.iter().rev().enumerate() {
+        let Some(operands) = earlier.strip_prefix("#line ") else { continue };
+        let operands = operands.trim_end();
+        let (number, name) = operands.split_once(' ').unwrap_or((operands, NVIDIA_FILE_NAME));
+        if let Ok(number) = number.parse::<usize>() {
+            return Some((name.trim_matches('"'), number.saturating_add(distance)));
         }
-    })
+    }
+    None
 }
 
-/// Replaces a path that ends in a number, but not those whose number only starts so.
+/// Replaces each `<kernel>:LINE:` in the log with the position that the `#line` directives of `text` give.
+pub(super) fn follow_line_directives(log: &str, text: &[u8]) -> String {
+    /// The most positions that are rewritten, since each costs a pass over the source.
+    const MAX_POSITIONS: usize = 200;
+    let text = String::from_utf8_lossy(text);
+    let marker = format!("{NVIDIA_FILE_NAME}:");
+    let mut parts = log.splitn(MAX_POSITIONS, &marker);
+    let mut rewritten = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        if let Some((line, rest)) = part.split_once(':')
+            && let Ok(line) = line.parse()
+            && let Some((name, line)) = original_position(&text, line)
+        {
+            rewritten += &format!("{name}:{line}:{rest}");
+        } else {
+            rewritten += &marker;
+            rewritten += part;
+        }
+    }
+    rewritten
+}
+
+/// Replaces a descriptor's `path` in the log with `name`. It leaves `/fd/12` alone when it replaces `/fd/1`.
 pub(super) fn rename(log: &str, path: &str, name: &str) -> String {
     let mut parts = log.split(path);
-    let start = parts.next().unwrap_or_default().to_owned();
-    parts.fold(start, |done, part| {
-        done + if part.starts_with(|c: char| c.is_ascii_digit()) { path } else { name } + part
-    })
+    let mut renamed = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let is_longer_number = part.starts_with(|c: char| c.is_ascii_digit());
+        renamed += if is_longer_number { path } else { name };
+        renamed += part;
+    }
+    renamed
 }
 
 #[cfg(test)]

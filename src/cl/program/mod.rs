@@ -4,22 +4,23 @@
 mod argument;
 mod binary;
 mod build;
+mod compiler;
 mod definition;
 mod invocation;
 mod kernel;
 mod kernel_info;
+mod linker;
 mod log;
 mod object;
 mod options;
 mod parameterless;
 pub mod preprocessor;
 mod probe;
+mod probe_source;
 mod program_info;
-mod questions;
 mod samples;
 mod shared;
 mod signature;
-mod translate;
 mod typing;
 
 pub use argument::Argument;

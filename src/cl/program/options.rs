@@ -13,36 +13,41 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// The most bytes of options.
 const MAX_LENGTH: usize = 1 << 20;
+/// The most arguments that reach a driver.
 const MAX_WORDS: usize = 250;
-/// A longer macro, or one that comes after this many words, becomes a directive too.
+/// A macro of this many bytes, or one that comes after this many words, becomes a directive instead of a `-D` option.
 const MAX_PLAIN_MACRO: usize = 200;
 
 /// The compilers' options whose value is the next word.
 const WITH_VALUE: [&str; 8] =
     ["-x", "-mllvm", "-Xclang", "-isystem", "-iquote", "-idirafter", "-imacros", "-target-feature"];
 
+/// The parsed options of a build, a compilation or a link.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Options {
-    /// As the caller wrote them.
+    /// The options as the caller wrote them.
     pub given: Vec<u8>,
+    /// The options that reach the driver as they are. None has a space or a quote.
     pub(super) words: Vec<String>,
-    /// `#define` and `#undef` lines.
+    /// The `#define` and `#undef` lines that go before the source.
     pub(super) directives: String,
+    /// The folders of the `-I` options.
     pub include_folders: Vec<PathBuf>,
-    /// Those of `-include`.
+    /// The files of the `-include` options.
     pub forced_includes: Vec<PathBuf>,
-    /// Files that the source includes by `Snapshot::macro_name`.
+    /// The files that the source includes by `Snapshot::macro_name`.
     pub snapshots: Arc<[Snapshot]>,
-    /// Leaves out `-cl-kernel-arg-info`, even if the caller gave it.
+    /// Whether to leave out `-cl-kernel-arg-info`, even if the caller gave it.
     pub(super) without_argument_info: bool,
-    /// For a build of our own, which the statistics do not count.
+    /// Whether this is a build of our own, which the statistics do not count.
     pub(super) is_internal: bool,
-    /// Makes the program unlike all others of its source. See `Quirks::shares_program_variables`.
+    /// A number that makes the program unlike all others of its source. See `Quirks::shares_program_variables`.
     pub(super) instance: Option<usize>,
 }
 
-/// A file as it was read. The compiler gets this text, and never opens the file itself.
+/// An included file as it was read. The compiler gets this text, and never opens the file itself.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Snapshot {
     pub name: String,
@@ -50,16 +55,19 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// Returns the macro that expands to the path of the snapshot at `index`.
     pub fn macro_name(index: usize) -> String {
         format!("OPENCL_INCLUDED_FILE_{index}")
     }
 }
 
+/// Returns the error for an invalid `$options` argument.
 fn refuse(problem: impl AsRef<str>) -> Error {
     Error::value("options", problem.as_ref())
 }
 
 impl Options {
+    /// Parses an option string, which is split much as a shell would split it.
     pub fn parse(text: &[u8]) -> Result<Self> {
         if text.len() > MAX_LENGTH {
             return Err(refuse(format!("must be at most {MAX_LENGTH} bytes long, {} given", text.len())));
@@ -68,8 +76,10 @@ impl Options {
         Ok(Self { given: text.into(), ..Self::from_items(&items)? })
     }
 
+    /// Parses options that are already split into separate arguments.
     pub fn from_items(items: &[impl AsRef<[u8]>]) -> Result<Self> {
-        if items.iter().map(|item| item.as_ref().len() + 1).sum::<usize>() > MAX_LENGTH + 1 {
+        let joined_length: usize = items.iter().map(|item| item.as_ref().len() + 1).sum();
+        if joined_length > MAX_LENGTH + 1 {
             return Err(refuse(format!("must hold at most {MAX_LENGTH} bytes")));
         }
         let items: Vec<&[u8]> = items.iter().map(AsRef::as_ref).collect();
@@ -79,23 +89,30 @@ impl Options {
         }
         let mut items = items.into_iter().filter(|item| !item.is_empty());
         while let Some(item) = items.next() {
-            let (flag, joined) = match item.split_at_checked(2) {
+            // These three may have their value attached, as in `-DNAME`.
+            let (flag, attached) = match item.split_at_checked(2) {
                 Some(parts @ (b"-D" | b"-I" | b"-U", _)) => parts,
                 _ => (item, &[][..]),
             };
-            let mut value = || match joined {
-                [] => items.next().ok_or_else(|| refuse(format!("must give {} a value", excerpt(flag)))),
-                _ => Ok(joined.trim_ascii_start()),
+            let mut value = || {
+                if !attached.is_empty() {
+                    return Ok(attached.trim_ascii_start());
+                }
+                items.next().ok_or_else(|| refuse(format!("must give {} a value", excerpt(flag))))
             };
             match flag {
                 b"-D" => options.add_macro(value()?)?,
-                b"-U" => options.directives += &format!("#undef {}\n", macro_name(value()?)?),
+                b"-U" => {
+                    let name = macro_name(value()?)?;
+                    options.directives += &format!("#undef {name}\n");
+                }
                 b"-I" => options.include_folders.push(OsStr::from_bytes(value()?).into()),
                 b"-include" => options.forced_includes.push(OsStr::from_bytes(value()?).into()),
                 _ if WITH_VALUE.iter().any(|known| known.as_bytes() == flag) => {
-                    options.words.extend([word(flag)?, word(value()?)?]);
+                    options.words.push(plain_word(flag)?);
+                    options.words.push(plain_word(value()?)?);
                 }
-                _ => options.words.push(word(item)?),
+                _ => options.words.push(plain_word(item)?),
             }
         }
         if options.words.len() + options.include_folders.len() > MAX_WORDS {
@@ -104,36 +121,46 @@ impl Options {
         Ok(options)
     }
 
+    /// Adds the value of a `-D` option, `NAME` or `NAME=VALUE`: as a word if it is simple, and else as a directive.
     fn add_macro(&mut self, item: &[u8]) -> Result<()> {
         let mut parts = item.splitn(2, |byte| *byte == b'=');
-        let (name, value) = (macro_name(parts.next().unwrap_or_default())?, parts.next().unwrap_or(b"1"));
+        let name = macro_name(parts.next().unwrap_or_default())?;
+        let value = parts.next().unwrap_or(b"1");
         // Directives come after all words, so once there is one the rest must follow it.
-        let is_plain = self.directives.is_empty() && item.len().max(self.words.len()) < MAX_PLAIN_MACRO;
-        match word(item) {
-            Ok(word) if is_plain => self.words.push(format!("-D{word}")),
-            _ => self.define(&Definition::text(name.as_bytes(), value).map_err(|i| i.within("macro").of("options"))?),
+        let can_be_word =
+            self.directives.is_empty() && item.len() < MAX_PLAIN_MACRO && self.words.len() < MAX_PLAIN_MACRO;
+        if can_be_word && let Ok(word) = plain_word(item) {
+            self.words.push(format!("-D{word}"));
+            return Ok(());
         }
+        let definition =
+            Definition::text(name.as_bytes(), value).map_err(|invalid| invalid.within("macro").of("options"))?;
+        self.define(&definition);
         Ok(())
     }
 
+    /// Adds a `#define` line.
     pub fn define(&mut self, definition: &Definition) {
         self.directives += &definition.0;
     }
 
-    /// Has the compiler look for files as if it ran in `folder`, if there is one.
+    /// Makes the compiler look for files as if it ran in `folder`, if there is one.
     pub fn starting_from(mut self, folder: Option<PathBuf>) -> Self {
         if let Some(folder) = folder {
-            self.include_folders.iter_mut().for_each(|path| *path = folder.join(&*path));
+            for path in &mut self.include_folders {
+                *path = folder.join(&*path);
+            }
             self.include_folders.insert(0, folder);
         }
         self
     }
 
+    /// Returns whether this exact option was given.
     pub(super) fn has(&self, word: &str) -> bool {
         self.words.iter().any(|known| known == word)
     }
 
-    /// A word that is neither an option nor a known option's value.
+    /// Returns the first word that is neither an option nor a known option's value.
     pub(super) fn stray_word(&self) -> Option<&str> {
         let mut words = self.words.iter().map(String::as_str);
         while let Some(word) = words.next() {
@@ -146,83 +173,104 @@ impl Options {
         None
     }
 
-    /// An option that may make the compiler open a file, as any may that is not known here.
+    /// Returns the first option that may make the compiler open a file. Any option that is not known here may.
     pub fn word_that_may_read_files(&self) -> Option<&str> {
-        const EXACT: [&str; 6] = ["-w", "-g", "-x", "spir", "-create-library", "-enable-link-options"];
-        let is_harmless = |word: &str| {
-            let is_tuning =
-                ["-cl-", "-ze-", "-nv-", "-spir-std=", "-O", "-W"].iter().any(|start| word.starts_with(start));
-            EXACT.contains(&word) || word.starts_with("-D") || is_tuning && !word.starts_with("-Wp,")
-        };
-        self.words.iter().map(String::as_str).find(|word| !is_harmless(word))
+        self.words.iter().map(String::as_str).find(|word| !reads_no_file(word))
     }
 
-    /// Whether the build depends on no file and no clock through these options.
+    /// Returns whether these options make the build depend on no file and not on the clock.
     pub fn are_self_contained(&self) -> bool {
         self.word_that_may_read_files().is_none()
             && self.forced_includes.is_empty()
             && is_self_contained(self.macros().as_bytes())
     }
 
+    /// Returns whether a macro among the options tests for a file, as `__has_include` does.
     pub fn look_for_a_file(&self) -> bool {
         looks_for_a_file(self.macros().as_bytes())
     }
 
+    /// Returns the words and the directives as one text, in which to search the macros' values.
     fn macros(&self) -> String {
         format!("{}\n{}", self.words.join(" "), self.directives)
     }
 
-    /// The bytes of text that these hold.
+    /// Returns the bytes of text that the options hold, for the limit of a cache.
     pub fn weight(&self) -> usize {
-        self.given.len() + self.directives.len() + self.snapshots.iter().map(|file| file.text.len()).sum::<usize>()
+        let snapshot_bytes: usize = self.snapshots.iter().map(|file| file.text.len()).sum();
+        self.given.len() + self.directives.len() + snapshot_bytes
     }
 }
 
+/// Returns whether an option is known not to make the compiler open a file.
+fn reads_no_file(word: &str) -> bool {
+    const WORDS: [&str; 6] = ["-w", "-g", "-x", "spir", "-create-library", "-enable-link-options"];
+    const PREFIXES: [&str; 7] = ["-D", "-cl-", "-ze-", "-nv-", "-spir-std=", "-O", "-W"];
+    // `-Wp,` is no warning: it passes any option to the preprocessor.
+    if word.starts_with("-Wp,") {
+        return false;
+    }
+    WORDS.contains(&word) || PREFIXES.iter().any(|prefix| word.starts_with(prefix))
+}
+
+/// Checks the name in a `-D` or `-U` option.
 fn macro_name(text: &[u8]) -> Result<String> {
     Ok(check_macro_name(text).map_err(|invalid| invalid.within("macro name").of("options"))?)
 }
 
-/// Passes what every driver takes as one word.
-fn word(item: &[u8]) -> Result<String> {
+/// Returns `item` if every driver takes it as one word: it has no space, quote or backslash.
+fn plain_word(item: &[u8]) -> Result<String> {
     if item.iter().all(|byte| byte.is_ascii_graphic() && !b"\"'\\".contains(byte)) {
         return Ok(String::from_utf8_lossy(item).into_owned());
     }
     Err(refuse(format!("must keep spaces and quotes to the values of -D, -I and -include, {} given", excerpt(item))))
 }
 
-/// Splits at spaces, except within quotes, which are dropped. `\"` is a quote that stays, and so are those of a
-/// character constant in a macro's value. `None` if a quote is left open.
+/// Splits an option string at white space, except within quotes, which are dropped. `\"` is a quote that stays, and so
+/// are those of a character constant in a macro's value. Returns `None` if a quote is left open.
 fn split(mut text: &[u8]) -> Option<Vec<Vec<u8>>> {
-    let (mut items, mut item, mut quote) = (Vec::<Vec<u8>>::new(), Vec::new(), None);
+    let mut items: Vec<Vec<u8>> = Vec::new();
+    let mut item = Vec::new();
+    let mut open_quote = None;
     while let Some(&byte) = text.first() {
-        let in_macro =
-            || (item.starts_with(b"-D") || items.last().is_some_and(|last| last == b"-D")) && item.contains(&b'=');
-        let mut length = 1;
-        match (quote, text) {
-            (None | Some(b'"'), [b'\\', b'"', ..]) => {
-                item.push(b'"');
-                length = 2;
-            }
-            (Some(open), _) if byte == open => quote = None,
-            (None, [b'\'' | b'"', ..]) => match character_constant(text).filter(|_| in_macro()) {
-                Some(constant) => {
-                    item.extend(constant);
-                    length = constant.len();
-                }
-                None => quote = Some(byte),
-            },
-            (None, _) if byte.is_ascii_whitespace() => {
-                items.extend((!item.is_empty()).then(|| std::mem::take(&mut item)))
-            }
-            _ => item.push(byte),
+        let mut consumed = 1;
+        if text.starts_with(b"\\\"") && open_quote != Some(b'\'') {
+            item.push(b'"');
+            consumed = 2;
+        } else if open_quote == Some(byte) {
+            open_quote = None;
+        } else if open_quote.is_some() {
+            item.push(byte);
+        } else if let Some(constant) = character_constant(text)
+            && is_in_macro_value(&items, &item)
+        {
+            item.extend(constant);
+            consumed = constant.len();
+        } else if matches!(byte, b'\'' | b'"') {
+            open_quote = Some(byte);
+        } else if !byte.is_ascii_whitespace() {
+            item.push(byte);
+        } else if !item.is_empty() {
+            items.push(std::mem::take(&mut item));
         }
-        text = &text[length..];
+        text = &text[consumed..];
     }
-    items.extend((!item.is_empty()).then_some(item));
-    quote.is_none().then_some(items)
+    if open_quote.is_some() {
+        return None;
+    }
+    if !item.is_empty() {
+        items.push(item);
+    }
+    Some(items)
 }
 
-/// The `'a'`, `'\n'` or `'\x41'` that the text starts with.
+/// Returns whether the unfinished `item`, which follows `items`, has reached the value of a `-D` option.
+fn is_in_macro_value(items: &[Vec<u8>], item: &[u8]) -> bool {
+    let is_macro = item.starts_with(b"-D") || items.last().is_some_and(|last| last == b"-D");
+    is_macro && item.contains(&b'=')
+}
+
+/// Returns the character constant that the text starts with, such as `'a'`, `'\n'` or `'\x41'`.
 fn character_constant(text: &[u8]) -> Option<&[u8]> {
     let end = match text {
         [b'\'', b'\\', _, digits @ ..] => 3 + digits.iter().take_while(|byte| byte.is_ascii_hexdigit()).count(),

@@ -1,53 +1,72 @@
-//! Reads source as the compiler's preprocessor does, as far as lines and directives.
+//! Splits source into lines and directives, as the compiler's preprocessor does. It expands no macros.
 
 use std::borrow::Cow;
 
-/// Whether the text alone decides what is built: the compiler will look at no file, and not at the clock.
+/// Returns whether the text alone decides what is built: the compiler will look at no file, and not at the clock.
 pub fn is_self_contained(text: &[u8]) -> bool {
-    Lines::new(&without_lone_returns(text))
-        .all(|(_, code)| !reads_a_file(directive(&code).0) && !looks_for_a_file(&code) && !reads_the_clock(&code))
+    for (_, code) in Lines::new(&without_lone_returns(text)) {
+        let (word, _) = directive(&code);
+        if reads_a_file(word) || looks_for_a_file(&code) || reads_the_clock(&code) {
+            return false;
+        }
+    }
+    true
 }
 
+/// Returns whether the code contains either name. Both have an underscore, which is quicker to look for first.
 fn mentions(code: &[u8], names: [&str; 2]) -> bool {
     code.contains(&b'_') && names.iter().any(|name| String::from_utf8_lossy(code).contains(name))
 }
 
+/// Returns whether the code tests for the existence of a file.
 pub fn looks_for_a_file(code: &[u8]) -> bool {
     mentions(code, ["__has_include", "__has_embed"])
 }
 
+/// Returns whether the code uses the date or the time of the build.
 pub fn reads_the_clock(code: &[u8]) -> bool {
     mentions(code, ["__TIME", "__DATE__"])
 }
 
+/// Returns whether the directive of this name makes the compiler read a file.
 pub fn reads_a_file(directive: &[u8]) -> bool {
     matches!(directive, b"include" | b"import" | b"embed")
 }
 
-/// A line's directive and what follows it; both are empty for other code.
+/// Splits a line into its directive's name and its operands. Both are empty for a line that is no directive.
 pub fn directive(code: &[u8]) -> (&[u8], &[u8]) {
-    let text = [&b"#"[..], b"%:", b"??="].into_iter().find_map(|mark| code.trim_ascii().strip_prefix(mark));
-    let text = text.unwrap_or_default().trim_ascii();
-    let (word, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
-    (word, rest.trim_ascii())
+    // `#` can also be written as a digraph or a trigraph.
+    const HASH_SIGNS: [&[u8]; 3] = [b"#", b"%:", b"??="];
+    let code = code.trim_ascii();
+    let after_hash = HASH_SIGNS.into_iter().find_map(|sign| code.strip_prefix(sign));
+    let text = after_hash.unwrap_or_default().trim_ascii();
+    let name_length = text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    let (name, operands) = text.split_at(name_length);
+    (name, operands.trim_ascii())
 }
 
-/// Without a byte order mark, and without the NULs that end a string that comes from C.
+/// Returns the text without a byte order mark, and without the NULs that end a string that comes from C.
 pub fn bare(text: &[u8]) -> &[u8] {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-    &text[..text.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1)]
+    let length = text.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1);
+    &text[..length]
 }
 
-/// A carriage return ends a line by itself too.
+/// Replaces each carriage return that no line feed follows with a line feed, since it ends a line by itself too.
 pub fn without_lone_returns(text: &[u8]) -> Cow<'_, [u8]> {
-    let is_lone = |index: usize| text[index] == b'\r' && text.get(index + 1) != Some(&b'\n');
     if !text.contains(&b'\r') {
         return text.into();
     }
-    (0..text.len()).map(|index| if is_lone(index) { b'\n' } else { text[index] }).collect()
+    let mut converted = text.to_vec();
+    for (index, byte) in converted.iter_mut().enumerate() {
+        if *byte == b'\r' && text.get(index + 1) != Some(&b'\n') {
+            *byte = b'\n';
+        }
+    }
+    converted.into()
 }
 
-/// The preprocessor's lines: one runs on through a backslash at its end, and through a comment.
+/// An iterator over logical lines. One continues past a backslash at its end, and through a block comment.
 pub struct Lines<'a> {
     rest: &'a [u8],
 }
@@ -59,7 +78,7 @@ impl<'a> Lines<'a> {
 }
 
 impl<'a> Iterator for Lines<'a> {
-    /// A line as written, and without its comments and continuations.
+    /// A line as it was written, and its code without comments and continuations.
     type Item = (&'a [u8], Vec<u8>);
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -70,8 +89,11 @@ impl<'a> Iterator for Lines<'a> {
             LineComment,
             BlockComment,
         }
-        let (mut code, mut within, mut end) = (Vec::new(), Within::Code, 0);
+        let mut code = Vec::new();
+        let mut within = Within::Code;
+        let mut end = 0;
         while end < self.rest.len() {
+            // Each arm gives the number of bytes that it consumes, and whether they count as code.
             let (length, is_code) = match (&within, &self.rest[end..]) {
                 (_, [b'\\', b'\n', ..]) => (2, false),
                 (_, [b'\\', b'\r', b'\n', ..]) => (3, false),
@@ -97,10 +119,15 @@ impl<'a> Iterator for Lines<'a> {
                 }
                 _ => (1, true),
             };
-            code.extend(&self.rest[end..][..if is_code { length } else { 0 }]);
+            if is_code {
+                code.extend(&self.rest[end..end + length]);
+            }
             end += length;
         }
-        let written = self.rest.split_off(..end).filter(|written| !written.is_empty())?;
+        if end == 0 {
+            return None;
+        }
+        let written = self.rest.split_off(..end)?;
         Some((written, code))
     }
 }

@@ -1,4 +1,4 @@
-//! A built program on its way to other threads, which make kernels of their own from it.
+//! Shares a built program with other threads, which create kernels of their own from it.
 
 use super::object::{Origin, Program, SharedProgram, State};
 use super::signature::{decode_signatures, encode_signatures};
@@ -8,12 +8,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 impl Program {
-    /// For a frozen program that was built from source, for all of its context's devices.
+    /// Returns a reference that other threads can hold. The program must be frozen, and built from source for all of
+    /// its context's devices.
     pub fn share(&self) -> &Arc<SharedProgram> {
         self.shared.get_or_init(|| {
-            let (state, Origin::Source(source)) = (self.state.borrow(), &self.origin) else {
-                unreachable!("only programs with a source are shared")
-            };
+            let Origin::Source(source) = &self.origin else { unreachable!("only programs with a source are shared") };
+            let state = self.state.borrow();
             Arc::new(SharedProgram {
                 owned: state.owned.clone(),
                 source: source.clone(),
@@ -24,7 +24,7 @@ impl Program {
         })
     }
 
-    /// `context` is this thread's way to the one that the program was built in.
+    /// Creates this thread's handle to a shared program. `context` is this thread's handle to the program's context.
     pub fn joining(context: &Rc<Context>, shared: Arc<SharedProgram>) -> Rc<Self> {
         let state = State {
             status: CL_BUILD_SUCCESS,

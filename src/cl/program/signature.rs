@@ -6,110 +6,136 @@ use crate::types::{Type, check_identifier};
 use std::collections::BTreeMap;
 use std::fmt;
 
+/// The parameters of each kernel, by the kernel's name.
 pub(in crate::cl) type Signatures = BTreeMap<String, Vec<Parameter>>;
 
+/// One parameter of a kernel, as `clGetKernelArgInfo` describes it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Parameter {
-    /// Empty where the driver gives no argument info.
+    /// The name. It is empty, like `type_name`, if the driver gives no argument info.
     pub name: String,
+    /// The type as the source spells it, such as `float4*`.
     pub type_name: String,
+    /// The `CL_KERNEL_ARG_ADDRESS_*` value.
     pub address: u32,
+    /// The `CL_KERNEL_ARG_ACCESS_*` value.
     pub access: u32,
+    /// The `CL_KERNEL_ARG_TYPE_*` bits.
     pub qualifiers: u32,
+    /// What it takes, as far as the driver's info tells.
     pub role: Role,
 }
 
-/// What a parameter takes.
+/// The kind of argument that a parameter takes.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Role {
+    /// A scalar, vector or struct, passed by value.
     Value(Type),
-    /// To global or constant memory. The pointee is unknown behind an alias or a struct's name.
+    /// A pointer to global or constant memory. The pointee is unknown behind an alias or a struct's name.
     Pointer(Option<Type>),
+    /// A pointer to local memory, which takes a size.
     Local,
+    /// An image of this `CL_MEM_OBJECT_IMAGE*` type.
     Image(u32),
     Sampler,
     Pipe,
     Queue,
-    /// The driver names an alias, a struct, or nothing: the compiler or the caller must say.
+    /// The driver names an alias, a struct, or nothing. The compiler or the caller must say what it is.
     Unknown,
 }
 
-/// `struct S`, `union S`, `enum S` and `S` are one name to a caller.
+/// Returns a type's name without `struct`, `union` or `enum`, since `struct S` and `S` are one name to a caller.
 pub fn without_tag(name: &str) -> &str {
-    let tagged = name.trim().split_once(' ').filter(|(tag, _)| matches!(*tag, "struct" | "union" | "enum"));
-    tagged.map_or(name, |(_, name)| name).trim()
+    match name.trim().split_once(' ') {
+        Some(("struct" | "union" | "enum", untagged)) => untagged.trim(),
+        _ => name.trim(),
+    }
 }
 
 impl Role {
-    /// For the name of a built-in type.
+    /// Returns the role of a parameter of this built-in type, or `None` if the name is not built in.
     pub(super) fn named(type_name: &str) -> Option<Self> {
         Self::of_handle(type_name.as_bytes()).or_else(|| Type::builtin(type_name).map(Self::Value))
     }
 
-    /// For `sampler_t`, `queue_t` and the image types.
+    /// Returns the role for `sampler_t`, `queue_t` or an image type, and `None` for any other name.
     pub fn of_handle(type_name: &[u8]) -> Option<Self> {
         match type_name {
             b"sampler_t" => Some(Self::Sampler),
             b"queue_t" => Some(Self::Queue),
-            _ => IMAGE_TYPES.iter().find(|(_, name)| name.as_bytes() == type_name).map(|(kind, _)| Self::Image(*kind)),
+            _ => {
+                let (kind, _) = IMAGE_TYPES.iter().find(|(_, name)| name.as_bytes() == type_name)?;
+                Some(Self::Image(*kind))
+            }
         }
     }
 }
 
 impl Parameter {
+    /// Creates a parameter from the driver's info, and works out its role.
     fn new(name: String, type_name: String, address: u32, access: u32, qualifiers: u32) -> Self {
         let mut parameter = Self { name, type_name, address, access, qualifiers, role: Role::Unknown };
         parameter.role = parameter.role_with(|_| None);
         parameter
     }
 
+    /// Returns a parameter of which nothing is known.
     pub(in crate::cl) fn unknown() -> Self {
         Self::new(String::new(), String::new(), 0, 0, 0)
     }
 
-    /// `None` where the driver has no argument info.
-    pub(in crate::cl) fn ask(kernel: Raw, index: u32) -> Option<Self> {
-        let ask: info::Ask = ask!(clGetKernelArgInfo(kernel, index));
-        let number = |id| info::number(ask, id).ok();
-        Some(Self::new(
-            info::text(ask, CL_KERNEL_ARG_NAME).ok()?,
-            info::text(ask, CL_KERNEL_ARG_TYPE_NAME).ok().filter(|name| !name.is_empty())?,
-            number(CL_KERNEL_ARG_ADDRESS_QUALIFIER)? as u32,
-            number(CL_KERNEL_ARG_ACCESS_QUALIFIER)? as u32,
-            number(CL_KERNEL_ARG_TYPE_QUALIFIER)? as u32,
-        ))
+    /// Asks the driver about a live kernel's parameter. Returns `None` if it has no argument info.
+    pub(in crate::cl) fn query(kernel: Raw, index: u32) -> Option<Self> {
+        let getter: info::Getter = info_getter!(clGetKernelArgInfo(kernel, index));
+        let name = info::text(getter, CL_KERNEL_ARG_NAME).ok()?;
+        let type_name = info::text(getter, CL_KERNEL_ARG_TYPE_NAME).ok()?;
+        if type_name.is_empty() {
+            return None;
+        }
+        let address = info::number(getter, CL_KERNEL_ARG_ADDRESS_QUALIFIER).ok()? as u32;
+        let access = info::number(getter, CL_KERNEL_ARG_ACCESS_QUALIFIER).ok()? as u32;
+        let qualifiers = info::number(getter, CL_KERNEL_ARG_TYPE_QUALIFIER).ok()? as u32;
+        Some(Self::new(name, type_name, address, access, qualifiers))
     }
 
-    /// The type's name without its pointer star.
+    /// Returns the type's name without its pointer star.
     pub(super) fn base_name(&self) -> &str {
         self.type_name.strip_suffix('*').unwrap_or(&self.type_name).trim()
     }
 
-    /// The name of its type, or of what it points to, if only the compiler knows what that stands for.
+    /// Returns the name of the parameter's type, or of what it points to, if that is a typedef, struct, union or enum.
+    /// Only the compiler knows what such an alias stands for.
     pub fn alias(&self) -> Option<&str> {
         let name = self.base_name();
         let is_known = name == "void" || Role::named(name).is_some() || self.role == Role::Pipe;
-        (!is_known && check_identifier("", without_tag(name).as_bytes()).is_ok()).then_some(name)
+        if is_known || check_identifier("", without_tag(name).as_bytes()).is_err() {
+            return None;
+        }
+        Some(name)
     }
 
-    /// The role, with `alias` resolving the names that are not built in.
+    /// Works out the role. `alias` resolves a type's name that is not built in.
     pub(super) fn role_with(&self, alias: impl Fn(&str) -> Option<Role>) -> Role {
         let named = Role::named(self.base_name()).or_else(|| alias(self.base_name()));
-        let starred = self.type_name.ends_with('*');
+        let has_star = self.type_name.ends_with('*');
         let in_memory = matches!(self.address, CL_KERNEL_ARG_ADDRESS_GLOBAL | CL_KERNEL_ARG_ADDRESS_CONSTANT);
+        if self.qualifiers & CL_KERNEL_ARG_TYPE_PIPE != 0 {
+            return Role::Pipe;
+        }
+        if self.address == CL_KERNEL_ARG_ADDRESS_LOCAL {
+            return Role::Local;
+        }
         match named {
-            _ if self.qualifiers & CL_KERNEL_ARG_TYPE_PIPE != 0 => Role::Pipe,
-            _ if self.address == CL_KERNEL_ARG_ADDRESS_LOCAL => Role::Local,
-            Some(Role::Value(pointee)) if starred && in_memory => Role::Pointer(Some(pointee)),
-            Some(Role::Value(ty)) if !starred && self.address == CL_KERNEL_ARG_ADDRESS_PRIVATE => Role::Value(ty),
-            Some(handle @ (Role::Sampler | Role::Queue | Role::Image(_))) if !starred => handle,
+            Some(Role::Value(pointee)) if has_star && in_memory => Role::Pointer(Some(pointee)),
+            Some(Role::Value(ty)) if !has_star && self.address == CL_KERNEL_ARG_ADDRESS_PRIVATE => Role::Value(ty),
+            Some(handle @ (Role::Sampler | Role::Queue | Role::Image(_))) if !has_star => handle,
             // Only images have an access qualifier, so without one or a star this is a pointer behind an alias.
-            _ if in_memory && (starred || self.access == CL_KERNEL_ARG_ACCESS_NONE) => Role::Pointer(None),
+            _ if in_memory && (has_star || self.access == CL_KERNEL_ARG_ACCESS_NONE) => Role::Pointer(None),
             _ => Role::Unknown,
         }
     }
 
-    /// `global const float *`.
+    /// Returns the type as a declaration has it, such as `global const float *`.
     pub fn declared_type(&self) -> String {
         let space = match (&self.role, self.address) {
             (Role::Pointer(_), CL_KERNEL_ARG_ADDRESS_CONSTANT) => "constant ",
@@ -119,21 +145,24 @@ impl Parameter {
             (Role::Pipe, _) => "pipe ",
             _ => "",
         };
-        format!("{space}{}{}", self.base_name(), if self.type_name.ends_with('*') { " *" } else { "" })
+        let star = if self.type_name.ends_with('*') { " *" } else { "" };
+        format!("{space}{}{star}", self.base_name())
     }
 
-    /// Whether the kernel promises not to write through this pointer.
+    /// Returns whether the kernel promises not to write through this pointer.
     pub fn is_const(&self) -> bool {
         self.address == CL_KERNEL_ARG_ADDRESS_CONSTANT || self.qualifiers & CL_KERNEL_ARG_TYPE_CONST != 0
     }
 
-    /// The role, given what the caller says of the type. Whatever the driver does know must agree.
-    /// `sized` says that the value is an int, which for a pointer can only be a size of local memory.
-    pub(super) fn role_stated(&self, stated: Role, sized: bool) -> Result<Role> {
+    /// Returns the role, given the type that the caller has `stated`. Fails if that contradicts what the driver does
+    /// know.
+    ///
+    /// `is_int` says that the value is an int, which for a pointer can only be a size of local memory.
+    pub(super) fn role_stated(&self, stated: Role, is_int: bool) -> Result<Role> {
         let private = self.address == CL_KERNEL_ARG_ADDRESS_PRIVATE;
         let is_record = self.type_name.starts_with("struct ") || self.type_name.starts_with("union ");
         let agrees = match (&self.role, &stated) {
-            (Role::Unknown, Role::Pointer(_)) if self.type_name.is_empty() && sized => return Ok(Role::Local),
+            (Role::Unknown, Role::Pointer(_)) if self.type_name.is_empty() && is_int => return Ok(Role::Local),
             (Role::Unknown, _) if self.type_name.is_empty() => true,
             (Role::Unknown, Role::Value(ty)) => private && (!is_record || matches!(ty, Type::Struct(_))),
             (Role::Unknown, Role::Sampler) => !is_record,
@@ -151,25 +180,32 @@ impl Parameter {
 
 impl fmt::Display for Parameter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", self.declared_type(), if self.type_name.ends_with('*') { "" } else { " " }, self.name)
+        let space = if self.type_name.ends_with('*') { "" } else { " " };
+        write!(f, "{}{space}{}", self.declared_type(), self.name)
     }
 }
 
-/// A line for each parameter, with tabs between: kernel, name, type, address, access and type qualifiers.
+/// Writes signatures as text. Each parameter has a line with tabs between its kernel, name, type, and its address,
+/// access and type qualifiers.
 pub(in crate::cl) fn encode_signatures(signatures: &Signatures) -> String {
-    let lines = signatures.iter().flat_map(|(kernel, parameters)| {
-        parameters.iter().map(move |Parameter { name, type_name, address, access, qualifiers, .. }| {
-            format!("{kernel}\t{name}\t{type_name}\t{address}\t{access}\t{qualifiers}\n")
-        })
-    });
-    lines.collect()
+    let mut text = String::new();
+    for (kernel, parameters) in signatures {
+        for Parameter { name, type_name, address, access, qualifiers, .. } in parameters {
+            text += &format!("{kernel}\t{name}\t{type_name}\t{address}\t{access}\t{qualifiers}\n");
+        }
+    }
+    text
 }
 
+/// Reads what `encode_signatures` wrote, and skips any line that is malformed.
 pub(in crate::cl) fn decode_signatures(text: &[u8]) -> Signatures {
     let mut signatures = Signatures::new();
     for line in String::from_utf8_lossy(text).lines() {
-        if let [kernel, name, type_name, address, access, qualifiers] = line.split('\t').collect::<Vec<_>>()[..]
-            && let (Ok(address), Ok(access), Ok(qualifiers)) = (address.parse(), access.parse(), qualifiers.parse())
+        let columns: Vec<_> = line.split('\t').collect();
+        if let [kernel, name, type_name, address, access, qualifiers] = columns[..]
+            && let Ok(address) = address.parse()
+            && let Ok(access) = access.parse()
+            && let Ok(qualifiers) = qualifiers.parse()
         {
             let parameter = Parameter::new(name.into(), type_name.into(), address, access, qualifiers);
             signatures.entry(kernel.into()).or_default().push(parameter);

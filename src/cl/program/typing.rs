@@ -1,92 +1,118 @@
-//! Holding what a caller says of a type against what the source says.
+//! Checks the types that a caller states, and the elements of its buffers, against what the source declares.
 
 use super::kernel::Kernel;
 use super::object::Program;
-use super::questions::are_alike;
+use super::probe_source::are_compatible;
 use super::signature::{Parameter, Role, without_tag};
 use crate::cl::driver::{Error, Result};
 use crate::types::{Invalid, Scalar, Type};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-/// What a caller says that a source's aliases stand for, by their names `without_tag`.
+/// The types that a caller says a source's aliases stand for. The keys are the aliases' names `without_tag`.
 pub type StatedTypes = HashMap<String, Role>;
 
 impl Program {
-    /// Refuses a type that the source contradicts. Names that no parameter uses are passed over.
+    /// Fails if the source contradicts a stated type. Names that no parameter uses are ignored.
     pub fn check_stated_types(self: &Rc<Self>, types: &StatedTypes) -> Result<()> {
-        for parameter in if types.is_empty() { Vec::new() } else { self.alias_uses()? } {
+        if types.is_empty() {
+            return Ok(());
+        }
+        for parameter in self.alias_uses()? {
             let name = without_tag(parameter.base_name());
-            let blame = |invalid: Invalid| invalid.within(format_args!("[\"{name}\"]")).of("types");
-            types
-                .get(name)
-                .map_or(Ok(()), |stated| self.check_stated(&parameter, stated))
-                .map_err(|e| e.map_invalid(blame))?;
+            let Some(stated) = types.get(name) else { continue };
+            if let Err(error) = self.check_stated(&parameter, stated) {
+                return Err(error.map_invalid(|invalid| invalid.within(format_args!("[\"{name}\"]")).of("types")));
+            }
         }
         Ok(())
     }
 
+    /// Fails if the source contradicts the type that is stated for one parameter.
     fn check_stated(self: &Rc<Self>, parameter: &Parameter, stated: &Role) -> Result<()> {
         let Some(alias) = parameter.alias() else { return Ok(()) };
         let difference = match stated {
-            Role::Value(ty) => self.difference(alias, ty, parameter.role == Role::Unknown)?,
-            Role::Pointer(_) => None,
-            handle => {
-                let real = self.built_in_behind(alias)?.filter(|real| Role::named(real).as_ref() != Some(handle));
-                real.map(|real| format!("is {real}"))
+            Role::Value(ty) => {
+                let by_value = parameter.role == Role::Unknown;
+                self.difference(alias, ty, by_value)?
             }
+            Role::Pointer(_) => None,
+            handle => match self.built_in_behind(alias)? {
+                Some(real) if Role::named(real).as_ref() != Some(handle) => Some(format!("is {real}")),
+                _ => None,
+            },
         };
-        difference
-            .map_or(Ok(()), |how| Err(Error::value("type", format!("must agree with the source, where {alias} {how}"))))
+        match difference {
+            Some(how) => Err(Error::value("type", format!("must agree with the source, where {alias} {how}"))),
+            None => Ok(()),
+        }
     }
 
-    /// How an alias differs from `ty`. Through a pointer, lanes and array lengths do not matter.
+    /// Returns how an alias differs from `ty`, as words for an error message. Unless it is passed `by_value`, vector
+    /// widths and array lengths do not matter.
     fn difference(self: &Rc<Self>, alias: &str, ty: &Type, by_value: bool) -> Result<Option<String>> {
-        // This goes first, since its probe answers the other question too.
-        let record = Some(ty.innermost()).filter(|ty| matches!(ty, Type::Struct(_)));
-        let layout = record.map(|record| self.layout_of(alias, Some(record))).transpose()?.flatten();
-        let Some(real) = self.built_in_behind(alias)? else {
-            if let Some(difference) = layout.and_then(|layout| layout.difference) {
-                return Ok(Some(difference));
-            }
-            let whole = if by_value && record != Some(ty) { self.layout_of(alias, None)? } else { None };
-            let size = whole.map(|whole| whole.size).filter(|size| *size != ty.size());
-            return Ok(size.map(|size| format!("has {size} bytes, not {}", ty.size())));
-        };
-        let agrees = match Type::builtin(real) {
-            Some(real @ Type::Number(scalar, _)) => {
-                // A struct of three floats is no float3, which has the size of four.
-                let is_whole = record.is_none_or(|record| record.size().is_multiple_of(real.size()));
-                is_whole && ty.has_only(&|lane| are_alike(lane, scalar)) && (!by_value || ty.size() == real.size())
-            }
-            _ => false,
-        };
-        Ok((!agrees).then(|| format!("is {real}, not {ty}")))
+        let element = ty.innermost();
+        let is_struct = matches!(element, Type::Struct(_));
+        // This goes first, since its probe also finds the built-in type behind the alias.
+        let layout = if is_struct { self.layout_of(alias, Some(element))? } else { None };
+        if let Some(real) = self.built_in_behind(alias)? {
+            let agrees = can_stand_for_built_in(ty, real, by_value);
+            return Ok(if agrees { None } else { Some(format!("is {real}, not {ty}")) });
+        }
+        if let Some(difference) = layout.and_then(|layout| layout.difference) {
+            return Ok(Some(difference));
+        }
+        // The layout has compared a struct's size already, but not that of an array or a number.
+        let needs_size_check = by_value && !matches!(ty, Type::Struct(_));
+        if needs_size_check
+            && let Some(whole) = self.layout_of(alias, None)?
+            && whole.size != ty.size()
+        {
+            return Ok(Some(format!("has {} bytes, not {}", whole.size, ty.size())));
+        }
+        Ok(None)
     }
 }
 
+/// Returns whether values of `ty` can be passed where the source has the built-in type `real`.
+fn can_stand_for_built_in(ty: &Type, real: &str, by_value: bool) -> bool {
+    let Some(real @ Type::Number(scalar, _)) = Type::builtin(real) else { return false };
+    let element = ty.innermost();
+    // A struct of three floats is no float3, which has the size of four.
+    if matches!(element, Type::Struct(_)) && !element.size().is_multiple_of(real.size()) {
+        return false;
+    }
+    if by_value && ty.size() != real.size() {
+        return false;
+    }
+    ty.has_only(&|stated| are_compatible(stated, scalar))
+}
+
 impl Kernel {
-    /// What a parameter takes, by `types` that have been checked, and else by the compiler's word.
+    /// Returns what a parameter takes. An alias is resolved by `types`, which have been checked, or else by a probe.
     pub fn role(&self, index: usize, types: &StatedTypes) -> Result<Role> {
         let parameter = &self.parameters[index];
         let stated = types.get(without_tag(parameter.base_name()));
+        if let Some(stated) = stated {
+            return Ok(parameter.role_with(|_| Some(stated.clone())));
+        }
         let real = match parameter.alias() {
-            Some(alias) if stated.is_none() && parameter.role == Role::Unknown => {
-                self.program.built_in_behind(alias)?
-            }
+            Some(alias) if parameter.role == Role::Unknown => self.program.built_in_behind(alias)?,
             _ => None,
         };
-        Ok(parameter.role_with(|_| stated.cloned().or_else(|| Role::named(real?))))
+        Ok(parameter.role_with(|_| real.and_then(Role::named)))
     }
 
-    /// What a parameter takes, by a type that is stated for this one argument. `sized` says that the value is an int.
-    pub fn role_stated(&self, index: usize, stated: Role, sized: bool) -> Result<Role> {
+    /// Returns what a parameter takes, given a type that is stated for this one argument. `is_int` says that the value
+    /// is an int.
+    pub fn role_stated(&self, index: usize, stated: Role, is_int: bool) -> Result<Role> {
         let parameter = &self.parameters[index];
-        let role = parameter.role_stated(stated.clone(), sized)?;
-        self.program.check_stated(parameter, &stated).map(|()| role)
+        let role = parameter.role_stated(stated.clone(), is_int)?;
+        self.program.check_stated(parameter, &stated)?;
+        Ok(role)
     }
 
-    /// Refuses memory whose elements are not what the parameter points to. `pointee` is that of its role.
+    /// Fails if memory holds elements other than those that the parameter points to. `pointee` is that of its role.
     #[inline]
     pub fn check_elements(&self, index: usize, pointee: Option<&Type>, element: &Type) -> Result<()> {
         match pointee {
@@ -94,26 +120,29 @@ impl Kernel {
             Some(pointee) => {
                 let is_of_doubles = matches!(element, Type::Number(Scalar::Double, _));
                 let advice = if is_of_doubles { "; convert an array with astype() before toBuffer()" } else { "" };
-                Err(unsuitable(format!("must hold {pointee} values, but it holds {element} values{advice}")))
+                Err(wrong_elements(format!("must hold {pointee} values, but it holds {element} values{advice}")))
             }
             None if self.suitable_elements.borrow()[index].as_ref() == Some(element) => Ok(()),
             None => self.check_elements_by_source(index, element),
         }
     }
 
+    /// Checks the elements for a parameter that points to an alias, and remembers a type that suits it. Bytes suit any.
     #[cold]
     fn check_elements_by_source(&self, index: usize, element: &Type) -> Result<()> {
         let are_bytes = matches!(element, Type::Number(Scalar::Char | Scalar::UChar, 1));
-        if let Some(alias) = self.parameters[index].alias().filter(|_| !are_bytes)
+        if !are_bytes
+            && let Some(alias) = self.parameters[index].alias()
             && let Some(how) = self.program.difference(alias, element, false)?
         {
-            return Err(unsuitable(format!("must hold what the source declares, where {alias} {how}")));
+            return Err(wrong_elements(format!("must hold what the source declares, where {alias} {how}")));
         }
         self.suitable_elements.borrow_mut()[index] = Some(element.clone());
         Ok(())
     }
 
-    /// `float` or `double`, if a parameter points to those or to vectors of them. `pointee` is that of its role.
+    /// Returns `float` or `double` if the parameter points to those or to vectors of them. `pointee` is that of its
+    /// role.
     pub fn float_pointee(&self, index: usize, pointee: Option<&Type>) -> Result<Option<Scalar>> {
         let resolved = match (pointee, self.parameters[index].alias()) {
             (None, Some(alias)) => self.program.built_in_behind(alias)?.and_then(Type::builtin),
@@ -125,17 +154,18 @@ impl Kernel {
         })
     }
 
-    /// The size of what a pointer parameter points to.
+    /// Returns the size in bytes of what a pointer parameter points to.
     pub fn pointee_size(&self, index: usize) -> Result<usize> {
         let parameter = &self.parameters[index];
-        let mut size = Type::builtin(parameter.base_name()).map(|ty| ty.size());
-        if let Some(alias) = parameter.alias() {
-            size = self.program.layout_of(alias, None)?.map(|layout| layout.size);
-        }
+        let size = match parameter.alias() {
+            Some(alias) => self.program.layout_of(alias, None)?.map(|layout| layout.size),
+            None => Type::builtin(parameter.base_name()).map(|ty| ty.size()),
+        };
         size.ok_or_else(|| Error::value("value", "must be a size in bytes, since that of an element is not known"))
     }
 }
 
-fn unsuitable(message: String) -> Error {
+/// Returns the type error for memory with the wrong elements.
+fn wrong_elements(message: String) -> Error {
     Invalid { argument: "value", wrong_type: true, message }.into()
 }

@@ -4,14 +4,14 @@
 mod backlog;
 mod callbacks;
 mod command_queue;
+mod enqueue;
 mod event;
 mod held;
-mod slot;
 mod submit;
 mod user_event;
 
 pub use callbacks::{note_progress, on_stall, take_progress};
 pub use command_queue::{Queue, has_lost_a_queue};
+pub(super) use enqueue::{Command, EnqueueArgs};
 pub use event::{Event, HostMemory};
-pub(super) use slot::{Command, Slot};
 pub use submit::{Order, Submitted, drain_all};

@@ -1,15 +1,15 @@
-//! The way in for a command: its wait list is checked, and it is sent or held back.
+//! The entry point for commands: each has its wait list checked, and is then sent to the driver or held back.
 
 use super::callbacks::refuse_stall;
 use super::command_queue::{Queue, live_queues};
-use super::event::{Event, Phase};
+use super::enqueue::{Command, EnqueueArgs};
+use super::event::{Event, EventState};
 use super::held;
-use super::slot::{Command, Slot};
 use crate::cl::driver::{Result, refuse_after_fork, sys::*};
 use crate::os;
 use std::rc::Rc;
 
-/// What the caller asks of one command's timing.
+/// How a caller wants a command enqueued: what it waits for, and whether it has an event or blocks.
 #[derive(Clone, Copy, Default)]
 pub struct Order<'a> {
     pub wait_for: &'a [Rc<Event>],
@@ -21,7 +21,7 @@ impl Order<'_> {
     pub const BLOCKING: Self = Self { wait_for: &[], wants_event: false, blocking: true };
 }
 
-/// The command's event, if the order asked for one.
+/// The result of enqueueing a command: its event, if `Order::wants_event` was set.
 pub type Submitted = Result<Option<Rc<Event>>>;
 
 /// Cancels what waits for user events and finishes the rest, so that no command outlives its request.
@@ -35,45 +35,52 @@ pub fn drain_all() {
 }
 
 impl Queue {
+    /// Enqueues a command. `enqueue` makes the driver's call, either now or once the user events that the command waits
+    /// for are set. It is kept until the command ends.
     pub(in crate::cl) fn submit(
         self: &Rc<Self>,
         command: Command,
         order: Order,
-        enqueue: impl Fn(&Slot) -> Result<()> + 'static,
+        enqueue: impl Fn(&EnqueueArgs) -> Result<()> + 'static,
     ) -> Submitted {
-        let (call, kind) = command;
+        let Command { call, kind } = command;
         refuse_after_fork(call)?;
         self.check_on_host(call)?;
-        order.wait_for.iter().try_for_each(|event| self.context.check_owns(call, &event.context, "event"))?;
+        for event in order.wait_for {
+            self.context.check_owns(call, &event.context, "event")?;
+        }
         let check_none_failed = || order.wait_for.iter().try_for_each(|event| event.check_not_failed(call));
         check_none_failed()?;
-        if let Some(after) = held::obstacles(self, kind, order.wait_for) {
+        if let Some(after) = held::blockers(self, kind, order.wait_for) {
             if !order.blocking {
                 let event = held::hold(self, kind, order.wait_for, after, Box::new(enqueue));
                 return Ok(order.wants_event.then_some(event));
             }
-            refuse_stall(call, || held::obstacles(self, kind, order.wait_for).is_some())?;
+            // A blocking command cannot be held, so callbacks have to clear its way.
+            refuse_stall(call, || held::blockers(self, kind, order.wait_for).is_some())?;
             check_none_failed()?;
         }
         let wait_for = Event::wait_list(order.wait_for, self)?;
         let sent = self.send(kind, &wait_for, order.blocking, order.wants_event, Box::new(enqueue))?;
-        Ok(sent.map(|sent| Event::of_command(self, kind, Phase::Sent(sent))))
+        Ok(sent.map(|sent| Event::of_command(self, kind, EventState::Sent(sent))))
     }
 
-    /// A command that does nothing but wait: for its list, or with none for all before it.
+    /// Enqueues a marker, which completes after its wait list, or with an empty list after all earlier commands.
     pub fn marker(self: &Rc<Self>, order: Order) -> Submitted {
-        self.no_op(("clEnqueueMarker", CL_COMMAND_MARKER), order)
+        self.submit_no_op(Command { call: "clEnqueueMarker", kind: CL_COMMAND_MARKER }, order)
     }
 
-    pub(in crate::cl) fn no_op(self: &Rc<Self>, command: Command, order: Order) -> Submitted {
-        // SAFETY: the slot is valid.
-        self.submit(command, order, |slot| unsafe { enqueue!(slot, clEnqueueMarkerWithWaitList()) })
+    /// Enqueues a marker in the place of a command that has nothing to do, so that its order and its event still hold.
+    pub(in crate::cl) fn submit_no_op(self: &Rc<Self>, command: Command, order: Order) -> Submitted {
+        // SAFETY: the queue, the wait list and the event pointer in `args` are valid.
+        self.submit(command, order, |args| unsafe { enqueue!(args, clEnqueueMarkerWithWaitList()) })
     }
 
+    /// Enqueues a barrier: a marker that later commands wait for.
     pub fn barrier(self: &Rc<Self>, order: Order) -> Submitted {
-        // SAFETY: the slot is valid.
-        self.submit(("clEnqueueBarrier", CL_COMMAND_BARRIER), order, |slot| unsafe {
-            enqueue!(slot, clEnqueueBarrierWithWaitList())
+        // SAFETY: the queue, the wait list and the event pointer in `args` are valid.
+        self.submit(Command { call: "clEnqueueBarrier", kind: CL_COMMAND_BARRIER }, order, |args| unsafe {
+            enqueue!(args, clEnqueueBarrierWithWaitList())
         })
     }
 }
