@@ -1,6 +1,6 @@
 //! Arrays that differ from another in a part. They are written in place where nothing else can see the old values.
 
-use crate::array::backend::opencl::scatter_rows;
+use crate::array::backend::opencl::{add_rows, scatter_rows};
 use crate::array::ir::{Array, Node, Op, Operands, Shape, Update, View, ViewMap, Walk};
 use crate::cl::Result;
 use smallvec::smallvec;
@@ -49,12 +49,17 @@ impl Array {
         Ok(Some(joined))
     }
 
-    /// This array with `rows` at the valid `positions` along its first axis. Rows for one position must be equal.
-    pub(in crate::array) fn with_rows(self: &Rc<Self>, positions: &Rc<Self>, rows: &Rc<Self>) -> Result<Rc<Self>> {
+    /// Records an update of this array's rows at `positions`, which are valid and not negative.
+    pub(in crate::array) fn with_rows(
+        self: &Rc<Self>,
+        update: Update,
+        positions: &Rc<Self>,
+        rows: &Rc<Self>,
+    ) -> Result<Rc<Self>> {
         if let Some(parts) = self.parts() {
-            return Self::of_parts(|own| parts[own].with_rows(positions, &rows.part(own)?));
+            return Self::of_parts(|own| parts[own].with_rows(update.clone(), positions, &rows.part(own)?));
         }
-        let node = Node::Update(Rc::new(Update::Rows), smallvec![self.clone(), rows.clone(), positions.clone()]);
+        let node = Node::Update(Rc::new(update), smallvec![self.clone(), rows.clone(), positions.clone()]);
         Self::pending(self.dtype, self.shape.clone(), node)
     }
 
@@ -78,13 +83,14 @@ impl Array {
                 value.broadcast(shape).compute(Some(&destination))?;
                 whole
             }
-            Update::Rows => {
+            Update::Rows | Update::AddedRows => {
                 let positions = &operands[2];
                 base.try_evaluate()?;
-                positions.dense()?;
+                positions.in_order()?;
                 value.dense()?;
                 let whole = base.memory_to_overwrite(|view| view.layout.is_in_order(&self.shape))?;
-                scatter_rows(&whole, self, positions, value)?;
+                let write = if matches!(update, Update::Rows) { scatter_rows } else { add_rows };
+                write(&whole, self, positions, value)?;
                 whole
             }
         };

@@ -83,11 +83,14 @@ impl Call {
 }
 
 /// What an update replaces in its first operand.
+#[derive(Clone)]
 pub enum Update {
     /// The part that a view shows, by the second operand, which broadcasts to `shape`.
     Part { part: ViewMap, shape: Shape },
-    /// The rows at the positions in the third operand, by those of the second.
+    /// The rows at the positions in the third operand, by those of the second. Rows for one position are equal.
     Rows,
+    /// The same rows, by their sums with those of the second. The positions are few, and may repeat.
+    AddedRows,
 }
 
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use super::index::Index;
 use super::operand::Operand;
 use super::reduce::ReduceOptions;
 use crate::array::ir::ElementwiseOp::{Equal, GreaterOrEqual, Maximum, Mod};
-use crate::array::ir::{Array, ReduceOp, dtype};
+use crate::array::ir::{Array, ReduceOp, Update, dtype};
 use crate::array::schedule::needs_wide_index;
 use crate::cl::Result;
 use crate::types::Number::Int;
@@ -54,11 +54,16 @@ impl Array {
             let sums = add_up(&positions, self.shape[0])?;
             return self.astype(sums.dtype)?.plus(&sums)?.astype(self.dtype);
         }
+        let is_plain =
+            dtype::is_integer(self.dtype) || matches!(common, Scalar::Float | Scalar::Double) && common == self.dtype;
+        if is_plain && positions.size() <= FEW_POSITIONS {
+            return self.with_rows(Update::AddedRows, &positions, &rows.astype(self.dtype)?);
+        }
         // All updates of one row get the same sum, so each of them writes the same new row.
         let labels = positions.label_repeats()?;
         let sums = add_up(&labels, positions.size())?.gathered(0, &labels)?;
         let new_rows = self.gathered(0, &positions)?.astype(sums.dtype)?.plus(&sums)?;
-        self.with_rows(&positions, &new_rows.astype(self.dtype)?)
+        self.with_rows(Update::Rows, &positions, &new_rows.astype(self.dtype)?)
     }
 
     /// Whether it is quicker to update only so many rows in place than to pass over the whole array.
@@ -117,7 +122,7 @@ impl Array {
         if self.is_sparse_update(count) {
             let labels = positions.label_repeats()?;
             let last_update = numbers.fold_groups(&labels, count, ReduceOp::Max)?.gathered(0, &labels)?;
-            return self.with_rows(&positions, &rows.gathered(0, &last_update)?);
+            return self.with_rows(Update::Rows, &positions, &rows.gathered(0, &last_update)?);
         }
         // Each row of the result finds the last update that names it. One that none names gets a negative number.
         let last_update = numbers.fold_groups(&positions, self.shape[0], ReduceOp::Max)?;

@@ -269,7 +269,8 @@ impl<'a> Progress<'a> {
             }
             (_, Kind::Op(step)) => {
                 self.count(number, step, &index)?;
-                let is_within = self.is_within;
+                // A gather may want only a few of its elements.
+                let is_within = self.is_within && self.computed[number] >= 0.25 * vertex.size() as f64;
                 self.step(number, step, &index).map_err(|obstacle| match obstacle {
                     // As a whole it takes one kernel, and its reductions would take one each.
                     Obstacle::Cut(first) if is_within && graph.is_norm(number, first, self.given.stored) => {

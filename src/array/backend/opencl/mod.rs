@@ -10,7 +10,7 @@ mod long_work;
 mod target;
 
 pub use fused::{Binding, launch_fused};
-pub use kernels::{PartInRuns, run_primitive, scatter_rows};
+pub use kernels::{PartInRuns, add_rows, run_primitive, scatter_rows};
 pub use launch::{Key, build_trial};
 pub use long_work::set_time_limit_check;
 pub use target::{Style, force_style, target_of};

@@ -27,9 +27,11 @@ fn overloads(name: &str) -> Vec<String> {
         ("get_group_id" | "get_local_id" | "get_global_id", _) => (&["uint"], &[""], &["size_t @(T)"]),
         ("barrier", _) => (&["uint"], &[""], &["void @(T)"]),
         ("atomic_inc", _) => (&["uint"], &[""], &["T @(volatile global T *)", "T @(volatile local T *)"]),
-        ("atomic_add" | "atomic_max", _) => (&["uint"], &[""], &["T @(volatile global T *, T)"]),
+        ("atomic_add" | "atomic_max", _) => {
+            (&["uint"], &[""], &["T @(volatile global T *, T)", "T @(volatile local T *, T)"])
+        }
         ("atom_add", _) => (&["long"], &[""], &["T @(volatile global T *, T)"]),
-        ("popcount", _) => (&["uint"], &[""], &["T @(T)"]),
+        ("popcount", _) => (&["uint", "ulong"], &[""], &["T @(T)"]),
         ("ldexp", _) => (&FLOATS, &[""], &["T @(T, int)"]),
         ("any", _) => (&["char", "short", "int", "long"], &WIDTHS, &["int @(T)"]),
         ("min" | "max", _) => (&all, &WIDTHS, &["T @(T, T)", "T @(T, S)"]),

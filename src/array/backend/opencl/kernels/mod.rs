@@ -16,7 +16,7 @@ mod search;
 mod sort;
 
 pub use concat::PartInRuns;
-pub use scatter::scatter_rows;
+pub use scatter::{add_rows, scatter_rows};
 
 use crate::array::ir::{Array, ArrayType, Operands, Primitive};
 use crate::cl::Result;
