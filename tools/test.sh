@@ -11,7 +11,7 @@ cd "$(dirname "$0")/.." || exit 1
 # Most of their time goes into compiling kernels, and real-models/ downloads a model.
 slow='(standard/sampled|real-models|examples|layers|worker/(fpm|pcntl))/|safety/(fuzzer|replay-in-c)'
 slow+='|arrays/(oclgrind/|products-|kernels-|numpy-unfused|long-loop|accuracy|reductions-of)|habits/conversions'
-slow+='|worker/(endless|lost)|arrays/(npy-mapped|seams)|models/(bert|gpt2|resnet|search)|standard/long-|release/manual'
+slow+='|arrays/(scans|groups-large|sparse-and-medium)|worker/(endless|lost)|arrays/(npy-mapped|seams)|models/(bert|gpt2|resnet|search)|standard/long-|release/manual'
 slow="^php-tests/($slow|.*(-gpu|examples?)\.phpt)"
 passed=0 failed=0 skipped=0
 log=$(mktemp)

@@ -21,6 +21,11 @@ foreach ([[17, 1], [32, 3], [33, 0], [63, 2]] as [$n, $width]) {
 }
 $keys = NDArray::integers([70_000], 0, 300_000, seed: 4) * 37 - 1_700_000_000_000;
 $found += ['keys' => $keys, 'sorted' => $keys->sort(), 'order' => ($keys * $keys->gt(0)->where(0, 1))->argsort(descending: true)];
+// Doubles with ties, both zeros and NaN, crowded into a narrow range but for a few.
+$mixed = NDArray::normal([2, 50_001], seed: 5)->astype(has_float64() ? DType::Float64 : DType::Float32);
+$mixed = $mixed->gt(2)->where(NAN, $mixed->lt(-3)->where($mixed * 1e30, $mixed->round(3)))->eval();
+$found += ['mixed' => $mixed, 'rising' => $mixed->flatten()->sort(), 'falling' => $mixed->argsort(descending: true)];
+$found += ['short' => $mixed->reshape([-1, 21]), 'logistic' => $mixed->reshape([-1, 21])->sum(1)->sigmoid()];
 NDArray::saveAll($file = scratch_folder() . '/sparse.npz', $found);
 check('as in NumPy', numpy('
 f, right = np.load(sys.argv[1]), {}
@@ -35,7 +40,10 @@ for n in 17, 32, 33, 63:
     right[n] = solves and np.allclose(f[f"det{n}"], np.linalg.det(a / 4), 2e-3, 0)
 right["sort"] = np.array_equal(f["sorted"], np.sort(f["keys"]))
 right["argsort"] = np.array_equal(f["order"], np.argsort(-f["keys"], kind="stable"))
-print(len(right), [name for name in right if not right[name]], end="")', $file), '8 []');
+right["rising"] = np.array_equal(f["rising"], np.sort(f["mixed"], None), equal_nan=True)
+right["falling"] = np.array_equal(f["falling"], np.argsort(np.nan_to_num(-f["mixed"], nan=-np.inf), kind="stable"))
+right["logistic"] = np.allclose(f["logistic"], 0.5 + np.tanh(f["short"].sum(1) / 2) / 2, 0, 1e-5, True)
+print(len(right), [name for name in right if not right[name]], end="")', $file), '11 []');
 
 $a = $found['a32'];
 $repeated = $a->with('3, 20', $a['3, 7']);

@@ -9,6 +9,15 @@ use crate::types::{Number, Scalar};
 use smallvec::smallvec;
 use std::rc::Rc;
 
+/// The op that a common expression spells. It works on whole vectors, where a script's text goes a lane at a time.
+fn built_in_op(expression: &str) -> Option<ElementwiseOp> {
+    match expression.replace(' ', "").as_str() {
+        "max(a,b)" | "max(b,a)" => Some(ElementwiseOp::Maximum),
+        "min(a,b)" | "min(b,a)" => Some(ElementwiseOp::Minimum),
+        _ => None,
+    }
+}
+
 impl Array {
     /// Running sums. With no axis they go over all elements in C order. `has_initial` puts a 0 in front.
     pub fn cumsum(self: &Rc<Self>, axis: Option<i64>, dtype: Option<Scalar>, has_initial: bool) -> Result<Rc<Self>> {
@@ -75,7 +84,11 @@ impl Array {
         let result = combined(Operand::Array(sample.clone()), &sample, None)?.dtype;
         let working = if dtype::is_short_float(result) { Scalar::Float } else { result };
         let parameters = ["a", "b"].map(|name| (name.into(), working)).into();
-        let combine = Function::Custom(Rc::new(Custom::new(check_expression(expression)?, parameters, working)));
+        let text = check_expression(expression)?;
+        let combine = match built_in_op(&text).filter(|_| working != Scalar::Bool) {
+            Some(op) => Function::Table(op),
+            None => Function::Custom(Rc::new(Custom::new(text, parameters, working))),
+        };
 
         let (array, axis) = self.astype(working)?.scanned_axis(axis)?;
         let mut reduced_shape = array.shape.clone();

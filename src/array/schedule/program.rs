@@ -130,7 +130,8 @@ impl Planner<'_> {
         loop {
             let tiling = Tiling::of(&body, &self.target);
             let work = body.work(&self.target);
-            if tiling.parts() == 1 && tiling.deferred(&body).is_empty() {
+            let is_whole = tiling.parts() == 1 && tiling.deferred(&body).is_empty();
+            if is_whole && !tiling.wants_epilogue_apart(&body, &self.target) {
                 launches.push(limited(lower(body, &tiling, None, self.target, views), work));
                 return Ok((launches, scratch));
             }

@@ -26,6 +26,31 @@ impl Body {
         (0..needed.len()).find(|id| needed[*id] && self.is_reduction(*id))
     }
 
+    /// The work that follows the reductions for each result, where an addition is 1.
+    pub fn epilogue_cost(&self) -> usize {
+        let outer = self.stores.iter().filter(|store| !store.is_inner).map(|store| store.value);
+        let is_needed = self.needed(outer, |id| self.is_reduction(id));
+        let mut cost = 0;
+        for (id, value, _) in self.live() {
+            if let Value::Map(function, _) = value
+                && is_needed[id]
+            {
+                cost += function.cost();
+            }
+        }
+        cost
+    }
+
+    /// In a second kernel that has nothing left to reduce, each state is simply the one that it loads.
+    fn take_states_from_memory(&mut self) {
+        for id in 0..self.values.len() {
+            if let Value::State(reduction, part) = self.values[id].0 {
+                let load = self.values[reduction].0.operands()[part];
+                self.values[id].0 = self.values[load].0.clone();
+            }
+        }
+    }
+
     /// The states lie in the order of the loops `around` the counter of the parts. The second kernel folds the
     /// `deferred` loops too. New slots are numbered from `slot` on.
     pub fn split(&self, parts: usize, around: [Vec<Id>; 2], deferred: Vec<Id>, slot: usize) -> Halves {
@@ -55,6 +80,9 @@ impl Body {
             };
             let loads = state.iter().enumerate().map(carry).collect();
             second.values[id].0 = Value::Reduce(fold, loads);
+        }
+        if second.reduced.is_empty() {
+            second.take_states_from_memory();
         }
         Halves { first, part, second, scratch }
     }

@@ -100,6 +100,14 @@ impl Tiling {
         }
     }
 
+    /// Whether what follows a reduction had better be a kernel of its own. A CPU finishes each row by itself, so after
+    /// many short rows a costly function such as a sigmoid would run without vectors.
+    pub fn wants_epilogue_apart(&self, body: &Body, target: &Target) -> bool {
+        let [length, rows, _] = self.lengths;
+        let is_many_rows = self.form == Form::RowReduce && !target.is_gpu && rows >= 1024;
+        is_many_rows && body.epilogue_cost() >= (length / 8).max(24) && body.reduction_used_within().is_none()
+    }
+
     fn lay(&mut self, body: &Body, form: Form, levels: [&[Id]; 3]) {
         (self.form, self.levels, self.lengths) = (form, levels.map(Vec::from), levels.map(|loops| body.turns(loops)));
     }

@@ -31,7 +31,7 @@ fn overloads(name: &str) -> Vec<String> {
             (&["uint"], &[""], &["T @(volatile global T *, T)", "T @(volatile local T *, T)"])
         }
         ("atom_add", _) => (&["long"], &[""], &["T @(volatile global T *, T)"]),
-        ("popcount", _) => (&["uint", "ulong"], &[""], &["T @(T)"]),
+        ("popcount" | "clz", _) => (&["uint", "ulong"], &[""], &["T @(T)"]),
         ("ldexp", _) => (&FLOATS, &[""], &["T @(T, int)"]),
         ("any", _) => (&["char", "short", "int", "long"], &WIDTHS, &["int @(T)"]),
         ("min" | "max", _) => (&all, &WIDTHS, &["T @(T, T)", "T @(T, S)"]),

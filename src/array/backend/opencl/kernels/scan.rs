@@ -135,7 +135,9 @@ impl<'a> Job<'a> {
     /// The kernels' `TYPE`. Sums and products of integers are unsigned, since signed ones would not wrap around.
     fn type_name(&self) -> &'static str {
         match self.combine {
-            Function::Table(_) if !dtype::is_inexact(self.working) => dtype::unsigned(self.working.size()).name(),
+            Function::Table(ElementwiseOp::Add | ElementwiseOp::Multiply) if !dtype::is_inexact(self.working) => {
+                dtype::unsigned(self.working.size()).name()
+            }
             _ => dtype::computed_as(self.working).name(),
         }
     }
@@ -144,6 +146,8 @@ impl<'a> Job<'a> {
         let of = |expression: &str| format!("TYPE merge(TYPE a, TYPE b) {{ return {expression}; }}\n");
         let merge = match self.combine {
             Function::Custom(custom) => custom_function(custom, "merge", None),
+            Function::Table(ElementwiseOp::Maximum) => of("(a > b) | (a != a) ? a : b"),
+            Function::Table(ElementwiseOp::Minimum) => of("(a < b) | (a != a) ? a : b"),
             _ if self.is_sum() => of("a + b"),
             _ if dtype::is_complex(self.working) => of("(TYPE)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x)"),
             _ => of("a * b"),

@@ -2,6 +2,7 @@
 
 mod bitonic;
 mod keys;
+mod merge;
 mod partition;
 mod radix;
 mod rows;

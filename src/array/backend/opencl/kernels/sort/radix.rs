@@ -3,6 +3,7 @@
 //! A pass counts the digits in each tile of a row, scans those counts, and scatters each tile's keys to their places.
 
 use super::keys::{KEYS_SOURCE, key_defines};
+use super::merge;
 use crate::array::backend::opencl::launch::{Arguments, GROUP};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::ElementwiseOp::{Add, Subtract};
@@ -49,8 +50,14 @@ fn narrow_range(rows: &Rc<Array>) -> Result<Option<(i64, usize)>> {
 /// Sorts by the lowest `passes` bytes of the keys.
 fn sort_by_bytes(rows: &Array, passes: usize, is_descending: bool, gives_positions: bool) -> Result<Rc<Array>> {
     let session = &rows.session;
+    let target = target_of(session);
+    // On a CPU a few passes are quicker than a merge sort, unless the keys are so few that their launches take the time.
+    let has_many_passes = passes > 4 || passes > 1 && rows.size() < 1 << 16;
+    if !target.is_gpu && target.has_long_loops && has_many_passes {
+        return merge::sort(rows, is_descending, gives_positions);
+    }
     let keys_per_item = if rows.dtype.size() == 8 { 8 } else { 16 };
-    let tile = target_of(session).pick(GROUP * keys_per_item, 16 << 10);
+    let tile = target.pick(GROUP * keys_per_item, 16 << 10);
     let job = Job { rows, is_descending, gives_positions, tile, passes };
 
     let values = rows.dense()?;
