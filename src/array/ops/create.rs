@@ -1,4 +1,4 @@
-//! Arrays from a rule: constants and ranges.
+//! New arrays: constants, identities and ranges.
 
 use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::{Array, dtype, shape};
@@ -14,7 +14,99 @@ pub struct CreateOptions {
     pub dtype: Option<Scalar>,
 }
 
+impl CreateOptions {
+    /// Checks a new array's shape and type, and gives the type: the one that was asked for, or else `default`.
+    pub(in crate::array) fn check(&self, shape: &[usize], default: Scalar) -> Result<Scalar> {
+        shape::check("shape", shape)?;
+        let dtype = self.dtype.unwrap_or_else(|| self.session.supported(default));
+        self.session.check_supports(dtype)?;
+        Ok(dtype)
+    }
+
+    pub fn full(&self, shape: &[usize], value: Number) -> Result<Rc<Array>> {
+        let dtype = self.check(shape, dtype::of_number(value))?;
+        Array::constant(&self.session, dtype, shape, value)
+    }
+
+    /// A matrix with ones on diagonal `k`, which counts upwards.
+    pub fn eye(&self, rows: usize, columns: usize, k: i64) -> Result<Rc<Array>> {
+        let dtype = self.check(&[rows, columns], Double)?;
+        let diagonal_numbers = Array::iota(&self.session, &[rows, columns], &[-1, 1]);
+        diagonal_numbers.scalar_op(Equal, Number::Int(k))?.astype(dtype)
+    }
+
+    /// The values from `start` up to, and without, `stop`.
+    pub fn arange(&self, start: Number, stop: Number, step: Number) -> Result<Rc<Array>> {
+        if step.as_f64() == 0.0 {
+            return Err(Error::value("step", "must not be 0"));
+        }
+        if let (Number::Int(start), Number::Int(stop), Number::Int(step)) = (start, stop, step) {
+            return self.integer_range(start, stop, step);
+        }
+        let count = ((stop.as_f64() - start.as_f64()) / step.as_f64()).ceil();
+        if !count.is_finite() {
+            return Err(Error::value("", format!("the range from {start} to {stop} by {step} has no finite length")));
+        }
+        let dtype = self.check(&[count as usize], Double)?;
+        self.float_range(count as usize, start.as_f64(), step.as_f64())?.astype(dtype)
+    }
+
+    /// `count` evenly spaced values from `start` on. With `endpoint`, the last is `stop`.
+    pub fn linspace(&self, start: f64, stop: f64, count: usize, endpoint: bool) -> Result<Rc<Array>> {
+        let dtype = self.check(&[count], Double)?;
+        let intervals = count.saturating_sub(endpoint.into()).max(1) as f64;
+        let mut values = if (stop - start).is_infinite() {
+            // Half of the distance always fits.
+            let half_step = (stop / 2.0 - start / 2.0) / intervals;
+            self.float_range(count, start / 2.0, half_step)?.scalar_op(Multiply, Number::Int(2))?
+        } else {
+            self.float_range(count, start, (stop - start) / intervals)?
+        };
+        if endpoint && count > 1 {
+            let is_last = self.counting(&[count]).scalar_op(Equal, Number::Int(count as i64 - 1))?;
+            values = is_last.select(&values.scalar(Number::Float(stop))?, &values)?;
+        }
+        if !dtype::is_inexact(dtype) {
+            values = values.unary(Floor)?;
+        }
+        values.astype(dtype)
+    }
+
+    /// An array in which each element is its own position in C order.
+    pub(super) fn counting(&self, shape: &[usize]) -> Rc<Array> {
+        Array::iota(&self.session, shape, &shape::contiguous(shape))
+    }
+
+    fn integer_range(&self, start: i64, stop: i64, step: i64) -> Result<Rc<Array>> {
+        let distance = (i128::from(stop) - i128::from(start)) * i128::from(step.signum());
+        let count = (distance.max(0) as u64).div_ceil(step.unsigned_abs()) as usize;
+        let dtype = self.check(&[count], Long)?;
+        let last = start.wrapping_add(step.wrapping_mul(count.saturating_sub(1) as i64));
+        let offsets = self.counting(&[count]).scalar_op(Multiply, Number::Int(step))?;
+        let values = offsets.scalar_op(Add, Number::Int(start))?;
+        values.within(Some([start.min(last), start.max(last)])).astype(dtype)
+    }
+
+    /// The list of `start + i * step`, in the widest float that the device has.
+    fn float_range(&self, count: usize, start: f64, step: f64) -> Result<Rc<Array>> {
+        let positions = self.counting(&[count]).astype(self.session.supported(Double))?;
+        positions.scalar_op(Multiply, Number::Float(step))?.scalar_op(Add, Number::Float(start))
+    }
+}
+
+/// New arrays on the device of an existing one.
 impl Array {
+    /// The list 0, 1, 2 and so on, on this array's device.
+    pub(in crate::array) fn counting(&self, length: usize) -> Rc<Self> {
+        Self::iota(&self.session, &[length], &[1]).within(Some([0, length as i64 - 1]))
+    }
+
+    /// One value everywhere, in this array's type and on its device.
+    pub(in crate::array) fn filled_like(&self, shape: &[usize], value: Number) -> Result<Rc<Self>> {
+        shape::check("", shape)?;
+        Self::constant(&self.session, self.dtype, shape, value)
+    }
+
     /// Uploads a list of numbers to this array's device.
     pub(in crate::array) fn listing(
         &self,
@@ -40,77 +132,7 @@ impl Array {
     }
 
     /// The options for new arrays of `dtype` on this array's device.
-    pub(super) fn create_options(&self, dtype: Scalar) -> CreateOptions {
+    pub(in crate::array) fn create_options(&self, dtype: Scalar) -> CreateOptions {
         CreateOptions { session: self.session.clone(), dtype: Some(dtype) }
-    }
-}
-
-impl CreateOptions {
-    pub(in crate::array) fn check(&self, shape: &[usize], default: Scalar) -> Result<Scalar> {
-        shape::check("shape", shape)?;
-        let dtype = self.dtype.unwrap_or_else(|| self.session.supported(default));
-        self.session.check_supports(dtype).map(|()| dtype)
-    }
-
-    pub fn full(&self, shape: &[usize], value: Number) -> Result<Rc<Array>> {
-        Array::constant(&self.session, self.check(shape, dtype::of_number(value))?, shape, value)
-    }
-
-    /// Ones on diagonal `k`, which counts upwards.
-    pub fn eye(&self, rows: usize, columns: usize, k: i64) -> Result<Rc<Array>> {
-        let dtype = self.check(&[rows, columns], Double)?;
-        let diagonals = Array::iota(&self.session, &[rows, columns], &[-1, 1]);
-        diagonals.scalar_op(Equal, Number::Int(k))?.astype(dtype)
-    }
-
-    pub(super) fn counting(&self, shape: &[usize]) -> Rc<Array> {
-        Array::iota(&self.session, shape, &shape::contiguous(shape))
-    }
-
-    /// `start + i * step`, in the best float that the device has.
-    fn ramp(&self, count: usize, start: f64, step: f64) -> Result<Rc<Array>> {
-        let precise = self.session.supported(Double);
-        let scaled = self.counting(&[count]).astype(precise)?.scalar_op(Multiply, Number::Float(step))?;
-        scaled.scalar_op(Add, Number::Float(start))
-    }
-
-    pub fn arange(&self, start: Number, stop: Number, step: Number) -> Result<Rc<Array>> {
-        if step.as_f64() == 0.0 {
-            return Err(Error::value("step", "must not be 0"));
-        }
-        if let (Number::Int(first), Number::Int(end), Number::Int(stride)) = (start, stop, step) {
-            let distance = ((i128::from(end) - i128::from(first)) * i128::from(stride.signum())).max(0) as u64;
-            let count = distance.div_ceil(stride.unsigned_abs()) as usize;
-            let dtype = self.check(&[count], Long)?;
-            let scaled = self.counting(&[count]).scalar_op(Multiply, step)?;
-            let last = first.wrapping_add(stride.wrapping_mul(count.saturating_sub(1) as i64));
-            return scaled.scalar_op(Add, start)?.within(Some([first.min(last), first.max(last)])).astype(dtype);
-        }
-        let count = ((stop.as_f64() - start.as_f64()) / step.as_f64()).ceil();
-        if !count.is_finite() {
-            return Err(Error::value("", format!("the range from {start} to {stop} by {step} has no finite length")));
-        }
-        let dtype = self.check(&[count as usize], Double)?;
-        self.ramp(count as usize, start.as_f64(), step.as_f64())?.astype(dtype)
-    }
-
-    pub fn linspace(&self, start: f64, stop: f64, count: usize, endpoint: bool) -> Result<Rc<Array>> {
-        let dtype = self.check(&[count], Double)?;
-        let steps = count.saturating_sub(endpoint.into()).max(1) as f64;
-        let mut values = match (stop - start).is_infinite() {
-            // Half of the distance always fits.
-            true => self
-                .ramp(count, start / 2.0, (stop / 2.0 - start / 2.0) / steps)?
-                .scalar_op(Multiply, Number::Int(2))?,
-            false => self.ramp(count, start, (stop - start) / steps)?,
-        };
-        if endpoint && count > 1 {
-            let is_last = self.counting(&[count]).scalar_op(Equal, Number::Int(count as i64 - 1))?;
-            values = is_last.select(&values.scalar(Number::Float(stop))?, &values)?;
-        }
-        if !dtype::is_inexact(dtype) {
-            values = values.unary(Floor)?;
-        }
-        values.astype(dtype)
     }
 }

@@ -112,23 +112,30 @@ impl Array {
     ) -> Result<Rc<Self>> {
         let shape = self.resized(0, count);
         shape::check("", &shape)?;
-        let target = target_of(&self.session);
-        let given = if dtype::is_short_float(self.dtype) { Scalar::Float } else { self.dtype };
-        let working = match op {
-            ReduceOp::Sum if !dtype::is_float(given) => ULong,
-            ReduceOp::Sum if !target.is_gpu && target.has_long_loops => self.widest_float(),
-            _ if given.size() < 4 => Scalar::Int,
-            _ => given,
-        };
-        let result = if op == ReduceOp::Sum && working == ULong { dtype::total(given) } else { working };
+        let value_type = if dtype::is_short_float(self.dtype) { Scalar::Float } else { self.dtype };
+        let working = self.group_accumulator_type(value_type, op);
+        let is_integer_sum = op == ReduceOp::Sum && working == ULong;
+        let result = if is_integer_sum { dtype::total(value_type) } else { working };
         if self.size() == 0 || count == 0 {
             return Self::constant(&self.session, result, &shape, Int(0));
         }
         let columns = self.size() / self.shape[0];
-        let values = self.astype(given)?.reshaped(&[self.shape[0], columns])?;
+        let values = self.astype(value_type)?.reshaped(&[self.shape[0], columns])?;
         let table = ArrayType::new(working, &[count, columns]);
         let reduced = Self::call_one(Primitive::ReduceByGroup { op }, &[&values, labels], table)?;
         reduced.astype(result)?.reshaped(&shape)
+    }
+
+    /// The type that values of `dtype` are reduced in. Integers are added unsigned, which wraps around, and a CPU adds
+    /// floats as doubles.
+    fn group_accumulator_type(&self, dtype: Scalar, op: ReduceOp) -> Scalar {
+        let target = target_of(&self.session);
+        match op {
+            ReduceOp::Sum if !dtype::is_float(dtype) => ULong,
+            ReduceOp::Sum if !target.is_gpu && target.has_long_loops => self.widest_float(),
+            _ if dtype.size() < 4 => Scalar::Int,
+            _ => dtype,
+        }
     }
 
     /// A list in which each value of this one stands at its position. `positions` is a permutation.

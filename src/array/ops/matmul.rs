@@ -1,8 +1,8 @@
-//! Products of matrices.
+//! Matrix multiplication, and the sums of products that it and its kin come down to.
 
 use crate::array::backend::opencl::target_of;
-use crate::array::ir::dtype::{self, is_float, is_signed};
-use crate::array::ir::shape::{self, Shape, describe};
+use crate::array::ir::dtype::{self, is_complex, is_float, is_signed};
+use crate::array::ir::shape::{self, describe};
 use crate::array::ir::{Array, Op, ReduceOp, Summand};
 use crate::array::schedule::{FEWEST_UNROLLED, SHORT_AXIS};
 use crate::cl::{Error, Result};
@@ -11,42 +11,46 @@ use smallvec::smallvec;
 use std::rc::Rc;
 
 impl Array {
-    /// `is_fast` allows tensor cores to round `Float32` operands.
+    /// Multiplies `[..., M, K]` by `[..., K, N]`. A vector is a row on the left and a column on the right, and the
+    /// result lacks that axis. `is_fast` allows tensor cores to round `Float32` operands.
     pub fn matmul(self: &Rc<Self>, other: &Rc<Self>, dtype: Option<Scalar>, is_fast: bool) -> Result<Rc<Self>> {
-        let refuse = |why: &str| {
-            let (own, other) = (describe(&self.shape), describe(&other.shape));
-            Error::value("", format!("shapes {own} and {other} cannot be multiplied: {why}"))
+        let mismatch = |reason: &str| {
+            let shapes = format!("{} and {}", describe(&self.shape), describe(&other.shape));
+            Error::value("", format!("shapes {shapes} cannot be multiplied: {reason}"))
         };
         self.check_same_context(other)?;
         if self.shape.is_empty() || other.shape.is_empty() {
-            return Err(refuse("one has no axis; use mul()"));
+            return Err(mismatch("one has no axis; use mul()"));
         }
-        let a = if self.shape.len() == 1 { self.with_axis(0)? } else { self.clone() };
-        let b = if other.shape.len() == 1 { other.with_axis(1)? } else { other.clone() };
-        let ((a_batch, &[rows, depth]), (b_batch, &[b_depth, columns])) = (split(&a.shape), split(&b.shape));
-        if depth != b_depth {
-            return Err(refuse(&format!("{depth} columns meet {b_depth} rows")));
+        let is_a_vector = self.shape.len() == 1;
+        let is_b_vector = other.shape.len() == 1;
+        let a = if is_a_vector { self.with_axis(0)? } else { self.clone() };
+        let b = if is_b_vector { other.with_axis(1)? } else { other.clone() };
+        let [m, k] = a.matrix_size()?;
+        let [b_rows, n] = b.matrix_size()?;
+        if k != b_rows {
+            return Err(mismatch(&format!("{k} columns meet {b_rows} rows")));
         }
-        let batch = shape::broadcast(a_batch, b_batch).map_err(|_| refuse("their leading axes do not broadcast"))?;
-        let mut shape: Shape = batch.clone();
-        shape.extend(
-            (self.shape.len() > 1).then_some(rows).into_iter().chain((other.shape.len() > 1).then_some(columns)),
-        );
+
+        let mut shape =
+            shape::broadcast(a.batch(), b.batch()).map_err(|_| mismatch("their leading axes do not broadcast"))?;
+        let batch_size = shape.iter().product();
+        if !is_a_vector {
+            shape.push(m);
+        }
+        if !is_b_vector {
+            shape.push(n);
+        }
         shape::check("", &shape)?;
-        shape::check("", &[batch.iter().product(), rows, columns, depth])
-            .map_err(|_| refuse("it takes too many steps"))?;
-        let common = a.common_type([&b]);
-        let dtype = dtype.unwrap_or_else(|| a.product_type(&b, depth));
-        if is_float(common) && !dtype::is_inexact(dtype)
-            || dtype::is_complex(common) && !dtype::is_complex(dtype)
-            || dtype == Bool && common != Bool
-        {
-            let (common, given) = (dtype::name(common), dtype::name(dtype));
-            return Err(Error::value("dtype", format!("must be able to hold a product of {common}, {given} given")));
-        }
+        shape::check("", &[batch_size, m, n, k]).map_err(|_| mismatch("it takes too many steps"))?;
+        let dtype = dtype.unwrap_or_else(|| a.dot_type(&b, k));
+        check_result_type(dtype, a.common_type([&b]))?;
         self.session.check_supports(dtype)?;
-        let (a, b) = (a.with_axis(a.shape.len() - 1)?, b.swapped(b.shape.len() - 2, b.shape.len() - 1)?);
-        a.dot(&b.with_axis(b.shape.len() - 2)?, 1, dtype, is_fast)?.astype(dtype)?.reshaped(&shape)
+
+        // These are `[..., M, 1, K]` and `[..., 1, N, K]`.
+        let a_rows = a.with_axis(a.shape.len() - 1)?;
+        let b_columns = b.matrix_transpose()?.with_axis(b.shape.len() - 2)?;
+        a_rows.dot(&b_columns, 1, dtype, is_fast)?.astype(dtype)?.reshaped(&shape)
     }
 
     /// `matmul()` with its defaults.
@@ -54,7 +58,8 @@ impl Array {
         self.matmul(other, None, false)
     }
 
-    /// The sums of the products over the last `axes`, in a type that is wide enough to add up those of `dtype`.
+    /// The sums of the products over the last `axes`, in a type that is wide enough to add up those of `dtype`. The
+    /// other axes broadcast.
     pub(in crate::array) fn dot(
         self: &Rc<Self>,
         other: &Rc<Self>,
@@ -62,32 +67,36 @@ impl Array {
         dtype: Scalar,
         is_fast: bool,
     ) -> Result<Rc<Self>> {
-        if dtype::is_complex(dtype) {
-            let term = |own, others| self.part(own)?.dot(&other.part(others)?, axes, dtype::part_of(dtype), is_fast);
-            return match [self, other].map(|factor| dtype::is_complex(factor.dtype)) {
-                [true, false] => Self::of_parts(|part| term(part, 0)),
-                [false, _] => Self::of_parts(|part| term(0, part)),
-                _ => Ok(Self::paired([term(0, 0)?.minus(&term(1, 1)?)?, term(0, 1)?.plus(&term(1, 0)?)?])),
-            };
+        if is_complex(dtype) {
+            return self.complex_dot(other, axes, dtype::part_of(dtype), is_fast);
         }
-        let depth: usize = self.shape[self.shape.len() - axes..].iter().product();
-        let sum = match dtype {
-            Bool if depth >> 31 > 0 => Long,
-            _ if is_float(dtype) => dtype::computed_as(dtype),
-            _ if dtype.size() >= 4 => dtype,
-            _ => {
-                if is_signed(dtype) {
-                    Int
-                } else {
-                    UInt
-                }
-            }
-        };
+        let k: usize = self.shape[self.shape.len() - axes..].iter().product();
+        // The operands stay narrower than the result where that changes no value.
         let common = dtype::promote(self.dtype, other.dtype);
-        let is_widened = dtype::promote(common, dtype) == dtype && is_float(common) == is_float(dtype);
-        let factor = if is_widened { common } else { dtype };
-        let summand = if is_fast && factor == Float { Summand::FastProduct } else { Summand::Product };
-        self.astype(factor)?.sum_of_pairs(&other.astype(factor)?, axes, summand, sum)
+        let is_widened = dtype::can_cast(common, dtype) && is_float(common) == is_float(dtype);
+        let operand_type = if is_widened { common } else { dtype };
+        let summand = if is_fast && operand_type == Float { Summand::FastProduct } else { Summand::Product };
+        self.astype(operand_type)?.sum_of_pairs(&other.astype(operand_type)?, axes, summand, accumulator_type(dtype, k))
+    }
+
+    /// `dot()` from those of the real (0) and the imaginary (1) parts, which are of `real_type`.
+    fn complex_dot(
+        self: &Rc<Self>,
+        other: &Rc<Self>,
+        axes: usize,
+        real_type: Scalar,
+        is_fast: bool,
+    ) -> Result<Rc<Self>> {
+        let dot_of = |a_part, b_part| self.part(a_part)?.dot(&other.part(b_part)?, axes, real_type, is_fast);
+        if !is_complex(self.dtype) {
+            return Ok(Self::paired([dot_of(0, 0)?, dot_of(0, 1)?]));
+        }
+        if !is_complex(other.dtype) {
+            return Ok(Self::paired([dot_of(0, 0)?, dot_of(1, 0)?]));
+        }
+        let re = dot_of(0, 0)?.minus(&dot_of(1, 1)?)?;
+        let im = dot_of(0, 1)?.plus(&dot_of(1, 0)?)?;
+        Ok(Self::paired([re, im]))
     }
 
     /// Adds up the summand of two arrays of one type over their last `axes`, as `sum`. Their other axes broadcast.
@@ -120,7 +129,26 @@ impl Array {
     }
 }
 
-/// The leading axes, and the last two.
-fn split(shape: &[usize]) -> (&[usize], &[usize; 2]) {
-    shape.split_last_chunk().expect("a matrix has two axes")
+/// Refuses a result of a lower kind than the operands' `common` type.
+fn check_result_type(result: Scalar, common: Scalar) -> Result<()> {
+    let drops_fractions = is_float(common) && !dtype::is_inexact(result);
+    let drops_imaginary_parts = is_complex(common) && !is_complex(result);
+    let drops_counts = common != Bool && result == Bool;
+    if drops_fractions || drops_imaginary_parts || drops_counts {
+        let message =
+            format!("must be able to hold a product of {}, {} given", dtype::name(common), dtype::name(result));
+        return Err(Error::value("dtype", message));
+    }
+    Ok(())
+}
+
+/// The type that `k` products are added up in, for a real result of `dtype`. It has at least 32 bits.
+fn accumulator_type(dtype: Scalar, k: usize) -> Scalar {
+    match dtype {
+        Bool if k >= 1 << 31 => Long,
+        _ if is_float(dtype) => dtype::computed_as(dtype),
+        _ if dtype.size() >= 4 => dtype,
+        _ if is_signed(dtype) => Int,
+        _ => UInt,
+    }
 }

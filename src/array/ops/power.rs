@@ -1,69 +1,80 @@
-//! Powers. A small constant exponent takes a few multiplications, where `pow()` takes a hundred steps.
+//! Powers. A small constant exponent takes a few multiplications, where `pow()` takes a hundred instructions.
 
 use super::operand::Operand;
 use super::reduce::ReduceOptions;
-use crate::array::ir::dtype::{self, is_inexact, is_signed};
-use crate::array::ir::{Array, ElementwiseOp::*};
+use crate::array::ir::{Array, ElementwiseOp::*, dtype};
 use crate::cl::{Error, Result};
-use crate::types::Number;
+use crate::types::Number::{Float, Int};
 use std::rc::Rc;
 
-/// Up to here the products' rounding errors stay within those that OpenCL allows `pow()`.
+/// Up to this exponent the multiplications' rounding errors stay within those that OpenCL allows `pow()`.
 const MAX_MULTIPLIED: f64 = 16.0;
 
 impl Array {
-    /// This array has the result's type.
+    /// This array is the base, and has the result's type already.
     pub(super) fn power(self: &Rc<Self>, exponent: &Operand) -> Result<Rc<Self>> {
-        let least = match exponent {
-            // As in NumPy.
-            Operand::Number(number) if number.as_f64() == 0.5 => return self.unary(Sqrt),
-            Operand::Number(number) => *number,
-            Operand::Array(array) if !is_inexact(self.dtype) && is_signed(array.dtype) && array.size() > 0 => {
-                array.min(ReduceOptions::ALL_AXES)?.item()?
-            }
-            Operand::Array(_) => Number::Int(0),
-        };
-        if !is_inexact(self.dtype) && least.as_f64() < 0.0 && self.size() > 0 {
-            return Err(Error::value(
-                "",
-                format!("an integer cannot be raised to the power {least}; use astype() first"),
-            ));
-        }
-        let (typed, constant) = (exponent.typed(&self.session, self.dtype)?, least.as_f64());
-        if exponent.array().is_some()
-            || self.size() == 0
-            || constant.abs() > MAX_MULTIPLIED
-            || (2.0 * constant).fract() != 0.0
-            || dtype::is_complex(self.dtype) && constant.fract() != 0.0
+        // As in NumPy, this exponent means the square root, which differs from `pow()` for -0 and -INF.
+        if let Operand::Number(number) = exponent
+            && number.as_f64() == 0.5
         {
-            return self.binary_op(Power, &typed);
+            return self.unary(Sqrt);
         }
-        // A half is rounded once, at the end.
-        let working = if is_inexact(self.dtype) { dtype::computed_as(self.dtype) } else { self.dtype };
-        self.astype(working)?.multiplied(constant)?.astype(self.dtype)
+        if !dtype::is_inexact(self.dtype) && self.size() > 0 {
+            check_not_negative(exponent)?;
+        }
+        let typed_exponent = exponent.typed(&self.session, self.dtype)?;
+        match exponent {
+            Operand::Number(number) if self.suits_multiplication(number.as_f64()) => {
+                // A short float is rounded once, at the end.
+                let working = if dtype::is_inexact(self.dtype) { dtype::computed_as(self.dtype) } else { self.dtype };
+                self.astype(working)?.power_by_multiplication(number.as_f64())?.astype(self.dtype)
+            }
+            _ => self.binary_op(Power, &typed_exponent),
+        }
     }
 
-    /// To a multiple of a half.
-    fn multiplied(self: &Rc<Self>, exponent: f64) -> Result<Rc<Self>> {
-        let whole = exponent.abs().trunc();
+    /// Whether the exponent is small and whole, or for real values a multiple of a half.
+    fn suits_multiplication(&self, exponent: f64) -> bool {
+        let granularity = if dtype::is_complex(self.dtype) { 1.0 } else { 0.5 };
+        self.size() > 0 && exponent.abs() <= MAX_MULTIPLIED && (exponent / granularity).fract() == 0.0
+    }
+
+    fn power_by_multiplication(self: &Rc<Self>, exponent: f64) -> Result<Rc<Self>> {
         if exponent < 0.0 {
-            return self.scalar(Number::Int(1))?.binary_op(Divide, &self.multiplied(-exponent)?);
+            return self.scalar(Int(1))?.over(&self.power_by_multiplication(-exponent)?);
         }
-        if exponent > whole {
-            // pow() takes -0 and -INF as their magnitudes.
-            let is_least = self.scalar_op(Equal, Number::Float(f64::NEG_INFINITY))?;
-            let base = is_least.select(&self.unary(Negative)?, &self.scalar_op(Add, Number::Int(0))?)?;
-            return if whole == 0.0 {
-                base.unary(Sqrt)
-            } else {
-                base.multiplied(whole)?.binary_op(Multiply, &base.unary(Sqrt)?)
-            };
+        let whole = exponent as u32;
+        if exponent.fract() == 0.0 {
+            return self.whole_power(whole);
         }
-        match whole as u32 {
-            0 => Self::constant(&self.session, self.dtype, &self.shape, Number::Int(1)),
+        // `pow()` takes -0 and -INF as their magnitudes.
+        let is_negative_infinity = self.scalar_op(Equal, Float(f64::NEG_INFINITY))?;
+        let base = is_negative_infinity.select(&self.unary(Negative)?, &self.scalar_op(Add, Int(0))?)?;
+        let root = base.unary(Sqrt)?;
+        if whole == 0 { Ok(root) } else { base.whole_power(whole)?.times(&root) }
+    }
+
+    fn whole_power(self: &Rc<Self>, exponent: u32) -> Result<Rc<Self>> {
+        match exponent {
+            0 => Self::constant(&self.session, self.dtype, &self.shape, Int(1)),
             1 => Ok(self.clone()),
-            odd if odd % 2 == 1 => self.multiplied(whole - 1.0)?.binary_op(Multiply, self),
-            _ => self.multiplied(whole / 2.0)?.unary(Square),
+            _ if exponent.is_multiple_of(2) => self.whole_power(exponent / 2)?.unary(Square),
+            _ => self.whole_power(exponent - 1)?.times(self),
         }
     }
+}
+
+/// Refuses a negative exponent of an integer. For an array of signed exponents it waits for the device.
+fn check_not_negative(exponent: &Operand) -> Result<()> {
+    let least = match exponent {
+        Operand::Number(number) => *number,
+        Operand::Array(array) if dtype::is_signed(array.dtype) && array.size() > 0 => {
+            array.min(ReduceOptions::ALL_AXES)?.item()?
+        }
+        Operand::Array(_) => return Ok(()),
+    };
+    if least.as_f64() < 0.0 {
+        return Err(Error::value("", format!("an integer cannot be raised to the power {least}; use astype() first")));
+    }
+    Ok(())
 }

@@ -43,7 +43,7 @@ impl Array {
         if shape.contains(&0) || self.size() == 0 {
             return self.nan_as(working)?.astype(result)?.broadcast_to(&shape);
         }
-        let (rows, _) = self.rows_over(&axes)?;
+        let rows = self.rows_over(&axes)?;
         let values =
             row_quantiles(&rows, fractions, working, skips_nan)?.astype(result)?.swapped(0, 1)?.reshaped(&shape)?;
         // Once they are computed, the sorted copy can go.

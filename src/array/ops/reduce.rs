@@ -54,7 +54,7 @@ impl Array {
         let dtype = options.dtype.unwrap_or(dtype::total(self.dtype));
         let values = self.replace_nan_if(options.skips_nan, 1.0)?.astype(dtype)?;
         if dtype::is_complex(dtype) {
-            let (rows, _) = values.rows_over(&reduced.list(self))?;
+            let rows = values.rows_over(&reduced.list(self))?;
             return rows.complex_row_products()?.reshaped(&reduced.result_shape);
         }
         reduced.accumulate(ReduceOp::Product, &values, dtype)

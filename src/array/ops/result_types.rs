@@ -1,4 +1,4 @@
-//! The rules of `ir/promotion.rs` for arrays, on their own device.
+//! The types of results: the rules of `ir/promotion.rs`, limited to the types that an array's device has.
 
 use super::operand::Operand;
 use crate::array::ir::{Array, dtype};
@@ -11,7 +11,7 @@ use std::rc::Rc;
 type Types = SmallVec<[Scalar; 4]>;
 
 impl Array {
-    /// `Float64`, where the device has it.
+    /// `Float64` where the device has it, and otherwise `Float32`.
     pub(in crate::array) fn widest_float(&self) -> Scalar {
         self.session.supported(Scalar::Double)
     }
@@ -21,7 +21,7 @@ impl Array {
         self.size() == 0 && self.dtype == self.widest_float()
     }
 
-    /// The type of its mean, its norm or its factors.
+    /// The type of this array's mean, its norm or its factors.
     pub(in crate::array) fn statistic_type(&self) -> Scalar {
         self.session.supported(dtype::statistic(self.dtype))
     }
@@ -50,17 +50,18 @@ impl Array {
     }
 
     /// The type of a sum of `count` products of its elements and the other's.
-    pub(in crate::array) fn product_type(&self, other: &Self, count: usize) -> Scalar {
+    pub(in crate::array) fn dot_type(&self, other: &Self, count: usize) -> Scalar {
         self.session.supported(dtype::sum_of_products(&[self.dtype, other.dtype], count))
     }
 }
 
 impl Operand {
+    /// The types of those operands that are arrays.
     fn array_types(operands: &[&Self]) -> Types {
         operands.iter().filter_map(|operand| operand.array()).map(|array| array.dtype).collect()
     }
 
-    /// The type that all can be brought to.
+    /// The type that all operands can be brought to.
     pub(in crate::array) fn common_type(session: &Session, operands: &[&Self]) -> Scalar {
         let mut common = dtype::promote_all(&Self::array_types(operands));
         for operand in operands {
@@ -71,7 +72,7 @@ impl Operand {
         session.supported(common)
     }
 
-    /// The type of an element-wise float from them, such as their quotient.
+    /// The type of an element-wise float from the operands, such as their quotient.
     pub(in crate::array) fn float_type(session: &Session, operands: &[&Self]) -> Scalar {
         session.supported(dtype::elementwise_float(&Self::array_types(operands)))
     }

@@ -8,38 +8,57 @@ use crate::types::Scalar;
 use std::rc::Rc;
 
 impl Array {
-    /// Halves go to the even neighbour.
+    /// Rounds to `decimals` places after the point, or before it if that is negative. Halves go to the even neighbour.
     pub fn round_to(self: &Rc<Self>, decimals: i64) -> Result<Rc<Self>> {
-        if decimals == 0 || decimals > 0 && !dtype::is_inexact(self.dtype) {
-            return self.unary(Round);
-        } else if !dtype::is_inexact(self.dtype) {
-            let wide = self.astype(if self.dtype == Scalar::ULong { Scalar::ULong } else { Scalar::Long })?;
-            let Some(unit) = 10_i64.checked_pow(decimals.unsigned_abs().min(99) as u32) else {
-                return self.filled_like(&self.shape, Int(0));
-            };
-            let (units, rest) = (wide.scalar_op(FloorDivide, Int(unit))?, wide.scalar_op(Mod, Int(unit))?);
-            let goes_up = rest.plus(&units.scalar_op(BitwiseAnd, Int(1))?)?.scalar_op(Greater, Int(unit / 2))?;
-            return units.plus(&goes_up.astype(wide.dtype)?)?.scalar_op(Multiply, Int(unit))?.astype(self.dtype);
+        if dtype::is_inexact(self.dtype) && decimals != 0 {
+            self.by_parts(|part| round_floats(part, decimals))
+        } else if decimals < 0 {
+            round_integers(self, decimals.unsigned_abs())
+        } else {
+            self.unary(Round)
         }
-        self.by_parts(|part| {
-            let (values, scale) = (part.inexact()?, Float(10_f64.powi(decimals.unsigned_abs().min(400) as i32)));
-            let [there, back] = if decimals > 0 { [Multiply, Divide] } else { [Divide, Multiply] };
-            let whole = values.scalar_op(there, scale)?.unary_op(Round)?;
-            // A scale past the type's range leaves either all digits or none.
-            let rounded = whole.scalar_op(Equal, Int(0))?.select(&whole, &whole.scalar_op(back, scale)?)?;
-            whole.unary_op(IsFinite)?.select(&rounded, &values)?.astype(part.dtype)
-        })
     }
 
-    /// By default the infinities become the greatest and the least finite value.
-    pub fn nan_to_num(self: &Rc<Self>, nan: f64, infinities: [Option<f64>; 2]) -> Result<Rc<Self>> {
+    /// Replaces NaN, and the positive and the negative infinity. By default those become the greatest and the least
+    /// finite value.
+    pub fn nan_to_num(self: &Rc<Self>, nan: f64, [positive, negative]: [Option<f64>; 2]) -> Result<Rc<Self>> {
+        let Some(limits) = dtype::FloatLimits::of(self.dtype) else { return Ok(self.clone()) };
+        let replacements =
+            [(f64::INFINITY, positive.unwrap_or(limits.max)), (f64::NEG_INFINITY, negative.unwrap_or(-limits.max))];
         self.by_parts(|part| {
-            let Some(limits) = dtype::FloatLimits::of(part.dtype) else { return Ok(part.clone()) };
-            let mut signed = [1.0, -1.0].into_iter().zip(infinities);
-            signed.try_fold(part.unary_op(IsNan)?.select(&part.scalar(Float(nan))?, part)?, |values, (sign, given)| {
-                let replacement = part.scalar(Float(given.unwrap_or(sign * limits.max)))?;
-                part.scalar_op(Equal, Float(sign * f64::INFINITY))?.select(&replacement, &values)
-            })
+            let mut values = part.replace_nan_if(true, nan)?;
+            for (infinity, replacement) in replacements {
+                let is_infinity = part.scalar_op(Equal, Float(infinity))?;
+                values = is_infinity.select(&part.scalar(Float(replacement))?, &values)?;
+            }
+            Ok(values)
         })
     }
+}
+
+fn round_floats(floats: &Rc<Array>, decimals: i64) -> Result<Rc<Array>> {
+    let values = floats.inexact()?;
+    let scale = Float(10_f64.powi(decimals.unsigned_abs().min(400) as i32));
+    let [scaling, unscaling] = if decimals > 0 { [Multiply, Divide] } else { [Divide, Multiply] };
+    let whole = values.scalar_op(scaling, scale)?.unary_op(Round)?;
+    // A scale past the type's range leaves either no digits or all of them.
+    let is_zero = whole.scalar_op(Equal, Int(0))?;
+    let rounded = is_zero.select(&whole, &whole.scalar_op(unscaling, scale)?)?;
+    whole.unary_op(IsFinite)?.select(&rounded, &values)?.astype(floats.dtype)
+}
+
+/// Rounds to a multiple of ten to the power of `digits`.
+fn round_integers(integers: &Rc<Array>, digits: u64) -> Result<Rc<Array>> {
+    let Some(unit) = 10_i64.checked_pow(digits.min(99) as u32) else {
+        return integers.filled_like(&integers.shape, Int(0));
+    };
+    let wide_type = if integers.dtype == Scalar::ULong { Scalar::ULong } else { Scalar::Long };
+    let wide = integers.astype(wide_type)?;
+    let quotient = wide.scalar_op(FloorDivide, Int(unit))?;
+    let remainder = wide.scalar_op(Mod, Int(unit))?;
+    // An odd quotient tips an exact half upwards.
+    let parity = quotient.scalar_op(BitwiseAnd, Int(1))?;
+    let goes_up = remainder.plus(&parity)?.scalar_op(Greater, Int(unit / 2))?;
+    let rounded_quotient = quotient.plus(&goes_up.astype(wide_type)?)?;
+    rounded_quotient.scalar_op(Multiply, Int(unit))?.astype(integers.dtype)
 }

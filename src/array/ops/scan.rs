@@ -1,6 +1,6 @@
 //! Running sums and products, and a script's own expression as a scan or a reduction.
 
-use super::custom::check_expression;
+use super::expression::check_expression;
 use super::operand::Operand;
 use crate::array::backend::opencl::target_of;
 use crate::array::ir::{Array, ArrayType, Custom, ElementwiseOp, Function, Op, Primitive, Shape, dtype, shape};

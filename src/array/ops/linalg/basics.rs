@@ -65,12 +65,12 @@ impl Array {
                 return Err(Error::value("", message));
             }
         }
-        let dtype = self.product_type(other, 1);
+        let dtype = self.dot_type(other, 1);
         self.with_axis(1)?.astype(dtype)?.times(&other.astype(dtype)?)
     }
 
     pub fn cross(self: &Rc<Self>, other: &Rc<Self>, axis: i64) -> Result<Rc<Self>> {
-        let dtype = self.product_type(other, 2);
+        let dtype = self.dot_type(other, 2);
         let a = coordinates(self, axis, dtype)?;
         let b = coordinates(other, axis, dtype)?;
         let mut result = Vec::new();

@@ -155,7 +155,7 @@ impl Array {
         let reversed = |along: usize| AxisMap { start: size[along] - 1, along, step: -1 };
         let flipped = filter.moved(ViewMap(vec![reversed(0), reversed(1)]), filter.shape.clone())?;
 
-        let dtype = self.product_type(&filter, filter.size());
+        let dtype = self.dot_type(&filter, filter.size());
         let sums = if target_of(&self.session).supports_filter(&image, &windows, dtype) {
             let result = ArrayType::new(dtype, &[image.batch(), &windows.counts].concat());
             Self::call_one(Primitive::DepthwiseConv { windows, multiplier: 1 }, &[&image, &flipped], result)?

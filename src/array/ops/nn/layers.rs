@@ -36,7 +36,7 @@ impl Array {
         if dtype::is_float(weight.dtype) && !dtype::is_complex(self.dtype) {
             return weight.dtype;
         }
-        let mut dtype = self.product_type(weight, count);
+        let mut dtype = self.dot_type(weight, count);
         if let Some(bias) = bias {
             dtype = dtype::promote(dtype, bias.dtype);
         }
