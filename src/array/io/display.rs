@@ -1,79 +1,111 @@
 //! An array as text, laid out as NumPy prints it.
 
 use crate::array::ir::{Array, dtype};
-use crate::array::ops::CreateOptions;
 use crate::cl::Result;
 use crate::types::{Number, Scalar};
 use std::rc::Rc;
 
-/// A larger array shows only the ends of each axis.
+/// An array with more elements than this shows only the ends of each axis.
 const THRESHOLD: usize = 1000;
-const EDGE: usize = 3;
+const EDGE_ITEMS: usize = 3;
 
 impl Array {
     pub fn to_text(self: &Rc<Self>) -> Result<String> {
         if self.size() == 0 {
             return Ok("[]".into());
         }
-        let (mut shown, mut cut) = (self.clone(), vec![false; self.shape.len()]);
+        let mut shown = self.clone();
+        if shown.size() > THRESHOLD {
+            shown = shown.ends_of_each_axis(EDGE_ITEMS)?;
+        }
         // With many axes even their ends are too many, so fewer are shown.
-        for edge in [EDGE, 1] {
-            let too_large = shown.size() > if edge == EDGE { THRESHOLD } else { 10 * THRESHOLD };
-            for axis in (0..cut.len()).filter(|_| too_large) {
-                if shown.shape[axis] > 2 * edge {
-                    let ends: Vec<_> = (0..edge as i64).chain(-(edge as i64)..0).collect();
-                    let creation = CreateOptions { session: self.session.clone(), dtype: Some(Scalar::Long) };
-                    shown = shown
-                        .take(&creation.of_bytes(&[ends.len()], bytemuck::cast_slice(&ends))?, Some(axis as i64))?;
-                    cut[axis] = true;
-                }
+        if shown.size() > 10 * THRESHOLD {
+            shown = shown.ends_of_each_axis(1)?;
+        }
+        let is_cut: Vec<bool> = shown.shape.iter().zip(&self.shape).map(|(shown, whole)| shown < whole).collect();
+
+        let mut cells = align(&shown.part(0)?.format_each()?);
+        if dtype::is_complex(self.dtype) {
+            let mut imaginary = shown.part(1)?.format_each()?;
+            for text in &mut imaginary {
+                let sign = if text.starts_with('-') { "" } else { "+" };
+                *text = format!("{sign}{text}j");
+            }
+            for (cell, imaginary) in cells.iter_mut().zip(align(&imaginary)) {
+                *cell += &imaginary;
             }
         }
-        let spelled = |part: usize| {
-            let part = shown.part(part)?;
-            Ok::<Vec<_>, crate::cl::Error>(
-                part.numbers()?.into_iter().map(|number| spell(part.dtype, number)).collect(),
-            )
-        };
-        let mut cells = align(spelled(0)?);
-        if dtype::is_complex(self.dtype) {
-            let signed = |text: String| format!("{}{text}j", if text.starts_with('-') { "" } else { "+" });
-            cells.iter_mut().zip(align(spelled(1)?.into_iter().map(signed).collect())).for_each(|(re, im)| *re += &im);
+        Ok(nest(&cells, &shown.shape, &is_cut, 1))
+    }
+
+    /// Keeps only the first and the last `count` positions of each axis.
+    fn ends_of_each_axis(self: &Rc<Self>, count: usize) -> Result<Rc<Self>> {
+        let ends: Vec<i64> = (0..count as i64).chain(-(count as i64)..0).collect();
+        let mut shown = self.clone();
+        for (axis, &length) in self.shape.iter().enumerate() {
+            if length > ends.len() {
+                let positions = self.upload(Scalar::Long, &[ends.len()], bytemuck::cast_slice(&ends))?;
+                shown = shown.take(&positions, Some(axis as i64))?;
+            }
         }
-        Ok(nest(&cells, &shown.shape, &cut, 1))
+        Ok(shown)
+    }
+
+    /// Reads the real values, and gives the text of each.
+    fn format_each(&self) -> Result<Vec<String>> {
+        Ok(self.numbers()?.into_iter().map(|number| format_number(number, self.dtype)).collect())
     }
 }
 
-fn spell(dtype: Scalar, number: Number) -> String {
+fn format_number(number: Number, dtype: Scalar) -> String {
     match number {
         Number::Int(bits) if dtype == Scalar::ULong => (bits as u64).to_string(),
         Number::Float(float) if float.is_finite() => {
-            // The fewest digits that still mean this value in its own type.
-            let own = |value| dtype::constant_bits(dtype, Number::Float(value));
-            let mut candidates = (0..17).filter_map(|digits| format!("{float:.digits$e}").parse::<f64>().ok());
-            let short = candidates.clone().find(|short| own(*short) == own(float)).or(candidates.next_back());
-            let text = format!("{:?}", short.unwrap_or(float));
-            text.strip_suffix(".0").map_or(text.clone(), |whole| format!("{whole}."))
+            let mut text = format!("{:?}", with_fewest_digits(float, dtype));
+            // NumPy writes a whole number as `2.`.
+            if text.ends_with(".0") {
+                text.pop();
+            }
+            text
         }
         _ => number.to_string().to_lowercase(),
     }
 }
 
-/// Pads every cell to one width, with the decimal points in line.
-fn align(cells: Vec<String>) -> Vec<String> {
-    let split = |cell: &String| cell.find('.').unwrap_or(cell.len());
-    let before = cells.iter().map(split).max().unwrap_or(0);
-    let after = cells.iter().map(|cell| cell.len() - split(cell)).max().unwrap_or(0);
-    cells.iter().map(|cell| format!("{:>before$}{:<after$}", &cell[..split(cell)], &cell[split(cell)..])).collect()
+/// The number with the fewest decimal digits that still means this value in its own type.
+fn with_fewest_digits(float: f64, dtype: Scalar) -> f64 {
+    let bits_of = |value| dtype::constant_bits(dtype, Number::Float(value));
+    for decimals in 0..17 {
+        if let Ok(candidate) = format!("{float:.decimals$e}").parse()
+            && bits_of(candidate) == bits_of(float)
+        {
+            return candidate;
+        }
+    }
+    float
 }
 
-fn nest(cells: &[String], shape: &[usize], cut: &[bool], depth: usize) -> String {
-    let [length, inner @ ..] = shape else { return cells[0].clone() };
-    let mut parts: Vec<_> =
-        cells.chunks(cells.len() / length).map(|part| nest(part, inner, &cut[1..], depth + 1)).collect();
-    if cut[0] {
+/// Pads every cell to one width, with the decimal points in line.
+fn align(cells: &[String]) -> Vec<String> {
+    let halves: Vec<(&str, &str)> =
+        cells.iter().map(|cell| cell.split_at(cell.find('.').unwrap_or(cell.len()))).collect();
+    let whole_width = halves.iter().map(|(whole, _)| whole.len()).max().unwrap_or(0);
+    let fraction_width = halves.iter().map(|(_, fraction)| fraction.len()).max().unwrap_or(0);
+    halves.iter().map(|(whole, fraction)| format!("{whole:>whole_width$}{fraction:<fraction_width$}")).collect()
+}
+
+/// Puts the cells into nested brackets. `is_cut` tells which axes lack their middle, and `depth` counts the brackets
+/// that are open, this one included.
+fn nest(cells: &[String], shape: &[usize], is_cut: &[bool], depth: usize) -> String {
+    let [length, inner_shape @ ..] = shape else { return cells[0].clone() };
+    let mut parts = Vec::new();
+    for part in cells.chunks(cells.len() / length) {
+        parts.push(nest(part, inner_shape, &is_cut[1..], depth + 1));
+    }
+    if is_cut[0] {
         parts.insert(length / 2, "...".into());
     }
-    let gap = if inner.is_empty() { " ".into() } else { "\n".repeat(inner.len()) + &" ".repeat(depth) };
-    format!("[{}]", parts.join(&gap))
+    let separator =
+        if inner_shape.is_empty() { " ".into() } else { "\n".repeat(inner_shape.len()) + &" ".repeat(depth) };
+    format!("[{}]", parts.join(&separator))
 }

@@ -24,33 +24,36 @@ pub const ALL: &[Scalar] = &[
     ComplexDouble,
 ];
 
-/// In upper or lower case.
+/// The type of that name, in upper or lower case.
 pub fn named(given: &[u8]) -> Result<Scalar, Invalid> {
-    ALL.iter().copied().find(|dtype| name(*dtype).as_bytes().eq_ignore_ascii_case(given)).ok_or_else(|| {
-        let names: Vec<_> = ALL.iter().map(|dtype| name(*dtype).to_lowercase()).collect();
-        Invalid::value("name", format!("must be one of {}; {} given", names.join(", "), excerpt(given)))
-    })
+    for &dtype in ALL {
+        if name(dtype).as_bytes().eq_ignore_ascii_case(given) {
+            return Ok(dtype);
+        }
+    }
+    let names: Vec<_> = ALL.iter().map(|dtype| name(*dtype).to_lowercase()).collect();
+    Err(Invalid::value("name", format!("must be one of {}; {} given", names.join(", "), excerpt(given))))
 }
 
-/// The case of `OpenCL\DType`.
+/// The name of the type's case in `OpenCL\DType`.
 pub fn name(dtype: Scalar) -> &'static str {
-    [
-        "Bool",
-        "Int8",
-        "UInt8",
-        "Int16",
-        "UInt16",
-        "Int32",
-        "UInt32",
-        "Int64",
-        "UInt64",
-        "Float16",
-        "Float32",
-        "Float64",
-        "BFloat16",
-        "Complex64",
-        "Complex128",
-    ][dtype as usize]
+    match dtype {
+        Bool => "Bool",
+        Char => "Int8",
+        UChar => "UInt8",
+        Short => "Int16",
+        UShort => "UInt16",
+        Int => "Int32",
+        UInt => "UInt32",
+        Long => "Int64",
+        ULong => "UInt64",
+        Half => "Float16",
+        Float => "Float32",
+        Double => "Float64",
+        BFloat => "BFloat16",
+        ComplexFloat => "Complex64",
+        ComplexDouble => "Complex128",
+    }
 }
 
 pub fn is_float(dtype: Scalar) -> bool {
@@ -61,6 +64,7 @@ pub fn is_complex(dtype: Scalar) -> bool {
     matches!(dtype, ComplexFloat | ComplexDouble)
 }
 
+/// Whether it is a float or a complex type.
 pub fn is_inexact(dtype: Scalar) -> bool {
     is_float(dtype) || is_complex(dtype)
 }
@@ -81,14 +85,16 @@ pub fn complex(dtype: Scalar) -> Scalar {
 
 /// An element as a script's kernel sees it: a complex one is a vector of two.
 pub fn in_kernels(dtype: Scalar) -> Type {
-    Type::Number(part_of(dtype).in_kernels(), 1 + u8::from(is_complex(dtype)))
+    let lanes = if is_complex(dtype) { 2 } else { 1 };
+    Type::Number(part_of(dtype).in_kernels(), lanes)
 }
 
-/// A float of 16 bits, which is computed as a `float` and rounded after each step.
+/// Whether it is a float of 16 bits, which is computed as a `float` and rounded after each op.
 pub fn is_short_float(dtype: Scalar) -> bool {
     matches!(dtype, Half | BFloat)
 }
 
+/// Whether it is a signed integer type.
 pub fn is_signed(dtype: Scalar) -> bool {
     matches!(dtype, Char | Short | Int | Long)
 }
@@ -97,10 +103,12 @@ pub fn is_integer(dtype: Scalar) -> bool {
     dtype != Bool && !is_inexact(dtype)
 }
 
+/// The signed integer type of that many bytes.
 pub fn signed(size: usize) -> Scalar {
     [Char, Short, Int, Long][size.ilog2() as usize]
 }
 
+/// The unsigned integer type of that many bytes.
 pub fn unsigned(size: usize) -> Scalar {
     [UChar, UShort, UInt, ULong][size.ilog2() as usize]
 }
@@ -159,6 +167,7 @@ pub fn out_of_range(dtype: Scalar, value: Number) -> Error {
     Error::value("", format!("{value} is out of range for {}", name(dtype)))
 }
 
+/// The `TypeError` for an operation, named by `what`, on this type. `advice` is empty or starts with a semicolon.
 pub fn unsupported(what: &str, dtype: Scalar, advice: &str) -> Error {
     let message = format!("{what} is not defined for {}{advice}", name(dtype));
     Invalid { argument: "", wrong_type: true, message }.into()

@@ -106,11 +106,12 @@ macro_rules! operations {
 }
 pub(crate) use operations;
 
-/// The type that an operation works in, from its operands' common type. The result has it too, except for a test.
+/// How the type that an op works in follows from its operands' common type. The result has it too, except for a test.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rule {
+    /// It is the common type.
     Same,
-    /// Not for bools; with the operation's name and some advice.
+    /// Bools are refused. The error has the operation's name and some advice, which are these two texts.
     Signed(&'static str, &'static str),
     /// Bools count as `Int8`.
     Counted,
@@ -118,17 +119,18 @@ pub enum Rule {
     Floating,
     /// Integers stay as they are.
     Rounding,
-    /// Not for floats.
+    /// Floats are refused.
     Bitwise,
-    /// Not for floats, and bools count as `Int8`.
+    /// Floats are refused, and bools count as `Int8`.
     Shift,
+    /// All values become bools.
     Logical,
-    /// Gives a bool.
+    /// It is the common type, and the result is a bool.
     Test,
 }
 
 impl ElementwiseOp {
-    /// Whether `codegen/complex.cl` has it.
+    /// Whether it is defined for complex values as one function of both parts. See `codegen/complex.cl`.
     pub fn has_complex_form(self) -> bool {
         use ElementwiseOp::*;
         matches!(self, Multiply | Square | Divide | Reciprocal | Sign | Power | Sqrt | Exp | Expm1)
@@ -146,14 +148,19 @@ impl ElementwiseOp {
     }
 }
 
+/// One row of the table.
 pub struct Row {
+    /// The name of the script's method, and the op's name in a profile.
     pub name: &'static str,
     pub rule: Rule,
+    /// The work for each element, where an addition is 1.
     pub cost: usize,
+    /// These two are OpenCL C. One is empty where the op never meets such operands.
     pub for_floats: &'static str,
     pub for_integers: &'static str,
 }
 
+/// Makes the enum `ElementwiseOp` from the table, with a variant and a `Row` for each op.
 macro_rules! define {
     ($($group:ident { $($variant:ident $name:ident: $rule:expr, $cost:expr, $floats:expr, $integers:expr;)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Hash)]

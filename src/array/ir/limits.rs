@@ -11,24 +11,28 @@ pub struct FloatLimits {
 }
 
 impl FloatLimits {
-    /// For a complex type, those of its parts.
+    /// The limits of a float type, or of the parts of a complex one.
     pub fn of(dtype: Scalar) -> Option<Self> {
-        let (digits, greatest_exponent) = match part_of(dtype) {
+        let (fraction_bits, greatest_exponent) = match part_of(dtype) {
             Half => (10, 15),
             BFloat => (7, 127),
             Float => (23, 127),
             Double => (52, 1023),
             _ => return None,
         };
-        let (epsilon, top) = (2_f64.powi(-digits), 2_f64.powi(greatest_exponent));
-        Some(Self { epsilon, max: (2.0 - epsilon) * top, smallest_normal: 2.0 / top })
+        let epsilon = 2_f64.powi(-fraction_bits);
+        let greatest_power = 2_f64.powi(greatest_exponent);
+        Some(Self { epsilon, max: (2.0 - epsilon) * greatest_power, smallest_normal: 2.0 / greatest_power })
     }
 }
 
-/// The least and the greatest value of an integer type.
+/// The least and the greatest value of an integer type. `None` for any other, `Bool` included.
 pub fn integer_limits(dtype: Scalar) -> Option<[i128; 2]> {
-    let count = || 1_i128 << (8 * dtype.size());
-    is_integer(dtype).then(|| if is_signed(dtype) { [-count() / 2, count() / 2 - 1] } else { [0, count() - 1] })
+    if !is_integer(dtype) {
+        return None;
+    }
+    let count = 1_i128 << (8 * dtype.size());
+    Some(if is_signed(dtype) { [-count / 2, count / 2 - 1] } else { [0, count - 1] })
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! What an array is: values in memory, or a step that is still to be taken. Nothing here runs a kernel.
+//! What an array is: values in memory, or a node of the graph that will compute them. Nothing here runs a kernel.
 
 mod bounds;
 pub mod dtype;

@@ -7,7 +7,7 @@ use super::dtype::{complex, is_complex, is_float, is_inexact, is_integer, is_sig
 use crate::types::Number;
 use crate::types::Scalar::{self, *};
 
-/// An integer of 8 or 16 bits, such as a pixel or a sample of sound.
+/// Whether it is an integer of 8 or 16 bits, such as a pixel or a sample of sound.
 pub fn is_short_integer(dtype: Scalar) -> bool {
     is_integer(dtype) && dtype.size() <= 2
 }
@@ -42,14 +42,14 @@ pub fn sum_of_products(factors: &[Scalar], count: usize) -> Scalar {
     if common == Bool || !are_short {
         return common;
     }
-    let magnitude = |dtype: &Scalar| match dtype {
+    let largest_magnitude = |dtype: &Scalar| match dtype {
         Bool => 1,
         Char => 1 << 7,
         UChar => 255,
         // Two such factors can already fill an `Int32`.
         _ => usize::MAX,
     };
-    let largest_sum = factors.iter().map(magnitude).fold(count.max(1), usize::saturating_mul);
+    let largest_sum = factors.iter().map(largest_magnitude).fold(count.max(1), usize::saturating_mul);
     if largest_sum <= i32::MAX as usize { Int } else { Long }
 }
 
@@ -63,6 +63,7 @@ fn float_holding(dtype: Scalar) -> Scalar {
     }
 }
 
+/// The narrowest type that NumPy takes to hold the values of both.
 pub fn promote(a: Scalar, b: Scalar) -> Scalar {
     let wider = |a: Scalar, b: Scalar| if a.size() >= b.size() { a } else { b };
     match (a, b) {
@@ -78,13 +79,13 @@ pub fn promote(a: Scalar, b: Scalar) -> Scalar {
     }
 }
 
-/// Floats go first: Int8 and UInt8 each fit Float16, though their common type does not.
+/// `promote()` for any number of types. Floats go first: Int8 and UInt8 each fit Float16, though their common type does not.
 pub fn promote_all(dtypes: &[Scalar]) -> Scalar {
     let floats = dtypes.iter().filter(|dtype| is_inexact(**dtype));
     floats.chain(dtypes).copied().fold(Bool, promote)
 }
 
-/// NumPy's "safe" casts.
+/// Whether the cast is one that NumPy calls safe.
 pub fn can_cast(from: Scalar, to: Scalar) -> bool {
     promote(from, to) == to
 }
@@ -98,7 +99,7 @@ pub fn of_number(number: Number) -> Scalar {
     }
 }
 
-/// A script's number takes the array's type unless it is of a higher kind.
+/// The type of an array together with a script's number, which takes the array's type unless it is of a higher kind.
 pub fn promote_weak(dtype: Scalar, number: Number) -> Scalar {
     match number {
         Number::Int(_) if dtype == Bool => Long,

@@ -3,32 +3,36 @@
 use crate::cl::{Error, Result};
 use smallvec::{SmallVec, smallvec};
 
+/// The length of each axis.
 pub type Shape = SmallVec<[usize; 4]>;
-/// In elements.
+/// The distance between neighbours along each axis, in elements.
 pub type Strides = SmallVec<[isize; 4]>;
 
 pub const MAX_DIMENSIONS: usize = 16;
 const MAX_SIZE: usize = 1 << 48;
 
-/// `[2, 3]`.
+/// Writes a shape for a message, as in `[2, 3]`.
 pub fn describe(shape: &[impl std::fmt::Debug]) -> String {
     format!("{shape:?}")
 }
 
+/// Checks the limits on axes and elements. An empty `argument` means that the shape is a result's.
 pub fn check(argument: &'static str, shape: &[usize]) -> Result<()> {
     let subject = if argument.is_empty() { "the result " } else { "" };
     if shape.len() > MAX_DIMENSIONS {
         let message = format!("{subject}must have at most {MAX_DIMENSIONS} dimensions, {} given", shape.len());
         return Err(Error::value(argument, message));
     }
-    // An empty array's other sizes count too: they become strides.
-    if shape.iter().fold(1_usize, |size, length| size.saturating_mul(*length.max(&1))) > MAX_SIZE {
+    // An empty array's other lengths count too, since they become strides.
+    let size = shape.iter().map(|length| *length.max(&1)).fold(1, usize::saturating_mul);
+    if size > MAX_SIZE {
         let message = format!("{subject}must have at most {MAX_SIZE} elements, {} given", describe(shape));
         return Err(Error::value(argument, message));
     }
     Ok(())
 }
 
+/// The strides of C order.
 pub fn contiguous(shape: &[usize]) -> Strides {
     let mut strides: Strides = smallvec![1; shape.len()];
     for axis in (1..shape.len()).rev() {
@@ -37,43 +41,44 @@ pub fn contiguous(shape: &[usize]) -> Strides {
     strides
 }
 
-/// A position counted from either end.
+/// Resolves a position that counts from the end if it is negative. `None` if it is out of range.
 pub fn position(given: i64, length: usize) -> Option<usize> {
-    usize::try_from(if given < 0 { given + length as i64 } else { given }).ok().filter(|position| *position < length)
+    let from_start = if given < 0 { given + length as i64 } else { given };
+    usize::try_from(from_start).ok().filter(|position| *position < length)
 }
 
-pub fn axis(argument: &'static str, given: i64, dimensions: usize) -> Result<usize> {
-    position(given, dimensions).ok_or_else(|| match dimensions {
+/// Checks one axis of an array with `rank` axes.
+pub fn axis(argument: &'static str, given: i64, rank: usize) -> Result<usize> {
+    position(given, rank).ok_or_else(|| match rank {
         0 => Error::value(argument, format!("must name an axis, but the array has none; {given} given")),
-        _ => Error::value(argument, format!("must be between -{dimensions} and {}, {given} given", dimensions - 1)),
+        _ => Error::value(argument, format!("must be between -{rank} and {}, {given} given", rank - 1)),
     })
 }
 
-/// Distinct axes.
-pub fn axes(argument: &'static str, given: &[i64], dimensions: usize) -> Result<Shape> {
-    let axes: Shape = given.iter().map(|one| axis(argument, *one, dimensions)).collect::<Result<_>>()?;
-    if (1..axes.len()).any(|place| axes[..place].contains(&axes[place])) {
+/// Checks a list of axes, which must be distinct.
+pub fn axes(argument: &'static str, given: &[i64], rank: usize) -> Result<Shape> {
+    let axes: Shape = given.iter().map(|one| axis(argument, *one, rank)).collect::<Result<_>>()?;
+    let has_repeat = (1..axes.len()).any(|place| axes[..place].contains(&axes[place]));
+    if has_repeat {
         return Err(Error::value(argument, format!("must name no axis twice, {} given", describe(given))));
     }
     Ok(axes)
 }
 
+/// The shape that two broadcast to, by NumPy's rule: they are aligned at their ends, and a length of 1 gives way.
 pub fn broadcast(a: &[usize], b: &[usize]) -> Result<Shape> {
-    let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
-    let mut shape = Shape::from_slice(long);
-    for (length, other) in shape.iter_mut().rev().zip(short.iter().rev()) {
-        match (*length, *other) {
-            (1, other) => *length = other,
-            (own, other) if own == other || other == 1 => {}
-            _ => {
-                return Err(Error::value(
-                    "",
-                    format!("shapes {} and {} cannot be broadcast together", describe(a), describe(b)),
-                ));
-            }
+    let [longer, shorter] = if a.len() >= b.len() { [a, b] } else { [b, a] };
+    let mut shape = Shape::from_slice(longer);
+    for (length, &other) in shape.iter_mut().rev().zip(shorter.iter().rev()) {
+        if *length == 1 {
+            *length = other;
+        } else if other != 1 && other != *length {
+            let message = format!("shapes {} and {} cannot be broadcast together", describe(a), describe(b));
+            return Err(Error::value("", message));
         }
     }
-    check("", &shape).map(|()| shape)
+    check("", &shape)?;
+    Ok(shape)
 }
 
 /// Whether an array of `shape` can be repeated to fill `target`.
@@ -81,24 +86,28 @@ pub fn broadcasts_to(shape: &[usize], target: &[usize]) -> bool {
     broadcast(shape, target).is_ok_and(|both| *both == *target)
 }
 
-/// The strides that show the same elements in `new` shape, if any do. The array is not empty.
-pub fn restride(shape: &[usize], strides: &[isize], new: &[usize]) -> Option<Strides> {
-    let mut old = shape.iter().zip(strides).filter(|(length, _)| **length > 1).rev();
-    // The elements left in the present evenly spaced run, and their spacing.
-    let (mut left, mut step) = (1, 1);
-    let mut result: Strides = smallvec![0; new.len()];
-    for (length, stride) in new.iter().zip(&mut result).rev() {
-        while left % length != 0 {
-            let (next_length, next_stride) = old.next()?;
-            if left > 1 && *next_stride != step * left as isize {
+/// The strides that show the same elements in `new_shape`, if any do. The array is not empty.
+pub fn restride(shape: &[usize], strides: &[isize], new_shape: &[usize]) -> Option<Strides> {
+    // From the last axis on, the old axes merge into runs of evenly spaced elements, and the new axes use those up.
+    let mut old_axes = shape.iter().zip(strides).filter(|(length, _)| **length > 1).rev();
+    let mut run_length = 1;
+    let mut run_stride = 1;
+    let mut new_strides: Strides = smallvec![0; new_shape.len()];
+    for (&length, stride) in new_shape.iter().zip(&mut new_strides).rev() {
+        while run_length % length != 0 {
+            let (&old_length, &old_stride) = old_axes.next()?;
+            if run_length == 1 {
+                run_stride = old_stride;
+            } else if old_stride != run_stride * run_length as isize {
                 return None;
             }
-            (step, left) = (if left == 1 { *next_stride } else { step }, left * next_length);
+            run_length *= old_length;
         }
-        *stride = step;
-        (step, left) = (step * *length as isize, left / length);
+        *stride = run_stride;
+        run_stride *= length as isize;
+        run_length /= length;
     }
-    Some(result)
+    Some(new_strides)
 }
 
 #[cfg(test)]

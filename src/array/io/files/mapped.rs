@@ -8,10 +8,10 @@ use crate::types::Scalar;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// A smaller array is not worth a mapping, of which a process may have only so many.
-const SMALLEST: usize = 64 << 10;
+/// An array of fewer bytes is not worth a mapping, of which a process may have only so many.
+const MIN_SIZE: usize = 64 << 10;
 
-/// The array whose bytes begin at `start`. `None` where the device cannot use them as they lie.
+/// Maps the array whose bytes begin at `start`. `None` where the device cannot use them as they lie.
 pub(super) fn map(
     session: &Rc<Session>,
     file: &Arc<MappedFile>,
@@ -20,10 +20,13 @@ pub(super) fn map(
     shape: &[usize],
 ) -> Result<Option<Rc<Array>>> {
     let Some(alignment) = session.context().mapping_alignment() else { return Ok(None) };
-    let (size, lead) = (shape.iter().product::<usize>() * dtype.size(), start % alignment);
+    let size = shape.iter().product::<usize>() * dtype.size();
+    // The mapping begins at an aligned place, this many bytes before the array.
+    let lead = start % alignment;
     let is_aligned = if dtype::is_complex(dtype) { lead == 0 } else { lead.is_multiple_of(dtype.size()) };
+    let suits_size = size >= MIN_SIZE && lead + size <= session.device().max_allocation;
     // Kernels rely on a bool's being 0 or 1, and a file may hold any byte.
-    if !is_aligned || dtype == Scalar::Bool || size < SMALLEST || lead + size > session.device().max_allocation {
+    if !is_aligned || !suits_size || dtype == Scalar::Bool {
         return Ok(None);
     }
     session.check_supports(dtype)?;

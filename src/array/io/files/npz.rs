@@ -1,7 +1,9 @@
 //! NumPy's `.npz`: a zip archive of `.npy` files.
 
-use super::data::{Error, Named, Wanted, check_count, malformed};
+use super::error::{Error, malformed};
+use super::names::{Named, Wanted, check_count};
 use super::npy;
+use crate::array::ir::Array;
 use crate::cl;
 use crate::runtime::Session;
 use crate::types::{Scalar, excerpt};
@@ -11,8 +13,8 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-/// Deflate shrinks nothing by more.
-const MAX_RATIO: u64 = 1032;
+/// Deflate shrinks nothing by more than this, which bounds what an entry can really hold.
+const MAX_COMPRESSION_RATIO: u64 = 1032;
 
 fn unreadable(error: ZipError) -> io::Error {
     match error {
@@ -25,43 +27,60 @@ pub(super) fn load(session: &Rc<Session>, mut file: impl Read + Seek, wanted: Wa
     let size = file.seek(io::SeekFrom::End(0))?;
     let mut archive = ZipArchive::new(file).map_err(unreadable)?;
     check_count(archive.len())?;
-    check_apart(&mut archive, size)?;
+    check_no_overlap(&mut archive, size)?;
     wanted.check_among(archive.file_names().map(array_name))?;
     let mut arrays = Vec::new();
     for index in 0..archive.len() {
         let path = archive.name_for_index(index).unwrap_or_default().to_owned();
         let name = array_name(&path);
-        let mut load = || {
-            let mut entry = archive.by_index(index).map_err(unreadable)?;
-            let size = entry.size().min(entry.compressed_size().saturating_mul(MAX_RATIO));
-            let array = npy::load(session, &mut entry, Some(size), None)?;
-            // The checksum is compared at the entry's end.
-            io::copy(&mut entry.take(1 << 20), &mut io::sink())?;
-            Ok(array)
-        };
-        if !path.ends_with('/') && wanted.has(name) {
-            arrays.push((name.to_owned(), load().map_err(|error: Error| error.within(name))?));
+        let is_folder = path.ends_with('/');
+        if !is_folder && wanted.has(name) {
+            let array = load_entry(session, &mut archive, index).map_err(|error| error.within(name))?;
+            arrays.push((name.to_owned(), array));
         }
     }
     Ok(wanted.ordered(arrays))
+}
+
+fn load_entry(
+    session: &Rc<Session>,
+    archive: &mut ZipArchive<impl Read + Seek>,
+    index: usize,
+) -> Result<Rc<Array>, Error> {
+    let mut entry = archive.by_index(index).map_err(unreadable)?;
+    let size = entry.size().min(entry.compressed_size().saturating_mul(MAX_COMPRESSION_RATIO));
+    let array = npy::load(session, &mut entry, Some(size), None)?;
+    // The checksum is compared once the entry's end is read.
+    io::copy(&mut entry.take(1 << 20), &mut io::sink())?;
+    Ok(array)
 }
 
 fn array_name(path: &str) -> &str {
     path.strip_suffix(".npy").unwrap_or(path)
 }
 
-/// Entries that share their bytes would let a small file fill the device.
-fn check_apart(archive: &mut ZipArchive<impl Read + Seek>, size: u64) -> io::Result<()> {
+/// The bytes that an entry takes in the archive.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Span {
+    start: u64,
+    end: u64,
+    name: String,
+}
+
+/// Refuses entries that share their bytes, which would let a small file fill the device, or that end past the file.
+fn check_no_overlap(archive: &mut ZipArchive<impl Read + Seek>, file_size: u64) -> io::Result<()> {
     let mut spans = Vec::new();
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).map_err(unreadable)?;
-        let start = entry.data_start().unwrap_or_default();
-        spans.push((entry.header_start(), start.saturating_add(entry.compressed_size()), excerpt(entry.name())));
+        let end = entry.data_start().unwrap_or_default().saturating_add(entry.compressed_size());
+        spans.push(Span { start: entry.header_start(), end, name: excerpt(entry.name()) });
     }
     spans.sort();
-    match (spans.windows(2).find(|pair| pair[0].1 > pair[1].0), spans.last().filter(|span| span.1 > size)) {
-        (Some([first, second]), _) => Err(malformed(format!("its entries {} and {} overlap", first.2, second.2))),
-        (_, Some(last)) => Err(malformed(format!("the file is cut within its entry {}", last.2))),
+    if let Some([first, second]) = spans.windows(2).find(|pair| pair[0].end > pair[1].start) {
+        return Err(malformed(format!("its entries {} and {} overlap", first.name, second.name)));
+    }
+    match spans.last() {
+        Some(last) if last.end > file_size => Err(malformed(format!("the file is cut within its entry {}", last.name))),
         _ => Ok(()),
     }
 }
@@ -78,24 +97,27 @@ pub(super) fn check_holds(name: &str, dtype: Scalar) -> cl::Result<()> {
 
 pub(super) fn save(arrays: &[Named], file: &mut dyn Write) -> Result<(), Error> {
     let mut file = BufWriter::new(file);
-    let mut archive = ZipWriter::new_stream(Fused { file: &mut file, error: None });
+    let mut archive = ZipWriter::new_stream(DeferredErrorWriter { file: &mut file, error: None });
     for (name, array) in arrays {
         let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-        let options = stored.large_file(array.byte_size() >> 31 > 0);
+        let options = stored.large_file(array.byte_size() >= 1 << 31);
         archive.start_file(format!("{name}.npy"), options).map_err(io::Error::from)?;
         npy::save(array, &mut archive)?;
     }
-    archive.finish().map_err(io::Error::from)?.into_inner().error.map_or_else(|| file.flush(), Err)?;
-    Ok(())
+    let writer = archive.finish().map_err(io::Error::from)?.into_inner();
+    if let Some(error) = writer.error {
+        return Err(error.into());
+    }
+    Ok(file.flush()?)
 }
 
-/// Keeps its first error for the end, since a `ZipWriter` that is dropped after one prints to stderr.
-struct Fused<W> {
+/// A writer that keeps its first error for the end, since a `ZipWriter` that is dropped after one prints to stderr.
+struct DeferredErrorWriter<W> {
     file: W,
     error: Option<io::Error>,
 }
 
-impl<W: Write> Write for Fused<W> {
+impl<W: Write> Write for DeferredErrorWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.error.is_none() {
             self.error = self.file.write_all(bytes).err();
