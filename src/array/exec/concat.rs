@@ -72,6 +72,8 @@ impl Array {
         let (whole, rank) = (View::dense(storage.clone(), &self.shape).layout, self.shape.len());
         let (most, mut small) = (target_of(&self.session).pick(1 << 22, 1 << 14), Vec::new());
         for part in parts {
+            // A primitive writes to memory of its own, from which the part is copied together with others.
+            Self::with_retry(&self.session, || part.run_unfused())?;
             // The other parts of a product are likely to be wanted next.
             if let Some(whole) =
                 part.viewed_whole().filter(|whole| whole.size() > part.size() && whole.awaits_reduction())

@@ -9,6 +9,8 @@ use std::rc::{Rc, Weak};
 
 /// More than one graph has, so that a loop's own reductions are not computed apart from the ops that follow them.
 const MAX_PENDING: usize = 48;
+/// Together they may keep this many times their largest input alive.
+const MAX_INPUTS: usize = 16;
 
 thread_local! {
     /// The oldest comes first.
@@ -29,26 +31,37 @@ fn run_oldest() -> bool {
     oldest.is_some_and(|array| array.try_evaluate().is_ok())
 }
 
-/// Whether there are too many, or their inputs take more than `most_bytes`.
+/// Whether there are too many, or their inputs take too much memory.
 fn are_too_many(most_bytes: usize) -> bool {
     let pending = pending_reductions();
     if pending.len() >= MAX_PENDING {
         return true;
     }
     // This quick sum counts an input once for each of its users.
-    if pending.iter().map(|array| array.graph_size().bytes).fold(0, usize::saturating_add) <= most_bytes {
+    let most_possible = pending.iter().map(|array| array.graph_size().bytes).fold(0, usize::saturating_add);
+    if pending.len() < MAX_INPUTS && most_possible <= most_bytes {
         return false;
     }
+    let sizes = input_sizes(&pending);
+    let total: usize = sizes.iter().sum();
+    let largest = sizes.iter().copied().max().unwrap_or(0);
+    total > most_bytes || pending.len() >= MAX_INPUTS && total >= MAX_INPUTS * largest
+}
+
+/// The bytes of each buffer that any of the arrays reads.
+fn input_sizes(arrays: &[Rc<Array>]) -> Vec<usize> {
     let walk = Walk::new();
-    let mut storages = Vec::new();
-    for array in &pending {
+    let mut inputs = Vec::new();
+    for array in arrays {
         walk.visit(array, &mut |_, node| {
-            storages.extend(node.storage().map(|storage| (Rc::as_ptr(storage), storage.mem.size)))
+            if let Some(storage) = node.storage() {
+                inputs.push((Rc::as_ptr(storage), storage.mem.size));
+            }
         });
     }
-    storages.sort_unstable();
-    storages.dedup();
-    storages.iter().map(|(_, bytes)| bytes).sum::<usize>() > most_bytes
+    inputs.sort_unstable();
+    inputs.dedup();
+    inputs.into_iter().map(|(_, bytes)| bytes).collect()
 }
 
 /// Computes all of them to make room, and tells whether any was computed.

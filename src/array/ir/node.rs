@@ -143,6 +143,18 @@ impl Walk {
             node.operands().iter().for_each(|operand| self.visit(operand, see));
         }
     }
+
+    /// As `visit`, but only for the ops that could fuse with `array`. It does not look behind primitives and updates.
+    pub fn visit_fusible(&self, array: &Array, see: &mut impl FnMut(&Array, &Op)) {
+        if self.number_of(array).is_some() {
+            return;
+        }
+        self.note(array, 0);
+        if let Node::Op(op, operands) = &*array.node.borrow() {
+            see(array, op);
+            operands.iter().for_each(|operand| self.visit_fusible(operand, see));
+        }
+    }
 }
 
 impl Node {
@@ -313,8 +325,8 @@ impl Array {
     /// The size of the largest product that it still waits for.
     pub(in crate::array) fn pending_matmul_size(&self) -> Option<usize> {
         let mut largest = None;
-        Walk::new().visit(self, &mut |array, node| {
-            largest = largest.max(matches!(node, Node::Op(Op::Matmul { .. }, _)).then(|| array.size()));
+        Walk::new().visit_fusible(self, &mut |array, op| {
+            largest = largest.max(matches!(op, Op::Matmul { .. }).then(|| array.size()));
         });
         largest
     }
@@ -322,8 +334,8 @@ impl Array {
     /// Whether it still waits for a reduction or a product.
     pub(in crate::array) fn awaits_reduction(&self) -> bool {
         let mut awaits = false;
-        Walk::new().visit(self, &mut |_, node| {
-            awaits |= matches!(node, Node::Op(Op::Reduce { .. } | Op::Matmul { .. }, _));
+        Walk::new().visit_fusible(self, &mut |_, op| {
+            awaits |= matches!(op, Op::Reduce { .. } | Op::Scan { .. } | Op::Matmul { .. });
         });
         awaits
     }
