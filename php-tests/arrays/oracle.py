@@ -12,11 +12,11 @@ import warnings
 
 import numpy as np
 
-from programs import elementwise, inexact, joins, operands, reductions, views
+from programs import elementwise, fusions, inexact, joins, operands, reductions, views
 from programs.program import NAMES, Program
 from programs.schedule import schedule
 
-EXACT = elementwise.OPERATIONS + views.OPERATIONS + joins.OPERATIONS + reductions.OPERATIONS
+EXACT = elementwise.OPERATIONS + views.OPERATIONS + joins.OPERATIONS + reductions.OPERATIONS + fusions.OPERATIONS
 
 
 def attempt(p: Program, place: str, operations: list) -> np.ndarray | None:
@@ -36,7 +36,7 @@ def write(seed: int, structure: int) -> list:
     p = Program(seed, structure)
     exact_count, inexact_count = p.pick(0, 1, 2, 2, 3, 3, 4, 4, 5, 7), p.pick(0, 0, 1, 1, 2)
     # Operations of one or two kinds in a row are what reaches take of concat, or a view of a view of a reduction.
-    kinds = [p.pick(elementwise, views, joins, reductions) for _ in range(2)]
+    kinds = [p.pick(elementwise, views, joins, reductions, fusions) for _ in range(2)]
     operations = p.pick(EXACT, kinds[0].OPERATIONS + kinds[1].OPERATIONS)
     operands.source(p, operands.shape(p))
     for place in range(exact_count):
