@@ -24,7 +24,7 @@ $works = [
         'np.roll(x, [1, -1], [0, 1]) + np.roll(x, -2, axis) * 3 + np.roll(x, 38, axis)',
     ],
 ];
-$shapes = [[3, 2], [2, 17], [70, 33], [5, 1030], [1100, 6], [9, 4100], [7, 40, 3]];
+$shapes = [[3, 2], [2, 17], [70, 33], [5, 1030], [1100, 6], [9, 4100], [7, 40, 3], [4200, 3]];
 $arrays = [];
 foreach ($shapes as $number => $shape) {
     $x = NDArray::integers($shape, -9, 9, seed: $number)->astype($number % 2 ? DType::Int64 : DType::Float32)->eval();
@@ -41,7 +41,7 @@ for name in (name for name in found if " " in name):
     number, which, axis = map(int, name.split())
     x = found[f"x{number}"]
     wrong += [] if np.array_equal(found[name], eval(texts[which])) else [name]
-print(len(found), wrong, end="")', $file, ...array_column($works, 1)), '77 []');
+print(len(found), wrong, end="")', $file, ...array_column($works, 1)), '88 []');
 
 // Many values are too small to change the total, so that any two orders of adding them disagree.
 $falls = [];

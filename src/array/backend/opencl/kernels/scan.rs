@@ -18,8 +18,9 @@ const SHORTEST_SHARED_ROW: usize = 7;
 pub fn scan(values: &Rc<Array>, combine: &Function, dtype: Scalar) -> Result<Rc<Array>> {
     let is_gpu = target_of(&values.session).is_gpu;
     if is_gpu && (2..FEW_COLUMNS).contains(&values.shape[2]) && values.shape[1] > 64 {
-        let [running] = values.by_rows(1, |rows| Ok([rows.scan(1, dtype, combine.clone())?]))?;
-        return Ok(running);
+        let transposed = values.swapped(1, 2)?;
+        let rows = transposed.reshaped(&[values.size() / values.shape[1], values.shape[1], 1])?;
+        return Job::new(&rows, combine, dtype).scan()?.reshaped(&transposed.shape)?.swapped(1, 2);
     }
     Job::new(values, combine, dtype).scan()
 }
