@@ -75,6 +75,17 @@ function check_every_kernel(): void
     $expect('uniform', NDArray::uniform([40], 2, 3, seed: 1)->floor()->sum(), 80.0);
     $expect('normal', NDArray::normal([40], seed: 1)->abs()->lt(6)->all(), true);
     $expect('integers', NDArray::integers([40], 3, 4, seed: 1)->min(), 3);
+    $peaks = $m->cumsum(1)->scanWith('max(a, b)', axis: 1)->max(1);
+    $peak = fn ($row) => max(array_map(fn ($count) => array_sum(array_slice($row, 0, $count)), range(1, 36)));
+    $expect('scans in a row', $peaks, array_map($peak, $rows));
+    $triples = array_chunk(array_slice($values, 0, 3 * 4100), 3);
+    $expect('short axis', $a[':12300']->reshape([-1, 3])->sum(1), array_map('array_sum', $triples));
+    $table = NDArray::zeros([4200, 8]);
+    $places = [4199, 3, 4199, 7, 8, 9, 10, 11, 12];
+    $expect('added rows', $table->addAt($places, $m[':9, :8'])['-1, 0'], $rows[0][0] + $rows[2][0]);
+    $expect('written rows', $table->with($places, $m[':9, :8'])['-1, 0'], $rows[2][0]);
+    $reversing = NDArray::eye(18)->flip(0) * 2;
+    $expect('middling system', OpenCL\Linalg::solve($reversing, $a[':18'] * 2), array_reverse(array_slice($values, 0, 18)));
     $wrong = array_keys($results, false);
     printf("%d of %d right%s\n", count($results) - count($wrong), count($results), implode(', ', ['', ...$wrong]));
 }

@@ -11,4 +11,4 @@ require __DIR__ . '/every_kernel.inc';
 check_every_kernel();
 ?>
 --EXPECT--
-30 of 30 right
+35 of 35 right

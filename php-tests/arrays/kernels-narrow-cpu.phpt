@@ -16,5 +16,5 @@ $lanes = Context::default()->device->platformName === 'rusticl' ? '[18]' : '8';
 check('vectors have 8 lanes', preg_match("/WIDTH $lanes\\b/", $source), 1);
 ?>
 --EXPECT--
-30 of 30 right
+35 of 35 right
 vectors have 8 lanes: ok

@@ -6,5 +6,5 @@ require __DIR__ . '/../every_kernel.inc';
 check_under_oclgrind('gpu');
 ?>
 --EXPECT--
-Oclgrind Simulator: 30 of 30 right
+Oclgrind Simulator: 35 of 35 right
 all right

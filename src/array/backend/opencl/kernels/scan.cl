@@ -101,7 +101,7 @@ KERNEL scan_by_item(SCAN_PARAMETERS) {
 // merged too, but only into results that are not written.
 KERNEL scan_by_group(SCAN_PARAMETERS) {
     local TYPE tile[PADDED(SEGMENT)], space[GROUP + GROUP / RAKE];
-    local int segment_may_fall;
+    local uint segment_may_fall;
     // Known to the compiler, a single team saves a long row a tenth of its time.
     uint teams = HAS_TEAMS ? per_item : 1;
     INDEX first = (INDEX)get_group_id(0) * teams;
@@ -121,7 +121,7 @@ KERNEL scan_by_group(SCAN_PARAMETERS) {
         own[turn] = merge(own[turn - 1], value);
         may_fall |= IS_NEGATIVE(value);
     }
-    if (IS_FLOAT_SUM && may_fall) segment_may_fall = 1;
+    if (IS_FLOAT_SUM && may_fall) atomic_max(&segment_may_fall, 1u);
     space[item + item / RAKE] = own[EACH - 1];
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < GROUP / RAKE) {
