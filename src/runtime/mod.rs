@@ -16,6 +16,7 @@ pub use lru::Lru;
 pub use pool::Storage;
 pub use region::{Region, Relay};
 pub use remembered::{OneOrSet, Remembered};
+pub use services::KernelSource;
 pub use session::{Session, end_request, reclaiming, stop};
 pub use source::{Files, Source};
 pub use workspace::DeviceCapabilities;

@@ -16,6 +16,13 @@ const MAX_KERNELS: usize = 512;
 /// The most bytes of constant tables that a session caches.
 const MAX_TABLE_BYTES: usize = 256 << 20;
 
+/// The OpenCL C of an array kernel.
+pub struct KernelSource {
+    pub text: String,
+    /// Declarations of all the built-in functions that the text calls. With them, the compiler's own header is skipped.
+    pub declarations: Option<String>,
+}
+
 impl Session {
     /// Fails if the device cannot compute with this type.
     pub fn check_supports(&self, scalar: Scalar) -> Result<()> {
@@ -54,13 +61,13 @@ impl Session {
 
     /// Returns the array kernel that is cached under `key`, and builds it first if need be.
     ///
-    /// `source` gives the kernel's text, and optionally declarations of all the built-in functions that it calls. With
-    /// those, the compiler's own header is skipped.
+    /// A new kernel is cached only if it passes `check`.
     pub fn own_kernel(
         &self,
         key: &[u8],
         name: &str,
-        source: impl FnOnce() -> (String, Option<String>),
+        source: impl FnOnce() -> KernelSource,
+        check: impl FnOnce(&Kernel) -> Result<()>,
     ) -> Result<Rc<Kernel>> {
         if let Some(kernel) = self.workspace.kernels.borrow_mut().get(key) {
             return Ok(kernel);
@@ -71,7 +78,7 @@ impl Session {
             // This gives the same division and square root as NumPy's.
             options += " -cl-fp32-correctly-rounded-divide-sqrt";
         }
-        let (mut text, declarations) = source();
+        let KernelSource { mut text, declarations } = source();
         if let Some(declarations) = declarations {
             text = declarations + &text;
             options += " -D_OPENCL_H_";
@@ -81,6 +88,7 @@ impl Session {
         let source = Arc::new(Source { text, options, is_self_contained: true });
         let program = self.shared.program(self.context(), &source)?;
         let kernel = Kernel::new(&program, name.as_bytes())?;
+        check(&kernel)?;
         self.workspace.kernels.borrow_mut().insert(key.into(), kernel.clone(), 1, MAX_KERNELS);
         Ok(kernel)
     }

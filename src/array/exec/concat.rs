@@ -70,7 +70,7 @@ impl Array {
     /// Writes the parts into this array's dense memory, from `start` on.
     fn fill(&self, storage: &Rc<Storage>, parts: &[Rc<Self>], axis: usize, mut start: usize) -> Result<()> {
         let (whole, rank) = (View::dense(storage.clone(), &self.shape).layout, self.shape.len());
-        let (most, mut small) = (target_of(&self.session).pick(1 << 22, 1 << 14), Vec::new());
+        let (most, mut small) = (target_of(&self.session).gpu_or_cpu(1 << 22, 1 << 14), Vec::new());
         for part in parts {
             // A primitive writes to memory of its own, from which the part is copied together with others.
             Self::with_retry(&self.session, || part.run_unfused())?;

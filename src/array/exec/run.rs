@@ -1,7 +1,7 @@
 //! Finding a graph's plan, and launching its kernels.
 
 use super::capture::CapturedGraph;
-use crate::array::backend::opencl::{Binding, Key, launch_fused, target_of};
+use crate::array::backend::opencl::{Binding, Key, fused_key, launch_fused, target_of};
 use crate::array::ir::{Array, Layout, Node, Op, View, dtype};
 use crate::array::schedule::{Hold, Launch, Program, Stage};
 use crate::cl::Result;
@@ -28,12 +28,11 @@ impl CapturedGraph {
     fn prepare(&self, root: &Array) -> Rc<Prepared> {
         let target = target_of(&root.session);
         let key = Key::of((&self.snapshot, target));
-        PLANS.with_borrow_mut(|plans| plans.get(&key.0[..])).unwrap_or_else(|| {
+        PLANS.with_borrow_mut(|plans| plans.get(key.bytes())).unwrap_or_else(|| {
             let plan = Program::of(&self.snapshot, target);
-            let keys =
-                plan.stages.iter().flat_map(|stage| &stage.launches).map(|launch| Key::of(&launch.kernel)).collect();
+            let keys = plan.stages.iter().flat_map(|stage| &stage.launches).map(fused_key).collect();
             let prepared = Rc::new(Prepared { plan, keys });
-            PLANS.with_borrow_mut(|plans| plans.insert(key.0.to_vec(), prepared.clone(), 1, MAX_PLANS));
+            PLANS.with_borrow_mut(|plans| plans.insert(key.bytes().to_vec(), prepared.clone(), 1, MAX_PLANS));
             prepared
         })
     }

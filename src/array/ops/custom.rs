@@ -2,8 +2,7 @@
 
 use super::expression::{check_expression, is_separator, without_float_suffixes};
 use super::operand::Operand;
-use crate::array::backend::opencl::build_trial;
-use crate::array::backend::opencl::codegen::custom_function;
+use crate::array::backend::opencl::check_builds;
 use crate::array::ir::{Array, Custom, Function, dtype};
 use crate::cl::{Error, Result};
 use crate::runtime::{Lru, Session};
@@ -53,7 +52,7 @@ impl Array {
             }
         }
         // The expression is built now, so that a mistake is this call's error and not that of some later one.
-        build_trial(session, &custom_function(&custom, "trial_expression", None))?;
+        check_builds(session, &custom)?;
         if dtype.is_none() && !dtype::is_float(common) && custom.gives_floats(session)? {
             custom.result = session.supported(dtype::elementwise_float(&[common]));
         }

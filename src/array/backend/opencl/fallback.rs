@@ -1,28 +1,24 @@
-//! What to try next when a driver refuses one of our kernels. `Array::with_retry` then plans the work again.
+//! What to try next when a driver refuses one of our kernels. `Array::with_retry` then schedules the work again.
 
+use super::description::KernelDescription;
 use crate::cl::{Error, sys::*};
-use crate::runtime::{DeviceCapabilities, Session};
+use crate::runtime::Session;
 
-/// What a refused kernel counted on.
-pub(super) struct Demands {
-    /// Inline PTX, or a tile that was tuned for NVIDIA's GPUs.
-    pub is_for_nvidia: bool,
-    pub group: usize,
-}
-
-/// Lowers what is assumed of the session's device by one step, if that could cure the error.
-pub(super) fn lower_capabilities(session: &Session, error: &Error, demands: Demands) {
+/// Lowers the capabilities of the session's device by one level, if that could cure the kernel's error.
+pub(super) fn lower_capabilities(session: &Session, error: &Error, kernel: &impl KernelDescription) {
     let is_refusal =
         matches!(error.code(), CL_BUILD_PROGRAM_FAILURE | CL_INVALID_WORK_GROUP_SIZE | CL_OUT_OF_RESOURCES);
     if !is_refusal {
         return;
     }
-    let capabilities = session.capabilities();
-    session.assume(match capabilities.compute_capability.filter(|_| demands.is_for_nvidia) {
+    let mut capabilities = session.capabilities();
+    if kernel.needs_nvidia() && capabilities.compute_capability == Some([9, 0]) {
         // An A100's kernels stay within 48 KB of local memory, which some compilers insist on.
-        Some([9, 0]) => DeviceCapabilities { compute_capability: Some([8, 0]), ..capabilities },
-        Some(_) => DeviceCapabilities { compute_capability: None, ..capabilities },
-        None if demands.group > 1 => DeviceCapabilities { largest_group: demands.group / 2, ..capabilities },
-        None => capabilities,
-    });
+        capabilities.compute_capability = Some([8, 0]);
+    } else if kernel.needs_nvidia() && capabilities.compute_capability.is_some() {
+        capabilities.compute_capability = None;
+    } else if kernel.group_size() > 1 {
+        capabilities.largest_group = kernel.group_size() / 2;
+    }
+    session.assume(capabilities);
 }

@@ -1,239 +1,189 @@
-//! Running our own kernels, each cached by what its source depends on.
+//! Launching a described kernel with named arguments. It is built at its first launch, and cached from then on.
 
-use super::fallback::{Demands, lower_capabilities};
-use super::target::{forced_group, target_of};
-use crate::array::backend::opencl::codegen::{PRELUDE, declarations, without_barriers};
+use super::description::KernelDescription;
+use super::fallback::lower_capabilities;
+use super::key::Key;
+use super::target::forced_group_limit;
 use crate::array::ir::{Array, dtype};
-use crate::array::schedule::{Target, needs_wide_index};
-use crate::cl::{Argument, Error, Profile, Range, Result, Role, sys::CL_INVALID_WORK_GROUP_SIZE};
+use crate::cl::sys::{CL_INVALID_KERNEL_ARGS, CL_INVALID_WORK_GROUP_SIZE};
+use crate::cl::{Argument, Error, Kernel, Profile, Range, Result, Role};
 use crate::runtime::{Session, Storage};
 use crate::types::{Scalar, Type};
 use smallvec::SmallVec;
-use std::hash::{Hash, Hasher};
+use std::fmt::{self, Display};
 
-/// The work-group size of the hand-written kernels' GPU shape.
-pub(super) const GROUP: usize = 256;
+/// A kernel and its arguments, which are added in the order of its parameters.
+pub(super) struct KernelLaunch<'a, D> {
+    description: &'a D,
+    arguments: SmallVec<[(ParameterName, Value<'a>); 32]>,
+}
 
-impl Target {
-    /// Whether the hand-written kernels take their GPU shape. On a smaller GPU they run as on a CPU.
-    pub fn has_large_groups(&self) -> bool {
-        self.group == GROUP && self.local_memory >= 32 << 10
-    }
-
-    /// What suits the shape that the hand-written kernels take.
-    pub fn pick<T>(&self, gpu: T, cpu: T) -> T {
-        if self.has_large_groups() { gpu } else { cpu }
-    }
+/// The name of a parameter in a kernel's source. It is spelled out only when the kernel is built.
+#[derive(Clone, Copy)]
+pub(super) enum ParameterName {
+    Plain(&'static str),
+    /// A prefix and a number, such as `p3`.
+    Numbered(&'static str, usize),
 }
 
 #[derive(Clone, Copy)]
-enum Passed<'a> {
-    Memory(&'a Storage),
-    Value(Scalar, u64),
-    Bundle(&'a [u64]),
+enum Value<'a> {
+    Buffer(&'a Storage),
+    /// A number's type and its bits.
+    Scalar(Scalar, u64),
+    /// The lanes of a vector of `INDEX`.
+    IndexVector(&'a [u64]),
 }
 
-pub(super) struct Arguments<'a> {
-    passed: SmallVec<[Passed<'a>; 16]>,
-    /// That of `INDEX`.
-    index_type: Scalar,
-    takes_any_group: bool,
-    has_ptx: bool,
-}
-
-/// A kernel, and how to make it if it is not cached.
-pub(super) struct Recipe<'a> {
-    pub name: &'a str,
-    /// Decides all of the source.
-    pub key: &'a [u8],
-    pub source: &'a dyn Fn() -> String,
-    pub group: usize,
-    pub is_for_nvidia: bool,
-    /// Its row in a profile.
-    pub label: &'a dyn Fn() -> String,
-}
-
-impl<'a> Arguments<'a> {
-    pub fn new(index_type: Scalar) -> Self {
-        Self { passed: SmallVec::new(), index_type, takes_any_group: false, has_ptx: false }
+impl<'a, D: KernelDescription> KernelLaunch<'a, D> {
+    pub fn new(description: &'a D) -> Self {
+        Self { description, arguments: SmallVec::new() }
     }
 
-    /// With a signed `INDEX` that can count `elements`, and a little past them.
-    pub fn counting(elements: usize) -> Self {
-        Self::new(if needs_wide_index(elements) { Scalar::Long } else { Scalar::Int })
-    }
-
-    pub fn memory(&mut self, storage: &'a Storage) -> &mut Self {
-        self.passed.push(Passed::Memory(storage));
+    pub fn buffer(&mut self, name: impl Into<ParameterName>, storage: &'a Storage) -> &mut Self {
+        self.arguments.push((name.into(), Value::Buffer(storage)));
         self
     }
 
-    pub fn value(&mut self, scalar: Scalar, bits: u64) -> &mut Self {
-        self.passed.push(Passed::Value(scalar, bits));
+    /// Adds a number of any type. See `dtype::constant_bits`.
+    pub fn scalar(&mut self, name: impl Into<ParameterName>, scalar: Scalar, bits: u64) -> &mut Self {
+        self.arguments.push((name.into(), Value::Scalar(scalar, bits)));
         self
     }
 
-    /// A vector of `INDEX`.
-    pub fn bundle(&mut self, indexes: &'a [u64]) -> &mut Self {
-        self.passed.push(Passed::Bundle(indexes));
+    /// Adds a number of the kernel's type `INDEX`.
+    pub fn index(&mut self, name: impl Into<ParameterName>, index: usize) -> &mut Self {
+        self.scalar(name, self.description.index_type(), index as u64)
+    }
+
+    /// Adds a vector of `INDEX`.
+    pub fn index_vector(&mut self, name: impl Into<ParameterName>, indexes: &'a [u64]) -> &mut Self {
+        self.arguments.push((name.into(), Value::IndexVector(indexes)));
         self
     }
 
-    pub fn index(&mut self, index: usize) -> &mut Self {
-        self.value(self.index_type, index as u64)
+    /// Enqueues at least `items` work-items in the session of `subject`, whose type and shape a profile will show.
+    pub fn run(&self, subject: &Array, items: usize) -> Result<()> {
+        let description = self.description;
+        let groups = items.div_ceil(description.group_size());
+        let label = || format!("{}: {} {:?}", description.name(), dtype::name(subject.dtype), subject.shape);
+        self.run_groups(&subject.session, &description.key(), groups, &label)
     }
 
-    pub fn indexes<const N: usize>(&mut self, indexes: [usize; N]) -> &mut Self {
-        indexes.into_iter().fold(self, Self::index)
+    /// Enqueues `groups` work-groups. `key` is the description's, and `label` gives the launch's row in a profile.
+    ///
+    /// If the driver refuses the kernel, this lowers the device's capabilities and fails. See `Array::with_retry`.
+    pub fn run_groups(&self, session: &Session, key: &Key, groups: usize, label: &dyn Fn() -> String) -> Result<()> {
+        let outcome = self.build_and_enqueue(session, key, groups, label);
+        if let Err(error) = &outcome {
+            lower_capabilities(session, error, self.description);
+        }
+        outcome
     }
 
-    /// For a hand-written kernel whose GPU shape suits a small GPU too.
-    pub fn in_groups_of_any_size(&mut self) {
-        self.takes_any_group = true;
-    }
+    fn build_and_enqueue(&self, session: &Session, key: &Key, groups: usize, label: &dyn Fn() -> String) -> Result<()> {
+        let name = self.description.name();
+        let source = || self.description.source_for(session);
+        let kernel = session.own_kernel(key.bytes(), name, source, |kernel| self.check_names(kernel))?;
 
-    /// For a hand-written kernel that only NVIDIA's driver can build.
-    pub fn with_ptx(&mut self) {
-        self.has_ptx = true;
-    }
-
-    /// A kernel that the driver refuses lowers what is assumed of the device, and fails. See `Array::with_retry`.
-    pub(super) fn launch(&self, session: &Session, recipe: Recipe, groups: usize) -> Result<()> {
-        let demands = Demands { is_for_nvidia: recipe.is_for_nvidia, group: recipe.group };
-        self.build_and_launch(session, recipe, groups).inspect_err(|error| lower_capabilities(session, error, demands))
-    }
-
-    fn build_and_launch(&self, session: &Session, recipe: Recipe, groups: usize) -> Result<()> {
-        let Recipe { name, key, source, group, label, .. } = recipe;
-        let kernel = session.own_kernel(key, name, || {
-            let (source, quirks) = (source(), session.device().quirks);
-            let source = if quirks.repeats_lone_work_items && group == 1 { without_barriers(&source) } else { source };
-            let declared =
-                (quirks.parses_all_built_ins && session.capabilities().has_doubles).then(|| declarations(&source));
-            (source, declared.flatten())
-        })?;
-        let most = kernel.largest_group().min(forced_group());
-        if most < group {
-            let detail = format!("{name}() needs groups of {group} work-items, and can have {most}");
+        let group_size = self.description.group_size();
+        let limit = kernel.largest_group().min(forced_group_limit());
+        if group_size > limit {
+            let detail = format!("{name}() needs groups of {group_size} work-items, and can have {limit}");
             return Err(Error::failed("clEnqueueNDRangeKernel", CL_INVALID_WORK_GROUP_SIZE, detail));
         }
         if Profile::is_watching(&session.queue) {
             kernel.label.replace(Some(label()));
         }
-        let bind = |(index, passed): (usize, &Passed)| match *passed {
-            Passed::Memory(storage) => kernel.set(index, &Role::Pointer(None), Argument::Memory(storage.mem.clone())),
-            Passed::Value(scalar, bits) => {
-                let bytes = SmallVec::from_slice(&bits.to_le_bytes()[..scalar.size()]);
-                kernel.set(index, &Role::Value(Type::scalar(scalar)), Argument::Bytes(bytes))
-            }
-            Passed::Bundle(indexes) => {
-                let bytes = match self.index_type.size() {
-                    8 => SmallVec::from_slice(bytemuck::cast_slice(indexes)),
-                    _ => SmallVec::from_slice(bytemuck::cast_slice(
-                        &indexes.iter().map(|index| *index as u32).collect::<SmallVec<[_; 16]>>(),
-                    )),
-                };
-                kernel.set(
-                    index,
-                    &Role::Value(Type::Number(self.index_type, indexes.len() as u8)),
-                    Argument::Bytes(bytes),
-                )
-            }
-        };
-        let range = Range::new(["array"; 3], &[groups * group], Some(&[group]), None)?;
-        session.launch(&kernel, &range, || self.passed.iter().enumerate().try_for_each(bind))
+        let range = Range::new(["array"; 3], &[groups * group_size], Some(&[group_size]), None)?;
+        session.launch(&kernel, &range, || self.set_arguments(&kernel))
     }
 
-    /// Runs the hand-written kernel `name` for an array, over at least `items` work-items. Its source is `files` after
-    /// the `defines`.
-    pub fn run(
-        &self,
-        about: &Array,
-        name: &str,
-        files: &[&'static str],
-        defines: &[(&str, &str)],
-        items: usize,
-    ) -> Result<()> {
-        // The files are constants of this library, so their addresses tell them apart.
-        let addresses: SmallVec<[_; 4]> = files.iter().map(|file| file.as_ptr()).collect();
-        self.run_generated(about, name, addresses, &|| files.concat(), defines, items)
-    }
-
-    /// `inputs` is all that `text` is generated from, and goes into the key that the kernel is cached under.
-    pub fn run_generated(
-        &self,
-        about: &Array,
-        name: &str,
-        inputs: impl Hash,
-        text: &dyn Fn() -> String,
-        defines: &[(&str, &str)],
-        items: usize,
-    ) -> Result<()> {
-        let target = target_of(&about.session);
-        let is_gpu = target.has_large_groups() || target.is_gpu && self.takes_any_group;
-        let (group, index) = (if is_gpu { target.group } else { 1 }, self.index_type.name());
-        let source = || {
-            let kernel = "kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void";
-            let common = [
-                ("INDEX", index),
-                ("GPU", if is_gpu { "1" } else { "0" }),
-                ("GROUP", &group.to_string()),
-                ("KERNEL", kernel),
-            ];
-            let lines = common.iter().chain(defines).map(|(name, value)| format!("#define {name} {value}\n"));
-            PRELUDE.to_owned() + &lines.collect::<String>() + &text()
-        };
-        let label = || format!("{name}: {} {:?}", dtype::name(about.dtype), about.shape);
-        let key = Key::of((name, inputs, index, is_gpu, group, defines));
-        self.launch(
-            &about.session,
-            Recipe { name, key: &key.0, source: &source, group, is_for_nvidia: self.has_ptx, label: &label },
-            items.div_ceil(group),
-        )
-    }
-}
-
-/// For a define.
-pub(super) fn flag(is_set: bool) -> &'static str {
-    if is_set { "1" } else { "0" }
-}
-
-/// Builds a function by itself, so that a mistake in it is found at once.
-pub fn build_trial(session: &Session, function: &str) -> Result<()> {
-    let source = format!("{PRELUDE}{function}kernel void trial(global int *out) {{ *out = 0; }}");
-    session.own_kernel(source.as_bytes(), "trial", || (source.clone(), None)).map(drop)
-}
-
-/// Collects what `Hash` feeds it, whole: equal keys mean equal values.
-pub struct Key(pub SmallVec<[u8; 256]>);
-
-impl Key {
-    pub fn of(value: impl Hash) -> Self {
-        let mut key = Self(SmallVec::new());
-        value.hash(&mut key);
-        key
-    }
-}
-
-impl Hasher for Key {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
-    }
-
-    fn write_u8(&mut self, byte: u8) {
-        self.0.push(byte);
-    }
-
-    /// Seven bits to a byte, since most numbers are small.
-    fn write_usize(&mut self, mut number: usize) {
-        while number >= 0x80 {
-            self.0.push(number as u8 | 0x80);
-            number >>= 7;
+    /// Fails unless the arguments have the names of the parameters of a kernel that has just been built.
+    fn check_names(&self, kernel: &Kernel) -> Result<()> {
+        let declared: Vec<&str> = kernel.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        let given: Vec<String> = self.arguments.iter().map(|(name, _)| name.to_string()).collect();
+        if names_agree(&declared, &given) {
+            return Ok(());
         }
-        self.0.push(number as u8);
+        let detail = format!("internal error: {}() takes {declared:?}, but is launched with {given:?}", kernel.name);
+        Err(Error::failed("clSetKernelArg", CL_INVALID_KERNEL_ARGS, detail))
     }
 
-    fn finish(&self) -> u64 {
-        self.0.len() as u64
+    fn set_arguments(&self, kernel: &Kernel) -> Result<()> {
+        for (position, (_, value)) in self.arguments.iter().enumerate() {
+            match *value {
+                Value::Buffer(storage) => {
+                    kernel.set(position, &Role::Pointer(None), Argument::Memory(storage.mem.clone()))?;
+                }
+                Value::Scalar(scalar, bits) => {
+                    let bytes = SmallVec::from_slice(&bits.to_le_bytes()[..scalar.size()]);
+                    kernel.set(position, &Role::Value(Type::scalar(scalar)), Argument::Bytes(bytes))?;
+                }
+                Value::IndexVector(indexes) => {
+                    let index_type = self.description.index_type();
+                    let vector_type = Type::Number(index_type, indexes.len() as u8);
+                    let bytes = pack_indexes(indexes, index_type);
+                    kernel.set(position, &Role::Value(vector_type), Argument::Bytes(bytes))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether the arguments are as many as the parameters, and named as they are. A driver that reports no names leaves
+/// them empty, and then only the count is compared.
+fn names_agree(declared: &[&str], given: &[String]) -> bool {
+    if declared.len() != given.len() {
+        return false;
+    }
+    for (declared, given) in declared.iter().zip(given) {
+        // PoCL renames built-in functions by macros, which also turn a parameter `length` into `_cl_length`.
+        let declared = declared.trim_start_matches("_cl_");
+        if !declared.is_empty() && declared != given {
+            return false;
+        }
+    }
+    true
+}
+
+/// Returns the bytes of a vector whose lanes have 32 or 64 bits.
+fn pack_indexes(indexes: &[u64], index_type: Scalar) -> SmallVec<[u8; 16]> {
+    if index_type.size() == 8 {
+        return SmallVec::from_slice(bytemuck::cast_slice(indexes));
+    }
+    let narrow: SmallVec<[u32; 16]> = indexes.iter().map(|index| *index as u32).collect();
+    SmallVec::from_slice(bytemuck::cast_slice(&narrow))
+}
+
+impl From<&'static str> for ParameterName {
+    fn from(name: &'static str) -> Self {
+        Self::Plain(name)
+    }
+}
+
+impl Display for ParameterName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Plain(name) => f.write_str(name),
+            Self::Numbered(prefix, number) => write!(f, "{prefix}{number}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arguments_must_agree_with_what_the_driver_reports() {
+        let given = ["out".to_owned(), "length".to_owned()];
+        assert!(names_agree(&["out", "length"], &given));
+        assert!(names_agree(&["out", "_cl_length"], &given));
+        assert!(names_agree(&["", ""], &given));
+        assert!(!names_agree(&["length", "out"], &given));
+        assert!(!names_agree(&["out"], &given));
+        assert!(!names_agree(&["", "", ""], &given));
     }
 }

@@ -1,16 +1,24 @@
-//! The OpenCL backend: it writes the source of fused kernels, has kernels of its own for the primitives, and launches
+//! The OpenCL backend: it writes the source of fused kernels, has hand-written kernels for the primitives, and launches
 //! both.
+//!
+//! Each kernel has a `KernelDescription`, which gives its source and its cache key. That of a fused kernel is the
+//! scheduler's `Kernel`, and that of a hand-written one is a `KernelSpec`. A `KernelLaunch` adds the arguments.
 
-pub mod codegen;
+mod codegen;
+mod description;
 mod fallback;
 mod fused;
 mod kernels;
+mod key;
 mod launch;
 mod long_work;
+mod spec;
 mod target;
+mod trial;
 
-pub use fused::{Binding, launch_fused};
+pub use fused::{Binding, fused_key, launch_fused};
 pub use kernels::{PartInRuns, add_rows, run_primitive, scatter_rows};
-pub use launch::{Key, build_trial};
+pub use key::Key;
 pub use long_work::set_time_limit_check;
 pub use target::{Style, force_style, target_of};
+pub use trial::check_builds;

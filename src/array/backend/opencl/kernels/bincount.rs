@@ -1,6 +1,7 @@
 //! Counting each integer's occurrences: with atomic additions, or on a CPU in a table for each work-item.
 
-use crate::array::backend::opencl::launch::{Arguments, GROUP};
+use crate::array::backend::opencl::launch::KernelLaunch;
+use crate::array::backend::opencl::spec::{GROUP, KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, dtype};
 use crate::cl::Result;
@@ -37,9 +38,15 @@ pub fn bincount(values: &Rc<Array>, bins: usize) -> Result<Rc<Array>> {
 
     let value_memory = values.dense()?;
     let counts = Array::constant(session, Scalar::UInt, &[tables, bins], Number::Int(0))?.copy()?;
-    let defines = [("TYPE", dtype::computed_as(values.dtype).name())];
-    let mut arguments = Arguments::counting(tables * bins);
-    arguments.memory(&counts).memory(&value_memory).indexes([size, values_per_group, bins]);
-    arguments.run(values, kernel, &[include_str!("bincount.cl")], &defines, groups * target.pick(GROUP, 1))?;
+    let mut spec = KernelSpec::new(kernel, WorkGroup::large(&target), tables * bins);
+    spec.define_type("TYPE", dtype::computed_as(values.dtype));
+    spec.add_file(include_str!("bincount.cl"));
+    KernelLaunch::new(&spec)
+        .buffer("counts", &counts)
+        .buffer("values", &value_memory)
+        .index("size", size)
+        .index("per_group", values_per_group)
+        .index("bins", bins)
+        .run(values, groups * target.gpu_or_cpu(GROUP, 1))?;
     Array::of_storage(session, Scalar::UInt, &[tables, bins], counts.clone()).sum_as(0, Scalar::Long)
 }

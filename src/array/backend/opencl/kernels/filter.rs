@@ -1,6 +1,7 @@
 //! Small depthwise convolutions and pools, straight from an image that is neither padded nor unfolded.
 
-use crate::array::backend::opencl::launch::{Arguments, flag};
+use crate::array::backend::opencl::launch::KernelLaunch;
+use crate::array::backend::opencl::spec::{KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, ArrayType, Pool, Windows, dtype};
 use crate::array::schedule::Target;
@@ -68,35 +69,48 @@ impl Filter<'_> {
         // A parameter that the kernel does not read still needs some memory.
         let weights_or_any = weights.as_ref().unwrap_or(&pixels);
         let bias_or_any = bias.as_ref().unwrap_or(weights_or_any);
-        let mut arguments = Arguments::counting(image.size().max(filtered.size()));
-        arguments.memory(&out).memory(&pixels).memory(weights_or_any).memory(bias_or_any);
-        arguments.indexes([tiling.units, tiling.units_per_item, image.size(), height, width]);
-        arguments.indexes(windows.counts).indexes([windows.padding[0][0], windows.padding[1][0]]);
-        arguments.indexes([tiling.strips, tiling.segments, filters, self.multiplier, bias.is_some().into()]);
-        arguments.in_groups_of_any_size();
 
         let sum = dtype::computed_as(stored);
-        let sum_vector = if target.is_gpu { sum.name().into() } else { format!("{}16", sum.name()) };
-        let defines: [(&str, &str); _] = [
-            ("TAPS_Y", &windows.size[0].to_string()),
-            ("TAPS_X", &windows.size[1].to_string()),
-            ("STRIDE_Y", &windows.stride[0].to_string()),
-            ("STRIDE_X", &windows.stride[1].to_string()),
-            ("DILATION_Y", &windows.dilation[0].to_string()),
-            ("DILATION_X", &windows.dilation[1].to_string()),
-            ("ROWS", &tiling.rows.to_string()),
-            ("LANES", if target.is_gpu { "1" } else { "16" }),
-            ("SEGMENT", &tiling.segment.to_string()),
-            ("IS_HALF", flag(stored == Scalar::Half)),
-            ("IS_MAX", flag(self.is_max)),
-            ("IS_WEIGHTED", flag(weights.is_some())),
-            ("TYPE", stored.name()),
-            ("SUM", sum.name()),
-            ("SUMS", &sum_vector),
-            ("PLACES", if sum == Scalar::Double { "long16" } else { "int16" }),
-        ];
-        let items = tiling.units.div_ceil(tiling.units_per_item);
-        arguments.run(image, "filter", &[include_str!("filter.cl")], &defines, items)?;
+        let lanes = if target.is_gpu { 1 } else { 16 };
+        let mut spec = KernelSpec::new("filter", WorkGroup::any_size(&target), image.size().max(filtered.size()));
+        spec.define_number("TAPS_Y", windows.size[0]);
+        spec.define_number("TAPS_X", windows.size[1]);
+        spec.define_number("STRIDE_Y", windows.stride[0]);
+        spec.define_number("STRIDE_X", windows.stride[1]);
+        spec.define_number("DILATION_Y", windows.dilation[0]);
+        spec.define_number("DILATION_X", windows.dilation[1]);
+        spec.define_number("ROWS", tiling.rows);
+        spec.define_number("LANES", lanes);
+        spec.define_number("SEGMENT", tiling.segment);
+        spec.define_flag("IS_HALF", stored == Scalar::Half);
+        spec.define_flag("IS_MAX", self.is_max);
+        spec.define_flag("IS_WEIGHTED", weights.is_some());
+        spec.define_type("TYPE", stored);
+        spec.define_type("SUM", sum);
+        spec.define_vector("SUMS", sum, lanes);
+        spec.define_vector("PLACES", dtype::signed(sum.size()), 16);
+        spec.add_file(include_str!("filter.cl"));
+
+        KernelLaunch::new(&spec)
+            .buffer("out", &out)
+            .buffer("in", &pixels)
+            .buffer("weights", weights_or_any)
+            .buffer("bias", bias_or_any)
+            .index("units", tiling.units)
+            .index("per_item", tiling.units_per_item)
+            .index("size", image.size())
+            .index("height", height)
+            .index("width", width)
+            .index("rows", windows.counts[0])
+            .index("columns", windows.counts[1])
+            .index("top", windows.padding[0][0])
+            .index("left", windows.padding[1][0])
+            .index("strips", tiling.strips)
+            .index("segments", tiling.segments)
+            .index("filters", filters)
+            .index("each", self.multiplier)
+            .index("has_bias", bias.is_some().into())
+            .run(image, tiling.units.div_ceil(tiling.units_per_item))?;
         filtered.astype(result.dtype)
     }
 }

@@ -1,6 +1,7 @@
 //! The kernels that reduce rows by their group. Each gives the same bits on every run.
 
-use crate::array::backend::opencl::launch::{Arguments, GROUP, flag};
+use crate::array::backend::opencl::launch::KernelLaunch;
+use crate::array::backend::opencl::spec::{GROUP, Generated, KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, ArrayType, Node, Op, ReduceOp, dtype};
 use crate::array::schedule::Hardware;
@@ -42,7 +43,12 @@ pub fn reduce(values: &Rc<Array>, labels: &Rc<Array>, op: ReduceOp, result: &Arr
 pub fn permute(list: &Rc<Array>, positions: &Rc<Array>) -> Result<Rc<Array>> {
     let job = Job::new(&list.with_axis(1)?, positions, list.size(), ReduceOp::Max, list.dtype);
     let (placed, out) = Array::allocate(&list.session, list.dtype, &list.shape)?;
-    job.run_over_values("place", &out, &[], &[], job.items_for(list.size()))?;
+    let inputs = job.inputs()?;
+    let spec = job.spec("place", Some(&out));
+    let mut launch = KernelLaunch::new(&spec);
+    launch.buffer("out", &out);
+    inputs.add_values(&mut launch);
+    launch.run(&job.values, job.items_for(list.size()))?;
     Ok(placed)
 }
 
@@ -58,13 +64,15 @@ struct Job {
     op: ReduceOp,
     /// The type that it is computed in.
     working: Scalar,
+    identity: Identity,
     /// The 64-bit words of each fixed-point sum.
     limbs: usize,
 }
 
 impl Job {
     fn new(values: &Rc<Array>, labels: &Rc<Array>, count: usize, op: ReduceOp, working: Scalar) -> Self {
-        Self { values: values.clone(), positions: None, labels: labels.clone(), count, op, working, limbs: 1 }
+        let identity = Identity::of(op, working);
+        Self { values: values.clone(), positions: None, labels: labels.clone(), count, op, working, identity, limbs: 1 }
     }
 
     /// Where the values are rows that have yet to be gathered from a smaller table, the kernel reads them from there.
@@ -102,7 +110,14 @@ impl Job {
         let share = self.rows().div_ceil(cores);
         let items = self.rows().div_ceil(share);
         let (tables, out) = Array::allocate(&self.values.session, self.working, &[items, self.count, self.columns()])?;
-        self.run_over_values("fold_apart", &out, &[], &[share], items)?;
+        let inputs = self.inputs()?;
+        let spec = self.spec("fold_apart", Some(&out));
+        let mut launch = KernelLaunch::new(&spec);
+        launch.buffer("tables", &out);
+        inputs.add_values(&mut launch);
+        inputs.add_positions(&mut launch);
+        launch.index("share", share);
+        launch.run(&self.values, items)?;
         tables.reduce_axis(self.op, 0)
     }
 
@@ -111,7 +126,13 @@ impl Job {
         let compute_units = target_of(&self.values.session).compute_units;
         let lanes = (compute_units * 1024 / self.columns()).min(self.rows() / 32).max(1);
         let (tables, out) = Array::allocate(&self.values.session, self.working, &[self.count, lanes, self.columns()])?;
-        self.run_over_values("fold_by_item", &out, &[], &[lanes], lanes * self.columns())?;
+        let inputs = self.inputs()?;
+        let spec = self.spec("fold_by_item", Some(&out));
+        let mut launch = KernelLaunch::new(&spec);
+        launch.buffer("tables", &out);
+        inputs.add_values(&mut launch);
+        launch.index("lanes", lanes);
+        launch.run(&self.values, lanes * self.columns())?;
         tables.reduce_axis(self.op, 1)
     }
 
@@ -125,12 +146,12 @@ impl Job {
             None => order.clone(),
         };
         let mut job = Self { positions: Some(positions), labels: self.labels.gathered(0, &order)?, ..self.clone() };
-        let out = Array::constant(session, self.working, &[self.slots()], self.identity())?.copy()?;
+        let out = Array::constant(session, self.working, &[self.slots()], self.identity.number())?.copy()?;
         loop {
             let chunks = job.rows().div_ceil(CHUNK);
             let (ends, ends_out) = Array::allocate(session, self.working, &[2 * chunks, self.columns()])?;
             let (labels, labels_out) = Array::allocate(session, self.labels.dtype, &[2 * chunks])?;
-            job.run_over_values("fold_runs", &out, &[&ends_out, &labels_out], &[], chunks * self.columns())?;
+            job.fold_runs(&out, &ends_out, &labels_out)?;
             if chunks == 1 {
                 return Ok(Array::of_storage(session, self.working, &[self.count, self.columns()], out));
             }
@@ -138,14 +159,16 @@ impl Job {
         }
     }
 
-    /// The result for a group with no rows.
-    fn identity(&self) -> Number {
-        let is_min = self.op == ReduceOp::Min;
-        match (self.op, dtype::integer_limits(self.working)) {
-            (ReduceOp::Sum, _) => Int(0),
-            (_, Some(limits)) => Int(limits[usize::from(is_min)] as i64),
-            (_, None) => Float(if is_min { f64::INFINITY } else { f64::NEG_INFINITY }),
-        }
+    /// Reduces each chunk of the sorted rows. The groups at its two ends go to `ends`, for the next round.
+    fn fold_runs(&self, out: &Storage, ends: &Storage, end_labels: &Storage) -> Result<()> {
+        let inputs = self.inputs()?;
+        let spec = self.spec("fold_runs", Some(out));
+        let mut launch = KernelLaunch::new(&spec);
+        launch.buffer("out", out);
+        inputs.add_values(&mut launch);
+        inputs.add_positions(&mut launch);
+        launch.buffer("ends", ends).buffer("end_labels", end_labels);
+        launch.run(&self.values, self.rows().div_ceil(CHUNK) * self.columns())
     }
 
     /// Whether an extreme's key has 64 bits, and the device can raise it with one atomic operation.
@@ -157,9 +180,11 @@ impl Job {
     fn pick_extremes_atomically(&self) -> Result<Rc<Array>> {
         let keys = self.raise_keys(self.working.size() / 4)?;
         let (results, out) = self.allocate_results()?;
-        let mut arguments = self.arguments(0);
-        arguments.memory(&out).memory(&keys).index(self.slots());
-        self.run("decode_keys", &arguments, self.items_for(self.slots()))?;
+        KernelLaunch::new(&self.spec("decode_keys", None))
+            .buffer("out", &out)
+            .buffer("best", &keys)
+            .index("slots", self.slots())
+            .run(&self.values, self.items_for(self.slots()))?;
         Ok(results)
     }
 
@@ -179,12 +204,23 @@ impl Job {
         let copies = ((1 << 16) / self.slots()).clamp(1, 32);
         let sums = self.zeros(ULong, copies * self.slots() * limbs)?;
         let items = self.items_for(self.values.size());
-        job.run_over_values("add_exactly", &sums, &[&exponents], &[room, copies], items)?;
+        let inputs = job.inputs()?;
+        let spec = job.spec("add_exactly", Some(&sums));
+        let mut launch = KernelLaunch::new(&spec);
+        launch.buffer("sums", &sums);
+        inputs.add_values(&mut launch);
+        launch.buffer("exponents", &exponents).index("room", room).index("copies", copies);
+        launch.run(&job.values, items)?;
 
         let (results, out) = self.allocate_results()?;
-        let mut arguments = self.arguments(0);
-        arguments.memory(&out).memory(&sums).memory(&exponents).indexes([self.slots(), room, copies]);
-        job.run("decode_sums", &arguments, self.items_for(self.slots()))?;
+        KernelLaunch::new(&job.spec("decode_sums", None))
+            .buffer("out", &out)
+            .buffer("sums", &sums)
+            .buffer("exponents", &exponents)
+            .index("slots", self.slots())
+            .index("room", room)
+            .index("copies", copies)
+            .run(&self.values, self.items_for(self.slots()))?;
         Ok(results)
     }
 
@@ -193,7 +229,13 @@ impl Job {
         let keys = self.zeros(UInt, (words * self.slots()).max(1))?;
         let passes = if self.has_wide_keys() { 1 } else { words };
         for word in 0..passes {
-            self.run_over_values("raise_keys", &keys, &[], &[word], self.items_for(self.values.size()))?;
+            let inputs = self.inputs()?;
+            let spec = self.spec("raise_keys", Some(&keys));
+            let mut launch = KernelLaunch::new(&spec);
+            launch.buffer("best", &keys);
+            inputs.add_values(&mut launch);
+            launch.index("pass", word);
+            launch.run(&self.values, self.items_for(self.values.size()))?;
         }
         Ok(keys)
     }
@@ -208,67 +250,107 @@ impl Job {
 
     /// The work-items for so many values or slots.
     fn items_for(&self, elements: usize) -> usize {
-        elements.div_ceil(SHARE) * target_of(&self.values.session).pick(GROUP, 1)
+        elements.div_ceil(SHARE) * target_of(&self.values.session).gpu_or_cpu(GROUP, 1)
     }
 
-    /// An empty list, with an index type that can count `reach` elements and all of this job's.
-    fn arguments<'a>(&self, reach: usize) -> Arguments<'a> {
-        Arguments::counting(reach.max(self.values.size()).max(self.rows() * self.columns()).max(2 * self.slots()))
-    }
-
-    /// Runs a kernel that reads the values and the labels, and writes to `out`.
-    fn run_over_values(
-        &self,
-        name: &str,
-        out: &Storage,
-        tables: &[&Storage],
-        numbers: &[usize],
-        items: usize,
-    ) -> Result<()> {
+    /// Puts the values, the labels and the positions in memory.
+    fn inputs(&self) -> Result<Inputs<'_>> {
         let values = self.values.dense()?;
         let labels = self.labels.dense()?;
+        // A parameter that the kernel does not read still needs some memory.
         let positions = self.positions.as_ref().unwrap_or(&self.labels).dense()?;
-        let mut arguments = self.arguments(out.mem.size / self.working.size());
-        arguments.memory(out).memory(&values).memory(&labels).indexes([self.rows(), self.columns(), self.count]);
-        if matches!(name, "fold_apart" | "fold_runs") {
-            arguments.memory(&positions).index(self.values.shape[0]);
-        }
-        for table in tables {
-            arguments.memory(table);
-        }
-        for number in numbers {
-            arguments.index(*number);
-        }
-        self.run(name, &arguments, items)
+        Ok(Inputs { job: self, values, labels, positions })
     }
 
-    fn run(&self, name: &str, arguments: &Arguments, items: usize) -> Result<()> {
+    /// Describes one of the kernels. Its index type can count all of this job's elements, and those of `table`.
+    fn spec(&self, name: &'static str, table: Option<&Storage>) -> KernelSpec<'_> {
+        let target = target_of(&self.values.session);
         let working = self.working;
-        let is_min = self.op == ReduceOp::Min;
-        let identity = match self.identity() {
-            Float(_) => format!("(TYPE){}INFINITY", if is_min { "" } else { "-" }),
-            Int(bits) => format!("(TYPE){}UL", bits as u64),
-            Number::Bool(_) => unreachable!("bools are reduced as integers"),
-        };
+        let table_size = table.map_or(0, |table| table.mem.size / working.size());
+        let input_size = self.values.size().max(self.rows() * self.columns());
+        let reach = table_size.max(input_size).max(2 * self.slots());
         let position_type = self.positions.as_ref().map_or(Scalar::Long, |positions| positions.dtype);
-        let defines = [
-            ("TYPE", working.name()),
-            ("BITS", dtype::unsigned(working.size()).name()),
-            ("GIVEN", dtype::computed_as(self.values.dtype).name()),
-            ("LABEL", dtype::computed_as(self.labels.dtype).name()),
-            ("IDENTITY", &identity),
-            ("IS_SUM", flag(self.op == ReduceOp::Sum)),
-            ("IS_MIN", flag(is_min)),
-            ("IS_FLOAT", flag(dtype::is_float(working))),
-            ("IS_SIGNED", flag(dtype::is_float(working) || dtype::is_signed(working))),
-            ("IS_GATHERED", flag(self.positions.is_some())),
-            ("POSITION", position_type.name()),
-            ("HAS_WIDE_KEYS", flag(self.has_wide_keys())),
-            ("LIMBS", &self.limbs.to_string()),
-            ("CHUNK", &CHUNK.to_string()),
-            ("SHARE", &SHARE.to_string()),
-            ("FEW", &(TABLE_BYTES / working.size()).to_string()),
-        ];
-        arguments.run(&self.values, name, &[include_str!("groups.cl")], &defines, items)
+        let mut spec = KernelSpec::new(name, WorkGroup::large(&target), reach);
+        spec.define_type("TYPE", working);
+        spec.define_type("BITS", dtype::unsigned(working.size()));
+        spec.define_type("GIVEN", dtype::computed_as(self.values.dtype));
+        spec.define_type("LABEL", dtype::computed_as(self.labels.dtype));
+        spec.define_generated("IDENTITY", &self.identity);
+        spec.define_flag("IS_SUM", self.op == ReduceOp::Sum);
+        spec.define_flag("IS_MIN", self.op == ReduceOp::Min);
+        spec.define_flag("IS_FLOAT", dtype::is_float(working));
+        spec.define_flag("IS_SIGNED", dtype::is_float(working) || dtype::is_signed(working));
+        spec.define_flag("IS_GATHERED", self.positions.is_some());
+        spec.define_type("POSITION", position_type);
+        spec.define_flag("HAS_WIDE_KEYS", self.has_wide_keys());
+        spec.define_number("LIMBS", self.limbs);
+        spec.define_number("CHUNK", CHUNK);
+        spec.define_number("SHARE", SHARE);
+        spec.define_number("FEW", TABLE_BYTES / working.size());
+        spec.add_file(include_str!("groups.cl"));
+        spec
+    }
+}
+
+/// The memory that a job's kernels read.
+struct Inputs<'a> {
+    job: &'a Job,
+    values: Rc<Storage>,
+    labels: Rc<Storage>,
+    positions: Rc<Storage>,
+}
+
+impl Inputs<'_> {
+    /// Adds the arguments for `GROUP_PARAMETERS` in groups.cl.
+    fn add_values<'a>(&'a self, launch: &mut KernelLaunch<'a, KernelSpec>) {
+        launch
+            .buffer("values", &self.values)
+            .buffer("labels", &self.labels)
+            .index("rows", self.job.rows())
+            .index("columns", self.job.columns())
+            .index("count", self.job.count);
+    }
+
+    /// Adds the arguments for `GATHER_PARAMETERS` in groups.cl.
+    fn add_positions<'a>(&'a self, launch: &mut KernelLaunch<'a, KernelSpec>) {
+        launch.buffer("positions", &self.positions).index("table_rows", self.job.values.shape[0]);
+    }
+}
+
+/// The result for a group with no rows.
+#[derive(Clone, Copy, Hash)]
+enum Identity {
+    Integer(i64),
+    Infinity,
+    NegativeInfinity,
+}
+
+impl Identity {
+    fn of(op: ReduceOp, working: Scalar) -> Self {
+        match (op, dtype::integer_limits(working)) {
+            (ReduceOp::Sum, _) => Self::Integer(0),
+            (ReduceOp::Min, Some([_, greatest])) => Self::Integer(greatest as i64),
+            (ReduceOp::Min, None) => Self::Infinity,
+            (_, Some([least, _])) => Self::Integer(least as i64),
+            (_, None) => Self::NegativeInfinity,
+        }
+    }
+
+    fn number(self) -> Number {
+        match self {
+            Self::Integer(integer) => Int(integer),
+            Self::Infinity => Float(f64::INFINITY),
+            Self::NegativeInfinity => Float(f64::NEG_INFINITY),
+        }
+    }
+}
+
+impl Generated for Identity {
+    fn generate(&self) -> String {
+        match *self {
+            Self::Integer(integer) => format!("(TYPE){}UL", integer as u64),
+            Self::Infinity => "(TYPE)INFINITY".into(),
+            Self::NegativeInfinity => "(TYPE)-INFINITY".into(),
+        }
     }
 }

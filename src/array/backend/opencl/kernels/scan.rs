@@ -1,7 +1,8 @@
 //! Scans of a long axis. Each segment's total comes first, and then each segment is scanned from the total before it.
 
 use crate::array::backend::opencl::codegen::custom_function;
-use crate::array::backend::opencl::launch::{Arguments, GROUP, flag};
+use crate::array::backend::opencl::launch::KernelLaunch;
+use crate::array::backend::opencl::spec::{GROUP, Generated, KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, ElementwiseOp, Function, dtype};
 use crate::cl::Result;
@@ -56,8 +57,8 @@ impl<'a> Job<'a> {
         let target = target_of(&values.session);
         let [outer, length, inner] = [values.shape[0], values.shape[1], values.shape[2]];
         let working = if dtype == Scalar::Half { Scalar::Float } else { dtype };
-        let row_segment = target.pick(GROUP * 64 / working.size().max(4), 4096);
-        let strip = target.pick(1, 256).min(inner);
+        let row_segment = target.gpu_or_cpu(GROUP * 64 / working.size().max(4), 4096);
+        let strip = target.gpu_or_cpu(1, 256).min(inner);
         let (kernel, segment) = match inner {
             1 if target.has_large_groups() && length >= SHORTEST_SHARED_ROW => ("scan_by_group", row_segment),
             1 => ("scan_by_item", row_segment),
@@ -103,56 +104,74 @@ impl<'a> Job<'a> {
         let units = outer * segments * strips;
         let unit_size = length.min(self.segment) * self.strip;
         let is_by_group = self.kernel == "scan_by_group";
-        let units_each = match is_by_group {
-            true => (self.segment / unit_size.next_power_of_two()).min(GROUP),
-            false => target.pick(1, (4096 / unit_size.max(16)).max(1)),
+        let units_each = if is_by_group {
+            (self.segment / unit_size.next_power_of_two()).min(GROUP)
+        } else {
+            target.gpu_or_cpu(1, (4096 / unit_size.max(16)).max(1))
         };
         let items = units.div_ceil(units_each) * if is_by_group { GROUP } else { 1 };
 
         let given = if self.values.dtype == Scalar::Bool { Scalar::UChar } else { self.values.dtype };
-        let defines = [
-            ("TYPE", self.type_name()),
-            ("GIVEN", given.name()),
-            ("IS_HALF", flag(self.dtype == Scalar::Half)),
-            ("TOTALS", flag(carried.is_none())),
-            ("HAS_TEAMS", flag(is_by_group && units_each > 1)),
-            ("IS_FLOAT_SUM", flag(self.is_sum() && dtype::is_float(self.working))),
-            ("SEGMENT", &self.row_segment.to_string()),
-        ];
+        let merge = MergeFunction { combine: self.combine, working: self.working };
+        let mut spec = KernelSpec::new(self.kernel, WorkGroup::large(&target), self.values.size());
+        spec.define_type("TYPE", self.kernel_type());
+        spec.define_type("GIVEN", given);
+        spec.define_flag("IS_HALF", self.dtype == Scalar::Half);
+        spec.define_flag("TOTALS", carried.is_none());
+        spec.define_flag("HAS_TEAMS", is_by_group && units_each > 1);
+        spec.define_flag("IS_FLOAT_SUM", self.is_sum() && dtype::is_float(self.working));
+        spec.define_number("SEGMENT", self.row_segment);
+        spec.add_generated(&merge);
+        spec.add_file(include_str!("group_scan.cl"));
+        spec.add_file(include_str!("scan.cl"));
+
         let values = self.values.dense()?;
         let shape = [outer, if carried.is_some() { length } else { segments }, inner];
         let (results, out) = Array::allocate(&self.values.session, self.dtype, &shape)?;
-        let mut arguments = Arguments::counting(self.values.size());
-        arguments.memory(&out).memory(&values).memory(carried.unwrap_or(&values));
-        arguments.indexes([units, units_each, segments, length]);
+        let mut launch = KernelLaunch::new(&spec);
+        launch
+            .buffer("out", &out)
+            .buffer("values", &values)
+            .buffer("carried", carried.unwrap_or(&values))
+            .index("units", units)
+            .index("per_item", units_each)
+            .index("segments", segments)
+            .index("length", length);
         if inner > 1 {
-            arguments.indexes([self.segment, inner, strips]);
+            launch.index("segment", self.segment).index("columns", inner).index("strips", strips);
         }
-        let inputs = (self.combine, self.working);
-        arguments.run_generated(self.values, self.kernel, inputs, &|| self.source(), &defines, items)?;
+        launch.run(self.values, items)?;
         Ok(results)
     }
 
     /// The kernels' `TYPE`. Sums and products of integers are unsigned, since signed ones would not wrap around.
-    fn type_name(&self) -> &'static str {
+    fn kernel_type(&self) -> Scalar {
         match self.combine {
             Function::Table(ElementwiseOp::Add | ElementwiseOp::Multiply) if !dtype::is_inexact(self.working) => {
-                dtype::unsigned(self.working.size()).name()
+                dtype::unsigned(self.working.size())
             }
-            _ => dtype::computed_as(self.working).name(),
+            _ => dtype::computed_as(self.working),
         }
     }
+}
 
-    fn source(&self) -> String {
-        let of = |expression: &str| format!("TYPE merge(TYPE a, TYPE b) {{ return {expression}; }}\n");
-        let merge = match self.combine {
-            Function::Custom(custom) => custom_function(custom, "merge", None),
-            Function::Table(ElementwiseOp::Maximum) => of("(a > b) | (a != a) ? a : b"),
-            Function::Table(ElementwiseOp::Minimum) => of("(a < b) | (a != a) ? a : b"),
-            _ if self.is_sum() => of("a + b"),
-            _ if dtype::is_complex(self.working) => of("(TYPE)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x)"),
-            _ => of("a * b"),
+/// The kernels' function `merge()`, which combines two values of the type `working`.
+#[derive(Hash)]
+struct MergeFunction<'a> {
+    combine: &'a Function,
+    working: Scalar,
+}
+
+impl Generated for MergeFunction<'_> {
+    fn generate(&self) -> String {
+        let expression = match self.combine {
+            Function::Custom(custom) => return custom_function(custom, "merge", None),
+            Function::Table(ElementwiseOp::Maximum) => "(a > b) | (a != a) ? a : b",
+            Function::Table(ElementwiseOp::Minimum) => "(a < b) | (a != a) ? a : b",
+            Function::Table(ElementwiseOp::Add) => "a + b",
+            _ if dtype::is_complex(self.working) => "(TYPE)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x)",
+            _ => "a * b",
         };
-        merge + include_str!("group_scan.cl") + include_str!("scan.cl")
+        format!("TYPE merge(TYPE a, TYPE b) {{ return {expression}; }}\n")
     }
 }

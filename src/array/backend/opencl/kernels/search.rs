@@ -1,6 +1,7 @@
 //! Binary searches, of which a CPU's work-item runs several side by side.
 
-use crate::array::backend::opencl::launch::{Arguments, flag};
+use crate::array::backend::opencl::launch::KernelLaunch;
+use crate::array::backend::opencl::spec::{KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::Array;
 use crate::cl::Result;
@@ -15,13 +16,20 @@ pub fn search_sorted(sorted: &Array, queries: &Array, is_right: bool) -> Result<
     let (places, out) = Array::allocate(&sorted.session, Scalar::Long, &queries.shape)?;
 
     // A work-item takes `turns` batches of queries, one after the other. The size of a batch is as in search.cl.
-    let turns: usize = target.pick(1, 32);
-    let batch = target.pick(1, 16);
+    let turns: usize = target.gpu_or_cpu(1, 32);
+    let batch = target.gpu_or_cpu(1, 16);
     let items = queries.size().div_ceil(turns * batch);
-    let defines = [("TYPE", sorted.dtype.name()), ("IS_RIGHT", flag(is_right)), ("TURNS", &turns.to_string())];
-    let mut arguments = Arguments::counting(sorted.size().max(queries.size()));
-    arguments.memory(&out).memory(&sorted_memory).memory(&query_memory);
-    arguments.indexes([sorted.size(), queries.size()]);
-    arguments.run(queries, "search_sorted", &[include_str!("search.cl")], &defines, items)?;
+    let mut spec = KernelSpec::new("search_sorted", WorkGroup::large(&target), sorted.size().max(queries.size()));
+    spec.define_type("TYPE", sorted.dtype);
+    spec.define_flag("IS_RIGHT", is_right);
+    spec.define_number("TURNS", turns);
+    spec.add_file(include_str!("search.cl"));
+    KernelLaunch::new(&spec)
+        .buffer("out", &out)
+        .buffer("sorted", &sorted_memory)
+        .buffer("queries", &query_memory)
+        .index("length", sorted.size())
+        .index("count", queries.size())
+        .run(queries, items)?;
     Ok(places)
 }

@@ -1,8 +1,9 @@
 //! Attention in one kernel, which meets the keys a tile at a time and never holds all scores.
 
 use super::job::Job;
-use crate::array::backend::opencl::launch::{Arguments, GROUP, flag};
+use crate::array::backend::opencl::launch::KernelLaunch;
 use crate::array::backend::opencl::long_work::in_short_launches;
+use crate::array::backend::opencl::spec::{GROUP, KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, Layout, View, dtype};
 use crate::array::schedule::{Hardware, Target};
@@ -81,30 +82,40 @@ pub fn attend(job: &Job) -> Result<Rc<Array>> {
     let layouts = views.each_ref().map(|view| layout_vector(&view.layout));
 
     let mask_type = mask.as_ref().map_or(Scalar::Bool, |mask| mask.dtype);
-    let defines = [
-        ("GIVEN", dtype::name(q.dtype)),
-        ("MASK", dtype::name(mask_type)),
-        ("HAS_MASK", flag(mask.is_some())),
-        ("MASK_IS_BOOL", flag(mask_type == Scalar::Bool)),
-        ("ROWS", &variant.rows.to_string()),
-        ("DEPTH", &depth.next_multiple_of(variant.depth_multiple).to_string()),
-        ("WIDTH", &width.next_multiple_of(variant.depth_multiple).to_string()),
-    ];
+    let mut spec = KernelSpec::new(variant.name, WorkGroup::large(&target), reach);
+    spec.define_text("GIVEN", dtype::name(q.dtype));
+    spec.define_text("MASK", dtype::name(mask_type));
+    spec.define_flag("HAS_MASK", mask.is_some());
+    spec.define_flag("MASK_IS_BOOL", mask_type == Scalar::Bool);
+    spec.define_number("ROWS", variant.rows);
+    spec.define_number("DEPTH", depth.next_multiple_of(variant.depth_multiple));
+    spec.define_number("WIDTH", width.next_multiple_of(variant.depth_multiple));
+    for file in variant.files {
+        spec.add_file(file);
+    }
+    if variant.has_ptx {
+        spec.require_ptx();
+    }
+
     let groups = batch * heads * queries.div_ceil(variant.rows);
     let multiplications = result.size() as f64 / width as f64 * keys as f64 * (depth + width) as f64;
     let groups_at_once = target.groups_at_once(groups, target.matmul_work(multiplications, Scalar::Float));
     in_short_launches(&q.session, groups, groups_at_once, |first_group, groups| {
         let sizes = [heads, heads / key_heads, queries, keys, depth, width, job.is_causal.into(), first_group];
         let sizes = sizes.map(|size| size as u64);
-        let mut arguments = Arguments::counting(reach);
-        arguments.memory(&out).bundle(&sizes).value(Scalar::Float, (job.scale as f32).to_bits().into());
-        for (view, layout) in views.iter().zip(&layouts) {
-            arguments.memory(&view.storage).bundle(layout);
-        }
-        if variant.has_ptx {
-            arguments.with_ptx();
-        }
-        arguments.run(q, variant.name, variant.files, &defines, groups * target.pick(GROUP, 1))
+        KernelLaunch::new(&spec)
+            .buffer("out", &out)
+            .index_vector("sizes", &sizes)
+            .scalar("scale", Scalar::Float, (job.scale as f32).to_bits().into())
+            .buffer("q", &views[0].storage)
+            .index_vector("q_at", &layouts[0])
+            .buffer("k", &views[1].storage)
+            .index_vector("k_at", &layouts[1])
+            .buffer("v", &views[2].storage)
+            .index_vector("v_at", &layouts[2])
+            .buffer("mask", &views[3].storage)
+            .index_vector("mask_at", &layouts[3])
+            .run(q, groups * target.gpu_or_cpu(GROUP, 1))
     })?;
     result.swapped(1, 2)
 }

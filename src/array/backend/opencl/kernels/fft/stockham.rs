@@ -3,7 +3,8 @@
 use super::butterfly;
 use super::plan::{Tile, pass_lengths, radices};
 use super::tables::{cached_table, roots_of_unity};
-use crate::array::backend::opencl::launch::{Arguments, flag};
+use crate::array::backend::opencl::launch::KernelLaunch;
+use crate::array::backend::opencl::spec::{Generated, KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, View, dtype, shape};
 use crate::array::schedule::Target;
@@ -111,39 +112,49 @@ impl Job<'_> {
         let im = planes.get(1).unwrap_or(re);
         let roots = self.roots.as_ref().unwrap_or(&twiddles);
         let is_complex = planes.len() == 2;
-        let mut arguments = Arguments::counting(re.offset.max(im.offset) + 2 * self.values.size());
-        arguments.memory(&out_re).memory(&out_im).memory(&re.storage).memory(&im.storage);
-        arguments.memory(&twiddles).memory(roots);
-        arguments.indexes([re.offset, im.offset, re.step, is_complex.into()]);
-        arguments.indexes([columns, read_stride, write_stride, done, pitch]).value(real, scale);
 
         let tile = Tile::new(&target, real);
         let is_whole_rows = read_stride == 1 && write_stride == 1;
         let columns_per_group = columns_per_group(&target, &tile, pass_length, is_whole_rows);
         let has_lanes = tile.lanes > 1 && !target.is_gpu;
-        let vector_type = if has_lanes { format!("{}{}", real.name(), tile.lanes) } else { real.name().into() };
-        let defines = [
-            ("REAL", real.name()),
-            ("PAIR", dtype::complex(real).name()),
-            ("T", &vector_type),
-            ("GATHER(from, places, step)", &gather_macro(columns_per_group.min(tile.lanes))),
-            ("LENGTH", &pass_length.to_string()),
-            ("COLUMNS", &columns_per_group.to_string()),
-            ("FINE", &FINE_ROOTS.to_string()),
-            ("STAGES", &stages_macro(&radices)),
-            ("READS_ALONG", flag(read_stride == 1 && target.is_gpu)),
-            ("WRITES_ALONG", flag(write_stride == 1 && target.is_gpu)),
-            ("IS_LAST_PASS", flag(is_last)),
-        ];
-        let items = columns.div_ceil(columns_per_group) * target.pick(target.group, 1);
-        arguments.run_generated(
-            self.values,
-            "fft_pass",
-            (&radices, real),
-            &|| source(&radices, real),
-            &defines,
-            items,
-        )?;
+        let gather = GatherMacro { lanes: columns_per_group.min(tile.lanes) };
+        let stages = StagesMacro { radices: &radices };
+        let butterflies = Butterflies { radices: &radices, real };
+        let reach = re.offset.max(im.offset) + 2 * self.values.size();
+        let mut spec = KernelSpec::new("fft_pass", WorkGroup::large(&target), reach);
+        spec.define_type("REAL", real);
+        spec.define_type("PAIR", dtype::complex(real));
+        spec.define_vector("T", real, if has_lanes { tile.lanes } else { 1 });
+        spec.define_generated("GATHER(from, places, step)", &gather);
+        spec.define_number("LENGTH", pass_length);
+        spec.define_number("COLUMNS", columns_per_group);
+        spec.define_number("FINE", FINE_ROOTS);
+        spec.define_generated("STAGES", &stages);
+        spec.define_flag("READS_ALONG", read_stride == 1 && target.is_gpu);
+        spec.define_flag("WRITES_ALONG", write_stride == 1 && target.is_gpu);
+        spec.define_flag("IS_LAST_PASS", is_last);
+        spec.add_generated(&butterflies);
+        spec.add_file(include_str!("pass.cl"));
+
+        let items = columns.div_ceil(columns_per_group) * target.gpu_or_cpu(target.group, 1);
+        KernelLaunch::new(&spec)
+            .buffer("out_re", &out_re)
+            .buffer("out_im", &out_im)
+            .buffer("in_re", &re.storage)
+            .buffer("in_im", &im.storage)
+            .buffer("twiddles", &twiddles)
+            .buffer("roots", roots)
+            .index("re_offset", re.offset)
+            .index("im_offset", im.offset)
+            .index("step", re.step)
+            .index("has_imaginary", is_complex.into())
+            .index("columns", columns)
+            .index("width", read_stride)
+            .index("stride", write_stride)
+            .index("done", done)
+            .index("pitch", pitch)
+            .scalar("scale", real, scale)
+            .run(self.values, items)?;
         Ok([&out_re, &out_im].map(|storage| Plane { storage: storage.clone(), offset: 0, step: 1 }).into())
     }
 }
@@ -175,27 +186,50 @@ fn twiddle_steps(pass_length: usize, radices: &[usize]) -> Vec<usize> {
     steps
 }
 
-/// Lists each stage with its radix and the product of the radices before it.
-fn stages_macro(radices: &[usize]) -> String {
-    let mut text = String::new();
-    let mut done = 1;
-    for radix in radices {
-        text += &format!("STAGE({radix}, {done}) ");
-        done *= radix;
-    }
-    text
+/// A macro that lists each stage with its radix and the product of the radices before it.
+#[derive(Hash)]
+struct StagesMacro<'a> {
+    radices: &'a [usize],
 }
 
-/// Loads each lane of a vector from a place of its own.
-fn gather_macro(lanes: usize) -> String {
-    let loads: Vec<_> = (0..lanes).map(|lane| format!("(from)[places[{lane}] * step]")).collect();
-    format!("(T)({})", loads.join(", "))
+impl Generated for StagesMacro<'_> {
+    fn generate(&self) -> String {
+        let mut text = String::new();
+        let mut done = 1;
+        for radix in self.radices {
+            text += &format!("STAGE({radix}, {done}) ");
+            done *= radix;
+        }
+        text
+    }
 }
 
-fn source(radices: &[usize], real: Scalar) -> String {
-    let mut text = String::new();
-    for radix in BTreeSet::from_iter(radices) {
-        text += &butterfly::function(*radix, real == Scalar::Double);
+/// A macro that loads each lane of a vector from a place of its own.
+#[derive(Hash)]
+struct GatherMacro {
+    lanes: usize,
+}
+
+impl Generated for GatherMacro {
+    fn generate(&self) -> String {
+        let loads: Vec<_> = (0..self.lanes).map(|lane| format!("(from)[places[{lane}] * step]")).collect();
+        format!("(T)({})", loads.join(", "))
     }
-    text + include_str!("pass.cl")
+}
+
+/// The butterfly function of each radix that a pass has.
+#[derive(Hash)]
+struct Butterflies<'a> {
+    radices: &'a [usize],
+    real: Scalar,
+}
+
+impl Generated for Butterflies<'_> {
+    fn generate(&self) -> String {
+        let mut text = String::new();
+        for radix in BTreeSet::from_iter(self.radices) {
+            text += &butterfly::function(*radix, self.real == Scalar::Double);
+        }
+        text
+    }
 }

@@ -1,6 +1,6 @@
 //! Tables of complex numbers, which are worked out once and which the session keeps.
 
-use crate::array::backend::opencl::launch::Key;
+use crate::array::backend::opencl::key::Key;
 use crate::array::ir::{Array, dtype};
 use crate::cl::Result;
 use crate::runtime::Storage;
@@ -16,7 +16,7 @@ pub fn cached_table(
     make: impl FnOnce() -> Result<Rc<Array>>,
 ) -> Result<Rc<Storage>> {
     let key = Key::of((name, length, dtype::part_of(values.dtype)));
-    values.session.table(&key.0, || make()?.dense())
+    values.session.table(key.bytes(), || make()?.dense())
 }
 
 /// Uploads `exp(-2πi × step / order)` for each of the steps, in the precision of `values`.

@@ -4,8 +4,9 @@
 //! The right-hand sides are eliminated along with the matrix, so L is not kept. The work is done on the transposes, so
 //! that a column is one run of memory: a system is `[n + width, n]`, with the right-hand sides after the columns.
 
-use super::panels::{Eliminated, PanelKernel};
-use crate::array::backend::opencl::launch::{Arguments, GROUP};
+use super::panels::{Eliminated, panel_items, panel_spec};
+use crate::array::backend::opencl::launch::KernelLaunch;
+use crate::array::backend::opencl::spec::{GROUP, KernelSpec};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::ElementwiseOp::{Absolute, IsFinite, LessOrEqual, LogicalAnd, Minimum, Multiply};
 use crate::array::ir::{Array, ReduceOp, pivot_tolerance};
@@ -82,7 +83,7 @@ impl Job {
     fn new(matrices: &Rc<Array>, rhs: &Rc<Array>) -> Result<Self> {
         let [count, n, width] = rhs.dims();
         let columns = n + width;
-        let block_size = target_of(&matrices.session).pick(128, 64);
+        let block_size = target_of(&matrices.session).gpu_or_cpu(128, 64);
         let shape = [count, columns, n];
         let first = Buffer::new(matrices, &shape)?;
         let second = Buffer::new(matrices, if n > block_size { &shape } else { &[0] })?;
@@ -119,22 +120,28 @@ impl Job {
     fn factor_panel(&self, block: &Range<usize>, panel: Range<usize>) -> Result<()> {
         let target = target_of(&self.pivots.array.session);
         if panel.start > block.start {
-            let strips = target.pick((self.n - panel.start).div_ceil(GROUP), 1);
-            let mut arguments = self.arguments(block, &panel);
-            arguments.index(strips);
-            self.run("update_panel", &arguments, self.count * panel.len() * strips)?;
+            let strips = target.gpu_or_cpu((self.n - panel.start).div_ceil(GROUP), 1);
+            let spec = self.spec("update_panel");
+            let mut launch = self.start_launch(&spec, block, &panel);
+            launch.index("strips", strips);
+            self.run(&launch, self.count * panel.len() * strips)?;
         }
 
-        let mut arguments = self.arguments(block, &panel);
-        arguments.memory(&self.pivots.memory).memory(&self.row_scales.memory).memory(&self.row_moves);
-        self.run("factor_panel", &arguments, self.count)?;
+        let spec = self.spec("factor_panel");
+        let mut launch = self.start_launch(&spec, block, &panel);
+        launch
+            .buffer("pivots", &self.pivots.memory)
+            .buffer("scales", &self.row_scales.memory)
+            .buffer("moves", &self.row_moves);
+        self.run(&launch, self.count)?;
 
         let later_columns = self.count * (self.columns - panel.end);
         if later_columns > 0 {
-            let mut arguments = self.arguments(block, &panel);
-            arguments.memory(&self.row_moves).index(later_columns);
-            let columns_per_group = target.pick(GROUP / PANEL, 64);
-            self.run("apply_panel", &arguments, later_columns.div_ceil(columns_per_group))?;
+            let columns_per_group = target.gpu_or_cpu(GROUP / PANEL, 64);
+            let spec = self.spec("apply_panel");
+            let mut launch = self.start_launch(&spec, block, &panel);
+            launch.buffer("moves", &self.row_moves).index("units", later_columns);
+            self.run(&launch, later_columns.div_ceil(columns_per_group))?;
         }
         Ok(())
     }
@@ -162,9 +169,10 @@ impl Job {
             rhs = rhs.minus(&known.matmul_plain(&coefficients)?)?;
         }
         let rhs_memory = rhs.copy()?;
-        let mut arguments = self.arguments(block, block);
-        arguments.memory(&self.solutions.memory).memory(&rhs_memory);
-        self.run("substitute", &arguments, self.count * (self.columns - self.n))
+        let spec = self.spec("substitute");
+        let mut launch = self.start_launch(&spec, block, block);
+        launch.buffer("solutions", &self.solutions.memory).buffer("given", &rhs_memory);
+        self.run(&launch, self.count * (self.columns - self.n))
     }
 
     fn is_singular(&self) -> Result<Rc<Array>> {
@@ -176,16 +184,32 @@ impl Job {
         counts_as_zero.reduce_axis(ReduceOp::Max, 1)
     }
 
-    /// The arguments that all kernels start with, for some columns of a block.
-    fn arguments(&self, block: &Range<usize>, columns: &Range<usize>) -> Arguments<'_> {
-        let mut arguments = Arguments::counting(self.count * self.columns * self.n);
-        arguments.memory(&self.systems_at(block.start).memory);
-        arguments.indexes([self.n, self.columns, block.start, columns.start, columns.len()]);
-        arguments
+    fn spec(&self, name: &'static str) -> KernelSpec<'static> {
+        let mut spec = panel_spec(name, &self.systems[0].array);
+        spec.add_file(include_str!("elimination.cl"));
+        spec
     }
 
-    fn run(&self, name: &str, arguments: &Arguments, groups: usize) -> Result<()> {
-        let kernel = PanelKernel { name, file: include_str!("elimination.cl"), defines: &[] };
-        kernel.run(&self.systems[0].array, arguments, groups)
+    /// Starts a launch with the arguments for `PANEL_PARAMETERS` in elimination.cl, for some columns of a block.
+    fn start_launch<'a>(
+        &'a self,
+        spec: &'a KernelSpec<'static>,
+        block: &Range<usize>,
+        columns: &Range<usize>,
+    ) -> KernelLaunch<'a, KernelSpec<'static>> {
+        let mut launch = KernelLaunch::new(spec);
+        launch
+            .buffer("matrices", &self.systems_at(block.start).memory)
+            .index("n", self.n)
+            .index("width", self.columns)
+            .index("start", block.start)
+            .index("first", columns.start)
+            .index("count", columns.len());
+        launch
+    }
+
+    fn run(&self, launch: &KernelLaunch<KernelSpec>, groups: usize) -> Result<()> {
+        let systems = &self.systems[0].array;
+        launch.run(systems, panel_items(systems, groups))
     }
 }

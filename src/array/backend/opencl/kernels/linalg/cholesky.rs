@@ -1,8 +1,8 @@
 //! Cholesky's factorization, looking left: a matmul brings each panel up to date, and a kernel factors it.
 
 use super::host;
-use super::panels::PanelKernel;
-use crate::array::backend::opencl::launch::Arguments;
+use super::panels::{panel_items, panel_spec};
+use crate::array::backend::opencl::launch::KernelLaunch;
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::ElementwiseOp::{Greater, LogicalNot};
 use crate::array::ir::{Array, Operands, ReduceOp};
@@ -31,11 +31,13 @@ fn factor_in_panels(matrices: &Rc<Array>) -> Result<Rc<Array>> {
         matrices.evaluate()?;
     }
     let target = target_of(&matrices.session);
-    let panel_width: usize = target.pick(64, 32);
+    let panel_width: usize = target.gpu_or_cpu(64, 32);
     // A work-group takes a strip of so many of the rows below the panel's diagonal block.
-    let strip_height: usize = target.pick(32, 128);
-    let defines = [("PANEL", &*panel_width.to_string()), ("ROWS", &strip_height.to_string())];
-    let kernel = PanelKernel { name: "cholesky_panel", file: include_str!("cholesky.cl"), defines: &defines };
+    let strip_height: usize = target.gpu_or_cpu(32, 128);
+    let mut spec = panel_spec("cholesky_panel", matrices);
+    spec.define_number("PANEL", panel_width);
+    spec.define_number("ROWS", strip_height);
+    spec.add_file(include_str!("cholesky.cl"));
 
     for first in (0..n).step_by(panel_width) {
         let end = n.min(first + panel_width);
@@ -47,9 +49,14 @@ fn factor_in_panels(matrices: &Rc<Array>) -> Result<Rc<Array>> {
         }
         let panel_memory = panel.copy()?;
         let strips = (n - end).div_ceil(strip_height).max(1);
-        let mut arguments = Arguments::counting(matrices.size());
-        arguments.memory(&out).memory(&panel_memory).indexes([n, first, end - first, strips]);
-        kernel.run(matrices, &arguments, count * strips)?;
+        KernelLaunch::new(&spec)
+            .buffer("factors", &out)
+            .buffer("panels", &panel_memory)
+            .index("n", n)
+            .index("first", first)
+            .index("count", end - first)
+            .index("strips", strips)
+            .run(matrices, panel_items(matrices, count * strips))?;
     }
     Ok(factors)
 }

@@ -3,7 +3,8 @@
 use super::blocked_lu;
 use super::host;
 use super::panels::Eliminated;
-use crate::array::backend::opencl::launch::{Arguments, GROUP, flag};
+use crate::array::backend::opencl::launch::KernelLaunch;
+use crate::array::backend::opencl::spec::{GROUP, KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, Operands, dtype, pivot_tolerance};
 use crate::array::schedule::Target;
@@ -61,15 +62,38 @@ impl Method {
         const OTHER_BYTES: usize = 4 << 10;
         let space = (target.local_memory.saturating_sub(OTHER_BYTES) / working.size()).min(4 * 33 * 32);
         // An odd pitch sends a GPU's rows to different banks, and a CPU wants whole vectors.
-        let pitch = target.pick((n + width) | 1, (n + width).next_multiple_of(8));
+        let pitch = target.gpu_or_cpu((n + width) | 1, (n + width).next_multiple_of(8));
         let fitting = space / (n * pitch);
         let suits_device = target.has_large_groups() || !target.is_gpu && target.has_vectors;
         if n > MAX_MEDIUM_SIZE || fitting == 0 || !suits_device {
             return None;
         }
         // On a GPU each row needs a work-item.
-        let per_group = target.pick(1 << fitting.min(GROUP / n.next_multiple_of(32)).ilog2(), 16);
+        let per_group = target.gpu_or_cpu(1 << fitting.min(GROUP / n.next_multiple_of(32)).ilog2(), 16);
         Some(Self::InLocalMemory { space, pitch, per_group })
+    }
+
+    /// Describes this method's kernel for `n` unknowns. It computes in the type `working`, on values that are `stored`.
+    fn spec(self, target: &Target, n: usize, reach: usize, working: Scalar, stored: Scalar) -> KernelSpec<'static> {
+        let mut spec = match self {
+            Self::InRegisters => KernelSpec::new("solve_small", WorkGroup::any_size(target), reach),
+            Self::InLocalMemory { .. } => KernelSpec::new("solve_medium", WorkGroup::large(target), reach),
+        };
+        spec.define_type("TYPE", working);
+        spec.define_type("GIVEN", stored);
+        match self {
+            Self::InRegisters => {
+                let padded_size = if target.is_gpu { n.next_power_of_two().max(4) } else { MAX_SMALL_SIZE };
+                spec.define_number("SIZE", padded_size);
+                spec.add_file(include_str!("small.cl"));
+            }
+            Self::InLocalMemory { space, .. } => {
+                spec.define_number("SPACE", space);
+                spec.define_flag("IS_DOUBLE", working == Scalar::Double);
+                spec.add_file(include_str!("medium.cl"));
+            }
+        }
+        spec
     }
 }
 
@@ -88,26 +112,28 @@ fn eliminate_at_once(matrices: &Rc<Array>, rhs: &Rc<Array>, method: Method) -> R
     let (pivots, pivot_memory) = Array::allocate(session, working, &[count, pivot_count])?;
 
     let tolerance = dtype::constant_bits(working, Number::Float(pivot_tolerance(working, n))).unwrap_or_default();
-    let mut arguments = Arguments::counting(matrices.size().max(rhs.size()));
-    arguments.memory(&solution_memory).memory(&pivot_memory).memory(&flag_memory);
-    arguments.memory(&matrix_memory).memory(&rhs_memory).indexes([count, n, width]);
-    let types = [("TYPE", working.name()), ("GIVEN", stored.name())];
-    match method {
+    let spec = method.spec(&target, n, matrices.size().max(rhs.size()), working, stored);
+    let mut launch = KernelLaunch::new(&spec);
+    launch
+        .buffer("solutions", &solution_memory)
+        .buffer("pivots", &pivot_memory)
+        .buffer("is_singular", &flag_memory)
+        .buffer("matrices", &matrix_memory)
+        .buffer("sides", &rhs_memory)
+        .index("count", count)
+        .index("n", n)
+        .index("width", width);
+    let items = match method {
         Method::InRegisters => {
             let systems_per_item = if target.is_gpu || !target.has_long_loops { 1 } else { 64 };
-            arguments.index(systems_per_item).value(working, tolerance).in_groups_of_any_size();
-            let padded_size = if target.is_gpu { n.next_power_of_two().max(4) } else { MAX_SMALL_SIZE };
-            let defines = [types[0], types[1], ("SIZE", &padded_size.to_string())];
-            let items = count.div_ceil(systems_per_item);
-            arguments.run(matrices, "solve_small", &[include_str!("small.cl")], &defines, items)?;
+            launch.index("per_item", systems_per_item);
+            count.div_ceil(systems_per_item)
         }
-        Method::InLocalMemory { space, pitch, per_group } => {
-            arguments.indexes([pitch, per_group]).value(working, tolerance);
-            let is_double = flag(working == Scalar::Double);
-            let defines = [types[0], types[1], ("SPACE", &space.to_string()), ("IS_DOUBLE", is_double)];
-            let items = count.div_ceil(per_group) * target.pick(GROUP, 1);
-            arguments.run(matrices, "solve_medium", &[include_str!("medium.cl")], &defines, items)?;
+        Method::InLocalMemory { pitch, per_group, .. } => {
+            launch.index("pitch", pitch).index("per_group", per_group);
+            count.div_ceil(per_group) * target.gpu_or_cpu(GROUP, 1)
         }
-    }
+    };
+    launch.scalar("tolerance", working, tolerance).run(matrices, items)?;
     Ok(Eliminated { solutions, pivots, is_singular })
 }

@@ -1,8 +1,8 @@
 //! The QR factorization, by blocks of Householder reflections. A tall matrix is first cut into a stack of short ones.
 
 use super::host;
-use super::panels::{PanelKernel, QrFactors};
-use crate::array::backend::opencl::launch::Arguments;
+use super::panels::{QrFactors, panel_items, panel_spec};
+use crate::array::backend::opencl::launch::KernelLaunch;
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::ElementwiseOp::{Absolute, Greater};
 use crate::array::ir::{Array, ReduceOp, Vectors, dtype};
@@ -64,7 +64,7 @@ struct BlockReflector {
 /// All of this works on the transposes, so that a column is one run of memory.
 fn factor_in_panels(matrices: &Rc<Array>, vectors: Vectors) -> Result<QrFactors> {
     let [count, rows, columns] = matrices.dims();
-    let panel_width = target_of(&matrices.session).pick(16, 32);
+    let panel_width = target_of(&matrices.session).gpu_or_cpu(16, 32);
     let diagonal_length = rows.min(columns);
     let vector_count = vectors.count(rows, columns);
     let r = dense_copy(&matrices.filled_like(&[count, columns, vector_count], Int(0))?)?;
@@ -113,11 +113,17 @@ fn reflect_panel(remaining: &Rc<Array>, size: usize, panel_width: usize) -> Resu
     let (triangle, triangle_memory) = Array::allocate(&remaining.session, remaining.dtype, &[count, size, size])?;
     let (t, t_memory) = Array::allocate(&remaining.session, remaining.dtype, &[count, size, size])?;
     let values = remaining.dense()?;
-    let mut arguments = Arguments::counting(remaining.size());
-    arguments.memory(&values).memory(&triangle_memory).memory(&t_memory).indexes([rows, columns, size]);
-    let defines = [("PANEL", &*panel_width.to_string())];
-    let kernel = PanelKernel { name: "reflect_panel", file: include_str!("householder.cl"), defines: &defines };
-    kernel.run(remaining, &arguments, count)?;
+    let mut spec = panel_spec("reflect_panel", remaining);
+    spec.define_number("PANEL", panel_width);
+    spec.add_file(include_str!("householder.cl"));
+    KernelLaunch::new(&spec)
+        .buffer("matrices", &values)
+        .buffer("triangles", &triangle_memory)
+        .buffer("couplings", &t_memory)
+        .index("rows", rows)
+        .index("width", columns)
+        .index("count", size)
+        .run(remaining, panel_items(remaining, count))?;
     Ok((triangle, BlockReflector { v: remaining.sliced(1, 0..size)?, t }))
 }
 

@@ -1,6 +1,6 @@
-//! What the factorizations share: their results, blocks of a stack of matrices, and the launch of a panel's kernel.
+//! What the factorizations share: their results, blocks of a stack of matrices, and the start of a panel's kernel.
 
-use crate::array::backend::opencl::launch::{Arguments, flag};
+use crate::array::backend::opencl::spec::{KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, Operands, dtype};
 use crate::array::schedule::Target;
@@ -49,21 +49,19 @@ impl Array {
     }
 }
 
-/// A kernel that is built on columns.cl.
-pub struct PanelKernel<'a> {
-    pub name: &'a str,
-    pub file: &'static str,
-    pub defines: &'a [(&'a str, &'a str)],
+/// Starts the description of a kernel that is built on columns.cl, and computes in the type of the matrices. Its index
+/// type can count all their elements.
+pub fn panel_spec(name: &'static str, matrices: &Array) -> KernelSpec<'static> {
+    let target = target_of(&matrices.session);
+    let mut spec = KernelSpec::new(name, WorkGroup::large(&target), matrices.size());
+    spec.define_type("TYPE", matrices.dtype);
+    spec.define_flag("VECTORS", target.has_vectors && !target.is_gpu);
+    spec.add_file(include_str!("columns.cl"));
+    spec
 }
 
-impl PanelKernel<'_> {
-    /// Runs it on `groups` work-groups, in the type of the matrices.
-    pub fn run(&self, matrices: &Array, arguments: &Arguments, groups: usize) -> Result<()> {
-        let target = target_of(&matrices.session);
-        let mut defines =
-            vec![("TYPE", matrices.dtype.name()), ("VECTORS", flag(target.has_vectors && !target.is_gpu))];
-        defines.extend(self.defines);
-        let items = groups * target.pick(target.group, 1);
-        arguments.run(matrices, self.name, &[include_str!("columns.cl"), self.file], &defines, items)
-    }
+/// The work-items in so many work-groups of such a kernel.
+pub fn panel_items(matrices: &Array, groups: usize) -> usize {
+    let target = target_of(&matrices.session);
+    groups * target.gpu_or_cpu(target.group, 1)
 }

@@ -1,7 +1,8 @@
 //! Sorting short rows with a bitonic network in fast memory.
 
-use super::keys::{KEYS_SOURCE, key_defines};
-use crate::array::backend::opencl::launch::Arguments;
+use super::keys::add_keys;
+use crate::array::backend::opencl::launch::KernelLaunch;
+use crate::array::backend::opencl::spec::{KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, dtype};
 use crate::cl::Result;
@@ -70,23 +71,34 @@ pub fn sort(rows: &Array, chunks: Option<Chunks>, options: SortOptions) -> Resul
     // A parameter that the kernel does not use still needs some memory.
     let any_output = value_memory.as_ref().or(position_memory.as_ref()).expect("one is wanted");
     let output_bits = usize::from(options.wants_values) + 2 * usize::from(options.wants_positions);
-    let mut arguments = Arguments::counting(rows.size());
-    arguments.memory(value_memory.as_ref().unwrap_or(any_output));
-    arguments.memory(position_memory.as_ref().unwrap_or(any_output));
-    arguments.memory(&source).memory(chosen.as_ref().unwrap_or(&source));
-    arguments.indexes([row_count, rows_per_group, pitch, length, padded_length.ilog2() as usize]);
-    arguments.indexes([chunk_count, chunk_length.ilog2() as usize]);
-    arguments.indexes([options.keep, options.is_descending.into(), output_bits]);
-    arguments.in_groups_of_any_size();
 
-    let tile_text = tile.to_string();
-    let lanes_text = lanes.to_string();
     let key = dtype::unsigned(rows.dtype.size().max(4));
-    let mut defines = key_defines(rows.dtype, key, options.wants_positions || target.is_gpu);
-    defines.push(("TILE", &tile_text));
-    defines.push(("LANES", &lanes_text));
-    defines.push(("SUFFIX", if lanes > 1 { &lanes_text } else { "" }));
-    let items = row_count.div_ceil(rows_per_group) * target.group;
-    arguments.run(rows, "sort_rows", &[KEYS_SOURCE, include_str!("bitonic.cl")], &defines, items)?;
+    let mut spec = KernelSpec::new("sort_rows", WorkGroup::any_size(&target), rows.size());
+    add_keys(&mut spec, rows.dtype, key, options.wants_positions || target.is_gpu);
+    spec.define_number("TILE", tile);
+    spec.define_number("LANES", lanes);
+    if lanes > 1 {
+        spec.define_number("SUFFIX", lanes);
+    } else {
+        spec.define_text("SUFFIX", "");
+    }
+    spec.add_file(include_str!("bitonic.cl"));
+
+    KernelLaunch::new(&spec)
+        .buffer("sorted", value_memory.as_ref().unwrap_or(any_output))
+        .buffer("positions", position_memory.as_ref().unwrap_or(any_output))
+        .buffer("values", &source)
+        .buffer("chunks", chosen.as_ref().unwrap_or(&source))
+        .index("rows", row_count)
+        .index("per_group", rows_per_group)
+        .index("pitch", pitch)
+        .index("length", length)
+        .index("shift", padded_length.ilog2() as usize)
+        .index("listed", chunk_count)
+        .index("chunk_shift", chunk_length.ilog2() as usize)
+        .index("keep", options.keep)
+        .index("is_descending", options.is_descending.into())
+        .index("wanted", output_bits)
+        .run(rows, row_count.div_ceil(rows_per_group) * target.group)?;
     Ok(Sorted { values, positions })
 }

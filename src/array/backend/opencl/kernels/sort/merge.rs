@@ -1,8 +1,9 @@
 //! A CPU's sort of long rows with wide keys. Each core sorts a run by itself, mostly within its cache, and the runs
 //! are then merged. A radix sort from the lowest byte would pass over all memory once for each byte.
 
-use super::keys::{KEYS_SOURCE, key_defines};
-use crate::array::backend::opencl::launch::Arguments;
+use super::keys::add_keys;
+use crate::array::backend::opencl::launch::KernelLaunch;
+use crate::array::backend::opencl::spec::{KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, dtype};
 use crate::cl::Result;
@@ -31,10 +32,6 @@ pub fn sort(rows: &Array, is_descending: bool, gives_positions: bool) -> Result<
         let origins = session.allocate(if gives_positions { rows.size() * size_of::<u32>() } else { 0 })?;
         Ok(Buffers { keys: session.allocate(rows.byte_size())?, origins })
     };
-    let run_kernel = |name: &str, arguments: &Arguments, items: usize| {
-        let defines = key_defines(rows.dtype, dtype::unsigned(rows.dtype.size()), gives_positions);
-        arguments.run(rows, name, &[KEYS_SOURCE, include_str!("merge.cl")], &defines, items)
-    };
 
     let cores_for_each_row = target_of(session).compute_units.div_ceil(row_count);
     let share = length.div_ceil(cores_for_each_row).clamp(SHORTEST_RUN, LONGEST_RUN).min(length);
@@ -43,27 +40,51 @@ pub fn sort(rows: &Array, is_descending: bool, gives_positions: bool) -> Result<
     let mut sorted = allocate()?;
     let mut spare = allocate()?;
     let stack = session.allocate(row_count * shares * (share / FEW + 1) * size_of::<[u32; 2]>())?;
-    let mut arguments = Arguments::counting(rows.size());
-    arguments.memory(&sorted.keys).memory(&sorted.origins).memory(&spare.keys).memory(&spare.origins);
-    arguments.memory(&stack).memory(&values).indexes([length, share, shares, is_descending.into()]);
-    run_kernel("sort_runs", &arguments, row_count * shares)?;
-    drop(arguments);
+    KernelLaunch::new(&spec("sort_runs", rows, gives_positions))
+        .buffer("own_keys", &sorted.keys)
+        .buffer("own_origins", &sorted.origins)
+        .buffer("spare_keys", &spare.keys)
+        .buffer("spare_origins", &spare.origins)
+        .buffer("stack", &stack)
+        .buffer("values", &values)
+        .index("length", length)
+        .index("run", share)
+        .index("runs", shares)
+        .index("is_descending", is_descending.into())
+        .run(rows, row_count * shares)?;
 
     let mut run = share;
     while run < length {
         std::mem::swap(&mut sorted, &mut spare);
-        let mut arguments = Arguments::counting(rows.size());
-        arguments.memory(&sorted.keys).memory(&sorted.origins).memory(&spare.keys).memory(&spare.origins);
-        arguments.indexes([length, run, share, shares]);
-        run_kernel("merge_runs", &arguments, row_count * shares)?;
+        KernelLaunch::new(&spec("merge_runs", rows, gives_positions))
+            .buffer("merged_keys", &sorted.keys)
+            .buffer("merged_origins", &sorted.origins)
+            .buffer("given_keys", &spare.keys)
+            .buffer("given_origins", &spare.origins)
+            .index("length", length)
+            .index("run", run)
+            .index("share", share)
+            .index("shares", shares)
+            .run(rows, row_count * shares)?;
         run *= 2;
     }
 
     if gives_positions {
         return Array::of_storage(session, Scalar::UInt, &rows.shape, sorted.origins).astype(Scalar::Long);
     }
-    let mut arguments = Arguments::counting(rows.size());
-    arguments.memory(&sorted.keys).indexes([rows.size(), share, is_descending.into()]);
-    run_kernel("restore_values", &arguments, rows.size().div_ceil(share))?;
+    KernelLaunch::new(&spec("restore_values", rows, gives_positions))
+        .buffer("keys", &sorted.keys)
+        .index("size", rows.size())
+        .index("share", share)
+        .index("is_descending", is_descending.into())
+        .run(rows, rows.size().div_ceil(share))?;
     Ok(Array::of_storage(session, rows.dtype, &rows.shape, sorted.keys.clone()))
+}
+
+fn spec(name: &'static str, rows: &Array, has_positions: bool) -> KernelSpec<'static> {
+    let target = target_of(&rows.session);
+    let mut spec = KernelSpec::new(name, WorkGroup::large(&target), rows.size());
+    add_keys(&mut spec, rows.dtype, dtype::unsigned(rows.dtype.size()), has_positions);
+    spec.add_file(include_str!("merge.cl"));
+    spec
 }

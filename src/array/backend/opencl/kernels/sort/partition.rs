@@ -1,9 +1,10 @@
 //! A quickselect of long rows on a CPU. Everything else is sorted whole.
 
 use super::bitonic::network_size;
-use super::keys::{KEYS_SOURCE, key_defines};
+use super::keys::add_keys;
 use super::rows::sort;
-use crate::array::backend::opencl::launch::Arguments;
+use crate::array::backend::opencl::launch::KernelLaunch;
+use crate::array::backend::opencl::spec::{KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, dtype};
 use crate::cl::Result;
@@ -25,14 +26,20 @@ pub fn partition(rows: &Rc<Array>, positions: &Array) -> Result<Rc<Array>> {
     let value_memory = rows.dense()?;
     let position_memory = positions.dense()?;
     let (partitioned, out) = Array::allocate(&rows.session, rows.dtype, &rows.shape)?;
-    let mut arguments = Arguments::counting(rows.size());
-    arguments.memory(&out).memory(&value_memory).memory(&position_memory).indexes([length, position_count]);
-    // No data can be arranged to be slow for pivots that it cannot foresee.
-    arguments.value(Scalar::ULong, random_seed());
 
-    let max_positions = MAX_POSITIONS.to_string();
-    let mut defines = key_defines(rows.dtype, dtype::unsigned(rows.dtype.size()), false);
-    defines.push(("MOST_PLACES", &max_positions));
-    arguments.run(rows, "partition", &[KEYS_SOURCE, include_str!("partition.cl")], &defines, row_count)?;
+    let mut spec = KernelSpec::new("partition", WorkGroup::large(&target), rows.size());
+    add_keys(&mut spec, rows.dtype, dtype::unsigned(rows.dtype.size()), false);
+    spec.define_number("MOST_PLACES", MAX_POSITIONS);
+    spec.add_file(include_str!("partition.cl"));
+    // No data can be arranged to be slow for pivots that it cannot foresee.
+    let seed = random_seed();
+    KernelLaunch::new(&spec)
+        .buffer("keys", &out)
+        .buffer("values", &value_memory)
+        .buffer("places", &position_memory)
+        .index("length", length)
+        .index("count", position_count)
+        .scalar("seed", Scalar::ULong, seed)
+        .run(rows, row_count)?;
     Ok(partitioned)
 }

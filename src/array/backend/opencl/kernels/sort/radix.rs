@@ -2,9 +2,10 @@
 //!
 //! A pass counts the digits in each tile of a row, scans those counts, and scatters each tile's keys to their places.
 
-use super::keys::{KEYS_SOURCE, key_defines};
+use super::keys::add_keys;
 use super::merge;
-use crate::array::backend::opencl::launch::{Arguments, GROUP};
+use crate::array::backend::opencl::launch::KernelLaunch;
+use crate::array::backend::opencl::spec::{GROUP, KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::ElementwiseOp::{Add, Subtract};
 use crate::array::ir::{Array, dtype};
@@ -57,7 +58,7 @@ fn sort_by_bytes(rows: &Array, passes: usize, is_descending: bool, gives_positio
         return merge::sort(rows, is_descending, gives_positions);
     }
     let keys_per_item = if rows.dtype.size() == 8 { 8 } else { 16 };
-    let tile = target.pick(GROUP * keys_per_item, 16 << 10);
+    let tile = target.gpu_or_cpu(GROUP * keys_per_item, 16 << 10);
     let job = Job { rows, is_descending, gives_positions, tile, passes };
 
     let values = rows.dense()?;
@@ -103,32 +104,46 @@ impl Job<'_> {
     fn run_pass(&self, pass: usize, source: &Buffers, destination: &Buffers) -> Result<()> {
         let [row_count, length] = self.rows.dims();
         let tiles = self.tiles_per_row();
-        let layout = [length, tiles, pass, self.passes, self.is_descending.into()];
         let (counts, count_memory) = Array::allocate(&self.rows.session, Scalar::UInt, &[row_count, DIGITS * tiles])?;
         let reach = self.rows.size().max(counts.size());
+        let items = row_count * tiles * target_of(&self.rows.session).gpu_or_cpu(GROUP, 1);
 
-        let mut arguments = Arguments::counting(reach);
-        arguments.memory(&count_memory).memory(&source.keys).indexes(layout);
-        self.run("count_digits", &arguments)?;
+        KernelLaunch::new(&self.spec("count_digits", reach))
+            .buffer("counts", &count_memory)
+            .buffer("keys", &source.keys)
+            .index("length", length)
+            .index("tiles", tiles)
+            .index("pass", pass)
+            .index("passes", self.passes)
+            .index("is_descending", self.is_descending.into())
+            .run(self.rows, items)?;
 
         let ends = counts.running_sum(1, Scalar::UInt)?.dense()?;
 
-        let mut arguments = Arguments::counting(reach);
-        arguments.memory(&destination.keys).memory(&destination.positions);
-        arguments.memory(&source.keys).memory(&source.positions);
-        arguments.memory(&count_memory).memory(&ends).indexes(layout);
-        self.run("scatter", &arguments)
+        KernelLaunch::new(&self.spec("scatter", reach))
+            .buffer("sorted", &destination.keys)
+            .buffer("moved", &destination.positions)
+            .buffer("keys", &source.keys)
+            .buffer("origins", &source.positions)
+            .buffer("counts", &count_memory)
+            .buffer("ends", &ends)
+            .index("length", length)
+            .index("tiles", tiles)
+            .index("pass", pass)
+            .index("passes", self.passes)
+            .index("is_descending", self.is_descending.into())
+            .run(self.rows, items)
     }
 
-    /// Runs a kernel with a work-group for each tile.
-    fn run(&self, kernel: &str, arguments: &Arguments) -> Result<()> {
+    /// Describes one of the kernels, each of which has a work-group for each tile.
+    fn spec(&self, name: &'static str, reach: usize) -> KernelSpec<'static> {
+        let target = target_of(&self.rows.session);
         let dtype = self.rows.dtype;
-        let tile_text = self.tile.to_string();
-        let mut defines = key_defines(dtype, dtype::unsigned(dtype.size()), self.gives_positions);
-        defines.push(("TILE", &tile_text));
-        let files = [include_str!("../group_scan.cl"), KEYS_SOURCE, include_str!("radix.cl")];
-        let groups = self.rows.shape[0] * self.tiles_per_row();
-        let items = groups * target_of(&self.rows.session).pick(GROUP, 1);
-        arguments.run(self.rows, kernel, &files, &defines, items)
+        let mut spec = KernelSpec::new(name, WorkGroup::large(&target), reach);
+        spec.add_file(include_str!("../group_scan.cl"));
+        add_keys(&mut spec, dtype, dtype::unsigned(dtype.size()), self.gives_positions);
+        spec.define_number("TILE", self.tile);
+        spec.add_file(include_str!("radix.cl"));
+        spec
     }
 }
