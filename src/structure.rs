@@ -47,6 +47,23 @@ fn folders_import_one_way() {
     }
 }
 
+/// `ops` only records, and says when to evaluate. Privacy cannot see to all of that: what `exec` may use of `ir` and of
+/// a backend, any other folder of `array` may use too.
+#[test]
+fn ops_touch_no_node_and_no_device_memory() {
+    let nodes = ["ArrayInternals", "Node::", "Walk"];
+    let memory = ["Storage", "allocate(", ".stored()", ".view()", ".dense()", ".in_order()", ".copy()", ".store("];
+    let launches = [".queue", ".launch(", "launch_fused", "run_primitive", "PartInRuns"];
+    for (path, text) in sources(Path::new("array/ops")) {
+        for word in nodes.iter().chain(&memory).chain(&launches) {
+            assert!(!text.contains(word), "{path:?} uses {word}");
+        }
+    }
+    for (path, text) in sources(Path::new("array/io")) {
+        assert!(!text.contains("ArrayInternals"), "{path:?} uses ArrayInternals");
+    }
+}
+
 /// A file names its siblings as `super::file`, so that this can follow them.
 #[test]
 fn files_import_one_way() {

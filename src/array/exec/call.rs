@@ -1,16 +1,18 @@
 //! Recording a primitive as nodes of the graph, and running it when one of its results is needed.
 
 use crate::array::backend::opencl::run_primitive;
-use crate::array::ir::{Array, ArrayType, Call, Node, Operands, Primitive, Walk, dtype};
+use crate::array::ir::{Array, ArrayInternals, ArrayType, Call, GraphSize, Node, Operands, Primitive, Walk, dtype};
 use crate::cl::Result;
+use crate::runtime::Session;
+use smallvec::smallvec;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// An array's real and imaginary parts, or the array itself if it is real.
+/// Returns an array's real and imaginary parts, or the array itself if it is real.
 fn real_parts(array: &Rc<Array>) -> Operands {
     match array.parts() {
         Some(parts) => parts.into_iter().collect(),
-        None => [array.clone()].into_iter().collect(),
+        None => smallvec![array.clone()],
     }
 }
 
@@ -28,28 +30,20 @@ impl Array {
             result_types: result_types.to_vec(),
             results: RefCell::default(),
         });
-        let node = Node::Call(call.clone(), operands.iter().flat_map(|operand| real_parts(operand)).collect());
+        let operand_parts = operands.iter().copied().flat_map(real_parts).collect();
+        let node = Node::Call(call.clone(), operand_parts);
         let graph_size = node.limit_graph_size()?;
-        let new_part = |result: &ArrayType| {
-            let node = if result.shape.contains(&0) { Node::Const(0) } else { node.clone() };
-            let part = Self::new(session, dtype::part_of(result.dtype), result.shape.clone(), node);
-            part.graph_size.set(graph_size);
-            call.results.borrow_mut().push(Rc::downgrade(&part));
-            part
-        };
-        let results = result_types.map(|result| match dtype::is_complex(result.dtype) {
-            true => Self::paired([new_part(&result), new_part(&result)]),
-            false => new_part(&result),
-        });
+        let results = result_types.map(|result_type| call.add_result(session, &result_type, &node, graph_size));
+        // The node's references to the operands would make them look held.
         drop(node);
         for part in results.iter().flat_map(real_parts) {
-            part.evaluate_unless_lazy()?;
+            part.evaluate_if_fusion_is_off()?;
             part.track_pending_reduction();
         }
         Ok(results)
     }
 
-    /// `call` for a primitive with one result.
+    /// As `call`, for a primitive with one result.
     pub(in crate::array) fn call_one(
         primitive: Primitive,
         operands: &[&Rc<Self>],
@@ -60,36 +54,61 @@ impl Array {
     }
 
     /// Takes the node of an array that a backend has made, which has this one's type and shape.
-    fn adopt(&self, computed: &Self) -> Result<()> {
+    fn take_node_of(&self, computed: &Self) -> Result<()> {
         assert!(computed.dtype == self.dtype && computed.shape == self.shape, "a primitive gave another type");
-        computed.run_unfused()?;
+        computed.try_run_unfusible()?;
         let mut nodes = 0;
-        Walk::new().visit(computed, &mut |_, node| nodes += node.own_graph_size().nodes);
+        Walk::new().visit(computed, &mut |_, node| nodes += node.size_alone().nodes);
         if nodes > Call::NODES {
             computed.evaluate()?;
         }
-        self.graph_size.set(computed.graph_size());
-        self.node.replace(computed.node.borrow().clone());
+        self.set_graph_size(computed.graph_size());
+        self.set_node(computed.node().clone());
         Ok(())
     }
 }
 
 impl Call {
+    /// Makes the array that waits for the next result. `node` is this call's, and ends a graph of `graph_size`.
+    fn add_result(&self, session: &Rc<Session>, result: &ArrayType, node: &Node, graph_size: GraphSize) -> Rc<Array> {
+        if dtype::is_complex(result.dtype) {
+            let part_type = ArrayType::new(dtype::part_of(result.dtype), &result.shape);
+            let real = self.add_result(session, &part_type, node, graph_size);
+            let imaginary = self.add_result(session, &part_type, node, graph_size);
+            return Array::complex_of([real, imaginary]);
+        }
+        let node = if result.shape.contains(&0) { Node::Const(0) } else { node.clone() };
+        let array = Array::new(session, result.dtype, result.shape.clone(), node);
+        array.set_graph_size(graph_size);
+        self.results.borrow_mut().push(Rc::downgrade(&array));
+        array
+    }
+
     /// Runs the primitive on the operands of its nodes, and hands each result to the array that waits for it.
     pub(super) fn run(&self, parts: &[Rc<Array>]) -> Result<()> {
+        let operands = self.operands_of(parts);
+        let computed = run_primitive(&self.primitive, &operands, &self.result_types)?;
+        let computed_parts = computed.iter().flat_map(real_parts);
+        let waiting = self.results.borrow().clone();
+        for (result, computed) in waiting.iter().zip(computed_parts) {
+            if let Some(result) = result.upgrade()
+                && result.is_unfusible()
+            {
+                result.take_node_of(&computed)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the primitive's operands, with each complex one put together from its two parts.
+    fn operands_of(&self, parts: &[Rc<Array>]) -> Operands {
         let mut parts = parts.iter().cloned();
         let mut next_part = || parts.next().expect("each operand has its parts");
         let mut operands = Operands::new();
         for is_complex in &self.is_complex {
-            operands.push(if *is_complex { Array::paired([next_part(), next_part()]) } else { next_part() });
+            let operand = if *is_complex { Array::complex_of([next_part(), next_part()]) } else { next_part() };
+            operands.push(operand);
         }
-        let computed = run_primitive(&self.primitive, &operands, &self.result_types)?;
-        let waiting = self.results.borrow().clone();
-        for (result, computed) in waiting.iter().zip(computed.iter().flat_map(real_parts)) {
-            if let Some(result) = result.upgrade().filter(|result| result.runs_alone()) {
-                result.adopt(&computed)?;
-            }
-        }
-        Ok(())
+        operands
     }
 }

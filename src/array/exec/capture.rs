@@ -1,87 +1,115 @@
-//! Taking a pending graph apart into the plain data that is planned, and the buffers and constants that are bound.
+//! Capturing a pending graph: it is split into the plain data that is scheduled, and the arrays whose buffers and
+//! constants are bound to the kernels.
 
-use crate::array::ir::{Array, Node, View, Walk};
+use crate::array::ir::{Array, ArrayInternals, Node, View, Walk};
 use crate::array::schedule::{Hold, Kind, Memory, Snapshot, Vertex, needs_wide_index};
 use crate::runtime::Storage;
 use crate::types::Scalar;
 use smallvec::SmallVec;
 use std::rc::{Rc, Weak};
 
+/// The graph that computes one array, which is called its root.
 pub(super) struct CapturedGraph {
     pub snapshot: Snapshot,
-    /// Each vertex but the last. They are not kept, so that each goes as soon as its users are computed.
+    /// The array of each vertex but the root. They are weak, so that each is freed as soon as its users are computed.
     pub arrays: Vec<Weak<Array>>,
 }
 
-/// An update or a primitive that has to run by itself first.
-pub(super) struct Blocked(pub Rc<Array>);
-
-pub(super) fn describe(View { storage, layout }: &View, dtype: Scalar, shape: &[usize]) -> Memory {
-    let end = layout.reach(shape)[1] as usize + 1;
-    Memory {
-        strides: layout.strides.clone(),
-        misalignment: (layout.offset % 16) as u8,
-        has_slack: end * dtype.size() + Storage::SLACK <= storage.mem.size,
-        is_wide: needs_wide_index(end),
-    }
-}
+/// The graph cannot be captured yet, since this array in it waits for an update or a primitive.
+pub(super) struct MustRunFirst(pub Rc<Array>);
 
 impl CapturedGraph {
-    /// `root` is no update.
-    pub fn of(root: &Array, destination: Option<&View>) -> Result<Self, Blocked> {
-        let (nodes, destination) =
-            (root.graph_size().nodes, destination.map(|view| describe(view, root.dtype, &root.shape)));
-        let snapshot = Snapshot { vertices: Vec::with_capacity(nodes), destination };
-        let mut taken = Self { snapshot, arrays: Vec::with_capacity(nodes) };
-        taken.add(root, &Walk::new())?;
-        let mut uses: SmallVec<[usize; 32]> = SmallVec::from_elem(0, taken.arrays.len());
-        for operand in taken.snapshot.vertices.iter().flat_map(|vertex| &vertex.operands) {
-            uses[usize::from(*operand)] += 1;
-        }
+    /// Captures the graph of `root`, which itself waits for no update or primitive.
+    pub fn of(root: &Array, destination: Option<&View>) -> Result<Self, MustRunFirst> {
+        let max_vertices = root.graph_size().nodes;
+        let destination = destination.map(|view| describe_memory(view, root.dtype, &root.shape));
+        let snapshot = Snapshot { vertices: Vec::with_capacity(max_vertices), destination };
+        let mut graph = Self { snapshot, arrays: Vec::with_capacity(max_vertices) };
+        graph.add_vertex(root, &Walk::new())?;
+
         let device = root.session.device();
-        let most = device.max_allocation.min(device.global_memory / 8);
-        for ((vertex, array), uses) in taken.snapshot.vertices.iter_mut().zip(&taken.arrays).zip(uses) {
-            let is_held = array.strong_count() > uses;
-            let Some(array) = array.upgrade().filter(|array| array.is_pending() && array.byte_size() <= most) else {
-                continue;
-            };
-            vertex.hold = match (is_held, array.spent.get()) {
-                (false, 0) => Hold::None,
-                (false, _) => Hold::Dropped,
-                (true, 0) => Hold::Held,
-                (true, spent) if spent < array.size() => Hold::Repeated,
-                (true, _) => Hold::Overdue,
-            };
-        }
-        Ok(taken)
+        graph.mark_held_arrays(device.max_allocation.min(device.global_memory / 8));
+        Ok(graph)
     }
 
-    fn add(&mut self, array: &Array, walk: &Walk) -> Result<usize, Blocked> {
-        let (node, mut operands) = (array.node.borrow(), SmallVec::new());
+    /// Adds a vertex for `array` after those of its operands, and returns its number.
+    fn add_vertex(&mut self, array: &Array, walk: &Walk) -> Result<usize, MustRunFirst> {
+        let node = array.node();
+        let mut operands = SmallVec::new();
         for operand in node.operands() {
-            let number = match walk.number_of(operand) {
-                Some(number) => number,
-                None if operand.runs_alone() => return Err(Blocked(operand.clone())),
-                None => {
-                    operand.settle();
-                    let number = self.add(operand, walk)?;
-                    self.arrays.push(Rc::downgrade(operand));
-                    walk.note(operand, number);
-                    number
-                }
-            };
+            let number = self.add_operand(operand, walk)?;
             operands.push(number as u8);
         }
         let kind = match &*node {
-            Node::Buffer(view) => Kind::Input(describe(view, array.dtype, &array.shape)),
+            Node::Buffer(view) => Kind::Input(describe_memory(view, array.dtype, &array.shape)),
             Node::Const(_) => Kind::Const,
             Node::Iota(layout) => Kind::Iota(layout.clone()),
-            Node::Op(step, _) => Kind::Op(step.clone()),
+            Node::Op(op, _) => Kind::Op(op.clone()),
             Node::Update(..) | Node::Call(..) => unreachable!("updates and primitives have run"),
             Node::Complex(_) => unreachable!("only its parts are operands"),
         };
         let vertices = &mut self.snapshot.vertices;
         vertices.push(Vertex { dtype: array.dtype, shape: array.shape.clone(), kind, operands, hold: Hold::None });
         Ok(vertices.len() - 1)
+    }
+
+    /// Returns the number of an operand's vertex, which is added first if it is not there yet.
+    fn add_operand(&mut self, operand: &Rc<Array>, walk: &Walk) -> Result<usize, MustRunFirst> {
+        if let Some(number) = walk.number_of(operand) {
+            return Ok(number);
+        }
+        if operand.is_unfusible() {
+            return Err(MustRunFirst(operand.clone()));
+        }
+        operand.fold_views();
+        let number = self.add_vertex(operand, walk)?;
+        self.arrays.push(Rc::downgrade(operand));
+        walk.mark(operand, number);
+        Ok(number)
+    }
+
+    /// Tells the scheduler which pending arrays of at most `max_bytes` may be wanted again. An array is held by a script
+    /// or by another graph if it has more references than this graph has uses of it.
+    fn mark_held_arrays(&mut self, max_bytes: usize) {
+        let mut uses: SmallVec<[usize; 32]> = SmallVec::from_elem(0, self.arrays.len());
+        for vertex in &self.snapshot.vertices {
+            for operand in &vertex.operands {
+                uses[usize::from(*operand)] += 1;
+            }
+        }
+        for (number, array) in self.arrays.iter().enumerate() {
+            // This is read before the upgrade, which adds a reference.
+            let is_held = array.strong_count() > uses[number];
+            let Some(array) = array.upgrade() else { continue };
+            if array.is_pending() && array.byte_size() <= max_bytes {
+                self.snapshot.vertices[number].hold = hold_of(&array, is_held);
+            }
+        }
+    }
+}
+
+fn hold_of(array: &Array, is_held: bool) -> Hold {
+    let work_spent = array.work_spent().get();
+    if !is_held {
+        return if work_spent == 0 { Hold::None } else { Hold::Dropped };
+    }
+    if work_spent == 0 {
+        Hold::Held
+    } else if work_spent < array.size() {
+        Hold::Repeated
+    } else {
+        Hold::Overdue
+    }
+}
+
+/// Returns all that a program may depend on of a view. That leaves out its buffer and its exact offset.
+fn describe_memory(view: &View, dtype: Scalar, shape: &[usize]) -> Memory {
+    let [_, last_place] = view.layout.reach(shape);
+    let end = last_place as usize + 1;
+    Memory {
+        strides: view.layout.strides.clone(),
+        misalignment: (view.layout.offset % 16) as u8,
+        has_slack: end * dtype.size() + Storage::SLACK <= view.storage.mem.size,
+        is_wide: needs_wide_index(end),
     }
 }

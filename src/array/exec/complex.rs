@@ -1,19 +1,23 @@
 //! A complex array is a pair of real ones, so the compiler never meets a complex number.
 
-use crate::array::ir::ElementwiseOp::*;
-use crate::array::ir::{Array, Function, Layout, Node, Op, Operands, ReduceOp, Shape, View, dtype};
-use crate::cl::Result;
+use crate::array::ir::ElementwiseOp::{self, *};
+use crate::array::ir::{Array, ArrayInternals, Function, Node, Op, Operands, ReduceOp, Shape, View, dtype};
+use crate::cl::{Error, Result};
 use crate::runtime::Storage;
 use crate::types::{Number, Scalar};
+use smallvec::smallvec;
 use std::rc::Rc;
 
 impl Array {
-    /// The real and the imaginary parts, if it is complex.
+    /// Returns the real and the imaginary parts, if it is complex.
     pub(in crate::array) fn parts(&self) -> Option<[Rc<Self>; 2]> {
-        if let Node::Complex(parts) = &*self.node.borrow() { Some(parts.clone()) } else { None }
+        match &*self.node() {
+            Node::Complex(parts) => Some(parts.clone()),
+            _ => None,
+        }
     }
 
-    /// Part 0 or 1, of a real array too.
+    /// Returns the real part for 0, and the imaginary part for 1. That of a real array is zeros.
     pub fn part(self: &Rc<Self>, part: usize) -> Result<Rc<Self>> {
         match self.parts() {
             Some(parts) => Ok(parts[part].clone()),
@@ -22,94 +26,151 @@ impl Array {
         }
     }
 
-    pub(in crate::array) fn of_parts(mut part: impl FnMut(usize) -> Result<Rc<Self>>) -> Result<Rc<Self>> {
-        Ok(Self::paired([part(0)?, part(1)?]))
+    /// Makes a complex array from a function that gives its part 0 and its part 1.
+    pub(in crate::array) fn of_parts(mut make_part: impl FnMut(usize) -> Result<Rc<Self>>) -> Result<Rc<Self>> {
+        let real = make_part(0)?;
+        let imaginary = make_part(1)?;
+        Ok(Self::complex_of([real, imaginary]))
     }
 
-    /// Does work that is linear in this array's values.
+    /// Applies `work` to each part of a complex array, or to a real array itself. It must be linear in the values.
     pub(in crate::array) fn by_parts(
         self: &Rc<Self>,
         work: impl Fn(&Rc<Self>) -> Result<Rc<Self>>,
     ) -> Result<Rc<Self>> {
-        self.parts().map_or_else(|| work(self), |parts| Self::of_parts(|part| work(&parts[part])))
+        match self.parts() {
+            Some(parts) => Self::of_parts(|part| work(&parts[part])),
+            None => work(self),
+        }
     }
 
+    /// Returns the complex conjugate.
     pub fn conj(self: &Rc<Self>) -> Result<Rc<Self>> {
-        self.parts().map_or(Ok(self.clone()), |[re, im]| Ok(Self::paired([re, im.unary_op(Negative)?])))
+        let Some([real, imaginary]) = self.parts() else { return Ok(self.clone()) };
+        Ok(Self::complex_of([real, imaginary.unary_op(Negative)?]))
     }
 
-    pub(super) fn record_complex(step: Op, shape: Shape, operands: Operands) -> Result<Rc<Self>> {
-        if matches!(step, Op::Matmul { .. }) || matches!(step, Op::Reduce { fold, .. } if fold != ReduceOp::Sum) {
-            return Err(dtype::unsupported(&format!("{}()", step.name()), operands[0].dtype, ""));
+    /// As `record`, for a complex first operand. The op is recorded for each part, which is right only if it is linear.
+    pub(super) fn record_complex(op: Op, shape: Shape, operands: Operands) -> Result<Rc<Self>> {
+        let is_linear = match op {
+            Op::Matmul { .. } => false,
+            Op::Reduce { fold, .. } => fold == ReduceOp::Sum,
+            _ => true,
+        };
+        if !is_linear {
+            return Err(unsupported_op(&op, operands[0].dtype));
         }
         Self::of_parts(|part| {
-            let own = |operand: &Rc<Self>| operand.parts().map_or(operand.clone(), |parts| parts[part].clone());
-            let operands: Operands = operands.iter().map(own).collect();
-            Self::record(step.clone(), operands[0].dtype, shape.clone(), operands)
+            let parts = same_part_of_each(&operands, part);
+            Self::record(op.clone(), parts[0].dtype, shape.clone(), parts)
         })
     }
 
-    pub(super) fn apply_complex(function: Function, to: Scalar, operands: &[&Rc<Self>]) -> Result<Rc<Self>> {
-        let (first, last) = (operands[0], operands[operands.len() - 1]);
-        let real = dtype::part_of(last.dtype);
-        let on_part = |part: usize, to: Scalar| {
-            let own = |operand: &&Rc<Self>| operand.parts().map_or((*operand).clone(), |parts| parts[part].clone());
-            Self::apply(function.clone(), to, &operands.iter().map(own).collect::<Vec<_>>().iter().collect::<Vec<_>>())
-        };
-        let both = |join| on_part(0, Scalar::Bool)?.binary_op(join, &on_part(1, Scalar::Bool)?);
+    /// As `apply`, where an operand or the result is complex.
+    pub(super) fn apply_complex(function: Function, dtype: Scalar, operands: &[&Rc<Self>]) -> Result<Rc<Self>> {
+        let first = operands[0];
+        // The first operand of `Where` is a bool, but the last always has the type of the values.
+        let part_type = dtype::part_of(operands[operands.len() - 1].dtype);
         match function {
-            Function::Cast if dtype::is_complex(to) => {
-                Self::of_parts(|part| first.part(part)?.astype(dtype::part_of(to)))
+            Function::Cast if dtype::is_complex(dtype) => {
+                Self::of_parts(|part| first.part(part)?.astype(dtype::part_of(dtype)))
             }
-            Function::Cast if to == Scalar::Bool => both(LogicalOr),
-            Function::Cast => Err(dtype::unsupported(
-                &format!("a cast to {}", dtype::name(to)),
-                first.dtype,
-                "; use real(), imag() or abs()",
-            )),
-            Function::Table(Add | Subtract | Negative | Round | Where) => Self::of_parts(|part| on_part(part, real)),
-            Function::Table(Equal | IsFinite) => both(LogicalAnd),
-            Function::Table(NotEqual | IsNan | IsInf) => both(LogicalOr),
+            Function::Cast if dtype == Scalar::Bool => test_both_parts(&function, LogicalOr, operands),
+            Function::Cast => {
+                let cast = format!("a cast to {}", dtype::name(dtype));
+                Err(dtype::unsupported(&cast, first.dtype, "; use real(), imag() or abs()"))
+            }
+            Function::Table(Add | Subtract | Negative | Round | Where) => {
+                Self::of_parts(|part| apply_to_part(&function, part_type, operands, part))
+            }
+            Function::Table(Equal | IsFinite) => test_both_parts(&function, LogicalAnd, operands),
+            Function::Table(NotEqual | IsNan | IsInf) => test_both_parts(&function, LogicalOr, operands),
             Function::Table(Absolute) => first.part(0)?.binary_op(Hypot, &first.part(1)?),
-            Function::Table(operation) if operation.has_complex_form() => {
-                let parts: Vec<_> = operands.iter().flat_map(|operand| operand.parts()).flatten().collect();
-                let parts: Vec<_> = parts.iter().collect();
-                Self::of_parts(|part| Self::apply(Function::Part { operation, is_imaginary: part == 1 }, real, &parts))
-            }
+            Function::Table(op) if op.has_complex_form() => apply_complex_form(op, part_type, operands),
             _ => {
-                let complex = operands.iter().map(|operand| operand.dtype).find(|dtype| dtype::is_complex(*dtype));
-                Err(dtype::unsupported(&format!("{}()", Op::Map(function).name()), complex.unwrap_or(to), ""))
+                let complex_operand = operands.iter().find(|operand| dtype::is_complex(operand.dtype));
+                let complex_type = complex_operand.map_or(dtype, |operand| operand.dtype);
+                Err(unsupported_op(&Op::Map(function), complex_type))
             }
         }
     }
 
-    /// A real array with one more axis, which holds the two parts. It is a view where they lie side by side.
+    /// For a complex array, returns a real one with one more axis, which holds the two parts. That is a view where they
+    /// lie side by side in memory.
     pub fn interleaved(&self) -> Option<Result<Rc<Self>>> {
-        let [re, im] = self.parts()?;
-        let shape: Shape = self.shape.iter().copied().chain([2]).collect();
-        if let (Some(a), Some(b)) = (re.stored(), im.stored())
-            && Rc::ptr_eq(&a.storage, &b.storage)
-            && (Layout { offset: a.layout.offset + 1, ..a.layout.clone() }) == b.layout
-            && a.layout.offset % 2 == 0
-        {
-            let layout = Layout { strides: a.layout.strides.iter().copied().chain([1]).collect(), ..a.layout };
-            return Some(Ok(Self::new(&self.session, re.dtype, shape, Node::Buffer(View { layout, ..a }))));
-        }
-        let last = self.shape.len();
-        Some((|| {
-            Self::record(
-                Op::Concat { axis: last },
-                re.dtype,
-                shape,
-                [re.with_axis(last)?, im.with_axis(last)?][..].into(),
-            )
-        })())
+        let [real, imaginary] = self.parts()?;
+        Some(interleave(&real, &imaginary))
     }
 
-    /// `in_order` for a complex array.
+    /// As `in_order`, for a complex array whose `interleaved` form is `pairs`.
     pub(super) fn in_order_interleaved(&self, pairs: &Self) -> Result<(Rc<Storage>, usize)> {
         let (storage, offset) = pairs.in_order()?;
-        self.node.replace(Node::interleaved(&self.session, self.dtype, &self.shape, &storage, offset));
+        self.set_node(Node::interleaved(&self.session, self.dtype, &self.shape, &storage, offset));
         Ok((storage, offset / 2))
     }
+}
+
+/// Returns one part of each complex operand, and each real operand as it is.
+fn same_part_of_each<'a>(operands: impl IntoIterator<Item = &'a Rc<Array>>, part: usize) -> Operands {
+    let mut chosen = Operands::new();
+    for operand in operands {
+        match operand.parts() {
+            Some(parts) => chosen.push(parts[part].clone()),
+            None => chosen.push(operand.clone()),
+        }
+    }
+    chosen
+}
+
+fn apply_to_part(function: &Function, dtype: Scalar, operands: &[&Rc<Array>], part: usize) -> Result<Rc<Array>> {
+    let parts = same_part_of_each(operands.iter().copied(), part);
+    let parts: Vec<_> = parts.iter().collect();
+    Array::apply(function.clone(), dtype, &parts)
+}
+
+/// Applies a function that gives bools to the real and to the imaginary parts, and combines the two results.
+fn test_both_parts(test: &Function, combine: ElementwiseOp, operands: &[&Rc<Array>]) -> Result<Rc<Array>> {
+    let of_real = apply_to_part(test, Scalar::Bool, operands, 0)?;
+    let of_imaginary = apply_to_part(test, Scalar::Bool, operands, 1)?;
+    of_real.binary_op(combine, &of_imaginary)
+}
+
+/// Applies an op for which each part of the result needs both parts of each operand.
+fn apply_complex_form(op: ElementwiseOp, part_type: Scalar, operands: &[&Rc<Array>]) -> Result<Rc<Array>> {
+    let parts: Vec<_> = operands.iter().filter_map(|operand| operand.parts()).flatten().collect();
+    let parts: Vec<_> = parts.iter().collect();
+    Array::of_parts(|part| {
+        let function = Function::Part { operation: op, is_imaginary: part == 1 };
+        Array::apply(function, part_type, &parts)
+    })
+}
+
+fn unsupported_op(op: &Op, dtype: Scalar) -> Error {
+    dtype::unsupported(&format!("{}()", op.name()), dtype, "")
+}
+
+fn interleave(real: &Rc<Array>, imaginary: &Rc<Array>) -> Result<Rc<Array>> {
+    let new_axis = real.shape.len();
+    let mut shape = real.shape.clone();
+    shape.push(2);
+    if let Some(view) = view_of_pairs(real, imaginary) {
+        return Ok(Array::of_view(&real.session, real.dtype, &shape, view));
+    }
+    let operands = smallvec![real.with_axis(new_axis)?, imaginary.with_axis(new_axis)?];
+    Array::record(Op::Concat { axis: new_axis }, real.dtype, shape, operands)
+}
+
+/// Returns a view of both parts, if they are in memory with each imaginary part right after its real one.
+fn view_of_pairs(real: &Array, imaginary: &Array) -> Option<View> {
+    let real = real.stored();
+    let imaginary = imaginary.stored()?;
+    let View { storage, mut layout } = real?;
+    let are_neighbours = Rc::ptr_eq(&storage, &imaginary.storage)
+        && imaginary.layout.offset == layout.offset + 1
+        && imaginary.layout.strides == layout.strides;
+    if !are_neighbours || layout.offset % 2 != 0 {
+        return None;
+    }
+    layout.strides.push(1);
+    Some(View { storage, layout })
 }

@@ -1,115 +1,163 @@
-//! Concatenation: a step that fuses for a few parts, a copy for many, and amortized growth for repeated appends.
+//! Concatenation. A few parts become an op that fuses, many are copied, and repeated appends grow a buffer in amortized
+//! constant time.
 
 use crate::array::backend::opencl::{PartInRuns, target_of};
-use crate::array::ir::{Array, Op, Shape, View, ViewMap, dtype, shape};
+use crate::array::ir::{Array, ArrayInternals, Layout, Op, Shape, View, ViewMap, dtype, shape};
 use crate::cl::Result;
-use crate::runtime::Storage;
+use crate::runtime::{Session, Storage};
 use std::rc::Rc;
 
-const MAX_FUSED: usize = 4;
+/// More parts than this are copied at once, and not recorded as an op.
+const MAX_FUSED_PARTS: usize = 4;
 
 impl Array {
-    /// The parts have one type, none is empty, and together they have `shape`.
-    pub(in crate::array) fn join(parts: &[Rc<Self>], axis: usize, shape: Shape) -> Result<Rc<Self>> {
+    /// Concatenates parts that have one type, of which none is empty, and which together have `shape`.
+    pub(in crate::array) fn concat_parts(parts: &[Rc<Self>], axis: usize, shape: Shape) -> Result<Rc<Self>> {
         let first = &parts[0];
         if dtype::is_complex(first.dtype) {
-            let each = |own| parts.iter().map(|part| part.part(own)).collect::<Result<Vec<_>>>();
-            return Self::of_parts(|own| Self::join(&each(own)?, axis, shape.clone()));
+            return Self::of_parts(|component| {
+                let components = parts.iter().map(|part| part.part(component)).collect::<Result<Vec<_>>>()?;
+                Self::concat_parts(&components, axis, shape.clone())
+            });
         }
-        let is_append = first.joined_along.get() == Some(axis as u8) && 2 * first.shape[axis] >= shape[axis];
-        let joined = if parts.len() == 1 {
+        if parts.len() == 1 {
             return Ok(first.clone());
-        } else if !is_append && parts.len() <= MAX_FUSED {
+        }
+        let is_append = first.concat_axis().get() == Some(axis as u8) && 2 * first.shape[axis] >= shape[axis];
+        let is_stack = parts.len() == shape[axis];
+        let result = if !is_append && parts.len() <= MAX_FUSED_PARTS {
             Self::record(Op::Concat { axis }, first.dtype, shape, parts.into())?
-        } else if is_append || parts.len() == shape[axis] {
-            // With that axis outermost in memory, each part is one run, and there is room for more at the end.
-            let order: Shape = [axis].into_iter().chain((0..shape.len()).filter(|other| *other != axis)).collect();
-            let turned = parts.iter().map(|part| part.permuted(&order)).collect::<Result<Vec<_>>>()?;
-            let turned_shape: Shape = order.iter().map(|axis| shape[*axis]).collect();
-            let joined = if is_append {
-                Self::append(&turned, &turned_shape)
-            } else {
-                Self::copy_parts(&turned, 0, &turned_shape)
-            };
-            joined?.permuted(&(1..=axis).chain([0]).chain(axis + 1..shape.len()).collect::<Shape>())?
+        } else if is_append || is_stack {
+            Self::concat_with_axis_outermost(parts, axis, &shape, is_append)?
         } else {
             Self::copy_parts(parts, axis, &shape)?
         };
-        joined.joined_along.set(Some(axis as u8));
-        Ok(joined)
+        result.concat_axis().set(Some(axis as u8));
+        Ok(result)
     }
 
+    /// Concatenates with `axis` outermost in memory. Each part is then one run, and there is room for more at the end.
+    fn concat_with_axis_outermost(
+        parts: &[Rc<Self>],
+        axis: usize,
+        shape: &[usize],
+        is_append: bool,
+    ) -> Result<Rc<Self>> {
+        let mut order: Shape = (0..shape.len()).collect();
+        order[..=axis].rotate_right(1);
+        let mut inverse_order: Shape = (0..shape.len()).collect();
+        inverse_order[..=axis].rotate_left(1);
+
+        let permuted_parts = parts.iter().map(|part| part.permuted(&order)).collect::<Result<Vec<_>>>()?;
+        let permuted_shape: Shape = order.iter().map(|axis| shape[*axis]).collect();
+        let result = if is_append {
+            Self::append(&permuted_parts, &permuted_shape)?
+        } else {
+            Self::copy_parts(&permuted_parts, 0, &permuted_shape)?
+        };
+        result.permuted(&inverse_order)
+    }
+
+    /// Concatenates by copying all parts to new memory.
     fn copy_parts(parts: &[Rc<Self>], axis: usize, shape: &[usize]) -> Result<Rc<Self>> {
-        let (joined, storage) = Self::allocate(&parts[0].session, parts[0].dtype, shape)?;
-        joined.fill(&storage, parts, axis, 0).map(|()| joined)
+        let (result, storage) = Self::allocate(&parts[0].session, parts[0].dtype, shape)?;
+        result.write_parts(&storage, parts, axis, 0)?;
+        Ok(result)
     }
 
-    /// Writes past the end of the first part if nothing else has, which no view of that part can see.
+    /// Concatenates along the first axis. If it can, it writes past the end of the first part, which no view of that part
+    /// can see.
     fn append(parts: &[Rc<Self>], shape: &[usize]) -> Result<Rc<Self>> {
-        let (first, session) = (&parts[0], &parts[0].session);
+        let first = &parts[0];
+        let session = &first.session;
         let bytes = shape.iter().product::<usize>() * first.dtype.size();
-        let has_room = |View { storage, layout }: &View| {
-            let is_all = layout.offset == 0
-                && layout.is_in_order(&first.shape)
-                && storage.filled.get() == Some(first.byte_size());
-            is_all && bytes + Storage::SLACK <= storage.mem.size
+        let (storage, parts_to_write, start) = match first.storage_to_extend(bytes) {
+            Some(storage) => (storage, &parts[1..], first.shape[0]),
+            None => (Self::with_retry(session, || allocate_with_room(session, bytes))?, parts, 0),
         };
-        let grown = || session.allocate(bytes + bytes / 2).or_else(|_| session.allocate(bytes));
-        let (storage, rest, start) = match first.stored().filter(has_room) {
-            Some(view) => (view.storage, &parts[1..], first.shape[0]),
-            None => (Self::with_retry(session, grown)?, parts, 0),
-        };
-        let joined = Self::of_storage(session, first.dtype, shape, storage.clone());
-        joined.fill(&storage, rest, 0, start)?;
+        let result = Self::of_storage(session, first.dtype, shape, storage.clone());
+        result.write_parts(&storage, parts_to_write, 0, start)?;
         storage.read_cache.take();
         storage.is_written.set(false);
         storage.filled.set(Some(bytes));
-        Ok(joined)
+        Ok(result)
     }
 
-    /// Writes the parts into this array's dense memory, from `start` on.
-    fn fill(&self, storage: &Rc<Storage>, parts: &[Rc<Self>], axis: usize, mut start: usize) -> Result<()> {
-        let (whole, rank) = (View::dense(storage.clone(), &self.shape).layout, self.shape.len());
-        let (most, mut small) = (target_of(&self.session).gpu_or_cpu(1 << 22, 1 << 14), Vec::new());
+    /// Returns this array's memory if it has room for `bytes` in all, and nothing has been appended to the array yet.
+    fn storage_to_extend(&self, bytes: usize) -> Option<Rc<Storage>> {
+        let View { storage, layout } = self.stored()?;
+        let is_dense = layout.offset == 0 && layout.is_in_order(&self.shape);
+        let is_all_that_is_filled = storage.filled.get() == Some(self.byte_size());
+        let has_room = bytes + Storage::SLACK <= storage.mem.size;
+        (is_dense && is_all_that_is_filled && has_room).then_some(storage)
+    }
+
+    /// Writes the parts into this array's dense memory, from position `start` of `axis` on.
+    fn write_parts(&self, storage: &Rc<Storage>, parts: &[Rc<Self>], axis: usize, mut start: usize) -> Result<()> {
+        let dense_layout = Layout::dense(&self.shape);
+        let rank = self.shape.len();
+        let max_batched_size = target_of(&self.session).gpu_or_cpu(1 << 22, 1 << 14);
+        // The small parts that are in memory are copied together at the end, with few launches.
+        let mut batch = Vec::new();
         for part in parts {
-            // A primitive writes to memory of its own, from which the part is copied together with others.
-            Self::with_retry(&self.session, || part.run_unfused())?;
-            // The other parts of a product are likely to be wanted next.
-            if let Some(whole) =
-                part.viewed_whole().filter(|whole| whole.size() > part.size() && whole.awaits_reduction())
-            {
-                whole.evaluate()?;
-            }
-            let layout = whole.moved(&ViewMap::from(rank, axis, start), rank);
-            let (size, run) = (part.size(), part.shape[axis..].iter().product::<usize>());
-            // A part that goes into one run may still come from many.
-            let [run, pitch] = match run == size {
-                true if part.stored().is_some_and(|view| !view.layout.is_in_order(&part.shape)) => {
-                    [part.shape[rank - 1]; 2]
-                }
-                _ => [run, self.shape[axis..].iter().product()],
-            };
-            let in_runs = |view: View| {
-                let strides = shape::restride(&part.shape, &view.layout.strides, &[size / run, run])?;
-                // A large part that is read across its memory needs a kernel that tiles it.
-                let is_small = size <= if strides[1].abs() <= 2 { most } else { most / 16 };
-                let in_runs = PartInRuns {
-                    source: view.storage,
-                    source_offset: view.layout.offset,
-                    source_strides: [strides[0], strides[1]],
-                    offset: layout.offset,
-                    size,
-                    run,
-                    pitch,
-                };
-                (parts.len() > 1 && is_small).then_some(in_runs)
-            };
-            match part.stored().and_then(in_runs) {
-                Some(part) => small.push(part),
-                None => part.store(&View { storage: storage.clone(), layout })?,
+            part.prepare_as_part()?;
+            let layout = dense_layout.mapped(&ViewMap::from(rank, axis, start), rank);
+            match self.part_in_runs(part, axis, layout.offset) {
+                Some(runs) if parts.len() > 1 && is_worth_batching(&runs, max_batched_size) => batch.push(runs),
+                _ => part.store(&View { storage: storage.clone(), layout })?,
             }
             start += part.shape[axis];
         }
-        Self::with_retry(&self.session, || PartInRuns::copy_all(&small, self, storage))
+        Self::with_retry(&self.session, || PartInRuns::copy_all(&batch, self, storage))
     }
+
+    /// Runs the work that should not be fused into the copy of this part.
+    fn prepare_as_part(&self) -> Result<()> {
+        // A primitive writes to new memory, from which the part is copied together with others.
+        Self::with_retry(&self.session, || self.try_run_unfusible())?;
+        // The other parts of a matmul or a reduction are likely to be wanted next.
+        if let Some(source) = self.pending_view_source()
+            && source.size() > self.size()
+            && source.awaits_reduction()
+        {
+            source.evaluate()?;
+        }
+        Ok(())
+    }
+
+    /// Describes the copy of a part to `offset` in this array, if the part is in memory and can be read as even runs.
+    fn part_in_runs(&self, part: &Self, axis: usize, offset: isize) -> Option<PartInRuns> {
+        let source = part.stored()?;
+        let size = part.size();
+        let mut run: usize = part.shape[axis..].iter().product();
+        let mut pitch: usize = self.shape[axis..].iter().product();
+        // A part that goes into one run may still come from many.
+        if run == size && !source.layout.is_in_order(&part.shape) {
+            run = part.shape[part.shape.len() - 1];
+            pitch = run;
+        }
+        let strides = shape::restride(&part.shape, &source.layout.strides, &[size / run, run])?;
+        Some(PartInRuns {
+            source: source.storage,
+            source_offset: source.layout.offset,
+            source_strides: [strides[0], strides[1]],
+            offset,
+            size,
+            run,
+            pitch,
+        })
+    }
+}
+
+/// Whether a part is small enough to be copied together with others. A large one that is read across its memory needs
+/// a kernel that tiles it, so the limit is lower for that.
+fn is_worth_batching(part: &PartInRuns, max_size: usize) -> bool {
+    let is_read_across = part.source_strides[1].abs() > 2;
+    let limit = if is_read_across { max_size / 16 } else { max_size };
+    part.size <= limit
+}
+
+/// Allocates half as much again as `bytes`, or just `bytes` if that fails.
+fn allocate_with_room(session: &Session, bytes: usize) -> Result<Rc<Storage>> {
+    session.allocate(bytes + bytes / 2).or_else(|_| session.allocate(bytes))
 }

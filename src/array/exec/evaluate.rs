@@ -1,213 +1,201 @@
-//! Putting an array's values in memory, and reading them.
+//! Putting an array's values in device memory.
+//!
+//! The methods whose names start with `try_` make one attempt. The others run such attempts under `with_retry`.
 
-use super::capture::{Blocked, CapturedGraph};
+use super::capture::{CapturedGraph, MustRunFirst};
 use super::pending::run_all_pending_reductions;
-use crate::array::ir::{Array, Node, View, dtype, shape::describe};
-use crate::cl::{Error, Result, Window, zeroed};
+use crate::array::ir::{Array, ArrayInternals, Node, View};
+use crate::cl::Result;
 use crate::runtime::{Session, Storage};
-use crate::types::{Lane, Number, Scalar, with_lane};
+use crate::types::Scalar;
 use std::rc::Rc;
 
 impl Array {
-    /// Runs `work` again if it failed for a kernel that now has a plainer form, or for memory that was hoarded.
+    /// Runs `work`, and runs it again after a failure that can be cured: a kernel was refused and now has a plainer
+    /// form, or memory ran out and computing the pending reductions may have freed some.
     pub(in crate::array) fn with_retry<T>(session: &Session, work: impl Fn() -> Result<T>) -> Result<T> {
-        let at_first = session.capabilities();
+        let original_capabilities = session.capabilities();
         loop {
-            let assumed = session.capabilities();
-            match work() {
+            let tried_capabilities = session.capabilities();
+            let error = match work() {
                 Ok(result) => return Ok(result),
-                Err(_) if session.capabilities() != assumed => {}
-                Err(error) if error.is_out_of_memory() && run_all_pending_reductions() => {}
-                Err(error) => {
-                    // The plainest form has failed too, so the tuned ones were not at fault.
-                    session.assume(at_first);
-                    return Err(error);
-                }
+                Err(error) => error,
+            };
+            if session.capabilities() != tried_capabilities {
+                continue;
             }
+            if error.is_out_of_memory() && run_all_pending_reductions() {
+                continue;
+            }
+            // The plainest form has failed too, so the tuned ones were not at fault.
+            session.assume(original_capabilities);
+            return Err(error);
         }
     }
 
-    /// New memory for an array. The caller has a kernel or a transfer write all of it.
+    /// Returns a new array and its memory. The caller has a kernel or a transfer write all of it.
     pub(in crate::array) fn allocate(
         session: &Rc<Session>,
         dtype: Scalar,
         shape: &[usize],
     ) -> Result<(Rc<Self>, Rc<Storage>)> {
-        let storage = Self::with_retry(session, || session.allocate(shape.iter().product::<usize>() * dtype.size()))?;
-        Ok((Self::of_storage(session, dtype, shape, storage.clone()), storage))
+        let bytes = shape.iter().product::<usize>() * dtype.size();
+        let storage = Self::with_retry(session, || session.allocate(bytes))?;
+        let array = Self::of_storage(session, dtype, shape, storage.clone());
+        Ok((array, storage))
     }
 
     /// Enqueues whatever work puts the values in device memory, in any layout.
     pub fn evaluate(&self) -> Result<()> {
-        match self.parts() {
-            Some(parts) => parts.iter().try_for_each(|part| part.evaluate()),
-            None => Self::with_retry(&self.session, || self.try_evaluate()),
+        if let Some([real, imaginary]) = self.parts() {
+            real.evaluate()?;
+            return imaginary.evaluate();
         }
+        Self::with_retry(&self.session, || self.try_evaluate())
     }
 
-    /// The pending array that this is a view of, if it shows much of it.
-    pub(in crate::array) fn viewed_whole(&self) -> Option<Rc<Self>> {
-        let viewed =
-            |array: &Self| array.node.borrow().viewed().cloned().filter(|source| source.size() <= 16 * self.size());
-        std::iter::successors(viewed(self), |source| viewed(source)).last()
+    /// As `evaluate`, but the values end up in C order at the start of their memory.
+    pub(in crate::array) fn evaluate_dense(&self) -> Result<()> {
+        self.dense()?;
+        Ok(())
     }
 
-    /// Makes the graph smaller, by the first half of its kernels. The last steps stay pending, since they may be the
-    /// start of something that fuses, such as a norm.
-    pub(super) fn evaluate_earliest(&self) -> Result<()> {
-        Self::with_retry(&self.session, || {
-            self.run_unfused()?;
-            self.settle();
-            match self.is_pending().then(|| CapturedGraph::of(self, None)) {
-                Some(Ok(taken)) => taken.run_earliest(self),
-                Some(Err(Blocked(first))) => first.run_unfused(),
-                None => Ok(()),
-            }
-        })
+    /// Makes the graph smaller by running the first half of its kernels. The last ops stay pending, since they may be
+    /// the start of something that fuses, such as a norm.
+    pub(super) fn evaluate_first_half(&self) -> Result<()> {
+        Self::with_retry(&self.session, || self.try_evaluate_first_half())
     }
 
+    /// Evaluates a real array, and returns where its values are.
     pub(in crate::array) fn view(&self) -> Result<View> {
-        self.evaluate().map(|()| self.stored().expect("it was evaluated"))
+        self.evaluate()?;
+        Ok(self.stored().expect("it was evaluated"))
     }
 
     /// Writes the values to a view of this array's shape.
     pub(in crate::array) fn store(&self, destination: &View) -> Result<()> {
-        Self::with_retry(&self.session, || self.compute(Some(destination)))
+        Self::with_retry(&self.session, || self.try_compute(Some(destination)))
     }
 
-    /// New memory with the values, in C order.
+    /// Returns new memory with the values in C order.
     pub(in crate::array) fn copy(&self) -> Result<Rc<Storage>> {
         if let Some(pairs) = self.interleaved() {
             return pairs?.copy();
         }
-        Self::with_retry(&self.session, || self.try_copy().map(|view| view.storage))
+        let view = Self::with_retry(&self.session, || self.try_copy())?;
+        Ok(view.storage)
     }
 
-    /// Memory with the values in C order, and the element that they start at. The array keeps it from now on.
+    /// Returns memory with the values in C order, and the element that they start at. If that takes a copy, the array
+    /// keeps the copy from now on.
     pub(in crate::array) fn in_order(&self) -> Result<(Rc<Storage>, usize)> {
         if let Some(pairs) = self.interleaved() {
-            return self.in_order_interleaved(&*pairs?);
+            let pairs = pairs?;
+            return self.in_order_interleaved(&pairs);
         }
-        Self::with_retry(&self.session, || self.run_unfused())?;
-        if let Some(view) = self.stored().filter(|view| view.layout.is_in_order(&self.shape)) {
+        Self::with_retry(&self.session, || self.try_run_unfusible())?;
+        if let Some(view) = self.stored()
+            && view.layout.is_in_order(&self.shape)
+        {
             return Ok((view.storage, view.layout.offset as usize));
         }
-        Ok((self.move_to(self.copy()?), 0))
+        Ok((self.switch_to_copy()?, 0))
     }
 
-    /// `in_order`, from the start of the memory.
+    /// As `in_order`, but the values are at the start of the memory.
     pub(in crate::array) fn dense(&self) -> Result<Rc<Storage>> {
-        match self.in_order()? {
-            (storage, 0) => Ok(storage),
-            _ => Ok(self.move_to(self.copy()?)),
-        }
-    }
-
-    pub(super) fn move_to(&self, storage: Rc<Storage>) -> Rc<Storage> {
-        self.node.replace(Node::dense(&self.session, self.dtype, &self.shape, storage.clone()));
-        storage
-    }
-
-    /// `size` bytes of the values in C order, from byte `start` on. Read it while the array lives.
-    pub fn window(&self, start: usize, size: usize) -> Result<Window> {
-        assert!(start + size <= self.byte_size());
         let (storage, offset) = self.in_order()?;
-        Window::linear(&storage.mem, offset * self.dtype.size() + start, Some(size), "size")
+        if offset == 0 { Ok(storage) } else { self.switch_to_copy() }
     }
 
-    pub fn download(&self) -> Result<Vec<u8>> {
-        let ((storage, offset), size) = (self.in_order()?, self.byte_size());
-        let read = |start: usize, size: usize| {
-            let (window, mut bytes) = (Window::linear(&storage.mem, start, Some(size), "size")?, zeroed(size)?);
-            self.session.queue.read_now(window, &mut bytes).map(|()| bytes)
-        };
-        let start = offset * self.dtype.size();
-        // Where other arrays share the memory, this one is likely a row of a loop, and its neighbours come next.
-        if size == 0 || size > Storage::READ_CACHE_SIZE / 2 || Rc::strong_count(&storage) <= 2 {
-            return read(start, size);
+    /// Copies the values to new memory, which the array keeps from now on.
+    fn switch_to_copy(&self) -> Result<Rc<Storage>> {
+        let storage = self.copy()?;
+        self.set_dense_storage(storage.clone());
+        Ok(storage)
+    }
+
+    /// Makes this array a view of `storage`, which has its values in C order.
+    pub(super) fn set_dense_storage(&self, storage: Rc<Storage>) {
+        self.set_node(Node::dense(&self.session, self.dtype, &self.shape, storage));
+    }
+
+    /// Follows pending view ops to the array that this one shows. It stops before a source of which it shows little.
+    pub(in crate::array) fn pending_view_source(&self) -> Option<Rc<Self>> {
+        let max_size = 16 * self.size();
+        let mut source = self.view_source_up_to(max_size)?;
+        while let Some(earlier) = source.view_source_up_to(max_size) {
+            source = earlier;
         }
-        storage.mem.check_file("clEnqueueReadBuffer")?;
-        let holds = |(bytes, from): &(Vec<u8>, usize)| *from <= start && start + size <= from + bytes.len();
-        let (bytes, from) = match storage.read_cache.take().filter(holds) {
-            Some(read_cache) => read_cache,
-            None => {
-                let from = start - start % Storage::READ_CACHE_SIZE;
-                (read(from, (from + Storage::READ_CACHE_SIZE).max(start + size).min(storage.mem.size) - from)?, from)
-            }
-        };
-        let own = bytes[start - from..][..size].to_vec();
-        storage.read_cache.replace(Some((bytes, from)));
-        Ok(own)
+        Some(source)
     }
 
-    pub fn item(&self) -> Result<Number> {
-        if self.size() != 1 {
-            let message = format!("the array must have one element, but its shape is {}", describe(&self.shape));
-            return Err(Error::value("", message));
-        }
-        if self.parts().is_some() {
-            return Err(dtype::unsupported("a PHP number", self.dtype, "; use real(), imag() or abs()"));
-        }
-        Ok(self.numbers()?[0])
-    }
-
-    /// For a small array of integers or bools.
-    pub(in crate::array) fn integers(&self) -> Result<Vec<i64>> {
-        let integer = |number| if let Number::Int(integer) = number { integer } else { number.as_f64() as i64 };
-        Ok(self.numbers()?.into_iter().map(integer).collect())
-    }
-
-    /// The one integer of such an array.
-    pub(in crate::array) fn only_integer(&self) -> Result<i64> {
-        Ok(self.integers()?[0])
-    }
-
-    /// For a small array.
-    pub(in crate::array) fn numbers(&self) -> Result<Vec<Number>> {
-        let decode = with_lane!(self.dtype, L => L::decode);
-        Ok(self.download()?.chunks_exact(self.dtype.size()).map(decode).collect())
+    fn view_source_up_to(&self, max_size: usize) -> Option<Rc<Self>> {
+        self.node().view_source().filter(|source| source.size() <= max_size).cloned()
     }
 
     pub(super) fn try_evaluate(&self) -> Result<()> {
-        self.run_unfused()?;
-        match self.stored() {
-            Some(_) => Ok(()),
-            None if self.is_pending() => self.compute(None),
-            None => self.try_copy().map(|view| drop(self.move_to(view.storage))),
+        self.try_run_unfusible()?;
+        if self.stored().is_some() {
+            return Ok(());
+        }
+        if self.is_pending() {
+            return self.try_compute(None);
+        }
+        // A constant or an iota has no memory yet.
+        let copy = self.try_copy()?;
+        self.set_dense_storage(copy.storage);
+        Ok(())
+    }
+
+    fn try_evaluate_first_half(&self) -> Result<()> {
+        self.try_run_unfusible()?;
+        self.fold_views();
+        if !self.is_pending() {
+            return Ok(());
+        }
+        match CapturedGraph::of(self, None) {
+            Ok(graph) => graph.run_first_half(self),
+            Err(MustRunFirst(array)) => array.try_run_unfusible(),
         }
     }
 
     pub(super) fn try_copy(&self) -> Result<View> {
-        let view = View::dense(self.session.allocate(self.byte_size())?, &self.shape);
-        self.compute(Some(&view)).map(|()| view)
+        let storage = self.session.allocate(self.byte_size())?;
+        let view = View::dense(storage, &self.shape);
+        self.try_compute(Some(&view))?;
+        Ok(view)
     }
 
-    pub(super) fn compute(&self, destination: Option<&View>) -> Result<()> {
+    /// Runs this array's graph. The values go to `destination`, or without one to memory that the array keeps.
+    pub(super) fn try_compute(&self, destination: Option<&View>) -> Result<()> {
         if self.size() == 0 {
             return Ok(());
         }
-        self.run_unfused()?;
+        self.try_run_unfusible()?;
         loop {
-            self.settle();
+            self.fold_views();
             match CapturedGraph::of(self, destination) {
-                Ok(taken) => return taken.run(self, destination),
-                Err(Blocked(first)) => first.run_unfused()?,
+                Ok(graph) => return graph.run(self, destination),
+                Err(MustRunFirst(array)) => array.try_run_unfusible()?,
             }
         }
     }
 
-    /// Runs the update or the primitive that this array is a result of, or a view of such a result.
-    pub(super) fn run_unfused(&self) -> Result<()> {
-        if let Some(source) = self.node.borrow().viewed() {
-            return source.run_unfused();
-        } else if !self.runs_alone() {
+    /// Runs the update or the primitive that this array waits for, directly or through view ops, if there is one.
+    pub(super) fn try_run_unfusible(&self) -> Result<()> {
+        if let Some(source) = self.node().view_source() {
+            return source.try_run_unfusible();
+        }
+        if !self.is_unfusible() {
             return Ok(());
         }
-        let node = self.node.borrow().clone();
+        // Running replaces the node, so this works on a clone. `run_update` counts on the clone's references.
+        let node = self.node().clone();
         match node {
             Node::Update(update, operands) => self.run_update(&update, &operands),
             Node::Call(call, operands) => call.run(&operands),
-            _ => unreachable!("nothing else runs alone"),
+            _ => unreachable!("nothing else is unfusible"),
         }
     }
 }

@@ -7,48 +7,55 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
-/// More than one graph has, so that a loop's own reductions are not computed apart from the ops that follow them.
+/// The most arrays on the list. That is more than one graph has, so that a loop's reductions are not computed apart from
+/// the ops that follow them.
 const MAX_PENDING: usize = 48;
-/// Together they may keep this many times their largest input alive.
+/// Together the arrays may keep this many times their largest input alive.
 const MAX_INPUTS: usize = 16;
 
 thread_local! {
-    /// The oldest comes first.
+    /// The list of such arrays, with the oldest first.
     static PENDING_REDUCTIONS: RefCell<VecDeque<Weak<Array>>> = RefCell::default();
 }
 
-/// Those that are still alive and pending, oldest first.
+/// Returns the arrays on the list that are still alive and pending, and drops the others from it.
 fn pending_reductions() -> Vec<Rc<Array>> {
     PENDING_REDUCTIONS.with_borrow_mut(|list| {
-        list.retain(|array| array.upgrade().is_some_and(|array| array.is_pending()));
+        list.retain(is_alive_and_pending);
         list.iter().filter_map(Weak::upgrade).collect()
     })
 }
 
+fn is_alive_and_pending(array: &Weak<Array>) -> bool {
+    array.upgrade().is_some_and(|array| array.is_pending())
+}
+
 /// Computes the oldest, and tells whether that worked. A failure is not the caller's: it comes again on that array's use.
 fn run_oldest() -> bool {
-    let oldest = PENDING_REDUCTIONS.with_borrow_mut(VecDeque::pop_front).and_then(|array| array.upgrade());
-    oldest.is_some_and(|array| array.try_evaluate().is_ok())
+    let Some(oldest) = PENDING_REDUCTIONS.with_borrow_mut(VecDeque::pop_front) else { return false };
+    let Some(array) = oldest.upgrade() else { return false };
+    array.try_evaluate().is_ok()
 }
 
 /// Whether there are too many, or their inputs take too much memory.
-fn are_too_many(most_bytes: usize) -> bool {
+fn are_too_many(max_bytes: usize) -> bool {
     let pending = pending_reductions();
     if pending.len() >= MAX_PENDING {
         return true;
     }
     // This quick sum counts an input once for each of its users.
-    let most_possible = pending.iter().map(|array| array.graph_size().bytes).fold(0, usize::saturating_add);
-    if pending.len() < MAX_INPUTS && most_possible <= most_bytes {
+    let upper_bound = pending.iter().map(|array| array.graph_size().bytes).fold(0, usize::saturating_add);
+    if pending.len() < MAX_INPUTS && upper_bound <= max_bytes {
         return false;
     }
     let sizes = input_sizes(&pending);
     let total: usize = sizes.iter().sum();
     let largest = sizes.iter().copied().max().unwrap_or(0);
-    total > most_bytes || pending.len() >= MAX_INPUTS && total >= MAX_INPUTS * largest
+    let has_many_inputs = pending.len() >= MAX_INPUTS && total >= MAX_INPUTS * largest;
+    total > max_bytes || has_many_inputs
 }
 
-/// The bytes of each buffer that any of the arrays reads.
+/// Returns the size in bytes of each buffer that any of the arrays reads.
 fn input_sizes(arrays: &[Rc<Array>]) -> Vec<usize> {
     let walk = Walk::new();
     let mut inputs = Vec::new();
@@ -79,7 +86,8 @@ impl Array {
         if self.graph_size().bytes <= 2 * self.byte_size().max(Storage::SMALLEST) {
             return;
         }
-        while are_too_many(self.session.device().global_memory / 16) {
+        let max_bytes = self.session.device().global_memory / 16;
+        while are_too_many(max_bytes) {
             run_oldest();
         }
         PENDING_REDUCTIONS.with_borrow_mut(|list| list.push_back(Rc::downgrade(self)));

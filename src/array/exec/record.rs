@@ -1,11 +1,10 @@
-//! Adding a step to the graph, which stays small enough to compile and to keep.
+//! Adding an op to a graph, which is kept small enough to compile and to hold in memory.
 
 use crate::array::ir::{
-    Array, ElementwiseOp, Function, GraphSize, Node, Op, Operands, Shape, ViewMap, Walk, bounds_of, dtype, shape,
+    Array, ArrayInternals, Function, GraphSize, Node, Op, Operands, Shape, Walk, bounds_of, dtype, shape,
 };
 use crate::cl::Result;
-use crate::types::{Number, Scalar};
-use smallvec::smallvec;
+use crate::types::Scalar;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -14,91 +13,55 @@ const MAX_NODES: usize = 96;
 const FEW_BUFFERS: usize = 8;
 
 thread_local! {
-    static FUSES: Cell<bool> = const { Cell::new(true) };
+static IS_FUSION_ON: Cell<bool> = const { Cell::new(true) };
 }
 
-/// Without fusion each step is computed as it is recorded.
-pub fn set_fusion(fuses: bool) {
-    FUSES.set(fuses);
-}
-
-impl Node {
-    /// The size of the graph below this new node. If that would be too large, enough of it is computed first.
-    pub(super) fn limit_graph_size(&self) -> Result<GraphSize> {
-        let operands = self.operands();
-        let own = self.own_graph_size();
-        let most_bytes = operands[0].session.device().global_memory / 8;
-        let fits =
-            |size: GraphSize| size.nodes <= MAX_NODES && (size.buffers <= FEW_BUFFERS || size.bytes <= most_bytes);
-        // This quick sum counts a shared operand twice, and one that has been computed since as it was.
-        let mut size = operands.iter().fold(own, |sum, operand| sum + operand.graph_size());
-        while !fits(size) {
-            let walk = Walk::new();
-            size = own;
-            for operand in operands {
-                walk.visit(operand, &mut |_, node| size = size + node.own_graph_size());
-            }
-            let pending = operands.iter().filter(|operand| operand.is_pending());
-            match pending.max_by_key(|operand| operand.graph_size()) {
-                Some(largest) if !fits(size) => largest.evaluate_earliest()?,
-                _ => break,
-            }
-        }
-        Ok(size)
-    }
+/// Turns fusion on or off. Without it each op is computed as it is recorded.
+pub fn set_fusion(is_on: bool) {
+    IS_FUSION_ON.set(is_on);
 }
 
 impl Array {
-    pub(in crate::array) fn record(
-        mut step: Op,
-        dtype: Scalar,
-        shape: Shape,
-        mut operands: Operands,
-    ) -> Result<Rc<Self>> {
-        if dtype::is_complex(operands[0].dtype) {
-            return Self::record_complex(step, shape, operands);
+    /// Returns the array that results from an op, with the given type and shape. It is usually pending.
+    pub(in crate::array) fn record(op: Op, dtype: Scalar, shape: Shape, operands: Operands) -> Result<Rc<Self>> {
+        let first = &operands[0];
+        if dtype::is_complex(first.dtype) {
+            return Self::record_complex(op, shape, operands);
         }
-        let first = operands[0].clone();
-        let keeps_values = step.is_view() || matches!(step, Op::Gather { .. } | Op::Roll { .. });
-        let bounds = first.bounds.get().filter(|_| keeps_values);
         if shape.contains(&0) {
             return Ok(Self::new(&first.session, dtype, shape, Node::Const(0)));
         }
-        first.settle();
-        if let Some(node) = Node::viewing(&first, &step, &shape) {
-            return Ok(Self::new(&first.session, dtype, shape, node).within(bounds));
+        let keeps_values = op.is_view() || matches!(op, Op::Gather { .. } | Op::Roll { .. });
+        let bounds = if keeps_values { first.bounds.get() } else { None };
+
+        first.fold_views();
+        if let Some(node) = Node::folded_view(first, &op, &shape) {
+            return Ok(Self::new(&first.session, dtype, shape, node).with_bounds(bounds));
         }
-        match (&step, &*first.node.borrow()) {
-            (Op::View(next), Node::Op(Op::View(earlier), source)) => {
-                (step, operands) = (Op::View(earlier.then(next)), source.clone())
-            }
-            (Op::Reshape, Node::Op(Op::Reshape, source)) => operands = source.clone(),
-            _ => {}
-        }
-        drop(first);
-        let may_outweigh_inputs = matches!(step, Op::Reduce { .. } | Op::Matmul { .. } | Op::Gather { .. });
-        let array = Self::pending(dtype, shape, Node::Op(step, operands))?.within(bounds);
+        let may_outweigh_inputs = matches!(op, Op::Reduce { .. } | Op::Matmul { .. } | Op::Gather { .. });
+        let node = merge_views(op, operands);
+        let array = Self::pending(dtype, shape, node)?.with_bounds(bounds);
         if may_outweigh_inputs {
             array.track_pending_reduction();
         }
         Ok(array)
     }
 
-    /// A new array that waits for `node`.
+    /// Makes an array that waits for `node`.
     pub(super) fn pending(dtype: Scalar, shape: Shape, node: Node) -> Result<Rc<Self>> {
         let session = node.operands()[0].session.clone();
         let graph_size = node.limit_graph_size()?;
         let array = Self::new(&session, dtype, shape, node);
-        array.graph_size.set(graph_size);
-        array.evaluate_unless_lazy()?;
+        array.set_graph_size(graph_size);
+        array.evaluate_if_fusion_is_off()?;
         Ok(array)
     }
 
-    /// Without fusion, each op is computed as soon as it is recorded.
-    pub(super) fn evaluate_unless_lazy(&self) -> Result<()> {
-        if FUSES.get() { Ok(()) } else { self.evaluate() }
+    pub(super) fn evaluate_if_fusion_is_off(&self) -> Result<()> {
+        if IS_FUSION_ON.get() { Ok(()) } else { self.evaluate() }
     }
 
+    /// Records an element-wise function with a result of `dtype`. The operands are broadcast to one shape.
     pub(in crate::array) fn apply(function: Function, dtype: Scalar, operands: &[&Rc<Self>]) -> Result<Rc<Self>> {
         let first = operands[0];
         first.session.check_supports(dtype)?;
@@ -113,120 +76,82 @@ impl Array {
             }
         }
         // A reshape that comes last costs no index arithmetic.
-        if let Some(sources) = Self::before_reshape(operands) {
-            return Self::apply(function, dtype, &sources.iter().collect::<Vec<_>>())?.reshaped(&shape);
+        if let Some(sources) = operands_before_reshape(operands) {
+            let sources: Vec<_> = sources.iter().collect();
+            return Self::apply(function, dtype, &sources)?.reshaped(&shape);
         }
-        let bounds = if let Function::Table(op) = function { bounds_of(op, dtype, operands) } else { None };
-        let result = Self::record(Op::Map(function), dtype, shape, operands.iter().copied().cloned().collect())?;
-        Ok(result.within(bounds))
-    }
-
-    /// The operands as they were, if one is a pending reshape and the others have no axes.
-    fn before_reshape(operands: &[&Rc<Self>]) -> Option<Operands> {
-        let mut shaped = operands.iter().enumerate().filter(|(_, operand)| !operand.shape.is_empty());
-        let (place, only) = shaped.next().filter(|_| shaped.next().is_none())?;
-        let Node::Op(Op::Reshape, source) = &*only.node.borrow() else { return None };
-        let mut sources: Operands = operands.iter().copied().cloned().collect();
-        sources[place] = source[0].clone();
-        Some(sources)
-    }
-
-    /// An operation between this array and one of its type.
-    pub(in crate::array) fn binary_op(self: &Rc<Self>, operation: ElementwiseOp, other: &Rc<Self>) -> Result<Rc<Self>> {
-        Self::apply(Function::Table(operation), operation.gives(self.dtype), &[self, other])
-    }
-
-    pub(in crate::array) fn scalar_op(self: &Rc<Self>, operation: ElementwiseOp, number: Number) -> Result<Rc<Self>> {
-        self.binary_op(operation, &self.scalar(number)?)
-    }
-
-    /// A function of one value, in this array's type.
-    pub(in crate::array) fn unary_op(self: &Rc<Self>, operation: ElementwiseOp) -> Result<Rc<Self>> {
-        Self::apply(Function::Table(operation), operation.gives(self.dtype), &[self])
-    }
-
-    pub(in crate::array) fn plus(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
-        self.binary_op(ElementwiseOp::Add, other)
-    }
-
-    pub(in crate::array) fn minus(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
-        self.binary_op(ElementwiseOp::Subtract, other)
-    }
-
-    pub(in crate::array) fn times(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
-        self.binary_op(ElementwiseOp::Multiply, other)
-    }
-
-    pub(in crate::array) fn over(self: &Rc<Self>, other: &Rc<Self>) -> Result<Rc<Self>> {
-        self.binary_op(ElementwiseOp::Divide, other)
-    }
-
-    pub(in crate::array) fn select(self: &Rc<Self>, then: &Rc<Self>, otherwise: &Rc<Self>) -> Result<Rc<Self>> {
-        Self::apply(Function::Table(ElementwiseOp::Where), then.dtype, &[self, then, otherwise])
-    }
-
-    pub fn astype(self: &Rc<Self>, dtype: Scalar) -> Result<Rc<Self>> {
-        if dtype == self.dtype {
-            return Ok(self.clone());
-        }
-        // The bounds still hold where no value changes.
-        let fits = |[least, most]: &[i128; 2]| match dtype {
-            Scalar::Long | Scalar::Int => {
-                dtype::integer_limits(dtype).is_some_and(|own| own[0] <= *least && *most <= own[1])
-            }
-            _ => false,
+        let bounds = match function {
+            Function::Table(op) => bounds_of(op, dtype, operands),
+            _ => None,
         };
-        let bounds = self.known_range().filter(fits).map(|range| range.map(|end| end as i64));
-        Ok(Self::apply(Function::Cast, dtype, &[self])?.within(bounds))
+        let result = Self::record(Op::Map(function), dtype, shape, clone_all(operands))?;
+        Ok(result.with_bounds(bounds))
     }
+}
 
-    pub(in crate::array) fn moved(self: &Rc<Self>, picks: ViewMap, shape: Shape) -> Result<Rc<Self>> {
-        if shape == self.shape && picks.changes_nothing(&shape) {
-            return Ok(self.clone());
+/// Returns the node for an op. Two view maps in a row become one, and so do two reshapes.
+fn merge_views(op: Op, operands: Operands) -> Node {
+    match (&op, &*operands[0].node()) {
+        (Op::View(map), Node::Op(Op::View(earlier), sources)) => {
+            return Node::Op(Op::View(earlier.then(map)), sources.clone());
         }
-        Self::record(Op::View(picks), self.dtype, shape, smallvec![self.clone()])
+        (Op::Reshape, Node::Op(Op::Reshape, sources)) => return Node::Op(Op::Reshape, sources.clone()),
+        _ => {}
     }
+    Node::Op(op, operands)
+}
 
-    /// `shape` has this array's size.
-    pub(in crate::array) fn reshaped(self: &Rc<Self>, shape: &[usize]) -> Result<Rc<Self>> {
-        match ViewMap::between(&self.shape, shape) {
-            Some(picks) => self.moved(picks, shape.into()),
-            None => Self::record(Op::Reshape, self.dtype, shape.into(), smallvec![self.clone()]),
+/// If one operand is a pending reshape and the others have no axes, returns the operands with that reshape undone.
+fn operands_before_reshape(operands: &[&Rc<Array>]) -> Option<Operands> {
+    let position = operands.iter().position(|operand| !operand.shape.is_empty())?;
+    if operands[position + 1..].iter().any(|operand| !operand.shape.is_empty()) {
+        return None;
+    }
+    let Node::Op(Op::Reshape, reshaped) = &*operands[position].node() else { return None };
+    let mut sources = clone_all(operands);
+    sources[position] = reshaped[0].clone();
+    Some(sources)
+}
+
+fn clone_all(operands: &[&Rc<Array>]) -> Operands {
+    operands.iter().map(|operand| Rc::clone(operand)).collect()
+}
+
+impl Node {
+    /// Returns the size of the graph that ends in this new node. If that would be too large, enough of it is computed
+    /// first.
+    pub(super) fn limit_graph_size(&self) -> Result<GraphSize> {
+        let operands = self.operands();
+        let max_bytes = operands[0].session.device().global_memory / 8;
+        // This quick sum counts a shared operand twice, and one that has been computed since at its old size.
+        let mut estimate = self.size_alone();
+        for operand in operands {
+            estimate = estimate + operand.graph_size();
+        }
+        if is_within_limits(estimate, max_bytes) {
+            return Ok(estimate);
+        }
+        loop {
+            let size = self.exact_graph_size();
+            if is_within_limits(size, max_bytes) {
+                return Ok(size);
+            }
+            let pending = operands.iter().filter(|operand| operand.is_pending());
+            let Some(largest) = pending.max_by_key(|operand| operand.graph_size()) else { return Ok(size) };
+            largest.evaluate_first_half()?;
         }
     }
 
-    /// The result's axes are this array's, in that order.
-    pub(in crate::array) fn permuted(self: &Rc<Self>, order: &[usize]) -> Result<Rc<Self>> {
-        self.moved(ViewMap::permutation(order), order.iter().map(|axis| self.shape[*axis]).collect())
+    fn exact_graph_size(&self) -> GraphSize {
+        let walk = Walk::new();
+        let mut size = self.size_alone();
+        for operand in self.operands() {
+            walk.visit(operand, &mut |_, node| size = size + node.size_alone());
+        }
+        size
     }
+}
 
-    /// The values at valid `positions` along an axis, whose other indexes are this array's too.
-    pub(in crate::array) fn picked(self: &Rc<Self>, axis: usize, positions: &Rc<Self>) -> Result<Rc<Self>> {
-        let operands = smallvec![self.clone(), positions.clone()];
-        Self::record(Op::Gather { axis, is_along: true }, self.dtype, positions.shape.clone(), operands)
-    }
-
-    /// The positions' axes take the place of `axis`. One out of range counts as the nearest end.
-    pub(in crate::array) fn gathered(self: &Rc<Self>, axis: usize, positions: &Rc<Self>) -> Result<Rc<Self>> {
-        let shape: Shape = [&self.shape[..axis], &positions.shape, &self.shape[axis + 1..]].concat().into();
-        shape::check("", &shape)?;
-        Self::record(
-            Op::Gather { axis, is_along: false },
-            self.dtype,
-            shape,
-            smallvec![self.clone(), positions.clone()],
-        )
-    }
-
-    pub(in crate::array) fn swapped(self: &Rc<Self>, a: usize, b: usize) -> Result<Rc<Self>> {
-        let mut order: Shape = (0..self.shape.len()).collect();
-        order.swap(a, b);
-        self.permuted(&order)
-    }
-
-    pub(in crate::array) fn sliced(self: &Rc<Self>, axis: usize, range: std::ops::Range<usize>) -> Result<Rc<Self>> {
-        let mut shape = self.shape.clone();
-        shape[axis] = range.len();
-        self.moved(ViewMap::from(shape.len(), axis, range.start), shape)
-    }
+fn is_within_limits(size: GraphSize, max_bytes: usize) -> bool {
+    size.nodes <= MAX_NODES && (size.buffers <= FEW_BUFFERS || size.bytes <= max_bytes)
 }

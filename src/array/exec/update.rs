@@ -1,52 +1,71 @@
 //! Arrays that differ from another in a part. They are written in place where nothing else can see the old values.
+//!
+//! Reference counts tell whether anything can, so a clone of an `Rc` here may turn a write in place into a copy.
 
 use crate::array::backend::opencl::{add_rows, scatter_rows};
-use crate::array::ir::{Array, Node, Op, Operands, Shape, Update, View, ViewMap, Walk};
+use crate::array::ir::{Array, ArrayInternals, Node, Op, Operands, Shape, Update, View, ViewMap, Walk};
 use crate::cl::Result;
 use smallvec::smallvec;
+use std::ops::Range;
 use std::rc::Rc;
 
+/// The references that a running update has to each operand: one in its node, and one in the clone of that node.
+const UPDATE_REFERENCES: usize = 2;
+/// Below this many elements, a stencil's second pass costs less than a kernel with more branches takes to compile.
+const MIN_STENCIL_SIZE: usize = 1 << 14;
+
+/// Recording updates.
 impl Array {
-    /// `value` broadcasts to the part.
+    /// Records a copy of this array in which a part, which has `shape`, is replaced. `value` broadcasts to the part.
     pub(in crate::array) fn updated(self: &Rc<Self>, part: ViewMap, shape: Shape, value: Rc<Self>) -> Result<Rc<Self>> {
         if shape.contains(&0) {
             return Ok(self.clone());
-        } else if let Some(parts) = self.parts() {
-            return Self::of_parts(|own| parts[own].updated(part.clone(), shape.clone(), value.part(own)?));
         }
-        if let Some(rebuilt) = self.rebuilt_around(&part, &shape, &value)? {
-            return Ok(rebuilt);
+        if let Some(components) = self.parts() {
+            return Self::of_parts(|component| {
+                components[component].updated(part.clone(), shape.clone(), value.part(component)?)
+            });
         }
-        let node = Node::Update(Rc::new(Update::Part { part, shape }), smallvec![self.clone(), value]);
+        if self.is_stencil_update(&part, &shape, &value) {
+            return self.concat_with_margins(&part, &value);
+        }
+        let update = Rc::new(Update::Part { part, shape });
+        let node = Node::Update(update, smallvec![self.clone(), value]);
         Self::pending(self.dtype, self.shape.clone(), node)
     }
 
-    /// A stencil replaces nearly all of an array by values that are made from it, so it cannot write in place. Joining
-    /// those with the old margins takes one pass, where a copy and an update would take two.
-    fn rebuilt_around(self: &Rc<Self>, part: &ViewMap, shape: &[usize], value: &Rc<Self>) -> Result<Option<Rc<Self>>> {
-        /// Below this many elements the second pass costs less than a kernel with more branches takes to compile.
-        const LARGE: usize = 1 << 14;
-        let is_box = part.0.iter().enumerate().all(|(axis, own)| own.along == axis && own.step == 1);
-        let is_most = value.size() >= LARGE.max(self.size() / 4 * 3) && *value.shape == *shape;
-        if !is_box || shape.len() != self.shape.len() || !is_most || !value.is_pending() || !value.reads(self) {
-            return Ok(None);
-        }
-        let range = |axis: usize| part.0[axis].start..part.0[axis].start + shape[axis];
-        let mut joined = value.clone();
-        for axis in (0..shape.len()).rev() {
-            let mut slab = self.clone();
+    /// Whether an update replaces a box that is nearly all of this array by values that are made from it. Such an update
+    /// cannot write in place.
+    fn is_stencil_update(&self, part: &ViewMap, shape: &[usize], value: &Self) -> bool {
+        let keeps_axes = part.0.iter().enumerate().all(|(axis, map)| map.along == axis && map.step == 1);
+        let is_box = keeps_axes && shape.len() == self.shape.len();
+        let is_nearly_all = value.size() >= MIN_STENCIL_SIZE.max(self.size() / 4 * 3) && *value.shape == *shape;
+        is_box && is_nearly_all && value.is_pending() && value.keeps_alive(self)
+    }
+
+    /// Surrounds the new values of a box with this array's margins. That takes one pass, where a copy and an update
+    /// would take two.
+    fn concat_with_margins(self: &Rc<Self>, part: &ViewMap, value: &Rc<Self>) -> Result<Rc<Self>> {
+        let range_on = |axis: usize| -> Range<usize> {
+            let start = part.0[axis].start;
+            start..start + value.shape[axis]
+        };
+        let mut result = value.clone();
+        for axis in (0..self.shape.len()).rev() {
+            // These are the old values that lie within the box on all axes before this one.
+            let mut old = self.clone();
             for outer in 0..axis {
-                slab = slab.sliced(outer, range(outer))?;
+                old = old.sliced(outer, range_on(outer))?;
             }
-            let before = slab.sliced(axis, 0..range(axis).start)?;
-            let after = slab.sliced(axis, range(axis).end..self.shape[axis])?;
-            let parts: Operands = [before, joined, after].into_iter().filter(|part| part.size() > 0).collect();
-            joined = match &parts[..] {
+            let before = old.sliced(axis, 0..range_on(axis).start)?;
+            let after = old.sliced(axis, range_on(axis).end..self.shape[axis])?;
+            let pieces: Operands = [before, result, after].into_iter().filter(|piece| piece.size() > 0).collect();
+            result = match &pieces[..] {
                 [only] => only.clone(),
-                _ => Self::record(Op::Concat { axis }, self.dtype, slab.shape.clone(), parts)?,
+                _ => Self::record(Op::Concat { axis }, self.dtype, old.shape.clone(), pieces)?,
             };
         }
-        Ok(Some(joined))
+        Ok(result)
     }
 
     /// Records an update of this array's rows at `positions`, which are valid and not negative.
@@ -57,74 +76,97 @@ impl Array {
         rows: &Rc<Self>,
     ) -> Result<Rc<Self>> {
         if let Some(parts) = self.parts() {
-            return Self::of_parts(|own| parts[own].with_rows(update.clone(), positions, &rows.part(own)?));
+            return Self::of_parts(|part| parts[part].with_rows(update.clone(), positions, &rows.part(part)?));
         }
-        let node = Node::Update(Rc::new(update), smallvec![self.clone(), rows.clone(), positions.clone()]);
+        let operands = smallvec![self.clone(), rows.clone(), positions.clone()];
+        let node = Node::Update(Rc::new(update), operands);
         Self::pending(self.dtype, self.shape.clone(), node)
     }
+}
 
-    /// Runs this array's update. `operands` is a copy of its node's list.
+/// Running updates.
+impl Array {
+    /// Runs this array's update. `operands` is a clone of its node's list.
     pub(super) fn run_update(&self, update: &Update, operands: &[Rc<Self>]) -> Result<()> {
-        let (base, value) = (&operands[0], &operands[1]);
-        let whole = match update {
-            Update::Part { part, shape } => {
-                // A small value that is made from the old array gets memory of its own, and lets go of that.
-                if 2 * value.size() <= self.size() && value.reads(base) {
-                    base.try_evaluate()?;
-                    value.move_to(value.try_copy()?.storage);
-                }
-                // A third reference to the value would have its matmul computed again.
-                if Rc::strong_count(value) > 2 && value.pending_matmul_size().is_some() {
-                    value.try_evaluate()?;
-                }
-                let whole = base.memory_to_overwrite(|view| view.layout.is_one_to_one(&self.shape))?;
-                let destination =
-                    View { storage: whole.storage.clone(), layout: whole.layout.moved(part, shape.len()) };
-                value.broadcast(shape).compute(Some(&destination))?;
-                whole
-            }
-            Update::Rows | Update::AddedRows => {
-                let positions = &operands[2];
-                base.try_evaluate()?;
-                positions.in_order()?;
-                value.dense()?;
-                let whole = base.memory_to_overwrite(|view| view.layout.is_in_order(&self.shape))?;
-                let write = if matches!(update, Update::Rows) { scatter_rows } else { add_rows };
-                write(&whole, self, positions, value)?;
-                whole
-            }
+        let base = &operands[0];
+        let value = &operands[1];
+        let updated = match update {
+            Update::Part { part, shape } => self.write_part(base, part, shape, value)?,
+            Update::Rows | Update::AddedRows => self.write_rows(update, base, &operands[2], value)?,
         };
-        self.node.replace(Node::Buffer(whole));
+        self.set_node(Node::Buffer(updated));
         Ok(())
     }
 
-    /// This array's own memory, if only an update still sees it and its layout `suits`; or else a copy.
-    fn memory_to_overwrite(self: &Rc<Self>, suits: impl Fn(&View) -> bool) -> Result<View> {
-        // One reference is the update's, and another is in the copy of its operands.
-        let is_shared = || Rc::strong_count(self) > 2;
-        if is_shared() && !self.is_pending() {
-            self.run_small_gathers();
+    /// Returns memory with the values of `base`, but with `value` in one part.
+    fn write_part(&self, base: &Rc<Self>, part: &ViewMap, shape: &[usize], value: &Rc<Self>) -> Result<View> {
+        // A small value that is made from the old array is stored apart, and so lets go of that array.
+        if 2 * value.size() <= self.size() && value.keeps_alive(base) {
+            base.try_evaluate()?;
+            let copy = value.try_copy()?;
+            value.set_dense_storage(copy.storage);
         }
-        if !is_shared() {
-            self.try_evaluate()?;
-            let view = self.stored().expect("it was evaluated");
-            if Rc::strong_count(&view.storage) == 2 && view.storage.is_pooled() && suits(&view) {
-                view.storage.read_cache.take();
-                view.storage.is_written.set(false);
-                return Ok(view);
-            }
+        // Whoever else holds the value would have its matmul computed again.
+        if value.is_held_beyond_update() && value.pending_matmul_size().is_some() {
+            value.try_evaluate()?;
         }
-        self.try_copy()
+        let whole = base.memory_to_overwrite(|view| view.layout.is_one_to_one(&self.shape))?;
+        let destination = View { storage: whole.storage.clone(), layout: whole.layout.mapped(part, shape.len()) };
+        value.broadcast(shape).try_compute(Some(&destination))?;
+        Ok(whole)
     }
 
-    /// Whether this array keeps `other` or its memory alive.
-    fn reads(&self, other: &Self) -> bool {
-        let storage = other.stored().map(|view| view.storage);
-        let mut reads = false;
+    /// Returns memory with the values of `base`, but with `rows` written or added at their positions.
+    fn write_rows(&self, update: &Update, base: &Rc<Self>, positions: &Self, rows: &Self) -> Result<View> {
+        // Once they are computed, the positions and the rows no longer hold the old array.
+        base.try_evaluate()?;
+        positions.in_order()?;
+        rows.evaluate_dense()?;
+        let whole = base.memory_to_overwrite(|view| view.layout.is_in_order(&self.shape))?;
+        if matches!(update, Update::Rows) {
+            scatter_rows(&whole, self, positions, rows)?;
+        } else {
+            add_rows(&whole, self, positions, rows)?;
+        }
+        Ok(whole)
+    }
+
+    /// Returns this array's memory if only the running update still sees it and its layout is suitable, or else a copy.
+    fn memory_to_overwrite(self: &Rc<Self>, is_suitable: impl Fn(&View) -> bool) -> Result<View> {
+        if self.is_held_beyond_update() && !self.is_pending() {
+            self.run_small_gathers();
+        }
+        if self.is_held_beyond_update() {
+            return self.try_copy();
+        }
+        self.try_evaluate()?;
+        let view = self.stored().expect("it was evaluated");
+        // One reference is this array's, and another is in `view`.
+        let is_only_user = Rc::strong_count(&view.storage) == 2;
+        if !is_only_user || !view.storage.is_pooled() || !is_suitable(&view) {
+            return self.try_copy();
+        }
+        view.storage.read_cache.take();
+        view.storage.is_written.set(false);
+        Ok(view)
+    }
+
+    /// Whether anything but the running update refers to this operand of it.
+    fn is_held_beyond_update(self: &Rc<Self>) -> bool {
+        Rc::strong_count(self) > UPDATE_REFERENCES
+    }
+
+    /// Whether this array's graph has `other`, or a view of its memory.
+    fn keeps_alive(&self, other: &Self) -> bool {
+        let other_storage = other.stored().map(|view| view.storage);
+        let mut is_found = false;
         Walk::new().visit(self, &mut |array, node| {
-            let shares_memory = node.storage().zip(storage.as_ref()).is_some_and(|(own, other)| Rc::ptr_eq(own, other));
-            reads |= shares_memory || std::ptr::eq(array, other);
+            let shares_memory = match (node.storage(), &other_storage) {
+                (Some(storage), Some(other_storage)) => Rc::ptr_eq(storage, other_storage),
+                _ => false,
+            };
+            is_found |= shares_memory || std::ptr::eq(array, other);
         });
-        reads
+        is_found
     }
 }

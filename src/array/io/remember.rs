@@ -1,6 +1,6 @@
 //! Arrays that stay on the device for later requests.
 
-use crate::array::ir::{Array, Layout, Node, View};
+use crate::array::ir::{Array, Layout, View};
 use crate::cl::Result;
 use crate::runtime::{OneOrSet, Remembered, Session, Storage};
 use std::rc::Rc;
@@ -28,7 +28,7 @@ impl Array {
             return Some(Self::of_storage(session, *dtype, shape, storage));
         };
         let layout = Layout { offset: *offset, strides: strides[..].into() };
-        Some(Self::new(session, *dtype, shape[..].into(), Node::Buffer(View { storage, layout })))
+        Some(Self::of_view(session, *dtype, shape, View { storage, layout }))
     }
 
     fn to_remembered(&self) -> Result<Remembered> {

@@ -3,7 +3,7 @@
 
 use super::dtype;
 use super::elementwise::ElementwiseOp::{self, *};
-use super::node::{Array, Node};
+use super::graph::{Array, Node};
 use crate::types::Scalar;
 use std::rc::Rc;
 

@@ -100,7 +100,7 @@ impl Layout {
     }
 
     /// The layout of a view with `rank` axes.
-    pub fn moved(&self, view: &ViewMap, rank: usize) -> Self {
+    pub fn mapped(&self, view: &ViewMap, rank: usize) -> Self {
         let mut moved = Self { offset: self.offset, strides: smallvec![0; rank] };
         for (map, stride) in view.0.iter().zip(&self.strides) {
             moved.offset += map.start as isize * stride;
@@ -181,7 +181,7 @@ mod tests {
         fn two_views_are_one(mut first in views(), second in views()) {
             first.0.iter_mut().for_each(|map| map.start += 100);
             let layout = Layout { offset: 5, strides: smallvec![1000, -30, 1] };
-            prop_assert_eq!(layout.moved(&first, 3).moved(&second, 3), layout.moved(&first.then(&second), 3));
+            prop_assert_eq!(layout.mapped(&first, 3).mapped(&second, 3), layout.mapped(&first.then(&second), 3));
         }
     }
 }

@@ -58,7 +58,7 @@ impl Array {
                 AxisMap::all(axis)
             });
         }
-        self.moved(ViewMap(maps), self.shape.clone())
+        self.viewed_through(ViewMap(maps), self.shape.clone())
     }
 
     pub fn roll(self: &Rc<Self>, shifts: &[i64], axes: Option<&[i64]>) -> Result<Rc<Self>> {
@@ -89,7 +89,7 @@ impl Array {
         maps.push(AxisMap { start: first_column, along, step: 1 });
         let mut shape = Shape::from_slice(self.batch());
         shape.push(length);
-        self.moved(ViewMap(maps), shape)
+        self.viewed_through(ViewMap(maps), shape)
     }
 
     /// All windows of these sizes along the named axes, or along all. Each window's elements lie along new last axes.
@@ -128,7 +128,7 @@ impl Array {
         shape::check("", &shape)?;
         let mut grids = Vec::new();
         for (array, axis) in arrays.iter().zip(axes) {
-            grids.push(array.flatten()?.moved(ViewMap(vec![AxisMap::all(axis)]), shape.clone())?);
+            grids.push(array.flatten()?.viewed_through(ViewMap(vec![AxisMap::all(axis)]), shape.clone())?);
         }
         Ok(grids)
     }

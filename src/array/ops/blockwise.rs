@@ -1,7 +1,7 @@
 //! The best few of a large product, a block at a time, so that all of it is never in memory.
 
 use crate::array::backend::opencl::target_of;
-use crate::array::ir::{Array, ElementwiseOp, Walk};
+use crate::array::ir::{Array, ElementwiseOp};
 use crate::cl::Result;
 use crate::types::Number;
 use std::rc::Rc;
@@ -44,10 +44,7 @@ impl<'a> Blocks<'a> {
             let results = work(&block, start)?;
             results.iter().try_for_each(|result| result.evaluate())?;
             found.push(results);
-            // Work on its parts would otherwise count towards storing all of it.
-            Walk::new().visit(whole, &mut |array, _| {
-                array.spent.update(|spent| if array.size() < whole.size() { spent } else { 0 })
-            });
+            whole.forget_work_spent();
         }
         let mut joined = found[0].clone();
         for (number, all) in joined.iter_mut().enumerate() {
@@ -68,8 +65,8 @@ impl<'a> Blocks<'a> {
         })?;
         if axis == self.axis {
             let [best, places] = pick(&values)?;
-            (values, positions) = (best, positions.picked(axis, &places)?);
+            (values, positions) = (best, positions.gathered_along(axis, &places)?);
         }
-        Ok([values, positions.within(Some([0, self.whole.shape[axis] as i64 - 1]))])
+        Ok([values, positions.with_bounds(Some([0, self.whole.shape[axis] as i64 - 1]))])
     }
 }

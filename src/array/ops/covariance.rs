@@ -92,7 +92,7 @@ impl ScatterMatrix {
     fn correlations(&self) -> Result<Rc<Array>> {
         let norms = self.sums.part(0)?.diagonal(0)?.unary_op(Sqrt)?;
         self.sums.by_parts(|part| {
-            let correlations = part.over(&norms)?.over(&norms.with_axis(1)?)?;
+            let correlations = part.divided_by(&norms)?.divided_by(&norms.with_axis(1)?)?;
             correlations.scalar_op(Maximum, Int(-1))?.scalar_op(Minimum, Int(1))
         })
     }

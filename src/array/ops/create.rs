@@ -63,7 +63,7 @@ impl CreateOptions {
             self.float_range(count, start, (stop - start) / intervals)?
         };
         if endpoint && count > 1 {
-            let is_last = self.counting(&[count]).scalar_op(Equal, Number::Int(count as i64 - 1))?;
+            let is_last = self.flat_positions(&[count]).scalar_op(Equal, Number::Int(count as i64 - 1))?;
             values = is_last.select(&values.scalar(Number::Float(stop))?, &values)?;
         }
         if !dtype::is_inexact(dtype) {
@@ -73,7 +73,7 @@ impl CreateOptions {
     }
 
     /// An array in which each element is its own position in C order.
-    pub(super) fn counting(&self, shape: &[usize]) -> Rc<Array> {
+    pub(super) fn flat_positions(&self, shape: &[usize]) -> Rc<Array> {
         Array::iota(&self.session, shape, &shape::contiguous(shape))
     }
 
@@ -82,14 +82,14 @@ impl CreateOptions {
         let count = (distance.max(0) as u64).div_ceil(step.unsigned_abs()) as usize;
         let dtype = self.check(&[count], Long)?;
         let last = start.wrapping_add(step.wrapping_mul(count.saturating_sub(1) as i64));
-        let offsets = self.counting(&[count]).scalar_op(Multiply, Number::Int(step))?;
+        let offsets = self.flat_positions(&[count]).scalar_op(Multiply, Number::Int(step))?;
         let values = offsets.scalar_op(Add, Number::Int(start))?;
-        values.within(Some([start.min(last), start.max(last)])).astype(dtype)
+        values.with_bounds(Some([start.min(last), start.max(last)])).astype(dtype)
     }
 
     /// The list of `start + i * step`, in the widest float that the device has.
     fn float_range(&self, count: usize, start: f64, step: f64) -> Result<Rc<Array>> {
-        let positions = self.counting(&[count]).astype(self.session.supported(Double))?;
+        let positions = self.flat_positions(&[count]).astype(self.session.supported(Double))?;
         positions.scalar_op(Multiply, Number::Float(step))?.scalar_op(Add, Number::Float(start))
     }
 }
@@ -97,8 +97,8 @@ impl CreateOptions {
 /// New arrays on the device of an existing one.
 impl Array {
     /// The list 0, 1, 2 and so on, on this array's device.
-    pub(in crate::array) fn counting(&self, length: usize) -> Rc<Self> {
-        Self::iota(&self.session, &[length], &[1]).within(Some([0, length as i64 - 1]))
+    pub(in crate::array) fn arange_like(&self, length: usize) -> Rc<Self> {
+        Self::iota(&self.session, &[length], &[1]).with_bounds(Some([0, length as i64 - 1]))
     }
 
     /// One value everywhere, in this array's type and on its device.

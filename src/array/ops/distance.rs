@@ -76,7 +76,7 @@ fn scale_for_squares(a: &Rc<Array>, b: &Rc<Array>) -> Result<Rc<Array>> {
     let a_largest = a.power_of_two_scale(ReduceOptions::ALL_AXES)?;
     let b_largest = b.power_of_two_scale(ReduceOptions::ALL_AXES)?;
     let largest = a_largest.binary_op(Maximum, &b_largest)?.scalar_op(Maximum, Float(ceiling.recip()))?;
-    largest.scalar(Float(ceiling))?.over(&largest)
+    largest.scalar(Float(ceiling))?.divided_by(&largest)
 }
 
 /// Takes half the squared distance between the directions. 1 minus their dot product would cancel for near ones.

@@ -89,7 +89,7 @@ impl Term {
         for label in &self.labels {
             maps.push(position_of(*label, wanted).map_or(AxisMap::at(0), AxisMap::all));
         }
-        self.array.moved(ViewMap(maps), shape)
+        self.array.viewed_through(ViewMap(maps), shape)
     }
 
     /// Keeps each of the `needed` labels once, and sums over the others.

@@ -94,7 +94,7 @@ impl Array {
         let im = im.typed(session, part_type)?;
         re.check_same_context(&im)?;
         let shape = shape::broadcast(&re.shape, &im.shape)?;
-        Ok(Self::paired([re.broadcast_to(&shape)?, im.broadcast_to(&shape)?]))
+        Ok(Self::complex_of([re.broadcast_to(&shape)?, im.broadcast_to(&shape)?]))
     }
 
     /// Keeps the upper or the lower triangle from diagonal `k` on, which counts upwards, and puts zeros elsewhere.

@@ -133,7 +133,7 @@ impl Array {
 
     /// Exchanges the real and the imaginary parts. Done before and after a transform, that makes it the inverse one.
     pub(in crate::array) fn with_parts_swapped(self: &Rc<Self>) -> Result<Rc<Self>> {
-        Ok(Self::paired([self.part(1)?, self.part(0)?]))
+        Ok(Self::complex_of([self.part(1)?, self.part(0)?]))
     }
 
     /// The first `keep` values of the forward transform along an axis, times `scale`.
@@ -159,7 +159,7 @@ impl CreateOptions {
         }
         let count = if is_half { length / 2 + 1 } else { length };
         let first_negative = if is_half { length + 1 } else { length.div_ceil(2) };
-        let positions = self.counting(&[count]);
+        let positions = self.flat_positions(&[count]);
         let is_positive = positions.scalar_op(Less, Int(first_negative as i64))?;
         let cycles = is_positive.select(&positions, &positions.scalar_op(Subtract, Int(length as i64))?)?;
         let duration = length as f64 * spacing;

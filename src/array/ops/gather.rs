@@ -43,7 +43,7 @@ impl Array {
         indices.check_positions(self.shape[axis], axis)?;
         let positions = indices.broadcast_to(&shape)?;
         shape[axis] = self.shape[axis];
-        self.broadcast_to(&shape)?.picked(axis, &positions)
+        self.broadcast_to(&shape)?.gathered_along(axis, &positions)
     }
 
     /// Checks that all values are positions along an axis of that length, counted from either end. It waits for the

@@ -39,7 +39,7 @@ impl Groups {
         let sums = self.sum(values)?;
         // Only a sum that is not finite is worth a second pass.
         if sums.unary_op(IsInf)?.unary_op(LogicalNot)?.is_all_true()? {
-            return sums.over(&sizes.astype(sums.dtype)?);
+            return sums.divided_by(&sizes.astype(sums.dtype)?);
         }
         values.inexact()?.scaled_means(sizes, |scaled| self.sum(scaled))
     }

@@ -25,7 +25,7 @@ const ALL: Part = Part::Slice { start: None, stop: None, step: 1 };
 impl Array {
     pub fn index(self: &Rc<Self>, index: &Index) -> Result<Rc<Self>> {
         let (shape, view) = index.select(&self.shape)?;
-        self.moved(view, shape)
+        self.viewed_through(view, shape)
     }
 
     /// A copy in which the indexed part holds `value`.

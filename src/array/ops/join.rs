@@ -31,7 +31,7 @@ impl Array {
         if parts.is_empty() {
             return Self::constant(&first.session, dtype, &shape, Number::Int(0));
         }
-        Self::join(&parts, axis, shape)
+        Self::concat_parts(&parts, axis, shape)
     }
 
     /// Joins arrays of one shape along a new axis.

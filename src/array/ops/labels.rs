@@ -15,7 +15,7 @@ impl Array {
             return Ok(0);
         }
         // Callers need it dense. Left until then, a second call would find a new layout and compile again.
-        self.dense()?;
+        self.evaluate_dense()?;
         // Taken as unsigned, a negative value is the largest.
         let unsigned = dtype::unsigned(self.dtype.size());
         let largest = self.astype(unsigned)?.max(ReduceOptions::ALL_AXES)?.only_integer()?;

@@ -25,7 +25,7 @@ impl Array {
             if axis > 0 {
                 index = index.scalar_op(Mod, Int(length as i64))?;
             }
-            indexes.push(index.astype(Long)?.within(Some([0, length as i64 - 1])));
+            indexes.push(index.astype(Long)?.with_bounds(Some([0, length as i64 - 1])));
         }
         Ok(indexes)
     }
@@ -55,7 +55,7 @@ impl Array {
         let total = ends.read_last_integer()? as usize;
         let result = ArrayType::new(index_type, &[total]);
         let positions = Self::call_one(Primitive::ListTrue { block }, &[&mask, &ends], result)?;
-        Ok(positions.within(Some([0, size as i64 - 1])))
+        Ok(positions.with_bounds(Some([0, size as i64 - 1])))
     }
 
     /// Reads the last of a list of integers, such as the total of a running sum.

@@ -89,14 +89,14 @@ impl Array {
     ) -> Result<Rc<Self>> {
         let dot_of = |a_part, b_part| self.part(a_part)?.dot(&other.part(b_part)?, axes, real_type, is_fast);
         if !is_complex(self.dtype) {
-            return Ok(Self::paired([dot_of(0, 0)?, dot_of(0, 1)?]));
+            return Ok(Self::complex_of([dot_of(0, 0)?, dot_of(0, 1)?]));
         }
         if !is_complex(other.dtype) {
-            return Ok(Self::paired([dot_of(0, 0)?, dot_of(1, 0)?]));
+            return Ok(Self::complex_of([dot_of(0, 0)?, dot_of(1, 0)?]));
         }
         let re = dot_of(0, 0)?.minus(&dot_of(1, 1)?)?;
         let im = dot_of(0, 1)?.plus(&dot_of(1, 0)?)?;
-        Ok(Self::paired([re, im]))
+        Ok(Self::complex_of([re, im]))
     }
 
     /// Adds up the summand of two arrays of one type over their last `axes`, as `sum`. Their other axes broadcast.

@@ -73,7 +73,7 @@ impl Array {
 
         let high_value = high_bits.astype(float)?.scalar_op(Multiply, Int(1 << 32))?;
         let wide_total = high_value.plus(&low_bits.astype(float)?)?;
-        let wide_mean = wide_total.over(&count.astype(float)?)?;
+        let wide_mean = wide_total.divided_by(&count.astype(float)?)?;
         let has_not_wrapped = high_bits.binary_op(Equal, &total.scalar_op(ShiftRight, Int(32))?)?;
         has_not_wrapped.select(&mean, &wide_mean)
     }
@@ -89,12 +89,12 @@ impl ReducedAxes {
 /// Divides an exact sum of integers by their count. A sum that a `float` would round is divided as an integer first.
 fn exact_quotient(total: &Rc<Array>, count: &Rc<Array>, float: Scalar) -> Result<Rc<Array>> {
     let divisor = count.astype(float)?;
-    let plain = total.astype(float)?.over(&divisor)?;
+    let plain = total.astype(float)?.divided_by(&divisor)?;
     if float == Double {
         return Ok(plain);
     }
     let whole = total.binary_op(FloorDivide, count)?.astype(float)?;
-    let fraction = total.binary_op(Mod, count)?.astype(float)?.over(&divisor)?;
+    let fraction = total.binary_op(Mod, count)?.astype(float)?.divided_by(&divisor)?;
     let largest_exact = count.scalar_op(Maximum, Int(1 << 24))?;
     let is_rounded = total.unary(Absolute)?.binary_op(Greater, &largest_exact)?;
     is_rounded.select(&whole.plus(&fraction)?, &plain)

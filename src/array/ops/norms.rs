@@ -46,7 +46,7 @@ fn p_norm(magnitudes: &Rc<Array>, order: f64, options: ReduceOptions) -> Result<
     let is_finite = dominant.unary_op(IsFinite)?;
     let is_usable = is_finite.binary_op(LogicalAnd, &dominant.scalar_op(Greater, Int(0))?)?;
     let unit = is_usable.select(&dominant, &dominant.scalar(Int(1))?)?;
-    let sum = magnitudes.over(&unit)?.scalar_op(Power, Float(order))?.sum(options)?;
+    let sum = magnitudes.divided_by(&unit)?.scalar_op(Power, Float(order))?.sum(options)?;
     let root = sum.scalar_op(Power, Float(order.recip()))?;
     root.times(&unit.reshaped(&sum.shape)?)
 }

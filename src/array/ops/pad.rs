@@ -54,7 +54,7 @@ impl Array {
         if length == 0 {
             return Err(Error::value("mode", "must be \"constant\" for an empty axis"));
         }
-        let outside = self.counting(count).scalar_op(Add, Int(start))?;
+        let outside = self.arange_like(count).scalar_op(Add, Int(start))?;
         let inside = match margin {
             Margin::Reflect => mirror(&outside, 2 * length - 2, 2 * length - 2)?,
             Margin::Symmetric => mirror(&outside, 2 * length, 2 * length - 1)?,

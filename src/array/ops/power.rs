@@ -41,7 +41,7 @@ impl Array {
 
     fn power_by_multiplication(self: &Rc<Self>, exponent: f64) -> Result<Rc<Self>> {
         if exponent < 0.0 {
-            return self.scalar(Int(1))?.over(&self.power_by_multiplication(-exponent)?);
+            return self.scalar(Int(1))?.divided_by(&self.power_by_multiplication(-exponent)?);
         }
         let whole = exponent as u32;
         if exponent.fract() == 0.0 {

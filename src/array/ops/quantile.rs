@@ -102,8 +102,8 @@ fn row_quantiles(rows: &Rc<Array>, fractions: &[f64], working: Scalar, skips_nan
     };
     let below = ranks.below.broadcast_to(&[row_count, fractions.len()])?;
     let sorted = rows.partitioned(&below)?;
-    let low = sorted.picked(1, &below)?.astype(working)?;
-    let high = sorted.picked(1, &below.scalar_op(Add, Int(1))?)?.astype(working)?;
+    let low = sorted.gathered_along(1, &below)?.astype(working)?;
+    let high = sorted.gathered_along(1, &below.scalar_op(Add, Int(1))?)?.astype(working)?;
     let values = interpolate(&low, &high, &ranks.weight)?;
     if skips_nan {
         return Ok(values);
@@ -138,7 +138,7 @@ fn group_quantiles(
         let position = rank.binary_op(Minimum, &last)?.plus(&starts)?;
         // An empty group may start past the last row.
         let position = position.scalar_op(Minimum, Int(rows as i64 - 1))?;
-        sorted.picked(2, &position)?.astype(working)
+        sorted.gathered_along(2, &position)?.astype(working)
     };
     let low = value_at(&ranks.below)?;
     let high = value_at(&ranks.below.scalar_op(Add, Int(1))?)?;
@@ -157,7 +157,7 @@ fn sort_within_groups(rows: &Rc<Array>, labels: &Rc<Array>, count: usize) -> Res
     // A sort takes a pass for each byte of its keys. It is stable, so the values keep their order.
     let keys = labels.astype(narrowest_unsigned(count))?.gathered(0, &by_value)?;
     let by_label = keys.argsort(1, false)?;
-    rows.picked(1, &by_value.picked(1, &by_label)?)
+    rows.gathered_along(1, &by_value.gathered_along(1, &by_label)?)
 }
 
 impl Ranks {

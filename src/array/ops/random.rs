@@ -57,7 +57,7 @@ impl CreateOptions {
             }
         }
         let distribution = Distribution { op: Integers, dtype: Long, parameters: [Number::Int(min), Number::Int(max)] };
-        Ok(self.draw(&distribution, shape, seed, dtype)?.within(Some([min, max])))
+        Ok(self.draw(&distribution, shape, seed, dtype)?.with_bounds(Some([min, max])))
     }
 
     /// Numbers so unlikely to be equal that sorting them is a fair shuffle.
@@ -94,7 +94,7 @@ impl CreateOptions {
 
     fn record_draw(&self, distribution: &Distribution, shape: &[usize], seed: i64) -> Result<Rc<Array>> {
         let Distribution { op, dtype, parameters } = *distribution;
-        let positions = self.counting(shape).astype(ULong)?;
+        let positions = self.flat_positions(shape).astype(ULong)?;
         let first_bits = positions.scalar_op(SplitMix, start_of_stream(seed, 0))?;
         let second_bits = positions.scalar_op(SplitMix, start_of_stream(seed, 1))?;
         let first_parameter = Array::constant(&self.session, dtype, &[], parameters[0])?;

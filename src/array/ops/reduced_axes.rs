@@ -93,6 +93,6 @@ impl ReducedAxes {
         let index_type = if needs_wide_index(self.count) { Scalar::Long } else { Scalar::Int };
         let positions = Array::iota(&values.session, &lengths, &shape::contiguous(&lengths)).astype(index_type)?;
         let best = self.reduce_state(op, smallvec![values.clone(), positions])?;
-        best.within(Some([0, self.count as i64 - 1])).astype(Scalar::Long)
+        best.with_bounds(Some([0, self.count as i64 - 1])).astype(Scalar::Long)
     }
 }

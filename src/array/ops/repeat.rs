@@ -39,7 +39,7 @@ impl Array {
         let total = ends.read_last_integer()? as usize;
         shape::check("", &array.resized(axis, total))?;
         // Each place in the result finds its element among the running counts.
-        let sources = ends.search_sorted(&Operand::Array(self.counting(total)), true, None)?;
+        let sources = ends.search_sorted(&Operand::Array(self.arange_like(total)), true, None)?;
         array.gathered(axis, &sources)
     }
 

@@ -70,7 +70,7 @@ impl Array {
                 format!("must be one that {} broadcasts to, {} given", describe(&self.shape), describe(shape));
             return Err(Error::value("shape", message));
         }
-        self.moved(ViewMap::broadcast(&self.shape, shape.len()), shape.into())
+        self.viewed_through(ViewMap::broadcast(&self.shape, shape.len()), shape.into())
     }
 
     /// Inserts one axis of length 1, at a valid place.

@@ -124,8 +124,8 @@ impl Array {
         }
         // The axes are taken as they lie in memory, so that a transposed array need not be copied.
         let mut order: Shape = (0..self.shape.len()).collect();
-        if let Some(view) = self.part(0)?.stored() {
-            order.sort_by_key(|axis| std::cmp::Reverse(view.layout.strides[*axis].unsigned_abs()));
+        if let Some(strides) = self.part(0)?.stored_strides() {
+            order.sort_by_key(|axis| std::cmp::Reverse(strides[*axis].unsigned_abs()));
         }
         let place = |axis| order.iter().position(|other| *other == axis).expect("all axes are there");
         let as_stored = self.permuted(&order)?;

@@ -118,7 +118,7 @@ impl Array {
             return Ok(written);
         }
         let index_type = if needs_wide_index(count) { Long } else { Scalar::Int };
-        let numbers = self.counting(count).astype(index_type)?;
+        let numbers = self.arange_like(count).astype(index_type)?;
         if self.is_sparse_update(count) {
             let labels = positions.label_repeats()?;
             let last_update = numbers.fold_groups(&labels, count, ReduceOp::Max)?.gathered(0, &labels)?;

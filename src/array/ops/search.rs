@@ -50,6 +50,6 @@ impl Array {
         }
         let result = ArrayType::new(Long, &queries.shape);
         let places = Self::call_one(Primitive::SearchSorted { is_right }, &[&sorted, &queries], result)?;
-        Ok(places.within(Some([0, length])))
+        Ok(places.with_bounds(Some([0, length])))
     }
 }

@@ -9,7 +9,7 @@ impl Array {
     pub fn sort(self: &Rc<Self>, axis: i64, is_descending: bool) -> Result<Rc<Self>> {
         if dtype::is_complex(self.dtype) {
             let order = self.argsort(axis, is_descending)?;
-            return self.picked(self.axis(axis)?, &order);
+            return self.gathered_along(self.axis(axis)?, &order);
         }
         let [sorted] = self.by_rows(self.sorted_axis(axis)?, |rows| {
             Self::call(Primitive::Sort { is_descending }, &[&rows], [ArrayType::new(rows.dtype, &rows.shape)])
@@ -22,13 +22,13 @@ impl Array {
             // Complex values go by their real parts, and equal ones by their imaginary parts.
             let along = self.axis(axis)?;
             let by_im = im.argsort(axis, is_descending)?;
-            let by_re = re.picked(along, &by_im)?.argsort(axis, is_descending)?;
-            return by_im.picked(along, &by_re);
+            let by_re = re.gathered_along(along, &by_im)?.argsort(axis, is_descending)?;
+            return by_im.gathered_along(along, &by_re);
         }
         let [order] = self.by_rows(self.sorted_axis(axis)?, |rows| {
             let positions = ArrayType::new(Scalar::Long, &rows.shape);
             let order = Self::call_one(Primitive::ArgSort { is_descending }, &[&rows], positions)?;
-            Ok([order.within(Some([0, rows.shape[1] as i64 - 1]))])
+            Ok([order.with_bounds(Some([0, rows.shape[1] as i64 - 1]))])
         })?;
         Ok(order)
     }

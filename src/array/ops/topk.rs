@@ -26,7 +26,7 @@ impl Array {
             let shape = rows.resized(1, k);
             let results = [ArrayType::new(rows.dtype, &shape), ArrayType::new(Scalar::Long, &shape)];
             let [values, positions] = Self::call(Primitive::TopK, &[&rows], results)?;
-            Ok([values, positions.within(Some([0, length as i64 - 1]))])
+            Ok([values, positions.with_bounds(Some([0, length as i64 - 1]))])
         })
     }
 
@@ -43,7 +43,7 @@ impl Array {
         // A row has run out of greater numbers, and only a sort puts its -INF before its NaN.
         let order = self.unary_op(Negative)?.argsort(axis, false)?;
         let positions = order.sliced(along, 0..k)?;
-        Ok([self.picked(along, &positions)?, positions])
+        Ok([self.gathered_along(along, &positions)?, positions])
     }
 
     /// The `k` smallest values, smallest first, and their positions. NaN comes after every number.

@@ -46,7 +46,7 @@ fn unique_by_table(
     let least = range.least.astype(offsets.dtype)?;
     let mut results = vec![present.astype(offsets.dtype)?.plus(&least)?.astype(list.dtype)?];
     if wanted.indices {
-        let first_positions = list.counting(list.size()).fold_groups(&offsets, range.length, ReduceOp::Min)?;
+        let first_positions = list.arange_like(list.size()).fold_groups(&offsets, range.length, ReduceOp::Min)?;
         results.push(first_positions.gathered(0, &present)?);
     }
     if wanted.inverse {

@@ -75,7 +75,7 @@ impl Array {
         let degrees_of_freedom = count.scalar_op(Subtract, Float(options.ddof))?;
         let is_defined = degrees_of_freedom.scalar_op(Greater, Int(0))?;
         let divisor = is_defined.select(&degrees_of_freedom, &count.scalar(Float(f64::NAN))?)?;
-        Ok(Scaled { value: squares.over(&divisor)?, unit: unit.reshaped(&reduced.result_shape)? })
+        Ok(Scaled { value: squares.divided_by(&divisor)?, unit: unit.reshaped(&reduced.result_shape)? })
     }
 
     /// The sum of the squared deviations from the mean. The values are measured from the first, so that a large mean
@@ -131,7 +131,7 @@ impl Array {
     fn first_along(self: &Rc<Self>, reduced: &ReducedAxes) -> Result<Rc<Self>> {
         let map_axis = |axis| if reduced.axes.has(axis) { AxisMap::at(0) } else { AxisMap::all(axis) };
         let view = ViewMap((0..self.shape.len()).map(map_axis).collect());
-        self.moved(view, reduced.with_keepdims(self).result_shape)
+        self.viewed_through(view, reduced.with_keepdims(self).result_shape)
     }
 
     /// For each result, a power of two near its largest value. The axes stay.

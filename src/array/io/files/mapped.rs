@@ -1,6 +1,6 @@
 //! Arrays that stay in their file.
 
-use crate::array::ir::{Array, Layout, Node, View, dtype};
+use crate::array::ir::{Array, Layout, View, dtype};
 use crate::cl::{Mem, Result};
 use crate::os::MappedFile;
 use crate::runtime::{Session, Storage};
@@ -36,5 +36,5 @@ pub(super) fn map(
         return Ok(Some(Array::of_storage(session, dtype, shape, storage)));
     }
     let layout = Layout { offset: (lead / dtype.size()) as isize, ..Layout::dense(shape) };
-    Ok(Some(Array::new(session, dtype, shape.into(), Node::Buffer(View { storage, layout }))))
+    Ok(Some(Array::of_view(session, dtype, shape, View { storage, layout })))
 }

@@ -59,7 +59,8 @@ impl Array {
         let shifted = x.minus(&x.max(options)?)?;
         let exponentials = shifted.unary_op(Exp)?;
         let total = exponentials.sum(options)?;
-        let softmax = if is_logarithm { shifted.minus(&total.unary_op(Log)?)? } else { exponentials.over(&total)? };
+        let softmax =
+            if is_logarithm { shifted.minus(&total.unary_op(Log)?)? } else { exponentials.divided_by(&total)? };
         softmax.astype(result)
     }
 }

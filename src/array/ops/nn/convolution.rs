@@ -153,7 +153,7 @@ impl Array {
         let size: [usize; 2] = filter.dims();
         let windows = image.windows(size, size.map(|length| mode.padding(length)), [1; 2], [1; 2])?;
         let reversed = |along: usize| AxisMap { start: size[along] - 1, along, step: -1 };
-        let flipped = filter.moved(ViewMap(vec![reversed(0), reversed(1)]), filter.shape.clone())?;
+        let flipped = filter.viewed_through(ViewMap(vec![reversed(0), reversed(1)]), filter.shape.clone())?;
 
         let dtype = self.dot_type(&filter, filter.size());
         let sums = if target_of(&self.session).supports_filter(&image, &windows, dtype) {

@@ -81,7 +81,7 @@ impl Array {
             None => x.scalar(Int(1))?,
         };
         let deviation = per_channel(variance)?.scalar_op(Add, affine.eps_for(result)?)?.unary_op(Sqrt)?;
-        let scale = weight.over(&deviation)?;
+        let scale = weight.divided_by(&deviation)?;
         let mut normalized = x.minus(&per_channel(mean)?)?.times(&scale)?;
         if let Some(bias) = &affine.bias {
             normalized = normalized.plus(&per_channel(bias)?)?;

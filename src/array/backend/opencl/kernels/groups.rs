@@ -3,7 +3,7 @@
 use crate::array::backend::opencl::launch::KernelLaunch;
 use crate::array::backend::opencl::spec::{GROUP, Generated, KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
-use crate::array::ir::{Array, ArrayType, Node, Op, ReduceOp, dtype};
+use crate::array::ir::{Array, ArrayInternals, ArrayType, Node, Op, ReduceOp, dtype};
 use crate::array::schedule::Hardware;
 use crate::cl::Result;
 use crate::runtime::Storage;
@@ -77,8 +77,8 @@ impl Job {
 
     /// Where the values are rows that have yet to be gathered from a smaller table, the kernel reads them from there.
     fn with_gather_fused(self) -> Self {
-        let gathered = self.values.viewed_in_order();
-        let Node::Op(Op::Gather { axis: 0, is_along: false }, operands) = &*gathered.node.borrow() else { return self };
+        let gathered = self.values.before_reshapes();
+        let Node::Op(Op::Gather { axis: 0, is_along: false }, operands) = &*gathered.node() else { return self };
         let (table, positions) = (&operands[0], &operands[1]);
         if positions.shape[..] != [self.rows()] || table.shape[0] > self.rows() {
             return self;

@@ -45,8 +45,8 @@ fn masked_scores(job: &Job, queries: Range<usize>) -> Result<Rc<Array>> {
         };
     }
     if job.is_causal {
-        let key_numbers = q.counting(job.k.shape[2]);
-        let query_numbers = q.counting(job.q.shape[2]).sliced(0, queries)?.with_axis(1)?;
+        let key_numbers = q.arange_like(job.k.shape[2]);
+        let query_numbers = q.arange_like(job.q.shape[2]).sliced(0, queries)?.with_axis(1)?;
         let is_seen = key_numbers.binary_op(LessOrEqual, &query_numbers)?;
         scores = is_seen.select(&scores, &barred)?;
     }

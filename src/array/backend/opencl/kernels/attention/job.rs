@@ -44,7 +44,7 @@ fn head_count(array: &Array) -> usize {
 /// Computes an operand, broadcasts it to the axes of `batch` and three more, and merges the former into one.
 fn with_four_axes(operand: &Rc<Array>, batch: &[usize], last_axes: [usize; 3]) -> Result<Rc<Array>> {
     // Queries, keys and values are often views of one matmul, which must be computed only once.
-    if let Some(whole) = operand.viewed_whole() {
+    if let Some(whole) = operand.pending_view_source() {
         whole.evaluate()?;
     }
     operand.evaluate()?;

@@ -26,7 +26,7 @@ pub fn qr(matrices: &Rc<Array>, vectors: Vectors) -> Result<QrFactors> {
     let largest = matrices.astype(working)?.unary_op(Absolute)?.reduce_axis(ReduceOp::Max, 1)?.with_axis(1)?;
     let scales = largest.scalar_op(Greater, Int(0))?.select(&largest, &largest.scalar(Int(1))?)?;
     scales.evaluate()?;
-    let scaled = matrices.astype(working)?.over(&scales)?;
+    let scaled = matrices.astype(working)?.divided_by(&scales)?;
     let QrFactors { q, r } = factor_tall(&scaled, vectors)?;
     Ok(QrFactors { q, r: r.times(&scales)? })
 }

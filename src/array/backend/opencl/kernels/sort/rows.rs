@@ -27,6 +27,6 @@ pub fn sort_rows(rows: &Rc<Array>, options: SortOptions) -> Result<Sorted> {
     if !options.wants_positions {
         return Ok(Sorted { values: Some(sorted), positions: None });
     }
-    let values = if options.wants_values { Some(rows.picked(1, &sorted)?) } else { None };
+    let values = if options.wants_values { Some(rows.gathered_along(1, &sorted)?) } else { None };
     Ok(Sorted { values, positions: Some(sorted) })
 }

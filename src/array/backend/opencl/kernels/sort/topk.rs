@@ -47,7 +47,7 @@ fn largest(rows: &Rc<Array>, k: usize, wants_values: bool) -> Result<Sorted> {
     // that the first of equal values wins.
     let candidates = Candidates { chunks: sort(&best_chunks, false)?, chunk_length, chunk_count };
     let candidate_count = k * chunk_length + length % chunk_length;
-    let shorter_rows = rows.picked(1, &candidates.positions_in_row(&rows.counting(candidate_count))?)?;
+    let shorter_rows = rows.gathered_along(1, &candidates.positions_in_row(&rows.arange_like(candidate_count))?)?;
     let Sorted { values, positions } = largest(&shorter_rows, k, wants_values)?;
     let positions = candidates.positions_in_row(&positions.expect("they are wanted"))?;
     Ok(Sorted { values, positions: Some(positions) })
@@ -76,7 +76,7 @@ impl Candidates {
         let shape = [row_count, candidates.shape[candidates.shape.len() - 1]];
         let slot = candidates.scalar_op(ShiftRight, Int(self.chunk_length.ilog2().into()))?;
         let valid_slot = slot.scalar_op(Minimum, Int(k as i64 - 1))?.broadcast(&shape);
-        let best_chunk = self.chunks.picked(1, &valid_slot)?;
+        let best_chunk = self.chunks.gathered_along(1, &valid_slot)?;
         let is_in_best_chunk = slot.scalar_op(Less, Int(k as i64))?;
         let chunk = is_in_best_chunk.select(&best_chunk, &best_chunk.scalar(Int(self.chunk_count as i64))?)?;
         let skipped = chunk.minus(&slot)?.scalar_op(Multiply, Int(self.chunk_length as i64))?;
