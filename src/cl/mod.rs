@@ -11,14 +11,15 @@ mod memory;
 mod program;
 mod queue;
 
-pub use command::{KernelTimes, Mapping, Profile, Range, Staging, Window, end_profiles};
+pub use command::{KernelTimes, Mapping, NdRange, Profile, Staging, TransferRegion, end_profiles};
 pub use device::{Context, ContextHandle, Device, Platform, limit_memory};
 pub use driver::{Error, Info, Result, constants, error_name, refuse_after_fork, stats, sys, zeroed};
 pub use memory::{HostAccess, ImageDescription, ImageFormat, Mem, Pitches, Sampler, SharedMem, Svm, Triple};
 pub use program::{
-    Argument, Definition, Kernel, Options, Parameter, Program, Role, SharedProgram, Snapshot, StatedTypes,
+    Argument, Definition, Kernel, Options, Parameter, ParameterKind, Program, SharedProgram, Snapshot, StatedTypes,
     preprocessor, without_tag,
 };
 pub use queue::{
-    Event, HostMemory, Order, Queue, Submitted, drain_all, has_lost_a_queue, note_progress, on_stall, take_progress,
+    EnqueueOptions, EnqueueResult, Event, HostMemory, Queue, drain_all, has_lost_a_queue, note_progress, on_stall,
+    take_progress,
 };

@@ -24,5 +24,5 @@ pub use libraries::library_that_defines;
 pub use limits::{MemoryLimit, memory_room, tightest_memory_limit};
 pub use mapping::MappedFile;
 pub use pages::{Pages, page_size, physical_memory, prefer_huge_pages};
-pub use signals::{may_lose_children, shielded};
-pub use stack::isolated;
+pub use signals::{may_lose_children, with_signals_protected};
+pub use stack::on_large_stack;

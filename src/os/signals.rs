@@ -7,7 +7,7 @@ use std::{mem, ptr};
 /// The signal handlers as they were before any thread entered a driver. Handlers belong to the process, so all threads
 /// share one of these.
 struct Shield {
-    /// How many threads are inside `shielded`.
+    /// How many threads are inside `with_signals_protected`.
     threads: usize,
     /// Each signal with the action to restore.
     handlers: Vec<(i32, libc::sigaction)>,
@@ -107,7 +107,7 @@ impl Drop for ShieldGuard {
 
 /// Runs a driver call that may start threads or a compiler, with PHP's signals protected. New threads
 /// inherit a mask that keeps PHP's signals away from them, and the handlers that the driver replaced are put back.
-pub fn shielded<T>(work: impl FnOnce() -> T) -> T {
+pub fn with_signals_protected<T>(work: impl FnOnce() -> T) -> T {
     let old_mask = block_signals();
     shield().enter();
     let _guard = ShieldGuard(old_mask);
@@ -152,7 +152,7 @@ mod tests {
         let [replaced, entered, left] = [(); 3].map(|()| Barrier::new(2));
         std::thread::scope(|scope| {
             scope.spawn(|| {
-                shielded(|| {
+                with_signals_protected(|| {
                     handle(libc::SIGUSR1, drivers);
                     replaced.wait();
                     entered.wait();
@@ -161,7 +161,7 @@ mod tests {
             });
             replaced.wait();
             handle(libc::SIGUSR2, hosts);
-            shielded(|| {
+            with_signals_protected(|| {
                 entered.wait();
                 left.wait();
             });

@@ -1,6 +1,6 @@
 //! Runs driver calls on a large stack, which their compilers need.
 
-use super::signals::shielded;
+use super::signals::with_signals_protected;
 use std::{panic, thread};
 
 /// The stack sizes to try, in order. A compiler recurses by some kilobytes for each level of an expression. Only the
@@ -40,11 +40,11 @@ impl<F: FnOnce() -> T, T> Job<F, T> {
     }
 }
 
-/// Runs a driver call that may compile or start up, `shielded`, on a thread with a large stack: PHP's own may be a
-/// fiber's, of 2 MB or less. `work` must use no thread-local state.
-pub fn isolated<T>(work: impl FnOnce() -> T) -> T {
+/// Runs a driver call that may compile or start up, under `with_signals_protected`, on a thread with a large stack:
+/// PHP's own may be a fiber's, of 2 MB or less. `work` must use no thread-local state.
+pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
     let mut job = Job { work: Some(work), result: None };
-    if let Err(payload) = shielded(|| job.run_on_large_stack()) {
+    if let Err(payload) = with_signals_protected(|| job.run_on_large_stack()) {
         panic::resume_unwind(payload);
     }
     job.result.expect("the job has run")
@@ -60,6 +60,6 @@ mod tests {
             let frame = black_box([1_u8; 1 << 20]);
             if levels == 0 { 0 } else { descend(levels - 1) + usize::from(frame[levels]) }
         }
-        assert_eq!(super::isolated(|| descend(100)), 100);
+        assert_eq!(super::on_large_stack(|| descend(100)), 100);
     }
 }

@@ -1,7 +1,7 @@
 //! The `CL_C_TYPE_*` constants of the original php-opencl extension.
 
 use super::bridge::Startup;
-use crate::cl::{Role, sys::*};
+use crate::cl::{ParameterKind, sys::*};
 use crate::types::{Invalid, Scalar, Type};
 
 /// The constants' names without their prefix. A constant's value is its position in this list.
@@ -26,20 +26,20 @@ pub fn register(startup: &Startup) {
 }
 
 /// Returns what a kernel's parameter takes if it has the type that `constant` names.
-pub fn role_of(constant: i64) -> Result<Role, Invalid> {
+pub fn role_of(constant: i64) -> Result<ParameterKind, Invalid> {
     let name = usize::try_from(constant).ok().and_then(|index| NAMES.get(index));
     let Some(&name) = name else {
         return Err(Invalid::value("type", format!("must be a CL_C_TYPE_* constant, {constant} given")));
     };
     let role = match name {
-        "SIZE" | "UINTPTR" => Role::Value(Type::scalar(Scalar::ULong)),
-        "PTRDIFF" | "INTPTR" => Role::Value(Type::scalar(Scalar::Long)),
-        "IMAGE2D" => Role::Image(CL_MEM_OBJECT_IMAGE2D),
-        "IMAGE3D" => Role::Image(CL_MEM_OBJECT_IMAGE3D),
-        "SAMPLER" => Role::Sampler,
-        "MEM_PTR" | "NULL_PTR" => Role::Pointer(None),
+        "SIZE" | "UINTPTR" => ParameterKind::Value(Type::scalar(Scalar::ULong)),
+        "PTRDIFF" | "INTPTR" => ParameterKind::Value(Type::scalar(Scalar::Long)),
+        "IMAGE2D" => ParameterKind::Image(CL_MEM_OBJECT_IMAGE2D),
+        "IMAGE3D" => ParameterKind::Image(CL_MEM_OBJECT_IMAGE3D),
+        "SAMPLER" => ParameterKind::Sampler,
+        "MEM_PTR" | "NULL_PTR" => ParameterKind::Pointer(None),
         _ => match Type::builtin(&name.to_ascii_lowercase()) {
-            Some(ty) => Role::Value(ty),
+            Some(ty) => ParameterKind::Value(ty),
             None => {
                 let message = format!("must be a type that has values, CL_C_TYPE_{name} given");
                 return Err(Invalid::value("type", message));

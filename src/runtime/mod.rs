@@ -14,9 +14,9 @@ mod workspace;
 
 pub use lru::Lru;
 pub use pool::Storage;
-pub use region::{Region, Relay};
+pub use region::{Region, TemporaryCopies};
 pub use remembered::{OneOrSet, Remembered};
 pub use services::KernelSource;
-pub use session::{Session, end_request, reclaiming, stop};
+pub use session::{Session, end_request, retry_after_freeing, stop};
 pub use source::{Files, Source};
 pub use workspace::DeviceCapabilities;

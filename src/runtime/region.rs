@@ -2,7 +2,7 @@
 
 use super::pool::Storage;
 use super::session::Session;
-use crate::cl::{Error, Mem, Order, Queue, Result, Window};
+use crate::cl::{EnqueueOptions, Error, Mem, Queue, Result, TransferRegion};
 use once_cell::unsync::OnceCell;
 use std::rc::Rc;
 
@@ -31,8 +31,8 @@ impl Region {
     }
 
     /// Describes a range within this region for a read or a write.
-    pub fn window(&self, offset: usize, size: usize) -> Result<Window> {
-        Window::linear(&self.whole, self.offset + offset, Some(size), "data")
+    pub fn window(&self, offset: usize, size: usize) -> Result<TransferRegion> {
+        TransferRegion::linear(&self.whole, self.offset + offset, Some(size), "data")
     }
 
     /// Returns a memory object for just this region. Fails if the device cannot have a sub-buffer here.
@@ -64,7 +64,7 @@ impl Region {
 
 /// The temporary copies that one launch uses for regions that cannot have a sub-buffer.
 #[derive(Default)]
-pub struct Relay(Vec<TemporaryCopy>);
+pub struct TemporaryCopies(Vec<TemporaryCopy>);
 
 /// A temporary copy of one region.
 struct TemporaryCopy {
@@ -74,14 +74,14 @@ struct TemporaryCopy {
     is_written: bool,
 }
 
-impl Relay {
+impl TemporaryCopies {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// Returns a copy of the region for a kernel to use. Asking again for the same range gives the same copy.
-    pub fn stand_in(&mut self, session: &Session, region: &Rc<Region>, is_written: bool) -> Result<Rc<Mem>> {
+    pub fn copy_of(&mut self, session: &Session, region: &Rc<Region>, is_written: bool) -> Result<Rc<Mem>> {
         for copy in &mut self.0 {
             if copy.region.overlaps(region) && copy.region.has_same_range(region) {
                 copy.is_written |= is_written;
@@ -91,13 +91,13 @@ impl Relay {
         let storage = session.allocate(region.size)?;
         let mem = storage.mem.clone();
         let buffers = [region.whole.clone(), mem.clone()];
-        session.queue.copy(buffers, [region.offset, 0], Some(region.size), Order::default())?;
+        session.queue.copy(buffers, [region.offset, 0], Some(region.size), EnqueueOptions::default())?;
         self.0.push(TemporaryCopy { region: region.clone(), storage, is_written });
         Ok(mem)
     }
 
     /// Refuses another of the launch's arguments if it and a copy would miss each other's writes.
-    pub fn check_apart(&self, other: &Region, is_written: bool) -> Result<()> {
+    pub fn check_no_overlap(&self, other: &Region, is_written: bool) -> Result<()> {
         let clashes = |copy: &TemporaryCopy| {
             let either_is_written = copy.is_written || is_written;
             either_is_written && copy.region.overlaps(other) && !copy.region.has_same_range(other)
@@ -118,7 +118,7 @@ impl Relay {
         for TemporaryCopy { region, storage, is_written } in self.0 {
             if is_written {
                 let buffers = [storage.mem.clone(), region.whole.clone()];
-                queue.copy(buffers, [0, region.offset], Some(region.size), Order::default())?;
+                queue.copy(buffers, [0, region.offset], Some(region.size), EnqueueOptions::default())?;
             }
         }
         Ok(())

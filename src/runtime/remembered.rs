@@ -54,7 +54,7 @@ impl Remembered {
 
     /// Returns the array's memory for this thread, or `None` if it is a mapped file that has been written to since.
     pub fn storage(&self, context: &Rc<Context>) -> Option<Rc<Storage>> {
-        let mem = Mem::joining(context, &self.mem);
+        let mem = Mem::from_shared(context, &self.mem);
         mem.check_file("").ok()?;
         Some(Storage::outside_pool(mem))
     }

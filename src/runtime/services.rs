@@ -3,10 +3,10 @@
 use super::claim::Claim;
 use super::pool::{Pool, Storage};
 use super::remembered::{OneOrSet, Remembered};
-use super::session::{Session, reclaiming};
+use super::session::{Session, retry_after_freeing};
 use super::source::Source;
 use super::workspace::DeviceCapabilities;
-use crate::cl::{Kernel, Mem, Options, Order, Range, Result, Staging, Window, sys::*};
+use crate::cl::{EnqueueOptions, Kernel, Mem, NdRange, Options, Result, Staging, TransferRegion, sys::*};
 use crate::types::Scalar;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ impl Session {
     /// Fails if the device cannot compute with this type.
     pub fn check_supports(&self, scalar: Scalar) -> Result<()> {
         if matches!(scalar, Scalar::Double | Scalar::ComplexDouble) && !self.capabilities().has_doubles {
-            return Err(self.device().lacks("clBuildProgram", "Float64 (cl_khr_fp64)"));
+            return Err(self.device().unsupported("clBuildProgram", "Float64 (cl_khr_fp64)"));
         }
         Ok(())
     }
@@ -55,14 +55,14 @@ impl Session {
         if pool.held() > Pool::allowance(device).max(4 * size) {
             self.workspace.trim();
         }
-        let mem = reclaiming(|| Mem::unwritten(self.context(), CL_MEM_READ_WRITE, size))?;
+        let mem = retry_after_freeing(|| Mem::uninitialized(self.context(), CL_MEM_READ_WRITE, size))?;
         Ok(pool.lend(mem))
     }
 
     /// Returns the array kernel that is cached under `key`, and builds it first if need be.
     ///
     /// A new kernel is cached only if it passes `check`.
-    pub fn own_kernel(
+    pub fn cached_kernel(
         &self,
         key: &[u8],
         name: &str,
@@ -105,16 +105,16 @@ impl Session {
     }
 
     /// Replaces the capabilities, for a device that turns out to run less than it claims.
-    pub fn assume(&self, capabilities: DeviceCapabilities) {
+    pub fn set_capabilities(&self, capabilities: DeviceCapabilities) {
         self.workspace.capabilities.set(Some(capabilities));
     }
 
     /// Launches an array kernel, after `bind` has set its arguments. A GPU's driver may find room for a buffer only at
     /// its first use, so after a lack of memory `bind` runs a second time.
-    pub fn launch(&self, kernel: &Rc<Kernel>, range: &Range, bind: impl Fn() -> Result<()>) -> Result<()> {
-        let launched = reclaiming(|| {
+    pub fn launch(&self, kernel: &Rc<Kernel>, range: &NdRange, bind: impl Fn() -> Result<()>) -> Result<()> {
+        let launched = retry_after_freeing(|| {
             bind()?;
-            self.queue.launch(kernel, range, Order::default())
+            self.queue.launch(kernel, range, EnqueueOptions::default())
         });
         // The kernel is cached, and would otherwise keep its buffers alive until its next launch.
         kernel.release_memory(|_| true);
@@ -123,9 +123,9 @@ impl Session {
 
     /// Writes `bytes` to the start of `mem`, and returns when they may be freed.
     pub fn upload(&self, mem: &Rc<Mem>, bytes: &[u8]) -> Result<()> {
-        reclaiming(|| {
+        retry_after_freeing(|| {
             if !Staging::is_worth(self.device(), bytes.len()) {
-                let window = Window::linear(mem, 0, Some(bytes.len()), "bytes")?;
+                let window = TransferRegion::linear(mem, 0, Some(bytes.len()), "bytes")?;
                 return self.queue.write_now(window, bytes);
             }
             let staging = match self.workspace.staging.take() {

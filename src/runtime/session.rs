@@ -37,12 +37,12 @@ thread_local! {
 impl Session {
     /// Creates a session with a new context of its own.
     pub fn new(device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
-        Self::joining(SharedContext::new(&device)?, device, profiling)
+        Self::from_shared(SharedContext::new(&device)?, device, profiling)
     }
 
     /// Creates a session, with a new queue, in an existing context.
-    fn joining(shared: Arc<SharedContext>, device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
-        let context = Context::joining(&shared.context, device);
+    fn from_shared(shared: Arc<SharedContext>, device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
+        let context = Context::from_shared(&shared.context, device);
         let flags = if profiling { CL_QUEUE_PROFILING_ENABLE } else { 0 };
         let queue = Queue::new(&context, None, flags, &[])?;
         let session = Rc::new(Self {
@@ -60,7 +60,7 @@ impl Session {
     }
 
     /// Returns this thread's default session for `device`. It lives in the default context that all threads share.
-    pub fn kept(device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
+    pub fn default_for(device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
         let is_usable = |session: &&Rc<Self>| {
             *session.device() == device && session.queue.is_profiling() == profiling && !session.is_lost()
         };
@@ -75,8 +75,8 @@ impl Session {
 
     /// Creates a session in the process's default context for `device`.
     fn join_default_context(device: Rc<Device>, profiling: bool) -> Result<Rc<Self>> {
-        let shared = SharedContext::kept(&device, profiling)?;
-        let session = Self::joining(shared.clone(), device, profiling);
+        let shared = SharedContext::default_for(&device, profiling)?;
+        let session = Self::from_shared(shared.clone(), device, profiling);
         if session.is_err() {
             // A context that gives no queue is of no use to the next request either.
             shared.abandon();
@@ -101,8 +101,9 @@ impl Session {
         &self.queue.device
     }
 
-    /// Registers a script's kernel, so that `reclaiming` can free the buffers that only its arguments still hold.
-    pub fn adopt(&self, kernel: &Rc<Kernel>) {
+    /// Registers a script's kernel, so that `retry_after_freeing` can free the buffers that only its arguments still
+    /// hold.
+    pub fn register_kernel(&self, kernel: &Rc<Kernel>) {
         let mut kernels = self.kernels.borrow_mut();
         // Dead entries are removed only when the list would otherwise grow.
         if kernels.len() == kernels.capacity() {
@@ -135,11 +136,11 @@ fn explain_lost_device(error: cl::Error) -> cl::Error {
         return error;
     }
     let detail = "a kernel's fault has stopped the device, and its driver recovers only in a new process";
-    error.amend(|failure| failure.detail = detail.into())
+    error.map_failure(|failure| failure.detail = detail.into())
 }
 
 /// Runs `allocate`. If there was no room, frees what only pools and ended commands still hold, and runs it again.
-pub fn reclaiming<T>(allocate: impl Fn() -> Result<T>) -> Result<T> {
+pub fn retry_after_freeing<T>(allocate: impl Fn() -> Result<T>) -> Result<T> {
     match allocate() {
         Err(error) if error.is_out_of_memory() => {
             free_unused_memory()?;

@@ -51,7 +51,7 @@ impl SharedContext {
     }
 
     /// Returns the process's default context for `device`, and creates it on first use.
-    pub fn kept(device: &Rc<Device>, profiling: bool) -> Result<Arc<Self>> {
+    pub fn default_for(device: &Rc<Device>, profiling: bool) -> Result<Arc<Self>> {
         let mut defaults = locked(&DEFAULTS);
         for default in defaults.iter() {
             if default.profiling == profiling && default.shared.context.is_on(device) {
@@ -95,7 +95,7 @@ impl SharedContext {
         let _claim = source.is_self_contained.then(|| self.claim(source, || false));
         let known = locked(&self.programs).get(source).and_then(Weak::upgrade);
         if let Some(shared) = known {
-            return Ok(Program::joining(context, shared));
+            return Ok(Program::from_shared(context, shared));
         }
         let program = Program::from_source(context, &[&source.text]);
         let program = program.map_err(|error| error.map_invalid(|invalid| invalid.of("source")))?;

@@ -68,8 +68,8 @@ impl CapturedGraph {
         Ok(number)
     }
 
-    /// Tells the scheduler which pending arrays of at most `max_bytes` may be wanted again. An array is held by a script
-    /// or by another graph if it has more references than this graph has uses of it.
+    /// Tells the scheduler which pending arrays of at most `max_bytes` may be wanted again. An array is held by a
+    /// script or by another graph if it has more references than this graph has uses of it.
     fn mark_held_arrays(&mut self, max_bytes: usize) {
         let mut uses: SmallVec<[usize; 32]> = SmallVec::from_elem(0, self.arrays.len());
         for vertex in &self.snapshot.vertices {

@@ -65,8 +65,8 @@ impl Array {
         Ok(result)
     }
 
-    /// Concatenates along the first axis. If it can, it writes past the end of the first part, which no view of that part
-    /// can see.
+    /// Concatenates along the first axis. If it can, it writes past the end of the first part, which no view of that
+    /// part can see.
     fn append(parts: &[Rc<Self>], shape: &[usize]) -> Result<Rc<Self>> {
         let first = &parts[0];
         let session = &first.session;

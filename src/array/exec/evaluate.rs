@@ -28,7 +28,7 @@ impl Array {
                 continue;
             }
             // The plainest form has failed too, so the tuned ones were not at fault.
-            session.assume(original_capabilities);
+            session.set_capabilities(original_capabilities);
             return Err(error);
         }
     }

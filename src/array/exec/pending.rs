@@ -7,8 +7,8 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
-/// The most arrays on the list. That is more than one graph has, so that a loop's reductions are not computed apart from
-/// the ops that follow them.
+/// The most arrays on the list. That is more than one graph has, so that a loop's reductions are not computed apart
+/// from the ops that follow them.
 const MAX_PENDING: usize = 48;
 /// Together the arrays may keep this many times their largest input alive.
 const MAX_INPUTS: usize = 16;
@@ -30,7 +30,8 @@ fn is_alive_and_pending(array: &Weak<Array>) -> bool {
     array.upgrade().is_some_and(|array| array.is_pending())
 }
 
-/// Computes the oldest, and tells whether that worked. A failure is not the caller's: it comes again on that array's use.
+/// Computes the oldest, and tells whether that worked. A failure is not the caller's: it comes again on that array's
+/// use.
 fn run_oldest() -> bool {
     let Some(oldest) = PENDING_REDUCTIONS.with_borrow_mut(VecDeque::pop_front) else { return false };
     let Some(array) = oldest.upgrade() else { return false };
@@ -81,7 +82,8 @@ pub(super) fn run_all_pending_reductions() -> bool {
 }
 
 impl Array {
-    /// Adds this new array to the list if its inputs outweigh it, after computing the oldest ones if there are too many.
+    /// Adds this new array to the list if its inputs outweigh it, after computing the oldest ones if there are too
+    /// many.
     pub(super) fn track_pending_reduction(self: &Rc<Self>) {
         if self.graph_size().bytes <= 2 * self.byte_size().max(Storage::SMALLEST) {
             return;

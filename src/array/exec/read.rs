@@ -1,7 +1,7 @@
 //! Reading an array's values back to the host.
 
 use crate::array::ir::{Array, dtype, shape};
-use crate::cl::{Error, Result, Window, zeroed};
+use crate::cl::{Error, Result, TransferRegion, zeroed};
 use crate::runtime::Storage;
 use crate::types::{Lane, Number, with_lane};
 use std::rc::Rc;
@@ -9,10 +9,10 @@ use std::rc::Rc;
 impl Array {
     /// Returns the region with `size` bytes of the values in C order, from byte `start` on. Read it while the array
     /// lives.
-    pub fn window(&self, start: usize, size: usize) -> Result<Window> {
+    pub fn window(&self, start: usize, size: usize) -> Result<TransferRegion> {
         assert!(start + size <= self.byte_size());
         let (storage, offset) = self.in_order()?;
-        Window::linear(&storage.mem, offset * self.dtype.size() + start, Some(size), "size")
+        TransferRegion::linear(&storage.mem, offset * self.dtype.size() + start, Some(size), "size")
     }
 
     /// Returns the bytes of all values, in C order.
@@ -51,7 +51,7 @@ impl Array {
 
     /// Reads bytes from the device, and waits for them.
     fn read_bytes(&self, storage: &Storage, start: usize, size: usize) -> Result<Vec<u8>> {
-        let region = Window::linear(&storage.mem, start, Some(size), "size")?;
+        let region = TransferRegion::linear(&storage.mem, start, Some(size), "size")?;
         let mut bytes = zeroed(size)?;
         self.session.queue.read_now(region, &mut bytes)?;
         Ok(bytes)

@@ -104,7 +104,8 @@ impl CapturedGraph {
         Ok(outputs)
     }
 
-    /// Returns what a slot stands for in this run: one of the stage's outputs, or else a buffer or a constant of the graph.
+    /// Returns what a slot stands for in this run: one of the stage's outputs, or else a buffer or a constant of the
+    /// graph.
     fn bind(&self, root: &Array, outputs: &Outputs, slot: usize) -> Binding {
         for (output_slot, view) in outputs {
             if *output_slot == slot {

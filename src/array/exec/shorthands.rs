@@ -104,8 +104,8 @@ impl Array {
         self.viewed_through(map, shape)
     }
 
-    /// Gathers as NumPy's `take` does: the positions' axes take the place of `axis`. A position out of range counts as the
-    /// nearest end.
+    /// Gathers as NumPy's `take` does: the positions' axes take the place of `axis`. A position out of range counts as
+    /// the nearest end.
     pub(in crate::array) fn gathered(self: &Rc<Self>, axis: usize, positions: &Rc<Self>) -> Result<Rc<Self>> {
         let shape: Shape = [&self.shape[..axis], &positions.shape, &self.shape[axis + 1..]].concat().into();
         shape::check("", &shape)?;
@@ -113,8 +113,8 @@ impl Array {
         Self::record(Op::Gather { axis, is_along: false }, self.dtype, shape, operands)
     }
 
-    /// Gathers as NumPy's `take_along_axis` does: the result has the shape of the positions, and its indexes on the other
-    /// axes are this array's too. The positions must be valid.
+    /// Gathers as NumPy's `take_along_axis` does: the result has the shape of the positions, and its indexes on the
+    /// other axes are this array's too. The positions must be valid.
     pub(in crate::array) fn gathered_along(self: &Rc<Self>, axis: usize, positions: &Rc<Self>) -> Result<Rc<Self>> {
         let operands = smallvec![self.clone(), positions.clone()];
         Self::record(Op::Gather { axis, is_along: true }, self.dtype, positions.shape.clone(), operands)

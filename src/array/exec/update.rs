@@ -34,8 +34,8 @@ impl Array {
         Self::pending(self.dtype, self.shape.clone(), node)
     }
 
-    /// Whether an update replaces a box that is nearly all of this array by values that are made from it. Such an update
-    /// cannot write in place.
+    /// Whether an update replaces a box that is nearly all of this array by values that are made from it. Such an
+    /// update cannot write in place.
     fn is_stencil_update(&self, part: &ViewMap, shape: &[usize], value: &Self) -> bool {
         let keeps_axes = part.0.iter().enumerate().all(|(axis, map)| map.along == axis && map.step == 1);
         let is_box = keeps_axes && shape.len() == self.shape.len();

@@ -2,8 +2,8 @@
 
 use crate::array::ir::{Array, dtype};
 use crate::array::ops::CreateOptions;
-use crate::cl::{Mem, Order, Result, sys::CL_MEM_READ_WRITE};
-use crate::runtime::{Region, reclaiming};
+use crate::cl::{EnqueueOptions, Mem, Result, sys::CL_MEM_READ_WRITE};
+use crate::runtime::{Region, retry_after_freeing};
 use crate::types::Scalar;
 use std::rc::Rc;
 
@@ -13,7 +13,7 @@ impl CreateOptions {
         self.check_byte_count(shape, "buffer", buffer.size)?;
         self.filled(shape, |mem| {
             let memories = [buffer.whole.clone(), mem.clone()];
-            self.session.queue.copy(memories, [buffer.offset, 0], Some(buffer.size), Order::default())?;
+            self.session.queue.copy(memories, [buffer.offset, 0], Some(buffer.size), EnqueueOptions::default())?;
             Ok(())
         })
     }
@@ -26,9 +26,9 @@ impl Array {
         let size = self.byte_size();
         // OpenCL has no empty buffers.
         let buffer_size = size.max(self.dtype.size());
-        let buffer = reclaiming(|| Mem::buffer(self.session.context(), CL_MEM_READ_WRITE, buffer_size, None))?;
+        let buffer = retry_after_freeing(|| Mem::buffer(self.session.context(), CL_MEM_READ_WRITE, buffer_size, None))?;
         let memories = [storage.mem.clone(), buffer.clone()];
-        self.session.queue.copy(memories, [offset * self.dtype.size(), 0], Some(size), Order::default())?;
+        self.session.queue.copy(memories, [offset * self.dtype.size(), 0], Some(size), EnqueueOptions::default())?;
         Ok(buffer)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::cl::driver::{Error, Result, sys::*};
 use crate::cl::memory::{Mem, Pitches, Rect, Triple, span};
-use crate::cl::queue::{Command, Order, Queue, Submitted};
+use crate::cl::queue::{Command, EnqueueOptions, EnqueueResult, Queue};
 use std::rc::Rc;
 
 /// Checks a fill's pattern against its range.
@@ -38,8 +38,8 @@ impl Queue {
         pattern: &[u8],
         offset: usize,
         size: Option<usize>,
-        order: Order,
-    ) -> Submitted {
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         let command = Command { call: "clEnqueueFillBuffer", kind: CL_COMMAND_FILL_BUFFER };
         mem.check_buffer("buffer")?;
         let size = span(["offset", "size"], offset, size, mem.size)?;
@@ -61,8 +61,8 @@ impl Queue {
         mems: [Rc<Mem>; 2],
         offsets: [usize; 2],
         size: Option<usize>,
-        order: Order,
-    ) -> Submitted {
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         let command = Command { call: "clEnqueueCopyBuffer", kind: CL_COMMAND_COPY_BUFFER };
         let [src, dst] = self.check_buffer_pair(command.call, mems)?;
         src.check_file(command.call)?;
@@ -85,8 +85,8 @@ impl Queue {
         origins: [Triple; 2],
         region: Triple,
         pitches: [Pitches; 2],
-        order: Order,
-    ) -> Submitted {
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         let command = Command { call: "clEnqueueCopyBufferRect", kind: CL_COMMAND_COPY_BUFFER_RECT };
         let [src, dst] = self.check_buffer_pair(command.call, mems)?;
         let mut from = Rect::new(["src_origin", "src_row_pitch", "src_slice_pitch"], origins[0], region, pitches[0])?;
@@ -134,7 +134,7 @@ impl Queue {
     }
 
     /// Implements `clEnqueueMigrateMemObjects`.
-    pub fn migrate(self: &Rc<Self>, mut mems: Vec<Rc<Mem>>, flags: u64, order: Order) -> Submitted {
+    pub fn migrate(self: &Rc<Self>, mut mems: Vec<Rc<Mem>>, flags: u64, order: EnqueueOptions) -> EnqueueResult {
         let command = Command { call: "clEnqueueMigrateMemObjects", kind: CL_COMMAND_MIGRATE_MEM_OBJECTS };
         let flags = check_migration_flags(flags)?;
         self.check_owns_all(command.call, &mems.iter().collect::<Vec<_>>())?;

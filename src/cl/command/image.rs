@@ -2,7 +2,7 @@
 
 use crate::cl::driver::{Error, Result, sys::*};
 use crate::cl::memory::{ImageDescription, ImageShape, Mem, Triple, span};
-use crate::cl::queue::{Command, EnqueueArgs, Order, Queue, Submitted};
+use crate::cl::queue::{Command, EnqueueArgs, EnqueueOptions, EnqueueResult, Queue};
 use std::ptr::{null, null_mut};
 use std::rc::Rc;
 
@@ -111,13 +111,15 @@ impl Queue {
         sides: [Side; 2],
         region: Triple,
         shape: ImageShape,
-        order: Order,
-    ) -> Submitted {
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         let quirks = &self.device.quirks;
         let [src, dst] = &sides;
         let has_one_1d_array = src.is_1d_array() != dst.is_1d_array();
         if has_one_1d_array && quirks.misplaces_1d_layers && src.is_image() && dst.is_image() {
-            return Err(self.device.lacks(command.call, "copies between a 1D image array and another type of image"));
+            return Err(self
+                .device
+                .unsupported(command.call, "copies between a 1D image array and another type of image"));
         }
         let steps = if has_one_1d_array && quirks.copies_1d_arrays_by_layer {
             self.steps_by_layer(sides, region, shape)?
@@ -159,8 +161,8 @@ impl Queue {
         color: [u32; 4],
         origin: Triple,
         region: Triple,
-        order: Order,
-    ) -> Submitted {
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         let command = Command { call: "clEnqueueFillImage", kind: CL_COMMAND_FILL_IMAGE };
         let shape = image.image_shape("image")?;
         shape.check_region("origin", origin, region)?;
@@ -207,8 +209,8 @@ impl Queue {
         images: [Rc<Mem>; 2],
         origins: [Triple; 2],
         region: Triple,
-        order: Order,
-    ) -> Submitted {
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         let command = Command { call: "clEnqueueCopyImage", kind: CL_COMMAND_COPY_IMAGE };
         let [src, dst] = images;
         let [from, to] = origins;
@@ -235,8 +237,8 @@ impl Queue {
         at: [Triple; 2],
         buffer: Rc<Mem>,
         offset: usize,
-        order: Order,
-    ) -> Submitted {
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         let command = Command { call: "clEnqueueCopyImageToBuffer", kind: CL_COMMAND_COPY_IMAGE_TO_BUFFER };
         let names = ["src_image", "src_origin", "dst_buffer", "dst_offset"];
         let shape = check_image_buffer_copy(names, &image, at, &buffer, offset)?;
@@ -253,8 +255,8 @@ impl Queue {
         offset: usize,
         image: Rc<Mem>,
         at: [Triple; 2],
-        order: Order,
-    ) -> Submitted {
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         let command = Command { call: "clEnqueueCopyBufferToImage", kind: CL_COMMAND_COPY_BUFFER_TO_IMAGE };
         let names = ["dst_image", "dst_origin", "src_buffer", "src_offset"];
         let shape = check_image_buffer_copy(names, &image, at, &buffer, offset)?;

@@ -1,12 +1,12 @@
 //! Launching a kernel.
 
 use super::profile::Profile;
-use super::range::{LAUNCH, Range};
+use super::range::{LAUNCH, NdRange};
 use crate::cl::device::Device;
 use crate::cl::driver::{Error, KERNELS_LAUNCHED, Result, restore_cache_folder, sys::*, wait_raw};
 use crate::cl::memory::Triple;
 use crate::cl::program::{Argument, Bindings, Kernel, Limits};
-use crate::cl::queue::{Command, EnqueueArgs, Order, Queue, Submitted};
+use crate::cl::queue::{Command, EnqueueArgs, EnqueueOptions, EnqueueResult, Queue};
 use crate::os;
 use std::ptr::null;
 use std::rc::{Rc, Weak};
@@ -62,7 +62,7 @@ impl Kernel {
 
     /// Adds the likely cause to a driver's refusal.
     #[cold]
-    fn explain(&self, error: Error, range: &Range, device: &Rc<Device>) -> Error {
+    fn explain(&self, error: Error, range: &NdRange, device: &Rc<Device>) -> Error {
         let Ok(limits) = self.limits_on(LAUNCH, Some(device)) else { return error };
         let cause = match error.code() {
             CL_INVALID_WORK_GROUP_SIZE => range.likely_error(limits, &self.name),
@@ -78,14 +78,14 @@ impl Kernel {
             _ => None,
         };
         match cause {
-            Some(cause) => error.amend(|failure| failure.detail = cause),
+            Some(cause) => error.map_failure(|failure| failure.detail = cause),
             None => error,
         }
     }
 
     /// Makes the driver's call for a launch that has been checked, with the workarounds for a driver that links then.
     #[inline]
-    fn enqueue(&self, args: &EnqueueArgs, range: &Range, device: &Rc<Device>) -> Result<()> {
+    fn enqueue(&self, args: &EnqueueArgs, range: &NdRange, device: &Rc<Device>) -> Result<()> {
         let mut may_link = false;
         if device.quirks.links_in_child_process {
             let sizes = [Some(range.global), range.local, range.offset];
@@ -97,7 +97,7 @@ impl Kernel {
         }
         if may_link && !args.event.is_null() && os::may_lose_children() {
             // The linker's exit status must not get lost, so SIGCHLD stays protected until the launch has ended.
-            os::shielded(|| -> Result<()> {
+            os::with_signals_protected(|| -> Result<()> {
                 self.enqueue_nd_range(args, range, device)?;
                 // SAFETY: a successful enqueue has written the event.
                 let event = unsafe { *args.event };
@@ -114,7 +114,7 @@ impl Kernel {
 
     /// Calls `clEnqueueNDRangeKernel`.
     #[inline]
-    fn enqueue_nd_range(&self, args: &EnqueueArgs, range: &Range, device: &Rc<Device>) -> Result<()> {
+    fn enqueue_nd_range(&self, args: &EnqueueArgs, range: &NdRange, device: &Rc<Device>) -> Result<()> {
         let axes = range.axes as u32;
         let offset = range.offset.as_ref().map_or(null(), |offset| offset.as_ptr());
         let global = range.global.as_ptr();
@@ -149,7 +149,7 @@ impl LinkVariant {
 impl Queue {
     /// Implements `clEnqueueNDRangeKernel`, with the arguments that the kernel has now.
     #[inline]
-    pub fn launch(self: &Rc<Self>, kernel: &Rc<Kernel>, range: &Range, order: Order) -> Submitted {
+    pub fn launch(self: &Rc<Self>, kernel: &Rc<Kernel>, range: &NdRange, order: EnqueueOptions) -> EnqueueResult {
         self.check_on_host(LAUNCH)?;
         self.context.check_owns(LAUNCH, &kernel.program.context, "kernel")?;
         let limits = kernel.limits_on(LAUNCH, Some(&self.device))?;

@@ -2,7 +2,7 @@
 
 use crate::cl::driver::{Error, Result, sys::*};
 use crate::cl::memory::{HostAccess, Mem, Triple, check_map_flags, check_writable, span};
-use crate::cl::queue::{Command, EnqueueArgs, Event, Order, Queue, Submitted};
+use crate::cl::queue::{Command, EnqueueArgs, EnqueueOptions, EnqueueResult, Event, Queue};
 use std::cell::Cell;
 use std::ptr::null_mut;
 use std::rc::Rc;
@@ -52,7 +52,7 @@ impl Queue {
         flags: u64,
         offset: usize,
         size: Option<usize>,
-        order: Order,
+        order: EnqueueOptions,
     ) -> Result<Mapping> {
         mem.check_buffer("buffer")?;
         let flags = check_map_flags(flags)?;
@@ -87,7 +87,7 @@ impl Queue {
         flags: u64,
         mut origin: Triple,
         mut region: Triple,
-        order: Order,
+        order: EnqueueOptions,
     ) -> Result<Mapping> {
         let shape = mem.image_shape("image")?;
         let flags = check_map_flags(flags)?;
@@ -138,7 +138,7 @@ impl Queue {
         mem: Rc<Mem>,
         flags: u64,
         extent: Triple,
-        order: Order,
+        order: EnqueueOptions,
         map: impl Fn(&EnqueueArgs, &Mem) -> Result<Placement> + 'static,
     ) -> Result<Mapping> {
         self.check_owns_all(command.call, &[&mem])?;
@@ -172,7 +172,7 @@ impl Queue {
     pub(in crate::cl) fn submit_map(
         self: &Rc<Self>,
         command: Command,
-        order: Order,
+        order: EnqueueOptions,
         map: impl Fn(&EnqueueArgs) -> Result<()> + 'static,
         unmap_kind: u32,
         unmap: impl Fn(&EnqueueArgs) -> Result<()> + 'static,
@@ -186,7 +186,7 @@ impl Queue {
                 Ok(())
             }
         };
-        let submitted = self.submit(command, Order { wants_event: true, ..order }, enqueue);
+        let submitted = self.submit(command, EnqueueOptions { wants_event: true, ..order }, enqueue);
         if submitted.is_err() && has_mapped.get() {
             // If this fails too, the first error says more.
             let _ = self.send(unmap_kind, &[], false, false, Box::new(unmap));
@@ -195,7 +195,7 @@ impl Queue {
     }
 
     /// Implements `clEnqueueUnmapMemObject`. The unmap waits for its map too.
-    pub fn unmap(self: &Rc<Self>, mem: &Rc<Mem>, mapping: &Mapping, order: Order) -> Submitted {
+    pub fn unmap(self: &Rc<Self>, mem: &Rc<Mem>, mapping: &Mapping, order: EnqueueOptions) -> EnqueueResult {
         let command = Command { call: "clEnqueueUnmapMemObject", kind: CL_COMMAND_UNMAP_MEM_OBJECT };
         if !Rc::ptr_eq(mem, &mapping.mem) {
             return Err(Error::value("mapped", "must be a mapping of that memory object"));
@@ -204,7 +204,7 @@ impl Queue {
         mapping.check_mapped(command.call)?;
         let wait_for = [order.wait_for, std::slice::from_ref(&mapping.ready)].concat();
         let enqueue = unmap_command(mapping.target.clone(), mapping.placement.clone());
-        let event = self.submit(command, Order { wait_for: &wait_for, ..order }, enqueue)?;
+        let event = self.submit(command, EnqueueOptions { wait_for: &wait_for, ..order }, enqueue)?;
         mapping.mapped.set(false);
         Ok(event)
     }
@@ -264,7 +264,7 @@ impl Drop for Mapping {
     fn drop(&mut self) {
         if self.mapped.get() {
             // This fails only where the map did, or the device is lost.
-            let _ = self.queue.unmap(&self.mem, self, Order::default());
+            let _ = self.queue.unmap(&self.mem, self, EnqueueOptions::default());
         }
     }
 }

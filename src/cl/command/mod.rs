@@ -13,6 +13,6 @@ mod window;
 
 pub use mapping::Mapping;
 pub use profile::{KernelTimes, Profile, end_profiles};
-pub use range::Range;
+pub use range::NdRange;
 pub use staging::Staging;
-pub use window::Window;
+pub use window::TransferRegion;

@@ -10,7 +10,7 @@ const MAX_ITEMS: usize = u32::MAX as usize;
 
 /// A checked NDRange. Unused axes hold 1 in the sizes, and 0 in the offset.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Range {
+pub struct NdRange {
     /// The number of dimensions, `work_dim` in C.
     pub(super) axes: usize,
     pub(super) global: Triple,
@@ -18,7 +18,7 @@ pub struct Range {
     pub(super) offset: Option<Triple>,
 }
 
-impl Range {
+impl NdRange {
     /// Checks a script's sizes. `names` are those of the parameters for the global size, the local size and the offset.
     #[inline]
     pub fn new(

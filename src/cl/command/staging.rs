@@ -2,11 +2,11 @@
 //! several times slower than the bus; here several threads fill one block while the other is on its way.
 
 use super::mapping::Mapping;
-use super::window::Window;
+use super::window::TransferRegion;
 use crate::cl::device::Device;
 use crate::cl::driver::{Result, sys::*};
 use crate::cl::memory::{HostAccess, Mem};
-use crate::cl::queue::{Event, HostMemory, Order, Queue};
+use crate::cl::queue::{EnqueueOptions, Event, HostMemory, Queue};
 use crate::os;
 use std::rc::Rc;
 use std::thread;
@@ -38,8 +38,8 @@ unsafe impl HostMemory for Block {
 impl Block {
     /// Allocates a block, and maps it.
     fn new(queue: &Rc<Queue>) -> Result<Rc<Self>> {
-        let mem = Mem::unwritten(&queue.context, CL_MEM_ALLOC_HOST_PTR, BLOCK_SIZE)?;
-        let mapping = queue.map_buffer(mem, CL_MAP_WRITE, 0, None, Order::BLOCKING)?;
+        let mem = Mem::uninitialized(&queue.context, CL_MEM_ALLOC_HOST_PTR, BLOCK_SIZE)?;
+        let mapping = queue.map_buffer(mem, CL_MAP_WRITE, 0, None, EnqueueOptions::BLOCKING)?;
         let mut start = std::ptr::null_mut();
         mapping.runs(0, BLOCK_SIZE, true, &mut |run, _| start = run)?;
         Ok(Rc::new(Self { _mapping: mapping, start }))
@@ -62,7 +62,7 @@ impl Staging {
         // The blocks must be free, and a wait behind a user event must fail before anything is sent.
         queue.finish()?;
         // The copying threads must not take PHP's signals either.
-        let sent = os::shielded(|| self.send_chunks(queue, mem, bytes, threads));
+        let sent = os::with_signals_protected(|| self.send_chunks(queue, mem, bytes, threads));
         let finished = queue.finish();
         sent.and(finished)
     }
@@ -79,8 +79,12 @@ impl Staging {
             // SAFETY: the block is mapped, is at least this long, and no command is using it.
             let pinned = unsafe { std::slice::from_raw_parts_mut(block.start, chunk.len()) };
             parallel_copy(chunk, pinned, threads);
-            let window = Window::linear(mem, index * BLOCK_SIZE, Some(chunk.len()), "bytes")?;
-            *last_write = queue.write(window, block.clone(), Order { wants_event: true, ..Order::default() })?;
+            let window = TransferRegion::linear(mem, index * BLOCK_SIZE, Some(chunk.len()), "bytes")?;
+            *last_write = queue.write(
+                window,
+                block.clone(),
+                EnqueueOptions { wants_event: true, ..EnqueueOptions::default() },
+            )?;
             queue.flush()?;
         }
         Ok(())

@@ -3,7 +3,7 @@
 use super::buffer::{check_migration_flags, check_pattern};
 use crate::cl::driver::{Error, Result, sys::*};
 use crate::cl::memory::{Allocation, HostAccess, MappedRange, Svm, check_map_flags, span};
-use crate::cl::queue::{Command, EnqueueArgs, Order, Queue, Submitted};
+use crate::cl::queue::{Command, EnqueueArgs, EnqueueOptions, EnqueueResult, Queue};
 use std::rc::Rc;
 
 /// Returns the closure that enqueues an unmap.
@@ -26,8 +26,8 @@ impl Queue {
         flags: u64,
         offset: usize,
         size: Option<usize>,
-        order: Order,
-    ) -> Submitted {
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         let command = Command { call: "clEnqueueSVMMap", kind: CL_COMMAND_SVM_MAP };
         let flags = check_map_flags(flags)?;
         let size = span(["offset", "size"], offset, size, svm.size())?;
@@ -50,14 +50,15 @@ impl Queue {
     }
 
     /// Implements `clEnqueueSVMUnmap`. The unmap waits for its map too.
-    pub fn svm_unmap(self: &Rc<Self>, svm: &Svm, order: Order) -> Submitted {
+    pub fn svm_unmap(self: &Rc<Self>, svm: &Svm, order: EnqueueOptions) -> EnqueueResult {
         let command = Command { call: "clEnqueueSVMUnmap", kind: CL_COMMAND_SVM_UNMAP };
         let memory = self.allocation_of(command.call, svm)?;
         let Some(MappedRange { range, ready, .. }) = svm.mapped.borrow().clone() else {
             return Err(Error::failed(command.call, CL_INVALID_OPERATION, "the memory is not mapped"));
         };
         let wait_for = [order.wait_for, &[ready]].concat();
-        let event = self.submit(command, Order { wait_for: &wait_for, ..order }, unmap_command(memory, range.start))?;
+        let event =
+            self.submit(command, EnqueueOptions { wait_for: &wait_for, ..order }, unmap_command(memory, range.start))?;
         svm.mapped.take();
         Ok(event)
     }
@@ -69,8 +70,8 @@ impl Queue {
         pattern: &[u8],
         offset: usize,
         size: Option<usize>,
-        order: Order,
-    ) -> Submitted {
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         let command = Command { call: "clEnqueueSVMMemFill", kind: CL_COMMAND_SVM_MEMFILL };
         let size = span(["offset", "size"], offset, size, svm.size())?;
         check_pattern(pattern, offset, size)?;
@@ -92,8 +93,8 @@ impl Queue {
         svms: [&Svm; 2],
         offsets: [usize; 2],
         size: Option<usize>,
-        order: Order,
-    ) -> Submitted {
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         let command = Command { call: "clEnqueueSVMMemcpy", kind: CL_COMMAND_SVM_MEMCPY };
         let [dst_svm, src_svm] = svms;
         let [dst_offset, src_offset] = offsets;
@@ -114,12 +115,12 @@ impl Queue {
     }
 
     /// Implements `clEnqueueSVMMigrateMem`, for whole allocations.
-    pub fn svm_migrate(self: &Rc<Self>, svms: &[Rc<Svm>], flags: u64, order: Order) -> Submitted {
+    pub fn svm_migrate(self: &Rc<Self>, svms: &[Rc<Svm>], flags: u64, order: EnqueueOptions) -> EnqueueResult {
         let command = Command { call: "clEnqueueSVMMigrateMem", kind: CL_COMMAND_SVM_MIGRATE_MEM };
         let flags = check_migration_flags(flags)?;
         let memories = self.allocations_of(command.call, svms)?;
         if self.device.version < (2, 1) {
-            return Err(self.device.lacks(command.call, "migration of shared virtual memory"));
+            return Err(self.device.unsupported(command.call, "migration of shared virtual memory"));
         }
         let sizes: Vec<_> = svms.iter().map(|svm| svm.size()).collect();
         // SAFETY: whole allocations of this context.
@@ -131,7 +132,7 @@ impl Queue {
 
     /// Implements `clEnqueueSVMFree` as a marker that keeps the allocations alive until the queue reaches it. The
     /// caller then drops its own references.
-    pub fn svm_free(self: &Rc<Self>, svms: &[Rc<Svm>], order: Order) -> Submitted {
+    pub fn svm_free(self: &Rc<Self>, svms: &[Rc<Svm>], order: EnqueueOptions) -> EnqueueResult {
         let command = Command { call: "clEnqueueSVMFree", kind: CL_COMMAND_SVM_FREE };
         let memories = self.allocations_of(command.call, svms)?;
         self.submit(command, order, move |args| {

@@ -1,9 +1,9 @@
 //! Reads and writes, which move bytes between the host and a memory object.
 
-use super::window::{Part, Window};
+use super::window::{Part, TransferRegion};
 use crate::cl::driver::{Error, Result, sys::*, zeroed};
 use crate::cl::memory::{Mem, Triple};
-use crate::cl::queue::{HostMemory, Order, Queue, Submitted};
+use crate::cl::queue::{EnqueueOptions, EnqueueResult, HostMemory, Queue};
 use std::rc::Rc;
 
 /// A caller's slice, borrowed for the duration of one blocking command.
@@ -45,7 +45,12 @@ impl Queue {
 
     /// Enqueues a read that fills all of `host`, with zeros in any gaps. Nothing else may use `host` until the command
     /// has succeeded.
-    pub fn read(self: &Rc<Self>, window: Window, host: Rc<dyn HostMemory>, order: Order) -> Submitted {
+    pub fn read(
+        self: &Rc<Self>,
+        window: TransferRegion,
+        host: Rc<dyn HostMemory>,
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         assert_eq!(host.size(), window.host_size);
         if window.has_gaps() {
             // SAFETY: the memory is ours alone.
@@ -59,7 +64,12 @@ impl Queue {
     }
 
     /// Enqueues a write from `host`, which is kept alive until the command ends.
-    pub fn write(self: &Rc<Self>, window: Window, host: Rc<dyn HostMemory>, order: Order) -> Submitted {
+    pub fn write(
+        self: &Rc<Self>,
+        window: TransferRegion,
+        host: Rc<dyn HostMemory>,
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         // The caller may leave out the padding after an image's last row. The driver then gets a padded copy.
         let optional = if let Part::Image { last_padding, .. } = window.part { last_padding } else { 0 };
         let needed = window.host_size - optional;
@@ -77,27 +87,27 @@ impl Queue {
     }
 
     /// Reads into a slice, and waits.
-    pub fn read_now(self: &Rc<Self>, window: Window, out: &mut [u8]) -> Result<()> {
+    pub fn read_now(self: &Rc<Self>, window: TransferRegion, out: &mut [u8]) -> Result<()> {
         let host = Rc::new(Borrowed { start: out.as_mut_ptr(), size: out.len() });
-        self.read(window, host, Order::BLOCKING)?;
+        self.read(window, host, EnqueueOptions::BLOCKING)?;
         Ok(())
     }
 
     /// Writes from a slice, and waits.
-    pub fn write_now(self: &Rc<Self>, window: Window, data: &[u8]) -> Result<()> {
+    pub fn write_now(self: &Rc<Self>, window: TransferRegion, data: &[u8]) -> Result<()> {
         let host = Rc::new(Borrowed { start: data.as_ptr().cast_mut(), size: data.len() });
-        self.write(window, host, Order::BLOCKING)?;
+        self.write(window, host, EnqueueOptions::BLOCKING)?;
         Ok(())
     }
 
     /// Enqueues a read or a write whose host memory has been checked.
     fn transfer(
         self: &Rc<Self>,
-        mut window: Window,
+        mut window: TransferRegion,
         writing: bool,
         host: Rc<dyn HostMemory>,
-        order: Order,
-    ) -> Submitted {
+        order: EnqueueOptions,
+    ) -> EnqueueResult {
         let command = window.command(writing);
         self.check_owns_all(command.call, &[&window.mem])?;
         if window.host_size == 0 {
@@ -106,7 +116,7 @@ impl Queue {
         if let Part::Image { origin, tight_size, .. } = window.part
             && let Some((mem, offset)) = self.backing_buffer(&window.mem, origin)
         {
-            window = Window { mem, part: Part::Linear { offset }, host_size: tight_size };
+            window = TransferRegion { mem, part: Part::Linear { offset }, host_size: tight_size };
         }
         // SAFETY: `read` and `write` checked the size, and the closure keeps the memory.
         self.submit(command, order, move |args| unsafe { window.enqueue(args, writing, host.start()) })

@@ -6,7 +6,7 @@ use crate::cl::queue::{Command, EnqueueArgs};
 use std::rc::Rc;
 
 /// A checked part of a memory object to read or write, and its layout in host memory.
-pub struct Window {
+pub struct TransferRegion {
     pub(super) mem: Rc<Mem>,
     pub(super) part: Part,
     /// The bytes that it spans in host memory, with any padding.
@@ -35,7 +35,7 @@ pub(super) enum Part {
     },
 }
 
-impl Window {
+impl TransferRegion {
     /// Describes a range of a buffer. `size_name` is the parameter that the size came from.
     pub fn linear(mem: &Rc<Mem>, offset: usize, size: Option<usize>, size_name: &'static str) -> Result<Self> {
         mem.check_buffer("buffer")?;

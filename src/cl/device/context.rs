@@ -25,7 +25,7 @@ pub struct Context {
     mailbox: Option<Mailbox>,
 }
 
-/// A reference to a context that can be passed to other threads. `Context::joining` makes it usable there.
+/// A reference to a context that can be passed to other threads. `Context::from_shared` makes it usable there.
 #[derive(Clone)]
 pub struct ContextHandle(Arc<Handle>);
 
@@ -108,7 +108,7 @@ impl Context {
         let raws = Device::raws(&devices);
         let count = raws.len() as u32;
         // SAFETY: the properties end with a zero, the devices are live, and the new reference is ours.
-        let owned = os::isolated(|| unsafe {
+        let owned = os::on_large_stack(|| unsafe {
             create!(clCreateContext(raw_properties.as_ptr(), count, raws.as_ptr(), callback, user_data))
                 .map(|raw| Owned::new(Kind::Context, raw))
         })?;
@@ -123,7 +123,7 @@ impl Context {
     }
 
     /// Creates this thread's handle to a shared context, whose only device is `device`.
-    pub fn joining(shared: &ContextHandle, device: Rc<Device>) -> Rc<Self> {
+    pub fn from_shared(shared: &ContextHandle, device: Rc<Device>) -> Rc<Self> {
         assert!(shared.is_on(&device));
         Rc::new(Self {
             internal_queue: OnceCell::new(),
@@ -260,7 +260,7 @@ impl Context {
 
     fn create_internal_queue(&self) -> Result<Owned> {
         // SAFETY: the device is one of this context's, and the new reference is ours.
-        os::isolated(|| unsafe {
+        os::on_large_stack(|| unsafe {
             let raw = create!(clCreateCommandQueue(self.raw(), self.devices[0].raw, 0))?;
             Ok(Owned::new(Kind::Queue, raw))
         })

@@ -214,11 +214,11 @@ impl Device {
             Feature::SystemSharedMemory => (svm(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM), "system shared virtual memory"),
         };
         refuse_after_fork(call)?;
-        if present { Ok(()) } else { Err(self.lacks(call, name)) }
+        if present { Ok(()) } else { Err(self.unsupported(call, name)) }
     }
 
     /// Returns the error that says that the device does not support `feature`.
-    pub fn lacks(&self, call: &'static str, feature: &str) -> Error {
+    pub fn unsupported(&self, call: &'static str, feature: &str) -> Error {
         Error::failed(call, CL_INVALID_OPERATION, format!("{} does not support {feature}", self.name))
     }
 
@@ -247,7 +247,7 @@ impl Device {
     /// Splits the device into sub-devices. `properties` is a scheme and its numbers, with or without C's closing zeros.
     pub fn partition(self: &Rc<Self>, properties: &[i64]) -> Result<Vec<Rc<Self>>> {
         let properties = self.check_partition(properties)?;
-        let raws = os::isolated(|| {
+        let raws = os::on_large_stack(|| {
             // SAFETY: the properties end with a zero, and `list_handles` passes room for `count` handles.
             list_handles(|count, handles, found| unsafe {
                 call!(clCreateSubDevices(self.raw, properties.as_ptr().cast(), count, handles, found))
@@ -285,7 +285,7 @@ impl Device {
         self.require(CALL, Feature::SubDevices)?;
         let schemes = info::numbers(info_getter!(clGetDeviceInfo(self.raw)), CL_DEVICE_PARTITION_PROPERTIES)?;
         if !schemes.contains(&(scheme as usize)) {
-            return Err(self.lacks(CALL, "sub-devices by that scheme"));
+            return Err(self.unsupported(CALL, "sub-devices by that scheme"));
         }
         let units = self.number(CL_DEVICE_MAX_COMPUTE_UNITS);
         let wanted_units: i128 = numbers.iter().map(|count| i128::from(*count)).sum();

@@ -73,7 +73,7 @@ fn discover() -> Result<Rc<Discovery>> {
 fn discovery() -> Result<Rc<Discovery>> {
     refuse_after_fork("clGetPlatformIDs")?;
     prepare_process();
-    DISCOVERY.with(|cell| cell.get_or_try_init(|| os::isolated(discover)).cloned())
+    DISCOVERY.with(|cell| cell.get_or_try_init(|| os::on_large_stack(discover)).cloned())
 }
 
 impl Platform {

@@ -52,7 +52,7 @@ impl Error {
     }
 
     /// Applies `change` to a driver's failure, and leaves an invalid argument as it is.
-    pub fn amend(mut self, change: impl FnOnce(&mut Failure)) -> Self {
+    pub fn map_failure(mut self, change: impl FnOnce(&mut Failure)) -> Self {
         if let Self::Failed(failure) = &mut self {
             change(failure);
         }

@@ -34,7 +34,7 @@ impl Mem {
             return Err(Error::failed(CALL, CL_INVALID_BUFFER_SIZE, "the size must be greater than 0"));
         }
         if data.is_none() && size > LARGEST_COPY && flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) == 0 {
-            let mem = Self::unwritten(context, flags, size)?;
+            let mem = Self::uninitialized(context, flags, size)?;
             mem.zero_prefix(size)?;
             return Ok(mem);
         }
@@ -67,7 +67,7 @@ impl Mem {
     }
 
     /// Creates a buffer with whatever the driver left in it. The caller must write all that a script could read.
-    pub fn unwritten(context: &Rc<Context>, flags: u64, size: usize) -> Result<Rc<Self>> {
+    pub fn uninitialized(context: &Rc<Context>, flags: u64, size: usize) -> Result<Rc<Self>> {
         let backing = Backing::Own(context.reserve("clCreateBuffer", size)?);
         // SAFETY: with a null host pointer the driver reads nothing.
         let mem = unsafe {
@@ -151,7 +151,7 @@ impl Mem {
         Queue::wait_for_context(&self.context);
         if self.overlapping_sub_buffer(region).is_some() {
             let feature = "sub-buffers that overlap; release the other first, and replace it where a kernel has it";
-            return Err(self.context.devices[0].lacks(call, feature));
+            return Err(self.context.devices[0].unsupported(call, feature));
         }
         Ok(None)
     }

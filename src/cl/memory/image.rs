@@ -138,7 +138,7 @@ impl Mem {
         context.require(CALL, Feature::Images)?;
         for device in &context.devices {
             if device.quirks.aborts_on_sub_device_images && device.is_sub_device() {
-                return Err(device.lacks(CALL, "images on a sub-device"));
+                return Err(device.unsupported(CALL, "images on a sub-device"));
             }
         }
         let shape = ImageShape::new(context, flags, format, desc)?;
@@ -238,7 +238,7 @@ fn check_viewed(context: &Context, buffer: &Mem, shape: &ImageShape, size: usize
     if shape.kind == CL_MEM_OBJECT_IMAGE2D
         && let Some(device) = context.devices.iter().find(|device| !device.supports(b"cl_khr_image2d_from_buffer"))
     {
-        return Err(device.lacks(CALL, "2D images of buffers (cl_khr_image2d_from_buffer)"));
+        return Err(device.unsupported(CALL, "2D images of buffers (cl_khr_image2d_from_buffer)"));
     }
     if size > buffer.size {
         return Err(Error::value("desc", format!("must fit the buffer's {} bytes, but needs {size}", buffer.size)));

@@ -42,7 +42,7 @@ struct Handle {
     _live: LiveHandle,
 }
 
-/// A reference to a plain buffer that can be passed to other threads. `Mem::joining` makes it usable there.
+/// A reference to a plain buffer that can be passed to other threads. `Mem::from_shared` makes it usable there.
 pub struct SharedMem {
     handle: Arc<Handle>,
     size: usize,
@@ -160,14 +160,14 @@ impl Mem {
         }
     }
 
-    /// Returns a reference that other threads can hold. The buffer must come from `unwritten` or `of_file`, and nothing
-    /// may write it again.
+    /// Returns a reference that other threads can hold. The buffer must come from `uninitialized` or `of_file`, and
+    /// nothing may write it again.
     pub fn share(&self) -> SharedMem {
         SharedMem { handle: self.handle.clone(), size: self.size }
     }
 
     /// Creates this thread's handle to a shared buffer. `context` is this thread's handle to the buffer's context.
-    pub fn joining(context: &Rc<Context>, shared: &SharedMem) -> Rc<Self> {
+    pub fn from_shared(context: &Rc<Context>, shared: &SharedMem) -> Rc<Self> {
         Rc::new(Self::plain(context, shared.handle.clone(), shared.size))
     }
 

@@ -1,6 +1,6 @@
 //! The values that a kernel's parameters can be set to.
 
-use super::signature::Role;
+use super::signature::ParameterKind;
 use crate::cl::driver::{Error, Result};
 use crate::cl::memory::{Allocation, HostAccess, Mem, Sampler, Svm, image_type_name};
 use crate::cl::queue::Queue;
@@ -63,7 +63,7 @@ impl Argument {
     }
 }
 
-impl Role {
+impl ParameterKind {
     /// Describes what a script must pass, for an error message.
     pub fn wanted(&self) -> String {
         match self {

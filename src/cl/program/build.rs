@@ -37,7 +37,7 @@ impl Program {
         for device in &devices {
             let offered = device.text(CL_DEVICE_BUILT_IN_KERNELS);
             if offered.trim().is_empty() {
-                return Err(device.lacks(CALL, "built-in kernels"));
+                return Err(device.unsupported(CALL, "built-in kernels"));
             }
             for name in &wanted {
                 let is_offered = offered.split(';').any(|known| known.as_bytes() == *name);
@@ -52,7 +52,7 @@ impl Program {
         // The specification needs no build here, but PoCL does.
         if let Err(error) = program.build(None, Options::default()) {
             let detail = format!("the driver lists these built-in kernels but cannot build them\n{}", program.log());
-            return Err(error.amend(|failure| {
+            return Err(error.map_failure(|failure| {
                 failure.detail = detail;
                 failure.build_log = None;
             }));

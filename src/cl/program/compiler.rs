@@ -30,7 +30,7 @@ impl State {
         }
         if let Err(error) = outcome {
             self.status = CL_BUILD_ERROR;
-            return Err(error.amend(|failure| failure.build_log = Some(self.log())));
+            return Err(error.map_failure(|failure| failure.build_log = Some(self.log())));
         }
         self.status = CL_BUILD_SUCCESS;
         self.binary_type = binary_type;
@@ -140,8 +140,8 @@ impl Program {
         let quirks = self.context.quirks();
         let source = self.origin.source();
         if quirks.aborts_on_opencl_c_2 && options.has("-cl-std=CL2.0") {
-            let error = devices[0].lacks(call, "OpenCL C 2.0");
-            return Err(error.amend(|failure| failure.code = CL_INVALID_BUILD_OPTIONS));
+            let error = devices[0].unsupported(call, "OpenCL C 2.0");
+            return Err(error.map_failure(|failure| failure.code = CL_INVALID_BUILD_OPTIONS));
         }
         if quirks.needs_cache_folder {
             restore_cache_folder(call)?;
@@ -169,7 +169,8 @@ impl Program {
         }
 
         let start = Instant::now();
-        let outcome = os::isolated(|| run(state.owned.raw(), &Device::raws(&devices), invocation.options.as_ptr()));
+        let outcome =
+            os::on_large_stack(|| run(state.owned.raw(), &Device::raws(&devices), invocation.options.as_ptr()));
         state.timing = Some((start, start.elapsed()));
         state.devices = devices;
         state.options = options;
@@ -200,15 +201,17 @@ impl Program {
         }
         let invocation = Invocation::new(call, &strict, self.context.quirks(), source, false)?;
         let trial = self.origin.load(&self.context, &self.devices, &invocation.prelude)?;
-        let outcome = os::isolated(|| run(trial.owned.raw(), &Device::raws(devices), invocation.options.as_ptr()));
+        let outcome =
+            os::on_large_stack(|| run(trial.owned.raw(), &Device::raws(devices), invocation.options.as_ptr()));
         if outcome.is_ok() {
             return Ok(false);
         }
         let log = build_log(trial.owned.raw(), &devices[0])?;
         if log.contains("static local variable must reside") {
             // This driver takes such a variable for local memory, which it never initializes.
-            let error = devices[0].lacks(call, "static variables within functions; declare them at program scope");
-            return Err(error.amend(|failure| failure.code = CL_BUILD_PROGRAM_FAILURE));
+            let error =
+                devices[0].unsupported(call, "static variables within functions; declare them at program scope");
+            return Err(error.map_failure(|failure| failure.code = CL_BUILD_PROGRAM_FAILURE));
         }
         Ok(log.contains("must reside in constant address space") || log.contains("too many errors"))
     }

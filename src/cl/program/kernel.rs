@@ -2,7 +2,7 @@
 
 use super::argument::{Argument, SharedPointer};
 use super::object::Program;
-use super::signature::{Parameter, Role};
+use super::signature::{Parameter, ParameterKind};
 use crate::cl::device::{Device, Feature};
 use crate::cl::driver::{Error, Kind, LiveHandle, Owned, Raw, Result, info, sys::*};
 use crate::cl::memory::{Allocation, Mem, MemKind, Svm, Triple};
@@ -147,16 +147,18 @@ impl Kernel {
 
     /// Checks an argument and sets it. `role` is the parameter's own, or comes from its `role_stated` or `role_with`.
     #[inline]
-    pub fn set(&self, index: usize, role: &Role, argument: Argument) -> Result<()> {
+    pub fn set(&self, index: usize, role: &ParameterKind, argument: Argument) -> Result<()> {
         if let Err(error) = self.check(role, &argument) {
-            return Err(error.amend(|failure| failure.detail = format!("{}: {}", self.describe(index), failure.detail)));
+            return Err(
+                error.map_failure(|failure| failure.detail = format!("{}: {}", self.describe(index), failure.detail))
+            );
         }
         let current = &mut self.bindings.borrow_mut().arguments[index];
         if current.as_ref().is_some_and(|current| current.is_same_as(&argument)) {
             return Ok(());
         }
         if let Err(error) = self.send(index, &argument) {
-            return Err(error.amend(|failure| failure.detail = self.describe(index)));
+            return Err(error.map_failure(|failure| failure.detail = self.describe(index)));
         }
         *current = Some(argument);
         Ok(())
@@ -164,11 +166,11 @@ impl Kernel {
 
     /// Fails unless the argument suits the role, and belongs to the kernel's context.
     #[inline]
-    fn check(&self, role: &Role, argument: &Argument) -> Result<()> {
+    fn check(&self, role: &ParameterKind, argument: &Argument) -> Result<()> {
         let fits = match (role, argument) {
-            (Role::Value(ty), Argument::Bytes(bytes)) => ty.size() == bytes.len(),
-            (Role::Pointer(_), Argument::Null) => true,
-            (Role::Pointer(pointee), Argument::Shared(SharedPointer(_, offset))) => {
+            (ParameterKind::Value(ty), Argument::Bytes(bytes)) => ty.size() == bytes.len(),
+            (ParameterKind::Pointer(_), Argument::Null) => true,
+            (ParameterKind::Pointer(pointee), Argument::Shared(SharedPointer(_, offset))) => {
                 let alignment = pointee.as_ref().map_or(1, Type::alignment);
                 if !offset.is_multiple_of(alignment) {
                     let message = format!("must have an offset that is a multiple of {alignment}, {offset} given");
@@ -176,9 +178,9 @@ impl Kernel {
                 }
                 true
             }
-            (Role::Sampler, Argument::Sampler(_)) => true,
-            (Role::Queue, Argument::Queue(queue)) => queue.is_on_device(),
-            (Role::Local, Argument::Local(size)) => {
+            (ParameterKind::Sampler, Argument::Sampler(_)) => true,
+            (ParameterKind::Queue, Argument::Queue(queue)) => queue.is_on_device(),
+            (ParameterKind::Local, Argument::Local(size)) => {
                 let most = self.limits.iter().map(|limits| limits.device.usable_local_memory()).max().unwrap_or(0);
                 if !(1..=most).contains(size) {
                     return Err(Error::value("value", format!("must be between 1 and {most} bytes, {size} given")));
@@ -186,9 +188,9 @@ impl Kernel {
                 true
             }
             (_, Argument::Memory(mem)) => match &mem.shape {
-                MemKind::Buffer => matches!(role, Role::Pointer(_)),
-                MemKind::Image(image) => *role == Role::Image(image.kind),
-                MemKind::Pipe => *role == Role::Pipe,
+                MemKind::Buffer => matches!(role, ParameterKind::Pointer(_)),
+                MemKind::Image(image) => *role == ParameterKind::Image(image.kind),
+                MemKind::Pipe => *role == ParameterKind::Pipe,
             },
             _ => false,
         };
@@ -318,7 +320,7 @@ fn explain_missing_kernel(error: Error, program: &Program, name: &[u8]) -> Error
     }
     let names = program.kernel_names();
     let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-    error.amend(|failure| {
+    error.map_failure(|failure| {
         failure.code = CL_INVALID_KERNEL_NAME;
         failure.detail = format!("no kernel is named {}; the program has {names}", excerpt(name));
     })

@@ -30,7 +30,7 @@ impl Program {
         let raw_inputs: Vec<_> = inputs.iter().map(|input| input.raw()).collect();
         let mut code = 0;
         // `create!` will not do here: a failed link still gives a program where it has a log to show.
-        let linked = os::isolated(|| -> Result<Option<Raw>> {
+        let linked = os::on_large_stack(|| -> Result<Option<Raw>> {
             // SAFETY: the call gets live handles with their counts, and a C string.
             let table = unsafe { loader::table(CALL) }?;
             Ok(table.clLinkProgram(

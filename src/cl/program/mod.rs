@@ -29,5 +29,5 @@ pub use kernel::Kernel;
 pub(super) use kernel::{Bindings, Limits};
 pub use object::{Program, SharedProgram};
 pub use options::{Options, Snapshot};
-pub use signature::{Parameter, Role, without_tag};
+pub use signature::{Parameter, ParameterKind, without_tag};
 pub use typing::StatedTypes;

@@ -33,7 +33,7 @@ pub struct Program {
     _live: LiveHandle,
 }
 
-/// A built program that can be passed to other threads. `Program::joining` makes it usable there.
+/// A built program that can be passed to other threads. `Program::from_shared` makes it usable there.
 pub struct SharedProgram {
     pub(super) owned: Arc<Owned>,
     pub(super) source: CString,
@@ -111,7 +111,7 @@ impl Origin {
         let count = devices.len() as u32;
         let raws = Device::raws(devices);
         // SAFETY: each pointer comes with its length or is a C string, and there is one binary for each device.
-        let owned = os::isolated(|| unsafe {
+        let owned = os::on_large_stack(|| unsafe {
             let created = match self {
                 Self::Source(source) => {
                     let text = [prelude.as_bytes(), source.to_bytes_with_nul()].concat();

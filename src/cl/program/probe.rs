@@ -8,7 +8,7 @@ use super::kernel::Kernel;
 use super::object::Program;
 use super::preprocessor::is_self_contained;
 use super::probe_source::{CachedLayout, Layout, ProbeSource, built_in};
-use super::signature::{Parameter, Role};
+use super::signature::{Parameter, ParameterKind};
 use crate::cl::device::Device;
 use crate::cl::driver::{Result, sys::*};
 use crate::cl::memory::Mem;
@@ -189,10 +189,10 @@ fn run_kernel(kernel: &Kernel, device: Rc<Device>, count: usize) -> Result<Vec<u
     let out = answers.as_mut_ptr().cast();
     let queue = Queue::new(context, Some(device), 0, &[])?;
     let buffer = Mem::buffer(context, CL_MEM_READ_WRITE, size, None)?;
-    kernel.set(0, &Role::Pointer(None), Argument::Memory(buffer.clone()))?;
+    kernel.set(0, &ParameterKind::Pointer(None), Argument::Memory(buffer.clone()))?;
     let one = &1_usize;
     // SAFETY: the kernel writes `count` answers, the buffer and the vector have room for them, and the read blocks.
-    os::isolated(|| unsafe {
+    os::on_large_stack(|| unsafe {
         call!(clEnqueueNDRangeKernel(queue.raw(), kernel.raw(), 1, null(), one, one, 0, null(), null_mut()))?;
         call!(clEnqueueReadBuffer(queue.raw(), buffer.raw(), CL_TRUE, 0, size, out, 0, null(), null_mut()))
     })?;

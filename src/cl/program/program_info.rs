@@ -18,7 +18,7 @@ impl Program {
             Origin::Binaries { binaries, .. } => binaries.clone(),
             Origin::BuiltIn(_) => vec![Vec::new(); self.devices.len()],
             _ if state.status != CL_BUILD_SUCCESS => vec![Vec::new(); self.devices.len()],
-            _ => os::isolated(|| self.driver_binaries(&state))?,
+            _ => os::on_large_stack(|| self.driver_binaries(&state))?,
         };
         let kernels = if self.is_executable() { Kernel::all(self)? } else { Vec::new() };
         let mut signatures = state.signatures.clone();
@@ -86,7 +86,7 @@ impl Program {
             return false;
         }
         if self.context.quirks().hides_program_variables {
-            let Ok(binaries) = os::isolated(|| self.driver_binaries(&state)) else { return true };
+            let Ok(binaries) = os::on_large_stack(|| self.driver_binaries(&state)) else { return true };
             return binaries.iter().any(|ptx| declares_global_variable(ptx));
         }
         let getter: info::Getter = info_getter!(clGetProgramBuildInfo(self.raw(), self.devices[0].raw));

@@ -25,7 +25,7 @@ impl Program {
     }
 
     /// Creates this thread's handle to a shared program. `context` is this thread's handle to the program's context.
-    pub fn joining(context: &Rc<Context>, shared: Arc<SharedProgram>) -> Rc<Self> {
+    pub fn from_shared(context: &Rc<Context>, shared: Arc<SharedProgram>) -> Rc<Self> {
         let state = State {
             status: CL_BUILD_SUCCESS,
             devices: context.devices.clone(),

@@ -23,12 +23,12 @@ pub struct Parameter {
     /// The `CL_KERNEL_ARG_TYPE_*` bits.
     pub qualifiers: u32,
     /// What it takes, as far as the driver's info tells.
-    pub role: Role,
+    pub role: ParameterKind,
 }
 
 /// The kind of argument that a parameter takes.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Role {
+pub enum ParameterKind {
     /// A scalar, vector or struct, passed by value.
     Value(Type),
     /// A pointer to global or constant memory. The pointee is unknown behind an alias or a struct's name.
@@ -52,7 +52,7 @@ pub fn without_tag(name: &str) -> &str {
     }
 }
 
-impl Role {
+impl ParameterKind {
     /// Returns the role of a parameter of this built-in type, or `None` if the name is not built in.
     pub(super) fn named(type_name: &str) -> Option<Self> {
         Self::of_handle(type_name.as_bytes()).or_else(|| Type::builtin(type_name).map(Self::Value))
@@ -74,7 +74,7 @@ impl Role {
 impl Parameter {
     /// Creates a parameter from the driver's info, and works out its role.
     fn new(name: String, type_name: String, address: u32, access: u32, qualifiers: u32) -> Self {
-        let mut parameter = Self { name, type_name, address, access, qualifiers, role: Role::Unknown };
+        let mut parameter = Self { name, type_name, address, access, qualifiers, role: ParameterKind::Unknown };
         parameter.role = parameter.role_with(|_| None);
         parameter
     }
@@ -107,7 +107,7 @@ impl Parameter {
     /// Only the compiler knows what such an alias stands for.
     pub fn alias(&self) -> Option<&str> {
         let name = self.base_name();
-        let is_known = name == "void" || Role::named(name).is_some() || self.role == Role::Pipe;
+        let is_known = name == "void" || ParameterKind::named(name).is_some() || self.role == ParameterKind::Pipe;
         if is_known || check_identifier("", without_tag(name).as_bytes()).is_err() {
             return None;
         }
@@ -115,34 +115,38 @@ impl Parameter {
     }
 
     /// Works out the role. `alias` resolves a type's name that is not built in.
-    pub(super) fn role_with(&self, alias: impl Fn(&str) -> Option<Role>) -> Role {
-        let named = Role::named(self.base_name()).or_else(|| alias(self.base_name()));
+    pub(super) fn role_with(&self, alias: impl Fn(&str) -> Option<ParameterKind>) -> ParameterKind {
+        let named = ParameterKind::named(self.base_name()).or_else(|| alias(self.base_name()));
         let has_star = self.type_name.ends_with('*');
         let in_memory = matches!(self.address, CL_KERNEL_ARG_ADDRESS_GLOBAL | CL_KERNEL_ARG_ADDRESS_CONSTANT);
         if self.qualifiers & CL_KERNEL_ARG_TYPE_PIPE != 0 {
-            return Role::Pipe;
+            return ParameterKind::Pipe;
         }
         if self.address == CL_KERNEL_ARG_ADDRESS_LOCAL {
-            return Role::Local;
+            return ParameterKind::Local;
         }
         match named {
-            Some(Role::Value(pointee)) if has_star && in_memory => Role::Pointer(Some(pointee)),
-            Some(Role::Value(ty)) if !has_star && self.address == CL_KERNEL_ARG_ADDRESS_PRIVATE => Role::Value(ty),
-            Some(handle @ (Role::Sampler | Role::Queue | Role::Image(_))) if !has_star => handle,
+            Some(ParameterKind::Value(pointee)) if has_star && in_memory => ParameterKind::Pointer(Some(pointee)),
+            Some(ParameterKind::Value(ty)) if !has_star && self.address == CL_KERNEL_ARG_ADDRESS_PRIVATE => {
+                ParameterKind::Value(ty)
+            }
+            Some(handle @ (ParameterKind::Sampler | ParameterKind::Queue | ParameterKind::Image(_))) if !has_star => {
+                handle
+            }
             // Only images have an access qualifier, so without one or a star this is a pointer behind an alias.
-            _ if in_memory && (has_star || self.access == CL_KERNEL_ARG_ACCESS_NONE) => Role::Pointer(None),
-            _ => Role::Unknown,
+            _ if in_memory && (has_star || self.access == CL_KERNEL_ARG_ACCESS_NONE) => ParameterKind::Pointer(None),
+            _ => ParameterKind::Unknown,
         }
     }
 
     /// Returns the type as a declaration has it, such as `global const float *`.
     pub fn declared_type(&self) -> String {
         let space = match (&self.role, self.address) {
-            (Role::Pointer(_), CL_KERNEL_ARG_ADDRESS_CONSTANT) => "constant ",
-            (Role::Pointer(_), _) if self.is_const() => "global const ",
-            (Role::Pointer(_), _) => "global ",
-            (Role::Local, _) => "local ",
-            (Role::Pipe, _) => "pipe ",
+            (ParameterKind::Pointer(_), CL_KERNEL_ARG_ADDRESS_CONSTANT) => "constant ",
+            (ParameterKind::Pointer(_), _) if self.is_const() => "global const ",
+            (ParameterKind::Pointer(_), _) => "global ",
+            (ParameterKind::Local, _) => "local ",
+            (ParameterKind::Pipe, _) => "pipe ",
             _ => "",
         };
         let star = if self.type_name.ends_with('*') { " *" } else { "" };
@@ -158,17 +162,23 @@ impl Parameter {
     /// know.
     ///
     /// `is_int` says that the value is an int, which for a pointer can only be a size of local memory.
-    pub(super) fn role_stated(&self, stated: Role, is_int: bool) -> Result<Role> {
+    pub(super) fn role_stated(&self, stated: ParameterKind, is_int: bool) -> Result<ParameterKind> {
         let private = self.address == CL_KERNEL_ARG_ADDRESS_PRIVATE;
         let is_record = self.type_name.starts_with("struct ") || self.type_name.starts_with("union ");
         let agrees = match (&self.role, &stated) {
-            (Role::Unknown, Role::Pointer(_)) if self.type_name.is_empty() && is_int => return Ok(Role::Local),
-            (Role::Unknown, _) if self.type_name.is_empty() => true,
-            (Role::Unknown, Role::Value(ty)) => private && (!is_record || matches!(ty, Type::Struct(_))),
-            (Role::Unknown, Role::Sampler) => !is_record,
-            (Role::Unknown, Role::Image(_)) => !private,
+            (ParameterKind::Unknown, ParameterKind::Pointer(_)) if self.type_name.is_empty() && is_int => {
+                return Ok(ParameterKind::Local);
+            }
+            (ParameterKind::Unknown, _) if self.type_name.is_empty() => true,
+            (ParameterKind::Unknown, ParameterKind::Value(ty)) => {
+                private && (!is_record || matches!(ty, Type::Struct(_)))
+            }
+            (ParameterKind::Unknown, ParameterKind::Sampler) => !is_record,
+            (ParameterKind::Unknown, ParameterKind::Image(_)) => !private,
             // For a pointer, a data type can only mean what it points to.
-            (Role::Pointer(_) | Role::Local, Role::Pointer(_) | Role::Value(_)) => return Ok(self.role.clone()),
+            (ParameterKind::Pointer(_) | ParameterKind::Local, ParameterKind::Pointer(_) | ParameterKind::Value(_)) => {
+                return Ok(self.role.clone());
+            }
             (known, stated) => known == stated,
         };
         if !agrees {
@@ -224,8 +234,8 @@ mod tests {
 
     #[test]
     fn a_name_that_contains_a_type_is_not_that_type() {
-        assert_eq!(global("Point*").role, Role::Pointer(None));
-        assert_eq!(global("int*").role, Role::Pointer(Type::builtin("int")));
+        assert_eq!(global("Point*").role, ParameterKind::Pointer(None));
+        assert_eq!(global("int*").role, ParameterKind::Pointer(Type::builtin("int")));
     }
 
     #[test]

@@ -3,14 +3,14 @@
 use super::kernel::Kernel;
 use super::object::Program;
 use super::probe_source::are_compatible;
-use super::signature::{Parameter, Role, without_tag};
+use super::signature::{Parameter, ParameterKind, without_tag};
 use crate::cl::driver::{Error, Result};
 use crate::types::{Invalid, Scalar, Type};
 use std::collections::HashMap;
 use std::rc::Rc;
 
 /// The types that a caller says a source's aliases stand for. The keys are the aliases' names `without_tag`.
-pub type StatedTypes = HashMap<String, Role>;
+pub type StatedTypes = HashMap<String, ParameterKind>;
 
 impl Program {
     /// Fails if the source contradicts a stated type. Names that no parameter uses are ignored.
@@ -29,16 +29,16 @@ impl Program {
     }
 
     /// Fails if the source contradicts the type that is stated for one parameter.
-    fn check_stated(self: &Rc<Self>, parameter: &Parameter, stated: &Role) -> Result<()> {
+    fn check_stated(self: &Rc<Self>, parameter: &Parameter, stated: &ParameterKind) -> Result<()> {
         let Some(alias) = parameter.alias() else { return Ok(()) };
         let difference = match stated {
-            Role::Value(ty) => {
-                let by_value = parameter.role == Role::Unknown;
+            ParameterKind::Value(ty) => {
+                let by_value = parameter.role == ParameterKind::Unknown;
                 self.difference(alias, ty, by_value)?
             }
-            Role::Pointer(_) => None,
+            ParameterKind::Pointer(_) => None,
             handle => match self.built_in_behind(alias)? {
-                Some(real) if Role::named(real).as_ref() != Some(handle) => Some(format!("is {real}")),
+                Some(real) if ParameterKind::named(real).as_ref() != Some(handle) => Some(format!("is {real}")),
                 _ => None,
             },
         };
@@ -90,22 +90,22 @@ fn can_stand_for_built_in(ty: &Type, real: &str, by_value: bool) -> bool {
 
 impl Kernel {
     /// Returns what a parameter takes. An alias is resolved by `types`, which have been checked, or else by a probe.
-    pub fn role(&self, index: usize, types: &StatedTypes) -> Result<Role> {
+    pub fn role(&self, index: usize, types: &StatedTypes) -> Result<ParameterKind> {
         let parameter = &self.parameters[index];
         let stated = types.get(without_tag(parameter.base_name()));
         if let Some(stated) = stated {
             return Ok(parameter.role_with(|_| Some(stated.clone())));
         }
         let real = match parameter.alias() {
-            Some(alias) if parameter.role == Role::Unknown => self.program.built_in_behind(alias)?,
+            Some(alias) if parameter.role == ParameterKind::Unknown => self.program.built_in_behind(alias)?,
             _ => None,
         };
-        Ok(parameter.role_with(|_| real.and_then(Role::named)))
+        Ok(parameter.role_with(|_| real.and_then(ParameterKind::named)))
     }
 
     /// Returns what a parameter takes, given a type that is stated for this one argument. `is_int` says that the value
     /// is an int.
-    pub fn role_stated(&self, index: usize, stated: Role, is_int: bool) -> Result<Role> {
+    pub fn role_stated(&self, index: usize, stated: ParameterKind, is_int: bool) -> Result<ParameterKind> {
         let parameter = &self.parameters[index];
         let role = parameter.role_stated(stated.clone(), is_int)?;
         self.program.check_stated(parameter, &stated)?;

@@ -72,7 +72,7 @@ impl Queue {
             properties.push(0);
         }
         // SAFETY: the device is the context's, the properties end with a zero, and the new reference is ours.
-        let owned = os::isolated(|| unsafe {
+        let owned = os::on_large_stack(|| unsafe {
             let created = if needs_list {
                 create!(clCreateCommandQueueWithProperties(context.raw(), device.raw, properties.as_ptr()))
             } else {
@@ -332,8 +332,8 @@ fn check_properties(device: &Device, flags: u64, extra: &[[u64; 2]]) -> Result<(
     if on_device {
         device.require(CALL, Feature::DeviceQueues)?;
     } else if flags & OUT_OF_ORDER & !device.number(CL_DEVICE_QUEUE_PROPERTIES) != 0 {
-        let error = device.lacks(CALL, "out-of-order queues");
-        return Err(error.amend(|failure| failure.code = CL_INVALID_QUEUE_PROPERTIES));
+        let error = device.unsupported(CALL, "out-of-order queues");
+        return Err(error.map_failure(|failure| failure.code = CL_INVALID_QUEUE_PROPERTIES));
     }
     for &[name, value] in extra {
         if name == u64::from(CL_QUEUE_SIZE) && on_device && value <= device.number(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE) {
@@ -345,7 +345,7 @@ fn check_properties(device: &Device, flags: u64, extra: &[[u64; 2]]) -> Result<(
             _ => return invalid(format!("this queue cannot have the property {name:#x} with the value {value}")),
         };
         if !device.supports(extension.as_bytes()) {
-            return Err(device.lacks(CALL, extension));
+            return Err(device.unsupported(CALL, extension));
         }
     }
     Ok(())

@@ -147,7 +147,7 @@ impl Event {
         note_progress();
         let mut outcome = Ok(());
         for event in events {
-            let waited = event.settle();
+            let waited = event.wait_quietly();
             let queue_outcome = match &event.queue {
                 Some(queue) => queue.report_failure(CALL),
                 None => Ok(()),
@@ -164,7 +164,7 @@ impl Event {
     }
 
     /// Waits until the driver is done with the command, and leaves its failure for a later wait to report.
-    pub fn settle(&self) -> Result<()> {
+    pub fn wait_quietly(&self) -> Result<()> {
         let Some(raw) = self.unfinished() else { return Ok(()) };
         self.flush_queue()?;
         wait_raw(raw)

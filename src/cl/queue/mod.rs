@@ -14,4 +14,4 @@ pub use callbacks::{note_progress, on_stall, take_progress};
 pub use command_queue::{Queue, has_lost_a_queue};
 pub(super) use enqueue::{Command, EnqueueArgs};
 pub use event::{Event, HostMemory};
-pub use submit::{Order, Submitted, drain_all};
+pub use submit::{EnqueueOptions, EnqueueResult, drain_all};

@@ -11,18 +11,18 @@ use std::rc::Rc;
 
 /// How a caller wants a command enqueued: what it waits for, and whether it has an event or blocks.
 #[derive(Clone, Copy, Default)]
-pub struct Order<'a> {
+pub struct EnqueueOptions<'a> {
     pub wait_for: &'a [Rc<Event>],
     pub wants_event: bool,
     pub blocking: bool,
 }
 
-impl Order<'_> {
+impl EnqueueOptions<'_> {
     pub const BLOCKING: Self = Self { wait_for: &[], wants_event: false, blocking: true };
 }
 
-/// The result of enqueueing a command: its event, if `Order::wants_event` was set.
-pub type Submitted = Result<Option<Rc<Event>>>;
+/// The result of enqueueing a command: its event, if `EnqueueOptions::wants_event` was set.
+pub type EnqueueResult = Result<Option<Rc<Event>>>;
 
 /// Cancels what waits for user events and finishes the rest, so that no command outlives its request.
 pub fn drain_all() {
@@ -40,9 +40,9 @@ impl Queue {
     pub(in crate::cl) fn submit(
         self: &Rc<Self>,
         command: Command,
-        order: Order,
+        order: EnqueueOptions,
         enqueue: impl Fn(&EnqueueArgs) -> Result<()> + 'static,
-    ) -> Submitted {
+    ) -> EnqueueResult {
         let Command { call, kind } = command;
         refuse_after_fork(call)?;
         self.check_on_host(call)?;
@@ -66,18 +66,18 @@ impl Queue {
     }
 
     /// Enqueues a marker, which completes after its wait list, or with an empty list after all earlier commands.
-    pub fn marker(self: &Rc<Self>, order: Order) -> Submitted {
+    pub fn marker(self: &Rc<Self>, order: EnqueueOptions) -> EnqueueResult {
         self.submit_no_op(Command { call: "clEnqueueMarker", kind: CL_COMMAND_MARKER }, order)
     }
 
     /// Enqueues a marker in the place of a command that has nothing to do, so that its order and its event still hold.
-    pub(in crate::cl) fn submit_no_op(self: &Rc<Self>, command: Command, order: Order) -> Submitted {
+    pub(in crate::cl) fn submit_no_op(self: &Rc<Self>, command: Command, order: EnqueueOptions) -> EnqueueResult {
         // SAFETY: the queue, the wait list and the event pointer in `args` are valid.
         self.submit(command, order, |args| unsafe { enqueue!(args, clEnqueueMarkerWithWaitList()) })
     }
 
     /// Enqueues a barrier: a marker that later commands wait for.
-    pub fn barrier(self: &Rc<Self>, order: Order) -> Submitted {
+    pub fn barrier(self: &Rc<Self>, order: EnqueueOptions) -> EnqueueResult {
         // SAFETY: the queue, the wait list and the event pointer in `args` are valid.
         self.submit(Command { call: "clEnqueueBarrier", kind: CL_COMMAND_BARRIER }, order, |args| unsafe {
             enqueue!(args, clEnqueueBarrierWithWaitList())

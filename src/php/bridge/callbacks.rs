@@ -276,7 +276,7 @@ pub(super) fn run_when_settled() -> bool {
     });
     for event in events {
         // A failure reaches the callback as its status.
-        let _ = event.settle();
+        let _ = event.wait_quietly();
     }
     run_due().unwrap_or(false)
 }

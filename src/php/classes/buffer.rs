@@ -1,9 +1,9 @@
 //! The class `OpenCL\Buffer`: device memory with an element type.
 
-use crate::cl::{Mem, Order, Queue, Window, sys::CL_MEM_READ_WRITE, zeroed};
+use crate::cl::{EnqueueOptions, Mem, Queue, TransferRegion, sys::CL_MEM_READ_WRITE, zeroed};
 use crate::php::bridge::*;
 use crate::php::convert::{check_whole_values, pack};
-use crate::runtime::{Region, Session, reclaiming};
+use crate::runtime::{Region, Session, retry_after_freeing};
 use crate::types::{Invalid, Scalar, Type, pack_one};
 use std::rc::Rc;
 
@@ -91,9 +91,9 @@ impl<'a> FromArg<'a> for Contents<'a> {
 }
 
 /// Reads a part of a buffer or an image into a new string, and waits for the read to end.
-pub fn read_string(queue: &Rc<Queue>, window: Window) -> Result<ZendString> {
+pub fn read_string(queue: &Rc<Queue>, window: TransferRegion) -> Result<ZendString> {
     let host = Rc::new(UninitString::new(window.host_size)?);
-    queue.read(window, host.clone(), Order::BLOCKING)?;
+    queue.read(window, host.clone(), EnqueueOptions::BLOCKING)?;
     Ok(host.assume_filled())
 }
 
@@ -112,7 +112,7 @@ impl Buffer {
         // OpenCL has no empty buffer, so one of no elements gets room for one.
         let size = count.max(1).saturating_mul(ty.size());
         let bytes = if count > 0 { data.as_ref().map(ZendString::bytes) } else { None };
-        let mem = reclaiming(|| Mem::buffer(session.context(), CL_MEM_READ_WRITE, size, bytes))?;
+        let mem = retry_after_freeing(|| Mem::buffer(session.context(), CL_MEM_READ_WRITE, size, bytes))?;
         Ok(Self { has_default_type, ..Self::of(session, mem, ty, count) })
     }
 
@@ -123,7 +123,7 @@ impl Buffer {
     }
 
     /// Returns the window for a transfer of `count` elements, from the element `first` on.
-    fn window(&self, first: usize, count: usize) -> Result<Window> {
+    fn window(&self, first: usize, count: usize) -> Result<TransferRegion> {
         let element_size = self.ty.size();
         Ok(self.region.window(first * element_size, count * element_size)?)
     }
@@ -160,7 +160,7 @@ impl Buffer {
         if !driver_can_fill {
             return self.fill_by_writing(pattern);
         }
-        self.session.queue.fill(whole.clone(), &pattern, *offset, Some(*total), Order::default())?;
+        self.session.queue.fill(whole.clone(), &pattern, *offset, Some(*total), EnqueueOptions::default())?;
         Ok(())
     }
 

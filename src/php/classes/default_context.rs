@@ -14,5 +14,5 @@ pub fn default_device() -> Result<Rc<Device>> {
 /// Returns the context of `Context::default()`, which the worker keeps between requests.
 pub fn default_session() -> Result<Rc<Session>> {
     let device = default_device()?;
-    Ok(Session::kept(device, settings::profiling())?)
+    Ok(Session::default_for(device, settings::profiling())?)
 }

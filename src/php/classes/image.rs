@@ -1,10 +1,10 @@
 //! The class `OpenCL\Image`: a two-dimensional image on the device.
 
 use super::buffer::read_string;
-use crate::cl::{ImageDescription, ImageFormat, Mem, Pitches, Window, sys::*, zeroed};
+use crate::cl::{ImageDescription, ImageFormat, Mem, Pitches, TransferRegion, sys::*, zeroed};
 use crate::php::bridge::gd::{self, GdImage, GdValue};
 use crate::php::bridge::*;
-use crate::runtime::{Session, reclaiming};
+use crate::runtime::{Session, retry_after_freeing};
 use crate::types::Invalid;
 use std::rc::Rc;
 
@@ -84,14 +84,14 @@ impl Image {
             None => data.and_then(ValueRef::bytes),
         };
         let desc = ImageDescription { kind: CL_MEM_OBJECT_IMAGE2D.into(), width, height, ..Default::default() };
-        let mem = reclaiming(|| Mem::image(session.context(), CL_MEM_READ_WRITE, format, &desc, bytes))?;
+        let mem = retry_after_freeing(|| Mem::image(session.context(), CL_MEM_READ_WRITE, format, &desc, bytes))?;
         Ok(Self { mem, size: [width, height], format, session })
     }
 
     /// Returns the window for a transfer of the whole image.
-    fn window(&self) -> Result<Window> {
+    fn window(&self) -> Result<TransferRegion> {
         let [width, height] = self.size;
-        Ok(Window::image(&self.mem, [0; 3], [width, height, 1], Pitches::default())?)
+        Ok(TransferRegion::image(&self.mem, [0; 3], [width, height, 1], Pitches::default())?)
     }
 }
 

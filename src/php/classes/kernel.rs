@@ -2,10 +2,10 @@
 
 use super::buffer::Buffer;
 use super::kernel_arguments;
-use crate::cl::{self, Event, Order, Role};
+use crate::cl::{self, EnqueueOptions, Event, ParameterKind};
 use crate::php::bridge::*;
 use crate::php::convert::{WorkSizes, nd_range};
-use crate::runtime::{Relay, Session};
+use crate::runtime::{Session, TemporaryCopies};
 use crate::types::Invalid;
 use smallvec::{SmallVec, smallvec};
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 pub struct Kernel {
     pub kernel: Rc<cl::Kernel>,
     /// What each parameter takes, with the program's type aliases resolved.
-    pub roles: Vec<Role>,
+    pub roles: Vec<ParameterKind>,
     pub session: Rc<Session>,
 }
 
@@ -42,7 +42,7 @@ pub fn register(startup: &Startup) {
 impl Kernel {
     /// Sets every argument of the kernel from `$args`, so that none is left from an earlier run.
     #[inline]
-    fn bind(&self, args: Array, relay: &mut Relay) -> Result<()> {
+    fn bind(&self, args: Array, copies: &mut TemporaryCopies) -> Result<()> {
         let kernel = &self.kernel;
         let mut values: SmallVec<[Option<ValueRef>; 8]> = smallvec![None; kernel.parameters.len()];
         for (key, value) in args.entries() {
@@ -56,11 +56,11 @@ impl Kernel {
             let Some(value) = *value else {
                 return Err(Invalid::value("args", format!("must give {}", kernel.describe(index))).into());
             };
-            kernel_arguments::set(kernel, index, role, value, Some((relay, &self.session)))
+            kernel_arguments::set(kernel, index, role, value, Some((copies, &self.session)))
                 .map_err(|failure| failure.for_argument("args"))?;
         }
-        if !relay.is_empty() {
-            self.check_no_overlap(&values, relay)?;
+        if !copies.is_empty() {
+            self.check_no_overlap(&values, copies)?;
         }
         Ok(())
     }
@@ -75,12 +75,12 @@ impl Kernel {
         }
     }
 
-    /// Fails if a buffer among the arguments clashes with a slice that the relay has replaced by a copy.
-    fn check_no_overlap(&self, values: &[Option<ValueRef>], relay: &Relay) -> Result<()> {
+    /// Fails if a buffer among the arguments clashes with a slice that has been replaced by a copy.
+    fn check_no_overlap(&self, values: &[Option<ValueRef>], copies: &TemporaryCopies) -> Result<()> {
         for (value, parameter) in values.iter().flatten().zip(&self.kernel.parameters) {
             if let Some(buffer) = value.payload::<Buffer>() {
                 let is_written = !parameter.is_const();
-                relay.check_apart(&buffer?.region, is_written)?;
+                copies.check_no_overlap(&buffer?.region, is_written)?;
             }
         }
         Ok(())
@@ -108,18 +108,18 @@ callables! {
         const NAMES: [&str; 3] = ["global", "local", "offset"];
         let kernel = &this.kernel;
         let queue = &this.session.queue;
-        // The relay holds copies of the slices that the kernel cannot take directly.
-        let mut relay = Relay::default();
+        // These are copies of the slices that the kernel cannot take directly.
+        let mut copies = TemporaryCopies::default();
         let mut range = nd_range(NAMES, global, local, offset)?;
         if roundUp {
             range = range.rounded_up(NAMES, kernel)?;
         }
-        this.bind(args, &mut relay)?;
+        this.bind(args, &mut copies)?;
         // A driver's event has a cost, and most scripts never look at the event of a launch.
-        let order = Order { wants_event: result_is_used(), ..Order::default() };
+        let order = EnqueueOptions { wants_event: result_is_used(), ..EnqueueOptions::default() };
         let event = queue.launch(kernel, &range, order).map_err(suggest_rounding)?;
-        if !relay.is_empty() {
-            relay.write_back(queue)?;
+        if !copies.is_empty() {
+            copies.write_back(queue)?;
             // The event is the launch's, and must not end before the copies do.
             if event.is_some() {
                 queue.wait_until_idle()?;
@@ -132,7 +132,7 @@ callables! {
 /// Adds the advice to use `roundUp` to an error about a local size that does not divide the global size.
 #[cold]
 fn suggest_rounding(error: cl::Error) -> cl::Error {
-    error.amend(|failure| {
+    error.map_failure(|failure| {
         if failure.detail.contains("must divide") {
             failure.detail += "; pass roundUp: true, and let the kernel skip the ids past its data";
         }

@@ -4,10 +4,10 @@ use super::buffer::Buffer;
 use super::local_memory::LocalMemory;
 use super::ndarray::NDArray;
 use crate::array::dtype;
-use crate::cl::{Argument, Kernel, Mem, Queue, Role, Sampler, Svm};
+use crate::cl::{Argument, Kernel, Mem, ParameterKind, Queue, Sampler, Svm};
 use crate::php::bridge::{Failure, Result, ValueRef};
 use crate::php::convert::Handle;
-use crate::runtime::{Relay, Session};
+use crate::runtime::{Session, TemporaryCopies};
 use crate::types::{Input, Invalid, Scalar, Type, pack_one};
 use smallvec::smallvec;
 use std::rc::Rc;
@@ -17,23 +17,23 @@ const MAX_VALUE_SIZE: usize = 64 << 10;
 
 /// Converts `value` and sets it as the kernel's argument `index`.
 ///
-/// `Kernel::run()` passes a `relay`, which copies the slices that a kernel cannot take directly, with the session that
+/// `Kernel::run()` passes `copies`, for the slices that a kernel cannot take directly, with the session that
 /// they are copied on. `cl_set_kernel_arg()` passes none.
 #[inline]
 pub fn set(
     kernel: &Kernel,
     index: usize,
-    role: &Role,
+    role: &ParameterKind,
     value: ValueRef,
-    relay: Option<(&mut Relay, &Session)>,
+    copies: Option<(&mut TemporaryCopies, &Session)>,
 ) -> Result<()> {
     let argument = match role {
-        Role::Pointer(pointee) => pointer_argument(kernel, index, pointee.as_ref(), value, relay),
-        Role::Local => local_argument(kernel, index, value),
-        Role::Value(ty) => Some(value_argument(ty, value)),
-        Role::Sampler => Sampler::of(value).map(|sampler| sampler.map(Argument::Sampler)),
-        Role::Queue => Queue::of(value).map(|queue| queue.map(Argument::Queue)),
-        Role::Unknown => Some(Err(unknown_type(relay.is_some()))),
+        ParameterKind::Pointer(pointee) => pointer_argument(kernel, index, pointee.as_ref(), value, copies),
+        ParameterKind::Local => local_argument(kernel, index, value),
+        ParameterKind::Value(ty) => Some(value_argument(ty, value)),
+        ParameterKind::Sampler => Sampler::of(value).map(|sampler| sampler.map(Argument::Sampler)),
+        ParameterKind::Queue => Queue::of(value).map(|queue| queue.map(Argument::Queue)),
+        ParameterKind::Unknown => Some(Err(unknown_type(copies.is_some()))),
         _ => memory_argument(value),
     };
     let outcome = match argument {
@@ -55,7 +55,7 @@ pub fn name_parameter(failure: Failure, kernel: &Kernel, index: usize) -> Failur
 
 /// Returns the error for a value of a type that the parameter does not take.
 #[cold]
-fn wrong_type(role: &Role, value: ValueRef) -> Failure {
+fn wrong_type(role: &ParameterKind, value: ValueRef) -> Failure {
     let given = if value.is_resource() { value.resource_type() } else { value.type_name() };
     role.refuse(&given).into()
 }
@@ -107,13 +107,13 @@ fn pointer_argument(
     index: usize,
     pointee: Option<&Type>,
     value: ValueRef,
-    relay: Option<(&mut Relay, &Session)>,
+    copies: Option<(&mut TemporaryCopies, &Session)>,
 ) -> Option<Result<Argument>> {
     if let Some(mem) = value.resource() {
         return Some(Ok(Argument::Memory(mem)));
     }
     if let Some(buffer) = value.payload::<Buffer>() {
-        return Some(buffer.and_then(|buffer| buffer_argument(kernel, index, pointee, &buffer, relay)));
+        return Some(buffer.and_then(|buffer| buffer_argument(kernel, index, pointee, &buffer, copies)));
     }
     if let Some(array) = value.payload::<NDArray>() {
         return Some(array.and_then(|array| array_argument(kernel, index, pointee, &array)));
@@ -127,21 +127,21 @@ fn pointer_argument(
     memory_argument(value)
 }
 
-/// Passes a `Buffer`. A slice that the kernel cannot take directly is replaced by a copy, if there is a relay.
+/// Passes a `Buffer`. A slice that the kernel cannot take directly is replaced by a copy, if there are `copies`.
 #[inline]
 fn buffer_argument(
     kernel: &Kernel,
     index: usize,
     pointee: Option<&Type>,
     buffer: &Buffer,
-    relay: Option<(&mut Relay, &Session)>,
+    copies: Option<(&mut TemporaryCopies, &Session)>,
 ) -> Result<Argument> {
     kernel.check_elements(index, pointee, &buffer.ty)?;
-    let mem = match (buffer.region.start(), relay) {
+    let mem = match (buffer.region.start(), copies) {
         (Ok(mem), _) => mem,
-        (Err(_), Some((relay, session))) => {
+        (Err(_), Some((copies, session))) => {
             let is_written = !kernel.parameters[index].is_const();
-            relay.stand_in(session, &buffer.region, is_written)?
+            copies.copy_of(session, &buffer.region, is_written)?
         }
         (Err(error), None) => return Err(error.into()),
     };

@@ -1,7 +1,7 @@
 //! The class `OpenCL\Program`: a program that has been built.
 
 use super::kernel::Kernel;
-use crate::cl::{self, Definition, Options, Role, StatedTypes, without_tag};
+use crate::cl::{self, Definition, Options, ParameterKind, StatedTypes, without_tag};
 use crate::php::bridge::*;
 use crate::php::convert::expect_type;
 use crate::runtime::{Session, Source};
@@ -43,10 +43,10 @@ fn parse_definition(key: Key, value: ValueRef) -> Result<Definition> {
 }
 
 /// Converts one entry of `$types` to a type's name in the source, and what a parameter of that type takes.
-fn parse_stated_type(key: Key, value: ValueRef) -> Result<(String, Role)> {
-    let role = match value.bytes().and_then(Role::of_handle) {
+fn parse_stated_type(key: Key, value: ValueRef) -> Result<(String, ParameterKind)> {
+    let role = match value.bytes().and_then(ParameterKind::of_handle) {
         Some(handle_role) => handle_role,
-        None => Role::Value(expect_type(value)?),
+        None => ParameterKind::Value(expect_type(value)?),
     };
     let name = String::from_utf8_lossy(name_of(key)?);
     Ok((without_tag(&name).to_owned(), role))
@@ -100,7 +100,7 @@ callables! {
         for index in 0..kernel.parameters.len() {
             roles.push(kernel.role(index, &this.types)?);
         }
-        this.session.adopt(&kernel);
+        this.session.register_kernel(&kernel);
         Ok(Object::of(Kernel { kernel, roles, session: this.session.clone() }))
     }
 }

@@ -1,6 +1,6 @@
 //! The last parameters of `cl_create_*()` and `cl_enqueue_*()`: `$errcode`, `$wait_for` and `$event`.
 
-use crate::cl::{self, Event, Order, Submitted};
+use crate::cl::{self, EnqueueOptions, EnqueueResult, Event};
 use crate::php::bridge::*;
 use std::rc::Rc;
 
@@ -22,11 +22,11 @@ pub fn with_errcode<T>(errcode: OutParam, result: cl::Result<T>) -> Result<T> {
 /// The parameter `$wait_for`: the events that a command must wait for.
 pub type WaitList = Option<Vec<Rc<Event>>>;
 
-/// Combines the last arguments of a `cl_enqueue_*()` call into the command's `Order`.
+/// Combines the last arguments of a `cl_enqueue_*()` call into the command's `EnqueueOptions`.
 #[inline]
-pub fn order<'a>(blocking: bool, wait_for: &'a WaitList, event: OutParam) -> Order<'a> {
+pub fn order<'a>(blocking: bool, wait_for: &'a WaitList, event: OutParam) -> EnqueueOptions<'a> {
     let wait_for = wait_for.as_deref().unwrap_or_default();
-    Order { wait_for, wants_event: event.is_wanted(), blocking }
+    EnqueueOptions { wait_for, wants_event: event.is_wanted(), blocking }
 }
 
 /// Assigns a command's event to `$event`, if the command made one.
@@ -44,7 +44,7 @@ pub fn enqueue(
     blocking: bool,
     wait_for: WaitList,
     event: OutParam,
-    submit: impl FnOnce(Order) -> Submitted,
+    submit: impl FnOnce(EnqueueOptions) -> EnqueueResult,
 ) -> Result<bool> {
     let new_event = submit(order(blocking, &wait_for, event))?;
     set_event(event, new_event)?;

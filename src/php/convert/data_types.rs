@@ -1,12 +1,12 @@
 //! OpenCL C types as arguments, and packing values of those types.
 
-use crate::cl::Role;
+use crate::cl::ParameterKind;
 use crate::php::bridge::*;
 use crate::php::type_constants;
 use crate::types::{Invalid, Type, pack_all};
 
 /// A parameter that takes a `CL_C_TYPE_*` constant or an `OpenCL\Type`.
-pub struct StatedType(pub Role);
+pub struct StatedType(pub ParameterKind);
 
 impl FromArg<'_> for StatedType {
     const TYPE: PhpType = PhpType::class(Type::NAME).or(PhpType::INT);
@@ -14,7 +14,7 @@ impl FromArg<'_> for StatedType {
     fn from_arg(arg: Arg) -> Result<Self> {
         if let Some(ty) = arg.value().payload::<Type>() {
             let ty = Type::clone(&*ty?);
-            return Ok(Self(Role::Value(ty)));
+            return Ok(Self(ParameterKind::Value(ty)));
         }
         let constant = i64::from_arg(arg)?;
         Ok(Self(type_constants::role_of(constant)?))
@@ -25,7 +25,7 @@ impl StatedType {
     /// Returns the type, and refuses one that names a handle, such as an image or a sampler.
     pub fn data_type(self) -> Result<Type> {
         match self.0 {
-            Role::Value(ty) => Ok(ty),
+            ParameterKind::Value(ty) => Ok(ty),
             _ => Err(Invalid::value("type", "must be a data type, not that of a handle").into()),
         }
     }

@@ -88,10 +88,10 @@ pub fn nd_range(
     global: WorkSizes,
     local: Option<WorkSizes>,
     offset: Option<WorkSizes>,
-) -> Result<cl::Range> {
+) -> Result<cl::NdRange> {
     let local = local.as_ref().map(WorkSizes::as_slice);
     let offset = offset.as_ref().map(WorkSizes::as_slice);
-    Ok(cl::Range::new(names, global.as_slice(), local, offset)?)
+    Ok(cl::NdRange::new(names, global.as_slice(), local, offset)?)
 }
 
 /// A parameter that takes a list of up to three sizes. Those that are left out are `FILL`.

@@ -1,10 +1,10 @@
 //! The functions that create buffers, and read, write, fill and copy them.
 
 use super::memory::{ReadResult, read, write};
-use crate::cl::{Context, Mem, Pitches, Queue, Svm, Window};
+use crate::cl::{Context, Mem, Pitches, Queue, Svm, TransferRegion};
 use crate::php::bridge::{Arg, Class, FromArg, OutParam, PhpType, Result, ZendString};
 use crate::php::convert::{Origin, Region, WaitList, enqueue, with_errcode};
-use crate::runtime::reclaiming;
+use crate::runtime::retry_after_freeing;
 use std::rc::Rc;
 
 /// The `$data` of `cl_create_buffer()`, which C calls `host_ptr`: bytes to copy, or shared memory to use.
@@ -36,8 +36,8 @@ callables! {
     ) -> Rc<Mem> {
         let buffer = match data {
             Some(HostPointer::Shared(svm)) => Mem::over_shared_memory(&context, flags, size, &svm),
-            Some(HostPointer::Bytes(bytes)) => reclaiming(|| Mem::buffer(&context, flags, size, Some(bytes))),
-            None => reclaiming(|| Mem::buffer(&context, flags, size, None)),
+            Some(HostPointer::Bytes(bytes)) => retry_after_freeing(|| Mem::buffer(&context, flags, size, Some(bytes))),
+            None => retry_after_freeing(|| Mem::buffer(&context, flags, size, None)),
         };
         with_errcode(errcode, buffer)
     }
@@ -61,7 +61,7 @@ callables! {
         wait_for: WaitList = null,
         event: OutParam = null,
     ) -> ReadResult {
-        let window = Window::linear(&buffer, offset, size, "size")?;
+        let window = TransferRegion::linear(&buffer, offset, size, "size")?;
         read(&command_queue, window, blocking, wait_for, event)
     }
 
@@ -74,7 +74,7 @@ callables! {
         wait_for: WaitList = null,
         event: OutParam = null,
     ) -> bool {
-        let window = Window::linear(&buffer, offset, Some(data.bytes().len()), "data")?;
+        let window = TransferRegion::linear(&buffer, offset, Some(data.bytes().len()), "data")?;
         write(&command_queue, window, data, blocking, wait_for, event)
     }
 
@@ -94,7 +94,7 @@ callables! {
     ) -> ReadResult {
         let device = Pitches { row: buffer_row_pitch, slice: buffer_slice_pitch };
         let host = Pitches { row: host_row_pitch, slice: host_slice_pitch };
-        let window = Window::rect(&buffer, [buffer_origin.0, host_origin.0], region.0, [device, host])?;
+        let window = TransferRegion::rect(&buffer, [buffer_origin.0, host_origin.0], region.0, [device, host])?;
         read(&command_queue, window, blocking, wait_for, event)
     }
 
@@ -115,7 +115,7 @@ callables! {
     ) -> bool {
         let device = Pitches { row: buffer_row_pitch, slice: buffer_slice_pitch };
         let host = Pitches { row: host_row_pitch, slice: host_slice_pitch };
-        let window = Window::rect(&buffer, [buffer_origin.0, host_origin.0], region.0, [device, host])?;
+        let window = TransferRegion::rect(&buffer, [buffer_origin.0, host_origin.0], region.0, [device, host])?;
         write(&command_queue, window, data, blocking, wait_for, event)
     }
 

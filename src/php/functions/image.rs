@@ -1,10 +1,10 @@
 //! The functions for images and samplers.
 
 use super::memory::{ReadResult, read, region_or_rest, write};
-use crate::cl::{Context, ImageDescription, ImageFormat, Info, Mem, Pitches, Queue, Sampler, Window, sys::*};
+use crate::cl::{Context, ImageDescription, ImageFormat, Info, Mem, Pitches, Queue, Sampler, TransferRegion, sys::*};
 use crate::php::bridge::{Arg, Array, FromArg, Key, OutParam, PhpType, Result, ValueRef, ZendString};
 use crate::php::convert::{Handle, Origin, Region, WaitList, enqueue, pack, with_errcode};
-use crate::runtime::reclaiming;
+use crate::runtime::retry_after_freeing;
 use crate::types::Invalid;
 use std::rc::Rc;
 
@@ -80,7 +80,7 @@ callables! {
         data: Option<&[u8]> = null,
         errcode: OutParam = null,
     ) -> Rc<Mem> {
-        with_errcode(errcode, reclaiming(|| Mem::image(&context, flags, format, &desc, data)))
+        with_errcode(errcode, retry_after_freeing(|| Mem::image(&context, flags, format, &desc, data)))
     }
 
     fn cl_get_supported_image_formats(
@@ -109,7 +109,7 @@ callables! {
     ) -> ReadResult {
         let region = region_or_rest(&image, &origin, region)?;
         let pitches = Pitches { row: row_pitch, slice: slice_pitch };
-        let window = Window::image(&image, origin.0, region, pitches)?;
+        let window = TransferRegion::image(&image, origin.0, region, pitches)?;
         read(&command_queue, window, blocking, wait_for, event)
     }
 
@@ -127,7 +127,7 @@ callables! {
     ) -> bool {
         let region = region_or_rest(&image, &origin, region)?;
         let pitches = Pitches { row: row_pitch, slice: slice_pitch };
-        let window = Window::image(&image, origin.0, region, pitches)?;
+        let window = TransferRegion::image(&image, origin.0, region, pitches)?;
         write(&command_queue, window, data, blocking, wait_for, event)
     }
 

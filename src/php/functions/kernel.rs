@@ -1,6 +1,6 @@
 //! The functions that create, query and launch kernels.
 
-use crate::cl::{Argument, Device, Info, Kernel, Program, Queue, Range, Role, Svm, sys::*};
+use crate::cl::{Argument, Device, Info, Kernel, NdRange, ParameterKind, Program, Queue, Svm, sys::*};
 use crate::php::bridge::{Failure, Instance, OutParam, ValueRef};
 use crate::php::classes::kernel_arguments;
 use crate::php::convert::{Sizes, StatedType, WaitList, WorkSizes, enqueue, nd_range, with_errcode};
@@ -56,7 +56,7 @@ callables! {
         // The script's own type comes first. Without one, a type that the driver does not resolve is probed for.
         let resolved = match r#type {
             Some(stated) => Some(kernel.role_stated(index, stated.0, value.int().is_some())?),
-            None if matches!(parameter.role, Role::Unknown) => Some(kernel.role(index, &Default::default())?),
+            None if matches!(parameter.role, ParameterKind::Unknown) => Some(kernel.role(index, &Default::default())?),
             None => None,
         };
         let role = resolved.as_ref().unwrap_or(&parameter.role);
@@ -71,7 +71,7 @@ callables! {
         offset: usize = 0,
     ) -> bool {
         let parameter = kernel.parameter(index)?;
-        let role = kernel.role_stated(index, Role::Pointer(None), false).unwrap_or_else(|_| parameter.role.clone());
+        let role = kernel.role_stated(index, ParameterKind::Pointer(None), false).unwrap_or_else(|_| parameter.role.clone());
         let argument = Argument::shared(&svm_pointer, offset)?;
         if let Err(error) = kernel.set(index, &role, argument) {
             let failure = kernel_arguments::name_parameter(Failure::from(error), &kernel, index);
@@ -119,7 +119,7 @@ callables! {
         wait_for: WaitList = null,
         event: OutParam = null,
     ) -> bool {
-        let range = Range::new(RANGE_NAMES, &[1], Some(&[1]), None)?;
+        let range = NdRange::new(RANGE_NAMES, &[1], Some(&[1]), None)?;
         enqueue(false, wait_for, event, |order| command_queue.launch(&kernel, &range, order))
     }
 }

@@ -2,10 +2,10 @@
 //!
 //! Those for pipes are here too, since pipes have few of their own.
 
-use crate::cl::{Context, Info, Mapping, Mem, Queue, Triple, Window, sys::CL_MAP_READ};
+use crate::cl::{Context, Info, Mapping, Mem, Queue, TransferRegion, Triple, sys::CL_MAP_READ};
 use crate::php::bridge::*;
 use crate::php::convert::{Origin, Region, WaitList, enqueue, order, set_event, with_errcode};
-use crate::runtime::reclaiming;
+use crate::runtime::retry_after_freeing;
 use std::rc::Rc;
 
 /// What a read returns: its bytes, or `true` if it does not block.
@@ -36,7 +36,7 @@ pub fn region_or_rest(image: &Mem, origin: &Origin, region: Option<Region>) -> R
 /// Enqueues a read from a part of a buffer or an image into a new string.
 pub fn read(
     queue: &Rc<Queue>,
-    window: Window,
+    window: TransferRegion,
     blocking: bool,
     wait_for: WaitList,
     event: OutParam,
@@ -49,7 +49,7 @@ pub fn read(
 /// Enqueues a write of a string to a part of a buffer or an image.
 pub fn write(
     queue: &Rc<Queue>,
-    window: Window,
+    window: TransferRegion,
     data: ZendString,
     blocking: bool,
     wait_for: WaitList,
@@ -137,7 +137,7 @@ callables! {
         max_packets: usize,
         errcode: OutParam = null,
     ) -> Rc<Mem> {
-        with_errcode(errcode, reclaiming(|| Mem::pipe(&context, flags, packet_size, max_packets)))
+        with_errcode(errcode, retry_after_freeing(|| Mem::pipe(&context, flags, packet_size, max_packets)))
     }
 
     fn cl_get_pipe_info(pipe: Rc<Mem>, name: Option<i64> = null) -> Info {

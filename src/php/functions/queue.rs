@@ -1,6 +1,6 @@
 //! The functions for command queues, and for the commands that only order others.
 
-use crate::cl::{Context, Device, Event, Info, Order, Queue, sys::CL_QUEUE_PROPERTIES};
+use crate::cl::{Context, Device, EnqueueOptions, Event, Info, Queue, sys::CL_QUEUE_PROPERTIES};
 use crate::php::bridge::{Arg, FromArg, OutParam, PhpType, Result};
 use crate::php::convert::{WaitList, enqueue, property_list, with_errcode};
 use crate::types::Invalid;
@@ -85,7 +85,7 @@ callables! {
 
     fn cl_enqueue_wait_for_events(command_queue: Rc<Queue>, events: Vec<Rc<Event>>) -> bool {
         check_not_empty(&events)?;
-        command_queue.barrier(Order { wait_for: &events, ..Order::default() })?;
+        command_queue.barrier(EnqueueOptions { wait_for: &events, ..EnqueueOptions::default() })?;
         Ok(true)
     }
 }

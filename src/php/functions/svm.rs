@@ -3,7 +3,7 @@
 use crate::cl::{Context, Queue, Svm, sys::CL_MAP_READ};
 use crate::php::bridge::{Array, Instance, Object, OutParam, Result};
 use crate::php::convert::{WaitList, enqueue, order, set_event, with_errcode};
-use crate::runtime::reclaiming;
+use crate::runtime::retry_after_freeing;
 use std::rc::Rc;
 
 /// Reads a list of `OpenCL\SharedMemory` objects. `argument` names the parameter, for error messages.
@@ -21,7 +21,7 @@ callables! {
         alignment: usize = 0,
         errcode: OutParam = null,
     ) -> Object<Svm> {
-        let memory = with_errcode(errcode, reclaiming(|| Svm::new(&context, flags, size, alignment)))?;
+        let memory = with_errcode(errcode, retry_after_freeing(|| Svm::new(&context, flags, size, alignment)))?;
         Ok(Object::of(memory))
     }
 

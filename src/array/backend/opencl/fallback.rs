@@ -20,5 +20,5 @@ pub(super) fn lower_capabilities(session: &Session, error: &Error, kernel: &impl
     } else if kernel.group_size() > 1 {
         capabilities.largest_group = kernel.group_size() / 2;
     }
-    session.assume(capabilities);
+    session.set_capabilities(capabilities);
 }

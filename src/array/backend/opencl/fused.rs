@@ -64,8 +64,8 @@ pub fn fused_key(launch: &Launch) -> Key {
     launch.kernel.key()
 }
 
-/// Enqueues one launch of a program. `key` is its `fused_key`, `bind` tells what each slot stands for, and `label` gives
-/// its row in a profile.
+/// Enqueues one launch of a program. `key` is its `fused_key`, `bind` tells what each slot stands for, and `label`
+/// gives its row in a profile.
 pub fn launch_fused(
     session: &Session,
     launch: &Launch,

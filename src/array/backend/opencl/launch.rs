@@ -6,7 +6,7 @@ use super::key::Key;
 use super::target::forced_group_limit;
 use crate::array::ir::{Array, dtype};
 use crate::cl::sys::{CL_INVALID_KERNEL_ARGS, CL_INVALID_WORK_GROUP_SIZE};
-use crate::cl::{Argument, Error, Kernel, Profile, Range, Result, Role};
+use crate::cl::{Argument, Error, Kernel, NdRange, ParameterKind, Profile, Result};
 use crate::runtime::{Session, Storage};
 use crate::types::{Scalar, Type};
 use smallvec::SmallVec;
@@ -84,7 +84,7 @@ impl<'a, D: KernelDescription> KernelLaunch<'a, D> {
     fn build_and_enqueue(&self, session: &Session, key: &Key, groups: usize, label: &dyn Fn() -> String) -> Result<()> {
         let name = self.description.name();
         let source = || self.description.source_for(session);
-        let kernel = session.own_kernel(key.bytes(), name, source, |kernel| self.check_names(kernel))?;
+        let kernel = session.cached_kernel(key.bytes(), name, source, |kernel| self.check_names(kernel))?;
 
         let group_size = self.description.group_size();
         let limit = kernel.largest_group().min(forced_group_limit());
@@ -95,7 +95,7 @@ impl<'a, D: KernelDescription> KernelLaunch<'a, D> {
         if Profile::is_watching(&session.queue) {
             kernel.label.replace(Some(label()));
         }
-        let range = Range::new(["array"; 3], &[groups * group_size], Some(&[group_size]), None)?;
+        let range = NdRange::new(["array"; 3], &[groups * group_size], Some(&[group_size]), None)?;
         session.launch(&kernel, &range, || self.set_arguments(&kernel))
     }
 
@@ -114,17 +114,17 @@ impl<'a, D: KernelDescription> KernelLaunch<'a, D> {
         for (position, (_, value)) in self.arguments.iter().enumerate() {
             match *value {
                 Value::Buffer(storage) => {
-                    kernel.set(position, &Role::Pointer(None), Argument::Memory(storage.mem.clone()))?;
+                    kernel.set(position, &ParameterKind::Pointer(None), Argument::Memory(storage.mem.clone()))?;
                 }
                 Value::Scalar(scalar, bits) => {
                     let bytes = SmallVec::from_slice(&bits.to_le_bytes()[..scalar.size()]);
-                    kernel.set(position, &Role::Value(Type::scalar(scalar)), Argument::Bytes(bytes))?;
+                    kernel.set(position, &ParameterKind::Value(Type::scalar(scalar)), Argument::Bytes(bytes))?;
                 }
                 Value::IndexVector(indexes) => {
                     let index_type = self.description.index_type();
                     let vector_type = Type::Number(index_type, indexes.len() as u8);
                     let bytes = pack_indexes(indexes, index_type);
-                    kernel.set(position, &Role::Value(vector_type), Argument::Bytes(bytes))?;
+                    kernel.set(position, &ParameterKind::Value(vector_type), Argument::Bytes(bytes))?;
                 }
             }
         }

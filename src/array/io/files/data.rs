@@ -3,7 +3,7 @@
 use super::error::{Error, malformed, truncated};
 use crate::array::ir::{Array, dtype, shape};
 use crate::array::ops::CreateOptions;
-use crate::cl::{self, Window, zeroed};
+use crate::cl::{self, TransferRegion, zeroed};
 use crate::runtime::Session;
 use crate::types::Scalar;
 use std::hash::{DefaultHasher, Hasher};
@@ -66,7 +66,7 @@ pub(super) fn read_data(
                     number.reverse();
                 }
             }
-            session.queue.write_now(Window::linear(mem, start, Some(length), "size")?, &chunk)?;
+            session.queue.write_now(TransferRegion::linear(mem, start, Some(length), "size")?, &chunk)?;
         }
         Ok(())
     })
