@@ -1,7 +1,7 @@
 //! What every kernel of ours has, be it fused or hand-written: one value that gives both its source and its cache key.
 
-use super::codegen::{declarations, without_barriers};
 use super::key::Key;
+use crate::array::backend::opencl::codegen::{declarations, without_barriers};
 use crate::runtime::{KernelSource, Session};
 use crate::types::Scalar;
 use std::hash::Hash;

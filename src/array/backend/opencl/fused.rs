@@ -1,10 +1,10 @@
 //! Launching a fused kernel, whose description is the scheduler's `Kernel`.
 
-use super::codegen;
 use super::description::KernelDescription;
 use super::key::Key;
 use super::launch::{KernelLaunch, ParameterName};
 use super::long_work::in_short_launches;
+use crate::array::backend::opencl::codegen;
 use crate::array::ir::View;
 use crate::array::schedule::{Argument, Hardware, Kernel, Launch, Parameter};
 use crate::cl::Result;

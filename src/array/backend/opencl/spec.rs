@@ -1,7 +1,7 @@
 //! The description of a hand-written kernel: its name, its work-group, its macros and the parts of its source.
 
-use super::codegen::PRELUDE;
 use super::description::KernelDescription;
+use crate::array::backend::opencl::codegen::PRELUDE;
 use crate::array::schedule::{Target, needs_wide_index};
 use crate::types::Scalar;
 use smallvec::SmallVec;

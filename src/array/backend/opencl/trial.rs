@@ -1,7 +1,7 @@
 //! Building a script's expression by itself, so that a mistake in it is found at once.
 
-use super::codegen::{PRELUDE, custom_function};
 use super::description::KernelDescription;
+use crate::array::backend::opencl::codegen::{PRELUDE, custom_function};
 use crate::array::ir::Custom;
 use crate::cl::Result;
 use crate::runtime::{KernelSource, Session};
