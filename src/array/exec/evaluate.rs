@@ -3,7 +3,7 @@
 //! The methods whose names start with `try_` make one attempt. The others run such attempts under `with_retry`.
 
 use super::capture::{CapturedGraph, MustRunFirst};
-use super::pending::run_all_pending_reductions;
+use super::pending::{run_all_pending_reductions, without_tracking};
 use crate::array::ir::{Array, ArrayInternals, Node, View};
 use crate::cl::Result;
 use crate::runtime::{Session, Storage};
@@ -184,7 +184,9 @@ impl Array {
 
     /// Runs the update or the primitive that this array waits for, directly or through view ops, if there is one.
     pub(super) fn try_run_unfusible(&self) -> Result<()> {
-        if let Some(source) = self.node().view_source() {
+        // The node must not stay borrowed, since work on the way may turn this array into a plain view.
+        let source = self.node().view_source().cloned();
+        if let Some(source) = source {
             return source.try_run_unfusible();
         }
         if !self.is_unfusible() {
@@ -194,7 +196,7 @@ impl Array {
         let node = self.node().clone();
         match node {
             Node::Update(update, operands) => self.run_update(&update, &operands),
-            Node::Call(call, operands) => call.run(&operands),
+            Node::Call(call, operands) => without_tracking(|| call.run(&operands)),
             _ => unreachable!("nothing else is unfusible"),
         }
     }

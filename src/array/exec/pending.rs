@@ -3,7 +3,7 @@
 
 use crate::array::ir::{Array, Walk};
 use crate::runtime::Storage;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
@@ -16,6 +16,8 @@ const MAX_INPUTS: usize = 16;
 thread_local! {
     /// The list of such arrays, with the oldest first.
     static PENDING_REDUCTIONS: RefCell<VecDeque<Weak<Array>>> = RefCell::default();
+    /// Whether a primitive is running. See `without_tracking`.
+    static IS_PAUSED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Returns the arrays on the list that are still alive and pending, and drops the others from it.
@@ -81,10 +83,26 @@ pub(super) fn run_all_pending_reductions() -> bool {
     has_run
 }
 
+/// Runs a primitive, whose own short-lived arrays are not tracked. To make room for them could run that primitive again.
+pub(super) fn without_tracking<T>(work: impl FnOnce() -> T) -> T {
+    /// Puts the earlier state back, after a panic too.
+    struct Resume(bool);
+    impl Drop for Resume {
+        fn drop(&mut self) {
+            IS_PAUSED.set(self.0);
+        }
+    }
+    let _resume = Resume(IS_PAUSED.replace(true));
+    work()
+}
+
 impl Array {
     /// Adds this new array to the list if its inputs outweigh it, after computing the oldest ones if there are too
     /// many.
     pub(super) fn track_pending_reduction(self: &Rc<Self>) {
+        if IS_PAUSED.get() {
+            return;
+        }
         if self.graph_size().bytes <= 2 * self.byte_size().max(Storage::SMALLEST) {
             return;
         }

@@ -68,7 +68,7 @@ impl Array {
         Ok(result)
     }
 
-    /// Records an update of this array's rows at `positions`, which are valid and not negative.
+    /// Records an update of this array's rows at `positions`, as `update` describes them.
     pub(in crate::array) fn with_rows(
         self: &Rc<Self>,
         update: Update,

@@ -64,7 +64,8 @@ pub enum Node {
 pub enum Update {
     /// The part that a view map shows is replaced by the second operand, which broadcasts to `shape`.
     Part { part: ViewMap, shape: Shape },
-    /// The rows at the positions in the third operand are replaced by the second's. Rows for one position are equal.
+    /// The rows at the positions in the third operand are replaced by the second's. The positions are distinct, but for
+    /// -1, which leaves a row out.
     Rows,
     /// The second operand's rows are added to those rows instead. The positions are few, and may repeat.
     AddedRows,

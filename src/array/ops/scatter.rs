@@ -59,11 +59,11 @@ impl Array {
         if is_plain && positions.size() <= FEW_POSITIONS {
             return self.with_rows(Update::AddedRows, &positions, &rows.astype(self.dtype)?);
         }
-        // All updates of one row get the same sum, so each of them writes the same new row.
+        // All updates of one row get the same sum, and the last of them writes it.
         let labels = positions.label_repeats()?;
         let sums = add_up(&labels, positions.size())?.gathered(0, &labels)?;
         let new_rows = self.gathered(0, &positions)?.astype(sums.dtype)?.plus(&sums)?;
-        self.with_rows(Update::Rows, &positions, &new_rows.astype(self.dtype)?)
+        self.with_rows(Update::Rows, &positions.only_last_repeats(&labels)?, &new_rows.astype(self.dtype)?)
     }
 
     /// Whether it is quicker to update only so many rows in place than to pass over the whole array.
@@ -83,6 +83,20 @@ impl Array {
             return self.with_axis(1)?.binary_op(Equal, self)?.argmax(ReduceOptions::along(&[1]));
         }
         self.sort(0, false)?.search_sorted(&Operand::Array(self.clone()), false, None)
+    }
+
+    /// This list of positions with -1 for each that comes again later. `labels` are those of `label_repeats()`.
+    fn only_last_repeats(self: &Rc<Self>, labels: &Rc<Self>) -> Result<Rc<Self>> {
+        let numbers = self.entry_numbers()?;
+        let last = numbers.fold_groups(labels, self.size(), ReduceOp::Max)?.gathered(0, labels)?;
+        let positions = self.astype(Long)?;
+        last.binary_op(Equal, &numbers)?.select(&positions, &positions.scalar(Int(-1))?)
+    }
+
+    /// 0, 1, 2 and so on for the entries of this list, in the narrowest index type.
+    fn entry_numbers(&self) -> Result<Rc<Self>> {
+        let index_type = if needs_wide_index(self.size()) { Long } else { Scalar::Int };
+        self.arange_like(self.size()).astype(index_type)
     }
 
     /// `value` is one row for all true places of the mask, or has a row for each.
@@ -117,15 +131,12 @@ impl Array {
             }
             return Ok(written);
         }
-        let index_type = if needs_wide_index(count) { Long } else { Scalar::Int };
-        let numbers = self.arange_like(count).astype(index_type)?;
         if self.is_sparse_update(count) {
-            let labels = positions.label_repeats()?;
-            let last_update = numbers.fold_groups(&labels, count, ReduceOp::Max)?.gathered(0, &labels)?;
-            return self.with_rows(Update::Rows, &positions, &rows.gathered(0, &last_update)?);
+            let writing = positions.only_last_repeats(&positions.label_repeats()?)?;
+            return self.with_rows(Update::Rows, &writing, &rows);
         }
         // Each row of the result finds the last update that names it. One that none names gets a negative number.
-        let last_update = numbers.fold_groups(&positions, self.shape[0], ReduceOp::Max)?;
+        let last_update = positions.entry_numbers()?.fold_groups(&positions, self.shape[0], ReduceOp::Max)?;
         let is_written = last_update.scalar_op(GreaterOrEqual, Int(0))?.with_trailing_axes(self.shape.len() - 1)?;
         let new_rows = rows.gathered(0, &last_update.scalar_op(Maximum, Int(0))?)?;
         is_written.select(&new_rows, self)

@@ -6,7 +6,7 @@ use crate::array::backend::opencl::target::target_of;
 use crate::array::ir::{Array, View, dtype};
 use crate::cl::Result;
 
-/// Writes `rows` to the `positions` of `table`, whose memory `to` is in C order. No position is negative.
+/// Writes `rows` to the `positions` of `table`, whose memory `to` is in C order. It skips a negative position.
 pub fn scatter_rows(to: &View, table: &Array, positions: &Array, rows: &Array) -> Result<()> {
     let target = target_of(&table.session);
     let per_item = if target.is_gpu { 1 } else { 8192 };
@@ -31,7 +31,8 @@ pub fn scatter_rows(to: &View, table: &Array, positions: &Array, rows: &Array) -
         .run(rows, rows.size().div_ceil(per_item))
 }
 
-/// As `scatter_rows`, but it adds the rows. Each position is compared with all others, so they must be few.
+/// As `scatter_rows`, but it adds the rows, and no position is negative. Each is compared with all others, so they
+/// must be few.
 pub fn add_rows(to: &View, table: &Array, positions: &Array, rows: &Array) -> Result<()> {
     let target = target_of(&table.session);
     let count = positions.size();
