@@ -1,4 +1,4 @@
-//! The few kinds of step that the compiler fuses. A step is plain data, and its operands are kept beside it.
+//! The few kinds of op that the compiler fuses. An op is plain data, and its operands are kept beside it.
 
 use super::elementwise::ElementwiseOp;
 use super::layout::ViewMap;
@@ -7,59 +7,40 @@ use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Op {
-    /// Element by element, with the operands broadcast.
+    /// Applies a function to each element, with the operands broadcast.
     Map(Function),
+    /// Slices, permutes or broadcasts the operand's axes.
     View(ViewMap),
-    /// The same elements in C order.
+    /// Gives the same elements, in C order, another shape.
     Reshape,
-    /// Windows that start `stride` apart along `axis`. A new last axis runs through each, in steps of `dilation`.
-    Window {
-        axis: usize,
-        stride: usize,
-        dilation: usize,
-    },
-    /// The first operand at the positions in the second, which are valid. The result has their axes in the place of
-    /// `axis`; or, with `is_along`, just their shape, and its other indexes are the source's too.
-    Gather {
-        axis: usize,
-        is_along: bool,
-    },
-    /// The elements moved along an axis by `shift`, which is less than its length. Those past the end come in front.
-    Roll {
-        axis: usize,
-        shift: usize,
-    },
-    /// The running results of an associative function along an axis that is longer than 1.
-    Scan {
-        axis: usize,
-        combine: Function,
-    },
-    /// The operands one after another. None is empty.
-    Concat {
-        axis: usize,
-    },
-    /// The operands are the parts of the fold's state for each element, broadcast to the first. The result keeps
-    /// all of the folded axes with a length of 1, or none.
-    Reduce {
-        fold: ReduceOp,
-        axes: Axes,
-    },
-    /// For each pair of two operands' rows, a sum over their last `axes`, computed in tiles. Their other axes
-    /// broadcast. They have one type, which the result's holds.
-    Matmul {
-        axes: usize,
-        summand: Summand,
-    },
+    /// Takes windows that start `stride` apart along `axis`. A new last axis runs through each, in steps of `dilation`.
+    Window { axis: usize, stride: usize, dilation: usize },
+    /// Reads the first operand at the positions in the second, which must be valid. The result has the positions' axes in
+    /// the place of `axis`. With `is_along` it has just their shape, and its other indexes are also the source's.
+    Gather { axis: usize, is_along: bool },
+    /// Moves the elements along an axis by `shift`, which is less than its length. Those past the end wrap around.
+    Roll { axis: usize, shift: usize },
+    /// Computes the running results of an associative function along an axis that is longer than 1.
+    Scan { axis: usize, combine: Function },
+    /// Joins the operands along an axis. None of them is empty.
+    Concat { axis: usize },
+    /// Reduces some axes. The operands are the parts of the reduce op's state for each element, broadcast to the first.
+    /// The result either keeps all of the reduced axes with a length of 1, or drops all of them.
+    Reduce { op: ReduceOp, axes: Axes },
+    /// Sums the `summand` of two operands over their last `axes`, in tiles. Their other axes are broadcast. Both operands
+    /// have the same type, and the result's type can hold it.
+    Matmul { axes: usize, summand: Summand },
 }
 
-/// What a dot step adds up, from one element of each operand. Two zeros give 0.
+/// What a matmul adds up, from one element of each operand. Two zeros give 0.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Summand {
     Product,
-    /// A `float` may be cut to 10 bits first.
+    /// A product whose `float` operands may be cut to 10 bits first.
     FastProduct,
-    /// Of floats, as is the next.
+    /// Only for floats.
     SquaredDifference,
+    /// Only for floats.
     AbsoluteDifference,
 }
 
@@ -68,7 +49,7 @@ impl Summand {
         matches!(self, Self::Product | Self::FastProduct)
     }
 
-    /// The first takes both elements, and the second its result.
+    /// Returns the element-wise ops that compute it. The first takes both elements, and the second takes that result.
     pub fn operations(self) -> &'static [ElementwiseOp] {
         match self {
             Self::Product | Self::FastProduct => &[ElementwiseOp::Multiply],
@@ -78,10 +59,12 @@ impl Summand {
     }
 }
 
+/// A function of single elements.
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Function {
-    /// To the result's type.
+    /// Converts to the result's type.
     Cast,
+    /// One of the built-in ops, which have a row in the table of `elementwise.rs`.
     Table(ElementwiseOp),
     /// One part of an operation's complex result, from both parts of each operand.
     Part {
@@ -92,7 +75,7 @@ pub enum Function {
 }
 
 impl Function {
-    /// The work for each element, where an addition is 1.
+    /// Returns the work for each element, where an addition is 1.
     pub fn cost(&self) -> usize {
         match self {
             Self::Cast => 1,
@@ -114,10 +97,10 @@ pub struct Custom {
 /// An associative way to merge two states. The last part of a state is its result.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum ReduceOp {
-    /// Of each part of the state.
+    /// Adds up each part of the state.
     Sum,
-    /// As a step only: the first `count` operands are each added up. The result is an operation on those sums and on
-    /// the remaining operands, which have no axes.
+    /// Adds up each of the first `count` operands. The result is `finish` of those sums and of the remaining operands,
+    /// which have no axes. This occurs only in a graph: fusion turns it into a `Sum` and an element-wise op.
     Sums {
         count: usize,
         finish: ElementwiseOp,
@@ -125,16 +108,16 @@ pub enum ReduceOp {
     Product,
     Min,
     Max,
-    /// A value and its position. NaN wins, and of equal values the first.
+    /// The state is a value and its position. NaN wins, and of equal values the first does.
     ArgMin,
     ArgMax,
-    /// A mean, a count, and the sum of the squared deviations from that mean.
+    /// The state is a mean, a count, and the sum of the squared deviations from that mean.
     Moments,
-    /// A sum, which grows by the summand of two values.
-    Dot(Summand),
+    /// Adds up the summand of two operands. Fusion makes this of an `Op::Matmul`.
+    Matmul(Summand),
 }
 
-/// A set of axes.
+/// A set of axes, with a bit for each.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Axes(u32);
 
@@ -145,16 +128,21 @@ impl Axes {
         Self(1 << axis)
     }
 
+    /// Returns `axis` and all axes after it.
     pub fn from(axis: usize) -> Self {
         Self(u32::MAX << axis)
     }
 
     pub fn of(axes: &[usize]) -> Self {
-        Self(axes.iter().fold(0, |set, axis| set | 1 << axis))
+        let mut bits = 0;
+        for axis in axes {
+            bits |= 1 << axis;
+        }
+        Self(bits)
     }
 
     pub fn has(self, axis: usize) -> bool {
-        self.0 >> axis & 1 == 1
+        (self.0 >> axis) & 1 == 1
     }
 }
 
@@ -164,7 +152,7 @@ impl Op {
         matches!(self, Self::View(_) | Self::Reshape | Self::Window { .. })
     }
 
-    /// The work for each element, where an addition is 1.
+    /// Returns the work for each element, where an addition is 1.
     pub fn cost(&self) -> usize {
         match self {
             Self::Map(function) => function.cost(),
@@ -177,7 +165,7 @@ impl Op {
         }
     }
 
-    /// As a profile shows it.
+    /// Returns the name that a profile shows for it.
     pub fn name(&self) -> String {
         match self {
             Self::Map(Function::Table(operation) | Function::Part { operation, .. }) => {
@@ -194,10 +182,10 @@ impl Op {
             Self::Scan { combine: Function::Table(ElementwiseOp::Add), .. } => "cumsum".into(),
             Self::Scan { combine: Function::Table(ElementwiseOp::Multiply), .. } => "cumprod".into(),
             Self::Scan { .. } => "scan".into(),
-            Self::Reduce { fold: ReduceOp::Product, .. } => "prod".into(),
-            Self::Reduce { fold: ReduceOp::Sums { finish, .. }, .. } => finish.row().name.into(),
-            Self::Reduce { fold: ReduceOp::Moments, .. } => "var".into(),
-            Self::Reduce { fold, .. } => format!("{fold:?}").to_lowercase(),
+            Self::Reduce { op: ReduceOp::Product, .. } => "prod".into(),
+            Self::Reduce { op: ReduceOp::Sums { finish, .. }, .. } => finish.row().name.into(),
+            Self::Reduce { op: ReduceOp::Moments, .. } => "var".into(),
+            Self::Reduce { op, .. } => format!("{op:?}").to_lowercase(),
         }
     }
 }

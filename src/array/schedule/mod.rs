@@ -1,18 +1,28 @@
-//! From a graph to the kernels that compute it: what fuses, what is stored, and how the work is spread over a device.
-//! It sees only plain data, and no device.
+//! The scheduler turns a graph into a `Program`: a list of kernels, each with its arguments. It decides what fuses,
+//! what is stored, and how the work is spread over a device. It sees only plain data, and no device.
 //!
-//! `plan` chooses what to store. For each such array `fuse` makes a body of loops, `tiling` lays its loops over
-//! work-items, and `lower` turns all sizes into parameters. For a matrix product `blocking` and `factors` do the
-//! last two, with the table in `tuning`.
+//! The pipeline is as follows.
+//!
+//! 1. The input is a `Snapshot` of the graph, and a `Target` that describes the device.
+//! 2. `program` tries to compute the last vertex in one kernel. Where that fails, it stores the vertex that is in the
+//!    way, and tries again. `keep` chooses further vertices that are worth storing.
+//! 3. `fuse` turns all that one stored vertex needs into a `Body`: loops, values and stores, with concrete sizes.
+//! 4. `tiling` lays the body's loops over work-groups, work-items and vector lanes. If a reduction is too long for one
+//!    group, `split` divides the body in two.
+//! 5. `lower` replaces every size, stride and offset by a parameter. The result is a `Kernel`, which therefore serves
+//!    many shapes, and the arguments for this shape.
+//!
+//! For a matmul, the folder `matmul` does steps 4 and 5. Last, `watchdog` limits how many groups are launched at once.
 
 mod affine;
-mod blocking;
 mod body;
 mod concat_index;
+mod dimension;
 mod fuse;
 mod keep;
 mod kernel;
 mod lower;
+mod lowering;
 mod matmul;
 mod program;
 mod snapshot;
@@ -21,15 +31,14 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod tiling;
-mod tuning;
 mod unroll;
+mod value;
 mod watchdog;
 
-pub use body::{Access, Boundary, Id, Value};
-pub use kernel::{Argument, Form, Kernel, Level, Line, Matmul, MatmulOperand, Output, Parameter, Sum};
-pub use lower::Launch;
+pub use kernel::{Argument, Form, IndexExpr, Kernel, Launch, Level, Matmul, Output, Parameter};
+pub use matmul::tile::{Core, Registers, Side, Tile};
 pub use program::{Program, Stage};
 pub use snapshot::{Hold, Kind, Memory, Snapshot, Vertex};
 pub use target::{Hardware, Target, needs_wide_index};
-pub use tuning::{Core, Registers, Tile};
 pub use unroll::{FEWEST_UNROLLED, SHORT_AXIS};
+pub use value::{Access, Boundary, Id, Value};

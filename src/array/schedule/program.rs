@@ -1,154 +1,205 @@
-//! The kernels for a whole graph. It fuses all that it can, and where it meets an obstacle stores that vertex first.
+//! Builds the program for a whole graph. It fuses all that it can. Where fusion meets an obstacle, it first adds a stage
+//! that stores the vertex in the way, and then tries again.
 
-use super::blocking::Blocking;
-use super::body::{Body, Id};
-use super::fuse::{Fused, Fuser, Obstacle};
+use super::body::Body;
 use super::keep::Keep;
-use super::kernel::{Kernel, Parameter};
-use super::lower::{Launch, Views, lower};
-use super::matmul::lower_matmul;
-use super::snapshot::{Kind, Memory, Set, Snapshot};
+use super::kernel::Launch;
+use super::lower::lower;
+use super::lowering::Views;
+use super::snapshot::{Memory, Snapshot, VertexSet};
 use super::split::Scratch;
 use super::target::{Target, needs_wide_index};
-use super::tiling::Tiling;
+use super::value::Id;
 use crate::array::ir::{Op, Strides};
+use crate::array::schedule::fuse::{Context, Destination, Obstacle, fuse};
+use crate::array::schedule::matmul::{Blocking, lower_matmul};
+use crate::array::schedule::tiling::Tiling;
 use crate::runtime::Storage;
 use crate::types::Scalar;
 
+/// All kernels that compute a graph.
+///
+/// Kernels refer to memory by slots. The slot of a vertex is its number. The slot after the last vertex is the graph's
+/// destination, and those after that are the scratch memory of the current stage.
 pub struct Program {
+    /// The stages, in the order in which they run.
     pub stages: Vec<Stage>,
-    /// The most elements that a kernel passes over.
+    /// The most elements that any one kernel passes over.
     pub work: usize,
 }
 
-/// One fused body. A slot of memory is a vertex's number; the next is the destination, and then comes the scratch.
+/// The kernels for one fused body. There is more than one if a reduction was split.
 pub struct Stage {
     pub launches: Vec<Launch>,
     /// The vertices that it stores in new memory, with their strides.
     pub results: Vec<(usize, Strides)>,
     pub scratch: Scratch,
-    /// The steps that it takes, and the largest array among them and their operands.
-    pub steps: Vec<Op>,
+    /// The ops that it computes.
+    pub ops: Vec<Op>,
+    /// The type and the shape of the largest array among those ops and their operands.
     pub largest: (Scalar, Vec<usize>),
 }
 
-struct Planner<'a> {
+/// A program under construction.
+struct Scheduler<'a> {
     graph: &'a Snapshot,
     target: Target,
+    /// The vertices that the stages so far have stored.
+    stored: VertexSet,
+    /// The layout of each of those, by its number.
     memory: Vec<Option<Memory>>,
-    stored: Set,
     keep: Keep,
-    plan: Program,
+    program: Program,
+}
+
+/// The kernels of one stage.
+#[derive(Default)]
+struct Kernels {
+    launches: Vec<Launch>,
+    scratch: Scratch,
 }
 
 impl Program {
+    /// Schedules a graph for a device.
     pub fn of(graph: &Snapshot, target: Target) -> Self {
-        let (memory, plan) = (vec![None; graph.vertices.len()], Self { stages: Vec::new(), work: 0 });
-        let mut planner = Planner { graph, target, memory, stored: Set::default(), keep: graph.worth_keeping(), plan };
-        planner.compute(graph.vertices.len() - 1, graph.destination.as_ref());
-        planner.plan
+        let mut scheduler = Scheduler {
+            graph,
+            target,
+            stored: VertexSet::default(),
+            memory: vec![None; graph.vertices.len()],
+            keep: graph.worth_keeping(),
+            program: Self { stages: Vec::new(), work: 0 },
+        };
+        scheduler.compute(graph.last(), graph.destination.as_ref());
+        scheduler.program
     }
 }
 
-impl Planner<'_> {
+impl Scheduler<'_> {
+    /// Adds a stage that stores `root`, after the stages for whatever has to be stored first.
     fn compute(&mut self, root: usize, destination: Option<&Memory>) {
         let stage = loop {
-            let first = match self.attempt(root, destination) {
+            let cut = match self.try_stage(root, destination) {
                 Ok(stage) => break stage,
                 Err(Obstacle::Cut(vertex)) => vertex,
-                Err(Obstacle::TooLarge) => self.middle(root).expect("a step on leaves is small"),
+                Err(Obstacle::TooLarge) => self.halfway_vertex(root).expect("one op on stored operands is small"),
             };
-            self.keep.if_free = self.keep.if_free.union(self.graph.worth_sharing(first, self.stored));
-            self.compute(first, None);
+            let shared = self.graph.worth_sharing(cut, self.stored);
+            self.keep.if_free = self.keep.if_free.union(shared);
+            self.compute(cut, None);
         };
-        for (vertex, strides) in &stage.results {
-            let (size, dtype) = (self.graph.vertices[*vertex].size(), self.graph.vertices[*vertex].dtype);
-            let (is_wide, has_slack) =
-                (needs_wide_index(size), size * dtype.size() + Storage::SLACK <= self.target.max_allocation);
-            self.memory[*vertex] = Some(Memory { strides: strides.clone(), misalignment: 0, has_slack, is_wide });
-            self.stored = self.stored.with(*vertex);
+        for (number, strides) in &stage.results {
+            self.mark_stored(*number, strides);
         }
-        self.plan.stages.push(stage);
+        self.program.stages.push(stage);
     }
 
-    /// The pending vertex that best halves a graph.
-    fn middle(&self, root: usize) -> Option<usize> {
-        let count = |vertex| self.graph.reach(vertex, self.stored).iter().count();
-        let (half, below) =
-            (count(root) / 2, self.graph.reach(root, self.stored).iter().filter(|vertex| *vertex != root));
-        let pending = below.filter(|vertex| self.graph.vertices[*vertex].is_op() && !self.stored.has(*vertex));
-        pending.min_by_key(|vertex| count(*vertex).abs_diff(half))
+    /// Records that a vertex is in new memory, so that later stages load it.
+    fn mark_stored(&mut self, number: usize, strides: &Strides) {
+        let vertex = &self.graph.vertices[number];
+        let bytes = vertex.size() * vertex.dtype.size();
+        self.memory[number] = Some(Memory {
+            strides: strides.clone(),
+            misalignment: 0,
+            has_slack: bytes + Storage::SLACK <= self.target.max_allocation,
+            is_wide: needs_wide_index(vertex.size()),
+        });
+        self.stored.insert(number);
     }
 
-    fn attempt(&mut self, root: usize, destination: Option<&Memory>) -> Result<Stage, Obstacle> {
-        let (graph, slots) = (self.graph, self.graph.vertices.len());
-        let fuser =
-            Fuser { graph, memory: &self.memory, stored: self.stored, keep: self.keep, root, target: &self.target };
-        let Fused { body, results, reductions } = fuser.fuse(destination.map(|memory| (slots, memory)))?;
-        self.plan.work = self.plan.work.max(body.turns(&body.kept).saturating_mul(body.turns(&body.reduced)));
-        let views = |slot: usize| match graph.vertices.get(slot).map(|vertex| &vertex.kind) {
-            Some(Kind::Input(memory)) => Some(memory),
-            _ => destination.filter(|_| slot == slots),
+    /// Returns the pending vertex that comes closest to needing half of the vertices that `root` needs.
+    fn halfway_vertex(&self, root: usize) -> Option<usize> {
+        let graph_size = |number| self.graph.reachable(number, self.stored).iter().count();
+        let half = graph_size(root) / 2;
+        let reachable = self.graph.reachable(root, self.stored);
+        let candidates =
+            reachable.iter().filter(|number| *number != root && self.graph.is_pending(*number, self.stored));
+        candidates.min_by_key(|number| graph_size(*number).abs_diff(half))
+    }
+
+    /// Tries to compute `root` in one stage, from what is stored so far.
+    fn try_stage(&mut self, root: usize, destination: Option<&Memory>) -> Result<Stage, Obstacle> {
+        let graph = self.graph;
+        let context =
+            Context { graph, root, stored: self.stored, memory: &self.memory, keep: self.keep, target: &self.target };
+        let destination_slot = graph.vertices.len();
+        let fused = fuse(&context, destination.map(|memory| Destination { slot: destination_slot, memory }))?;
+
+        let body = fused.body;
+        let iterations = body.iterations(&body.kept).saturating_mul(body.iterations(&body.reduced));
+        self.program.work = self.program.work.max(iterations);
+
+        let kernels = match self.kernels(body, Views { graph, destination }) {
+            Ok(kernels) => kernels,
+            Err(value) => {
+                let reduction = fused.reductions.iter().find(|reduction| reduction.value == value);
+                let vertex = reduction.expect("each reduction has a vertex").vertex;
+                return Err(Obstacle::Cut(context.latest_cut(vertex, root)));
+            }
         };
-        let (launches, scratch) = self.launches(body, &views).map_err(|id| {
-            let (_, vertex) = reductions.iter().find(|(other, _)| *other == id).expect("it is a vertex's");
-            Obstacle::Cut(fuser.lift(*vertex, root))
-        })?;
-        if !launches.iter().all(|launch| self.has_room_for(launch)) && self.middle(root).is_some() {
+        let space = self.target.parameter_space;
+        let has_too_many_arguments = kernels.launches.iter().any(|launch| launch.kernel.parameter_space() > space);
+        if has_too_many_arguments && self.halfway_vertex(root).is_some() {
             return Err(Obstacle::TooLarge);
         }
-        let reach = graph.reach(root, self.stored);
-        let step = |vertex: usize| match &graph.vertices[vertex].kind {
-            Kind::Op(step) if !self.stored.has(vertex) => Some(step.clone()),
-            _ => None,
-        };
-        let largest = reach.iter().map(|vertex| &graph.vertices[vertex]).max_by_key(|vertex| vertex.size());
-        let largest = largest.map(|vertex| (vertex.dtype, vertex.shape.to_vec())).expect("the root is reached");
-        Ok(Stage { launches, results, scratch, steps: reach.iter().filter_map(step).collect(), largest })
+
+        let reachable = graph.reachable(root, self.stored);
+        let ops = reachable.iter().filter_map(|number| graph.pending_op(number, self.stored));
+        let vertices = reachable.iter().map(|number| &graph.vertices[number]);
+        let largest = vertices.max_by_key(|vertex| vertex.size()).expect("the root is reachable");
+        Ok(Stage {
+            launches: kernels.launches,
+            results: fused.results,
+            scratch: kernels.scratch,
+            ops: ops.cloned().collect(),
+            largest: (largest.dtype, largest.shape.to_vec()),
+        })
     }
 
-    /// A body's kernels and their scratch memory, or a reduction that is too long to be used where it is.
-    fn launches<'a>(&self, mut body: Body, views: Views<'a>) -> Result<(Vec<Launch>, Scratch), Id> {
-        let (mut launches, mut scratch, slot) = (Vec::new(), Vec::new(), self.graph.vertices.len() + 1);
-        let limited = |mut launch: Launch, work: f64| {
-            launch.groups_at_once = self.target.groups_at_once(launch.groups, work);
-            launch
-        };
-        if let Some(blocking) = Blocking::of(&body, &self.target) {
-            let work = body.work(&self.target);
+    /// Tiles and lowers a body, and splits it for as long as its reduction is too long for one group.
+    ///
+    /// The error is a reduction that would have to be split, but whose result is needed within the reduced loops.
+    fn kernels(&self, mut body: Body, views: Views) -> Result<Kernels, Id> {
+        let target = self.target;
+        let first_scratch_slot = self.graph.vertices.len() + 1;
+        let mut kernels = Kernels::default();
+
+        if let Some(blocking) = Blocking::of(&body, &target) {
+            let work = body.work(&target);
             if blocking.parts() == 1 {
-                launches.push(limited(lower_matmul(body, &blocking, None, self.target, views), work));
-                return Ok((launches, scratch));
+                kernels.push(lower_matmul(body, &blocking, None, target, views), work);
+                return Ok(kernels);
             }
-            let halves = body.split(blocking.parts(), [Vec::new(), blocking.kept()], Vec::new(), slot);
-            launches.push(limited(lower_matmul(halves.first, &blocking, Some(halves.part), self.target, views), work));
+            let halves = body.split(blocking.split(), first_scratch_slot);
+            kernels.push(lower_matmul(halves.first, &blocking, Some(halves.part), target, views), work);
+            kernels.scratch = halves.scratch;
             body = halves.second;
-            scratch = halves.scratch;
         } else {
-            body.expand_dot();
+            body.expand_matmul();
         }
+
         loop {
-            let tiling = Tiling::of(&body, &self.target);
-            let work = body.work(&self.target);
-            let is_whole = tiling.parts() == 1 && tiling.deferred(&body).is_empty();
-            if is_whole && !tiling.wants_epilogue_apart(&body, &self.target) {
-                launches.push(limited(lower(body, &tiling, None, self.target, views), work));
-                return Ok((launches, scratch));
-            }
+            let tiling = Tiling::of(&body, &target);
+            let work = body.work(&target);
+            let Some(split) = tiling.split(&body, &target) else {
+                kernels.push(lower(body, &tiling, None, target, views), work);
+                return Ok(kernels);
+            };
             if let Some(reduction) = body.reduction_used_within() {
                 return Err(reduction);
             }
-            let halves =
-                body.split(tiling.parts(), tiling.around_parts(), tiling.deferred(&body), slot + scratch.len());
-            launches.push(limited(lower(halves.first, &tiling, Some(halves.part), self.target, views), work));
-            scratch.extend(halves.scratch);
+            let halves = body.split(split, first_scratch_slot + kernels.scratch.len());
+            kernels.push(lower(halves.first, &tiling, Some(halves.part), target, views), work);
+            kernels.scratch.extend(halves.scratch);
             body = halves.second;
         }
     }
+}
 
-    fn has_room_for(&self, Launch { kernel, .. }: &Launch) -> bool {
-        let indexes = kernel.parameters.iter().filter(|parameter| **parameter == Parameter::Index).count();
-        let bundled = indexes.next_multiple_of(Kernel::BUNDLE) * if kernel.is_wide { 8 } else { 4 };
-        bundled + 8 * (kernel.parameters.len() - indexes) <= self.target.parameter_space
+impl Kernels {
+    /// Adds a launch, and limits how many of its groups run at once. `work` is that of all its groups.
+    fn push(&mut self, mut launch: Launch, work: f64) {
+        launch.groups_at_once = launch.kernel.target.groups_at_once(launch.groups, work);
+        self.launches.push(launch);
     }
 }

@@ -1,4 +1,4 @@
-//! Properties of the plans for random graphs.
+//! Properties of the programs for random graphs.
 
 use crate::array::ir::{Axes, ElementwiseOp, Function, Op, ReduceOp, Shape, Summand, ViewMap, shape};
 use crate::array::schedule::*;
@@ -30,7 +30,7 @@ fn targets() -> impl Strategy<Value = Target> {
     prop::sample::select(vec![cpu, Target { lanes: 8, ..cpu }, target(true, 256, 48 << 10), target(true, 64, 4 << 10)])
 }
 
-/// Each choice is a kind of step, and two numbers that pick its operands or its axis.
+/// Each choice is a kind of op, and two numbers that pick its operands or its axis.
 fn graph(input: &[usize], choices: &[(u8, usize, usize)]) -> Snapshot {
     let vertex = |shape: Shape, kind, operands: &[usize]| {
         let operands = operands.iter().map(|operand| *operand as u8).collect();
@@ -41,10 +41,10 @@ fn graph(input: &[usize], choices: &[(u8, usize, usize)]) -> Snapshot {
     for &(kind, other, axis) in choices {
         let (last, other, axis) = (vertices.len() - 1, other % vertices.len(), axis % input.len());
         let mut shape = vertices[last].shape.clone();
-        let (step, operands) = match (kind, shape::broadcast(&shape, &vertices[other].shape)) {
+        let (op, operands) = match (kind, shape::broadcast(&shape, &vertices[other].shape)) {
             (0, _) => {
                 shape[axis] = 1;
-                (Op::Reduce { fold: ReduceOp::Sum, axes: Axes::one(axis) }, vec![last])
+                (Op::Reduce { op: ReduceOp::Sum, axes: Axes::one(axis) }, vec![last])
             }
             (1, _) => {
                 shape.reverse();
@@ -60,7 +60,7 @@ fn graph(input: &[usize], choices: &[(u8, usize, usize)]) -> Snapshot {
             }
             _ => (Op::Map(Function::Table(ElementwiseOp::Exp)), vec![last]),
         };
-        vertices.push(vertex(shape, Kind::Op(step), &operands));
+        vertices.push(vertex(shape, Kind::Op(op), &operands));
     }
     Snapshot { vertices, destination: None }
 }
@@ -69,12 +69,12 @@ fn lengths() -> impl Strategy<Value = Vec<usize>> {
     prop::collection::vec((0..11u32, 0..1024usize).prop_map(|(bits, length)| 1 + (length >> bits)), 1..4)
 }
 
-/// `[batch, rows, 1, depth]` by `[batch, 1, columns, depth]`.
-fn product([batch, rows, columns, depth]: [usize; 4], [factor, sum]: [Scalar; 2]) -> Snapshot {
+/// `[batch, rows, 1, k]` by `[batch, 1, columns, k]`.
+fn matmul([batch, rows, columns, k]: [usize; 4], [operand, sum]: [Scalar; 2]) -> Snapshot {
     let input = |shape: [usize; 4]| {
         let memory = Memory { strides: shape::contiguous(&shape), misalignment: 0, has_slack: true, is_wide: false };
         Vertex {
-            dtype: factor,
+            dtype: operand,
             shape: shape.into(),
             kind: Kind::Input(memory),
             operands: Default::default(),
@@ -83,35 +83,33 @@ fn product([batch, rows, columns, depth]: [usize; 4], [factor, sum]: [Scalar; 2]
     };
     let (kind, shape) =
         (Kind::Op(Op::Matmul { axes: 1, summand: Summand::Product }), [batch, rows, columns][..].into());
-    let dot = Vertex { dtype: sum, shape, kind, operands: [0, 1][..].into(), hold: Hold::None };
-    Snapshot {
-        vertices: vec![input([batch, rows, 1, depth]), input([batch, 1, columns, depth]), dot],
-        destination: None,
-    }
+    let result = Vertex { dtype: sum, shape, kind, operands: [0, 1][..].into(), hold: Hold::None };
+    Snapshot { vertices: vec![input([batch, rows, 1, k]), input([batch, 1, columns, k]), result], destination: None }
 }
 
 proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn a_product_stays_within_local_memory(
+    fn a_matmul_stays_within_local_memory(
         sizes in prop::array::uniform4((0..14u32, 0..8192usize).prop_map(|(bits, length)| 2 + (length >> bits))),
         types in prop::sample::select(&[[Scalar::Float; 2], [Scalar::Double; 2], [Scalar::Char, Scalar::Long]][..]),
         target in targets(),
     ) {
-        let plan = Program::of(&product(sizes, types), target);
-        let Launch { kernel, arguments, .. } = &plan.stages[0].launches[0];
-        let size = |name| match arguments[kernel.sizes().position(|own| own == name).unwrap()] {
+        let program = Program::of(&matmul(sizes, types), target);
+        let Launch { kernel, arguments, .. } = &program.stages[0].launches[0];
+        let size = |name| match arguments[kernel.size_names().iter().position(|own| *own == name).unwrap()] {
             Argument::Number(number) => number as usize,
             _ => unreachable!(),
         };
-        let needed = match kernel.matmul.as_ref().map(|product| product.core) {
+        let needed = match kernel.matmul.as_ref().map(|matmul| matmul.core) {
             None => 0,
             Some(Core::Gpu(tile)) => tile.local_memory(types[0], types[1]),
             Some(Core::Cpu(registers)) => {
-                let (working, strip) = (Registers::working(types[0], types[1]).size(), registers.strip());
-                let kept = if size("length_k") > size("chunk") { size("span_y") } else { strip };
-                let copies = strip * (registers.most_depth(&target, working) + 16) + size("span_x") * size("chunk");
+                let working = Registers::working_type(types[0], types[1]).size();
+                let strip = registers.strip();
+                let kept = if size("length_k") > size("k_tile") { size("span_y") } else { strip };
+                let copies = strip * (registers.max_k_tile(&target, working) + 16) + size("span_x") * size("k_tile");
                 copies * working + kept * (size("span_x") + 16) * types[1].size()
             }
         };
@@ -123,8 +121,8 @@ proptest! {
         input in lengths(), choices in prop::collection::vec((0..8u8, 0..99usize, 0..3usize), 1..24), target in targets(),
     ) {
         let graph = graph(&input, &choices);
-        let (plan, mut stored) = (Program::of(&graph, target), BTreeSet::from([0]));
-        for stage in &plan.stages {
+        let (program, mut stored) = (Program::of(&graph, target), BTreeSet::from([0]));
+        for stage in &program.stages {
             for Launch { kernel, arguments, groups, .. } in &stage.launches {
                 prop_assert!(*groups > 0 && kernel.group <= target.group);
                 let slots = |is_output| {
@@ -142,11 +140,11 @@ proptest! {
     }
 
     #[test]
-    fn element_wise_steps_are_one_kernel(
+    fn element_wise_ops_are_one_kernel(
         input in lengths(), choices in prop::collection::vec((3..8u8, 0..99usize, 0..1usize), 1..40), target in targets(),
     ) {
-        let plan = Program::of(&graph(&input, &choices), target);
-        prop_assert_eq!(plan.stages.iter().map(|stage| stage.launches.len()).sum::<usize>(), 1);
+        let program = Program::of(&graph(&input, &choices), target);
+        prop_assert_eq!(program.stages.iter().map(|stage| stage.launches.len()).sum::<usize>(), 1);
     }
 
     #[test]

@@ -7,22 +7,34 @@ const FLOATS: [&str; 2] = ["float", "double"];
 const INTEGERS: [&str; 8] = ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"];
 const WIDTHS: [&str; 5] = ["", "2", "4", "8", "16"];
 
-/// To go before the source. `None` if it holds a user's expression, which may call anything.
+/// Returns the declarations to put before a source, or `None` if it has a user's expression, which may call anything.
 pub fn declarations(source: &str) -> Option<String> {
+    if source.contains(EXPRESSION_MARK) {
+        return None;
+    }
     let words: BTreeSet<_> = source.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
-    let each = |name: &str| {
-        overloads(name).into_iter().map(|text| format!("__attribute__((overloadable)) {text};\n")).collect::<String>()
-    };
-    (!source.contains(EXPRESSION_MARK)).then(|| words.into_iter().map(each).collect())
+    let mut text = String::new();
+    for word in words {
+        for overload in overloads(word) {
+            text += &format!("__attribute__((overloadable)) {overload};\n");
+        }
+    }
+    Some(text)
 }
 
-/// Nothing for a word that is no function which we use.
+/// Returns the signatures of a built-in function, or none for a word that is not a function which we use.
 fn overloads(name: &str) -> Vec<String> {
     let all = [&FLOATS[..], &INTEGERS].concat();
-    let (stem, rounding) =
-        name.rsplit_once('_').filter(|(_, end)| ["sat", "rte", "rtn"].contains(end)).unwrap_or((name, ""));
-    let (stem, width) = stem.split_at(stem.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-    // `T` is each type, `S` one lane of it, and `@` the name.
+    // The name `convert_int4_sat`, for example, has the stem `convert_int`, the width `4` and the rounding `sat`.
+    let (without_rounding, rounding) = match name.rsplit_once('_') {
+        Some((start, end @ ("sat" | "rte" | "rtn"))) => (start, end),
+        _ => (name, ""),
+    };
+    let stem = without_rounding.trim_end_matches(|c: char| c.is_ascii_digit());
+    let width = &without_rounding[stem.len()..];
+
+    // Each form is declared for each type at each width. In a form, `T` is the type, `S` is one lane of it, `R` is the
+    // result of a conversion, and `@` is the name.
     let (types, widths, forms): (&[&str], &[&str], &[&str]) = match (name, stem) {
         ("get_group_id" | "get_local_id" | "get_global_id", _) => (&["uint"], &[""], &["size_t @(T)"]),
         ("barrier", _) => (&["uint"], &[""], &["void @(T)"]),
@@ -52,14 +64,18 @@ fn overloads(name: &str) -> Vec<String> {
         _ if rounding.is_empty() && is_function_of_one_float(name) => (&FLOATS, &WIDTHS, &["T @(T)"]),
         _ => (&[], &[], &[]),
     };
-    let result = format!("{}{width}", stem.trim_start_matches("convert_"));
-    let spell = |form: &str, lane: &str, width: &str| {
-        form.replace('T', &format!("{lane}{width}")).replace('S', lane).replace('R', &result).replace('@', name)
-    };
-    types
-        .iter()
-        .flat_map(|lane| widths.iter().flat_map(|width| forms.iter().map(|form| spell(form, lane, width))))
-        .collect()
+
+    let converted = format!("{}{width}", stem.trim_start_matches("convert_"));
+    let mut signatures = Vec::new();
+    for lane in types {
+        for width in widths {
+            let ty = format!("{lane}{width}");
+            for form in forms {
+                signatures.push(form.replace('T', &ty).replace('S', lane).replace('R', &converted).replace('@', name));
+            }
+        }
+    }
+    signatures
 }
 
 fn is_function_of_one_float(name: &str) -> bool {

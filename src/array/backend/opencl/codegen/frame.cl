@@ -2,7 +2,7 @@
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #define ROLLED _Pragma("nounroll")
 #define UNROLLED _Pragma("unroll")
-// Hidden from a CPU's compiler. It would load a 1 under the mask, which is slow until some lane has touched that page.
+// TRUE is 1, but a CPU's compiler cannot tell. It would load a 1 under the mask, which is slow until some lane has touched that page.
 #define TRUE (GROUP > 1 || length_x != 0)
 #define ANY1(test) (test)
 #define ANY2 any
@@ -27,7 +27,8 @@
         value = all[0];                                                                                               \
     }
 
-// A group takes one tile of the loops x and y. Its work-items stand `breadth` by `height`.
+// Defines the bounds of the group's tile in x and y, and the work-item's first position in it. The group has `breadth`
+// work-items along x and `height` along y, and the lanes of a vector are `gap` apart.
 #define FIND_TILE                                                                                                     \
     const INDEX tile = first_group + get_group_id(0), beyond_x = DIVIDE(tile, by_x, by_x_shift);                      \
     const INDEX tile_z = DIVIDE(beyond_x, by_y, by_y_shift), z = tile_z;                                              \
@@ -38,12 +39,14 @@
     const uint breadth = 1 << bits, height = GROUP >> bits, place_x = item & (breadth - 1), place_y = item >> bits;   \
     const INDEX first_x = begin_x + place_x * (SPACED ? 1 : WIDTH), first_y = begin_y + place_y, gap = 1 << gap_bits;
 
-// The lanes at x that belong to the tile. In `xs` the others repeat its last index.
+// Defines `live`, the number of lanes at x that lie in the tile, and `xs`, each lane's x. The other lanes repeat the
+// tile's last x.
 #define FIND_LANES                                                                                                    \
     const int live = min((end_x - x + gap - 1) >> gap_bits, (INDEX)WIDTH);                                            \
     const LANE_INDEXES xs = min(x + LANES * gap, (LANE_INDEXES)(end_x - 1));
 
-// Whether some lane from `index` on may lie between 0 and `last`, and whether all of them do.
+// For consecutive lanes from `index` on, defines `met`, whether some may lie between 0 and `last`, and `whole`, whether
+// all of them do.
 #define FIND_RUN(id, index, last)                                                                                     \
     const INDEX first##id = index;                                                                                    \
     const bool met##id = first##id + (WIDTH - 1) <= last + (WIDTH - 1);                                               \

@@ -1,56 +1,79 @@
-//! What every generated kernel has around its statements: macros, parameters, and the sizes that come in bundles.
+//! What every generated kernel has around its statements: macros, parameters, and the indexes that come in bundles.
 
 use super::library::{Library, PRELUDE, vector};
 use super::writer::stored_as;
 use crate::array::ir::dtype;
 use crate::array::schedule::{Kernel, Parameter};
 
-/// The macros, and the functions of the library that were used.
+/// How many indexes one statement of `unbundle` names.
+const INDEXES_PER_STATEMENT: usize = 6;
+
+/// One parameter of the OpenCL C function.
+pub struct Declaration {
+    ty: String,
+    pub name: String,
+}
+
+/// Returns all that comes before the kernel: the macros, and the functions of the library that it uses.
 pub fn heading(kernel: &Kernel, mut library: Library) -> String {
-    let (index, signed) = (kernel.index_type(), dtype::signed(kernel.index_type().size()).name());
-    let vectors = [1, 2, 4, 8, 16].map(|width| library.expand("#define INDEXES$W $T\n", index, width)).concat();
-    let divide = if kernel.is_wide { "((n) / (by))" } else { "(uint)((ulong)(n) * (by) >> (shift))" };
-    let macros = format!(
-        "#define GROUP {}\n#define WIDTH $N\n#define SPACED {}\n#define INDEX $S\n#define SIGNED {signed}\n{vectors}\
-        #define LANE_INDEXES $T\n#define LANES ($T)($each(0x#))\n#define DIVIDE(n, by, shift) {divide}\n",
-        kernel.group,
-        u8::from(kernel.is_spaced),
-    );
-    let macros = library.expand(&macros, index, kernel.width);
-    // Contracting a * b + c would make a fused result differ from one computed step by step.
-    format!("{PRELUDE}#pragma OPENCL FP_CONTRACT OFF\n{macros}{}{}", include_str!("frame.cl"), library.source)
+    let index_type = kernel.index_type();
+    let mut macros = format!("#define GROUP {}\n", kernel.group);
+    macros += "#define WIDTH $N\n";
+    macros += &format!("#define SPACED {}\n", u8::from(kernel.is_spaced));
+    macros += "#define INDEX $S\n";
+    macros += &format!("#define SIGNED {}\n", dtype::signed(index_type.size()).name());
+    for width in [1, 2, 4, 8, 16] {
+        macros += &library.expand("#define INDEXES$W $T\n", index_type, width);
+    }
+    macros += "#define LANE_INDEXES $T\n";
+    macros += "#define LANES ($T)($each(0x#))\n";
+    let quotient = if kernel.is_wide { "((n) / (by))" } else { "(uint)((ulong)(n) * (by) >> (shift))" };
+    macros += &format!("#define DIVIDE(n, by, shift) {quotient}\n");
+    let macros = library.expand(&macros, index_type, kernel.width);
+
+    // Contracting a * b + c would make a fused result differ from one that is computed op by op.
+    let no_contraction = "#pragma OPENCL FP_CONTRACT OFF\n";
+    [PRELUDE, no_contraction, &macros, include_str!("frame.cl"), &library.source].concat()
 }
 
-fn indexes(kernel: &Kernel) -> impl Iterator<Item = usize> {
-    (0..kernel.parameters.len()).filter(|number| kernel.parameters[*number] == Parameter::Index)
-}
-
-/// The type and the name of each.
-pub fn parameters(kernel: &Kernel) -> Vec<[String; 2]> {
-    let bundles = 0..indexes(kernel).count().div_ceil(Kernel::BUNDLE);
-    let bundles = bundles.map(|bundle| [vector(kernel.index_type(), Kernel::BUNDLE), format!("n{bundle}")]);
-    let others = kernel.parameters.iter().enumerate().filter_map(|(number, parameter)| {
+/// Returns the function's parameters: first the bundles of indexes, and then all others.
+pub fn parameters(kernel: &Kernel) -> Vec<Declaration> {
+    let mut declarations = Vec::new();
+    for bundle in 0..kernel.bundles() {
+        declarations.push(Declaration { ty: vector(kernel.index_type(), Kernel::BUNDLE), name: format!("n{bundle}") });
+    }
+    for (number, parameter) in kernel.parameters.iter().enumerate() {
         let ty = match *parameter {
             Parameter::Input(dtype) => format!("global const {} *restrict", vector(stored_as(dtype), 1)),
             Parameter::Output(dtype) => format!("global {} *restrict", vector(stored_as(dtype), 1)),
             Parameter::Scalar(dtype) => vector(dtype, 1),
-            Parameter::Index => return None,
+            Parameter::Index => continue,
         };
-        Some([ty, format!("p{number}")])
-    });
-    bundles.chain(others).collect()
+        declarations.push(Declaration { ty, name: format!("p{number}") });
+    }
+    declarations
 }
 
-pub fn declare(parameters: &[[String; 2]]) -> String {
-    parameters.iter().map(|parameter| parameter.join(" ")).collect::<Vec<_>>().join(", ")
+/// Returns the text of a parameter list.
+pub fn declare(parameters: &[Declaration]) -> String {
+    let texts: Vec<_> = parameters.iter().map(|parameter| format!("{} {}", parameter.ty, parameter.name)).collect();
+    texts.join(", ")
 }
 
-/// Statements that name each index in the bundles.
+/// Returns statements that give a name to each index in the bundles.
 pub fn unbundle(kernel: &Kernel) -> Vec<String> {
-    let each = |(place, number): (usize, usize)| {
-        let name = kernel.sizes().nth(number).map_or(format!("p{number}"), String::from);
-        format!("{name} = n{}.s{:x}", place / Kernel::BUNDLE, place % Kernel::BUNDLE)
-    };
-    let all: Vec<_> = indexes(kernel).enumerate().map(each).collect();
-    all.chunks(6).map(|some| format!("const INDEX {};", some.join(", "))).collect()
+    let mut definitions = Vec::new();
+    for (number, parameter) in kernel.parameters.iter().enumerate() {
+        if *parameter != Parameter::Index {
+            continue;
+        }
+        let name = match kernel.size_names().get(number) {
+            Some(name) => name.to_string(),
+            None => format!("p{number}"),
+        };
+        let bundle = definitions.len() / Kernel::BUNDLE;
+        let lane = definitions.len() % Kernel::BUNDLE;
+        definitions.push(format!("{name} = n{bundle}.s{lane:x}"));
+    }
+    definitions.chunks(INDEXES_PER_STATEMENT).map(|chunk| format!("const INDEX {};", chunk.join(", "))).collect()
 }

@@ -17,7 +17,7 @@ use crate::array::ir::dtype::{self, computed_as, is_float, is_signed};
 use crate::array::schedule::Target;
 use crate::types::Scalar;
 
-/// What starts each of our programs. Some compilers print warnings despite `-w`.
+/// The start of each of our programs. Some compilers print warnings despite `-w`.
 pub const PRELUDE: &str = "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n\
     #pragma clang diagnostic ignored \"-Weverything\"\n";
 
@@ -30,7 +30,7 @@ const FILES: [&str; 6] = [
     include_str!("complex.cl"),
 ];
 
-/// A type as a kernel names it at some vector width.
+/// Returns the name of a type in a kernel, at some vector width.
 pub fn vector(dtype: Scalar, width: usize) -> String {
     let name = computed_as(dtype).name();
     if width == 1 { name.into() } else { format!("{name}{width}") }
@@ -39,7 +39,9 @@ pub fn vector(dtype: Scalar, width: usize) -> String {
 /// The functions that one kernel uses.
 pub struct Library {
     target: Target,
+    /// The full names of the functions that are in `source`.
     defined: Vec<String>,
+    /// Their definitions, each after those that it calls.
     pub source: String,
 }
 
@@ -50,49 +52,62 @@ impl Library {
 
     /// Fills in the placeholders, and defines the functions that the text calls.
     pub fn expand(&mut self, text: &str, dtype: Scalar, width: usize) -> String {
-        let (dtype, mut expanded, mut rest) = (computed_as(dtype), String::new(), text);
+        let dtype = computed_as(dtype);
+        let mut expanded = String::new();
+        let mut rest = text;
         while let Some(start) = rest.find(['$', '@']) {
-            let (before, mark) = rest.split_at(start);
-            let (replacement, length) = match mark.strip_prefix('@') {
-                Some(after) => {
-                    let name = leading_word(after);
-                    let other = after[name.len()..].strip_prefix(':').map(leading_word);
-                    let own = other.and_then(|other| Scalar::ALL.into_iter().find(|scalar| scalar.name() == other));
-                    (
-                        self.function(name, own.unwrap_or(dtype), width),
-                        1 + name.len() + other.map_or(0, |other| 1 + other.len()),
-                    )
+            expanded += &rest[..start];
+            rest = &rest[start..];
+            if let Some(after) = rest.strip_prefix('@') {
+                let name = leading_word(after);
+                rest = &after[name.len()..];
+                let mut function_type = dtype;
+                if let Some(after) = rest.strip_prefix(':') {
+                    let given = leading_word(after);
+                    function_type = Scalar::ALL.into_iter().find(|scalar| scalar.name() == given).unwrap_or(dtype);
+                    rest = &after[given.len()..];
                 }
-                None if mark.starts_with("$each(") => {
-                    let inner = parenthesized(&mark[5..]);
-                    let lanes: Vec<_> = (0..width).map(|lane| inner.replace('#', &format!("{lane:x}"))).collect();
-                    (self.expand(&lanes.join(", "), dtype, width), 7 + inner.len())
-                }
-                None => (type_name(&mark[1..2], dtype, width), 2),
-            };
-            expanded.extend([before, &replacement]);
-            rest = &mark[length..];
+                expanded += &self.function(name, function_type, width);
+            } else if rest.starts_with("$each(") {
+                let inner = parenthesized(&rest["$each".len()..]);
+                let lanes: Vec<_> = (0..width).map(|lane| inner.replace('#', &format!("{lane:x}"))).collect();
+                expanded += &self.expand(&lanes.join(", "), dtype, width);
+                rest = &rest["$each()".len() + inner.len()..];
+            } else {
+                expanded += &type_name(&rest[1..2], dtype, width);
+                rest = &rest[2..];
+            }
         }
         expanded + rest
     }
 
+    /// Returns the name by which a kernel calls a function at this type and width, and defines it on its first use.
     fn function(&mut self, name: &str, dtype: Scalar, width: usize) -> String {
-        let mut sections =
-            FILES.iter().flat_map(|file| file.split("\n//: ").skip(1)).filter_map(|text| text.split_once('\n'));
-        let suits = |(heading, _): &(&str, &str)| {
-            let mut words = heading.split(' ');
-            words.next() == Some(name) && words.all(|condition| self.holds(condition, dtype, width))
-        };
-        let Some((_, text)) = sections.find(suits) else { return name.into() };
-        let own = format!("{name}_{}", vector(dtype, width));
-        if !self.defined.contains(&own) {
-            self.defined.push(own.clone());
-            let definition = self.expand(&text.replace("@@", &own), dtype, width);
+        let Some(template) = self.find_template(name, dtype, width) else { return name.into() };
+        let full_name = format!("{name}_{}", vector(dtype, width));
+        if !self.defined.contains(&full_name) {
+            self.defined.push(full_name.clone());
+            let definition = self.expand(&template.replace("@@", &full_name), dtype, width);
             self.source += &format!("{}\n\n", definition.trim_end());
         }
-        own
+        full_name
     }
 
+    /// Returns the text of the first function of that name whose conditions all hold.
+    fn find_template(&self, name: &str, dtype: Scalar, width: usize) -> Option<&'static str> {
+        for file in FILES {
+            for section in file.split("\n//: ").skip(1) {
+                let Some((heading, template)) = section.split_once('\n') else { continue };
+                let mut words = heading.split(' ');
+                if words.next() == Some(name) && words.all(|condition| self.holds(condition, dtype, width)) {
+                    return Some(template);
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether one condition of a `//:` line holds. Any word that is not listed here is the name of a type.
     fn holds(&self, condition: &str, dtype: Scalar, width: usize) -> bool {
         match condition {
             "floats" => is_float(dtype),
@@ -109,6 +124,7 @@ impl Library {
     }
 }
 
+/// Returns the text for the placeholder `$` and one letter.
 fn type_name(letter: &str, dtype: Scalar, width: usize) -> String {
     match letter {
         "T" => vector(dtype, width),
@@ -124,16 +140,23 @@ fn type_name(letter: &str, dtype: Scalar, width: usize) -> String {
     }
 }
 
+/// Returns the identifier that the text starts with.
 fn leading_word(text: &str) -> &str {
     &text[..text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len())]
 }
 
-/// What stands between the parenthesis at the start and its partner.
+/// Returns what stands between the parenthesis at the start and its partner.
 fn parenthesized(text: &str) -> &str {
     let mut depth = 0;
-    let closes = |c: char| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        depth == 0
-    };
-    &text[1..text.find(closes).expect("the parenthesis is closed")]
+    for (position, character) in text.char_indices() {
+        match character {
+            '(' => depth += 1,
+            ')' => depth -= 1,
+            _ => {}
+        }
+        if depth == 0 {
+            return &text[1..position];
+        }
+    }
+    unreachable!("the parenthesis is closed")
 }

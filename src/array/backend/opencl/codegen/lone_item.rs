@@ -1,14 +1,17 @@
 //! Kernels for groups of one work-item. See `Quirks::repeats_lone_work_items`.
 
-/// Drops the barriers, which such a group does not need. The test of the id never holds, but the compiler takes all
-/// that follows it to differ between work-items, and so adds no barriers of its own.
+/// What each kernel starts with. The test never holds, but the compiler takes all that follows it to differ between
+/// work-items, and so adds no barriers of its own.
+const GUARD: &str = "if (get_local_id(0) != 0) return;";
+
+/// Returns the source without its barriers, which a group of one work-item does not need.
 pub fn without_barriers(source: &str) -> String {
-    let guarded: Vec<_> = source
-        .split("\nKERNEL ")
-        .enumerate()
-        .map(|(number, text)| text.replacen(") {", ") { if (get_local_id(0) != 0) return;", number.min(1)))
-        .collect();
-    format!("#undef barrier\n#define barrier(flags)\n{}", guarded.join("\nKERNEL "))
+    let mut pieces: Vec<_> = source.split("\nKERNEL ").map(String::from).collect();
+    // The first piece is what comes before any kernel.
+    for kernel in &mut pieces[1..] {
+        *kernel = kernel.replacen(") {", &format!(") {{ {GUARD}"), 1);
+    }
+    format!("#undef barrier\n#define barrier(flags)\n{}", pieces.join("\nKERNEL "))
 }
 
 #[cfg(test)]

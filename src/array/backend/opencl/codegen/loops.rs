@@ -1,316 +1,205 @@
-//! A whole kernel: its loops, and a pass over the reduced one for each round of reductions.
+//! Writes a whole element-wise kernel or reduction: the loops over a group's tile, with each pass in them.
+//! The macros `FIND_TILE` and `FIND_LANES` of `frame.cl` define the variables that the loops use.
 
 use super::frame;
-use super::library::{Library, vector};
-use super::reduction::{State, assign};
-use super::scan::scans_needed;
-use super::writer::{Writer, stored_as};
-use crate::array::ir::{ReduceOp, dtype};
-use crate::array::schedule::{Access, Form, Id, Kernel, Level, Output, Value};
+use super::library::Library;
+use super::pass::{COLUMN_BLOCK, Pass};
+use super::reduction::{Role, assign};
+use super::writer::{Team, Writer};
+use crate::array::schedule::{Form, Kernel};
 
-/// A CPU adds up this many vectors before it adds them to a total, which keeps a long sum accurate.
-const ALONG_BLOCK: usize = 32;
-const ACROSS_BLOCK: usize = 8;
-
-/// What one pass over the reduced loop does.
-struct Pass<'a> {
-    states: Vec<State>,
-    outputs: Vec<&'a Output>,
-    /// The lines of the scans that those need.
-    scans: Vec<Id>,
-    is_first: bool,
-}
+/// A CPU's row reduction adds up this many vectors before it adds them to a total, which keeps a long sum accurate.
+const ROW_BLOCK: usize = 32;
+/// A GPU's reduced loop is unrolled if the kernel has at most this many lines.
+const MAX_UNROLLED_LINES: usize = 24;
+/// The loop over the vectors of a CPU's strip of columns.
+const EACH_COLUMN: &str = "for (INDEX column = 0, x = begin_x; x < end_x; column++, x += WIDTH)";
 
 pub fn source(kernel: &Kernel) -> String {
+    let passes = Pass::all(kernel);
     let mut writer = Writer::new(kernel, Library::new(kernel.target));
-    let last = kernel.lines.iter().map(|line| line.pass).max().unwrap_or(0);
-    let passes: Vec<_> = (0..=last).map(|number| Pass::of(kernel, number)).collect();
-    let passes: Vec<_> = passes.into_iter().filter(|pass| pass.states.len() + pass.outputs.len() > 0).collect();
-    frame::unbundle(kernel).iter().for_each(|statement| writer.write(statement));
+    for statement in frame::unbundle(kernel) {
+        writer.write(&statement);
+    }
     writer.write("FIND_TILE");
     writer.declare_scans();
-    match (kernel.form, kernel.target.is_gpu) {
-        (Form::Elementwise | Form::Matmul, _) | (Form::RowReduce, false) => writer.by_rows(&passes),
-        (Form::ColumnReduce, false) => writer
-            .block("for (INDEX z = tile_z * span_z; z < min(tile_z * span_z + span_z, length_z); z++)", |writer| {
-                writer.by_strips(&passes)
-            }),
-        (_, true) => writer.by_teams(&passes),
+    match kernel.form {
+        Form::RowReduce | Form::ColumnReduce if kernel.target.is_gpu => writer.by_teams(&passes),
+        Form::ColumnReduce => {
+            let each_z = "for (INDEX z = tile_z * span_z; z < min(tile_z * span_z + span_z, length_z); z++)";
+            writer.block(each_z, |writer| writer.by_strips(&passes));
+        }
+        Form::Elementwise | Form::Matmul | Form::RowReduce => writer.by_rows(&passes),
     }
-    let (heading, parameters) = (frame::heading(kernel, writer.library), frame::declare(&frame::parameters(kernel)));
+    let heading = frame::heading(kernel, writer.library);
+    let parameters = frame::declare(&frame::parameters(kernel));
     format!("{heading}KERNEL fused({parameters}) {{\n{}}}\n", writer.text)
 }
 
-impl<'a> Pass<'a> {
-    fn of(kernel: &'a Kernel, number: usize) -> Self {
-        let states = kernel.lines.iter().enumerate().filter_map(|(id, line)| match &line.value {
-            Value::Reduce(fold, parts) if line.pass == number + 1 => Some(State {
-                line: id,
-                fold: *fold,
-                types: parts.iter().map(|part| kernel.lines[*part].dtype).collect(),
-            }),
-            _ => None,
-        });
-        let outputs =
-            kernel.outputs.iter().filter(|output| output.is_inner && kernel.lines[output.value].pass == number);
-        let states: Vec<_> = states.collect();
-        let outputs: Vec<_> = outputs.collect();
-        let reduced = states.iter().flat_map(|state| kernel.lines[state.line].value.operands()).copied();
-        let scans = scans_needed(kernel, reduced.chain(outputs.iter().map(|output| output.value)));
-        Self { states, outputs, scans, is_first: number == 0 }
-    }
-
-    /// Whether the order of its merges changes the rounding.
-    fn rounds(&self) -> bool {
-        self.states
-            .iter()
-            .any(|state| matches!(state.fold, ReduceOp::Sum | ReduceOp::Moments) && dtype::is_float(state.types[0]))
-    }
-}
-
 impl Writer<'_> {
-    /// Each work-item by itself, row after row.
+    /// Writes an element-wise kernel, or a CPU's row reduction. Each work-item goes through its rows by itself.
     fn by_rows(&mut self, passes: &[Pass]) {
         self.block("for (INDEX y = first_y; y < end_y; y += height)", |writer| {
             for pass in passes {
-                writer.prepare(pass);
-                writer.start(pass, "lanes");
-                if pass.rounds() {
-                    writer.block(
-                        &format!("for (INDEX from = begin_x; from < end_x; from += {ALONG_BLOCK} * WIDTH)"),
-                        |writer| {
-                            writer.start(pass, "block");
-                            writer.along(pass, "block", "from", &format!("min(from + {ALONG_BLOCK} * WIDTH, end_x)"));
-                            writer.merge(pass, ["lanes", ""], ["block", ""], writer.kernel.width);
-                        },
-                    );
+                writer.hoist_invariants(pass);
+                writer.start_states(pass, Role::LANES);
+                if pass.sums_floats() {
+                    writer.row_in_blocks(pass);
                 } else {
-                    writer.along(pass, "lanes", "first_x", "end_x");
+                    writer.loop_along_x(pass, Role::LANES, "first_x", "end_x");
                 }
                 writer.merge_lanes(pass);
             }
-            writer.conclude("");
+            writer.store_results("");
         });
     }
 
-    /// A CPU's columns: a few rows at a time over a whole strip, so that memory is read in long runs.
+    /// Reduces a row in blocks of `ROW_BLOCK` vectors, and merges each block into `Role::LANES`.
+    fn row_in_blocks(&mut self, pass: &Pass) {
+        let each_block = format!("for (INDEX from = begin_x; from < end_x; from += {ROW_BLOCK} * WIDTH)");
+        let block_end = format!("min(from + {ROW_BLOCK} * WIDTH, end_x)");
+        self.block(&each_block, |writer| {
+            writer.start_states(pass, Role::BLOCK);
+            writer.loop_along_x(pass, Role::BLOCK, "from", &block_end);
+            writer.merge_states(pass, Role::LANES, Role::BLOCK, writer.kernel.width);
+        });
+    }
+
+    /// Writes a CPU's column reduction. It takes a few rows at a time over a whole strip of columns, so that memory is
+    /// read in long runs.
     fn by_strips(&mut self, passes: &[Pass]) {
-        const COLUMNS: &str = "for (INDEX column = 0, x = begin_x; x < end_x; column++, x += WIDTH)";
         let width = self.kernel.width;
+        let strip_length = format!("[{}]", Kernel::STRIP);
+        let column_total = Role::TOTAL.at("[column]");
+        let each_block = format!("for (INDEX from = begin_y; from < end_y; from += {COLUMN_BLOCK}) {EACH_COLUMN}");
+        let each_row = format!("ROLLED for (INDEX y = from; y < min(from + {COLUMN_BLOCK}, end_y); y++)");
         for pass in passes {
             for state in &pass.states {
-                for (dtype, name) in state.types.iter().zip(state.names("total", "")) {
-                    self.write(&format!("{} {name}[{}];", vector(*dtype, width), Kernel::STRIP));
-                }
-                self.write(&format!(
-                    "{COLUMNS} {{ {} }}",
-                    assign(&state.names("total", "[column]"), &state.identity(width))
-                ));
+                self.declare_arrays(state, Role::TOTAL.at(&strip_length), "", width);
+                let reset = assign(&state.names(column_total), &state.identity(width));
+                self.write(&format!("{EACH_COLUMN} {{ {reset} }}"));
             }
-            self.block(
-                &format!("for (INDEX from = begin_y; from < end_y; from += {ACROSS_BLOCK}) {COLUMNS}"),
-                |writer| {
-                    writer.write("FIND_LANES");
-                    writer.prepare(pass);
-                    writer.start(pass, "block");
-                    let rows = format!("ROLLED for (INDEX y = from; y < min(from + {ACROSS_BLOCK}, end_y); y++)");
-                    writer.block(&rows, |writer| writer.turn(pass, "block"));
-                    writer.merge(pass, ["total", "[column]"], ["block", ""], width);
-                },
-            );
+            self.block(&each_block, |writer| {
+                writer.write("FIND_LANES");
+                writer.hoist_invariants(pass);
+                writer.start_states(pass, Role::BLOCK);
+                writer.block(&each_row, |writer| writer.iteration(pass, Role::BLOCK));
+                writer.merge_states(pass, column_total, Role::BLOCK, width);
+            });
         }
-        self.block(COLUMNS, |writer| {
+        self.block(EACH_COLUMN, |writer| {
             writer.write("FIND_LANES");
-            writer.conclude("");
+            writer.store_results("");
         });
     }
 
-    /// A GPU's work-items share a result in teams. Those past the end repeat a valid place, for the barriers' sake.
+    /// Writes a GPU's reduction, in which a team of work-items shares each result.
     fn by_teams(&mut self, passes: &[Pass]) {
-        let is_along = self.kernel.form == Form::RowReduce;
-        let width = if is_along { 1 } else { self.kernel.width };
+        let is_row = self.kernel.form == Form::RowReduce;
+        let total_width = if is_row { 1 } else { self.kernel.width };
         for state in passes.iter().flat_map(|pass| &pass.states) {
-            for (dtype, name) in state.types.iter().zip(state.names("space", "[GROUP]")) {
-                self.write(&format!("local {} {name};", vector(*dtype, width)));
-            }
+            self.declare_arrays(state, Role::SHARED.at("[GROUP]"), "local ", total_width);
         }
-        let own = if is_along { 'y' } else { 'x' };
-        let [place, team, unit] = self.team();
-        self.write(&format!("const bool is_inside = first_{own} < end_{own};"));
-        self.write(&format!(
-            "const INDEX {own} = is_inside ? first_{own} : begin_{own};{}",
-            if is_along { "" } else { " FIND_LANES" }
-        ));
+
+        // Work-items past the end take a valid position all the same, since they must reach the barriers.
+        let kept = if is_row { 'y' } else { 'x' };
+        let find_lanes = if is_row { "" } else { " FIND_LANES" };
+        self.write(&format!("const bool is_inside = first_{kept} < end_{kept};"));
+        self.write(&format!("const INDEX {kept} = is_inside ? first_{kept} : begin_{kept};{find_lanes}"));
+
+        let Team { rank, stride, .. } = self.team();
         for (number, pass) in passes.iter().enumerate() {
-            self.prepare(pass);
-            let role = if is_along { "lanes" } else { "total" };
-            self.start(pass, role);
-            if !pass.scans.is_empty() {
-                self.in_lockstep(pass, role);
-            } else if is_along {
-                self.along(pass, role, "first_x", "(is_inside ? end_x : 0)");
-            } else {
-                let rows =
-                    format!("{}for (INDEX y = first_y; y < (is_inside ? end_y : 0); y += height)", self.unrolling());
-                self.block(&rows, |writer| writer.turn(pass, role));
-            }
-            if is_along {
-                self.merge_lanes(pass);
-            }
+            self.reduce_own_share(pass);
             if pass.states.is_empty() {
                 continue;
             }
-            let copy = |writer: &mut Self, to: [&str; 2], from: [&str; 2]| {
-                for state in &pass.states {
-                    writer.write(&assign(&state.names(to[0], to[1]), &state.names(from[0], from[1])));
-                }
-            };
-            copy(self, ["space", "[item]"], ["total", ""]);
-            self.block(&format!("for (uint step = {team} >> 1; step > 0; step >>= 1)"), |writer| {
-                writer.write("barrier(CLK_LOCAL_MEM_FENCE);");
-                writer.block(&format!("if ({place} < step)"), |writer| {
-                    writer.merge(pass, ["total", ""], ["space", &format!("[item + step * {unit}]")], width);
-                    copy(writer, ["space", "[item]"], ["total", ""]);
-                });
-            });
+            self.merge_team(pass, total_width);
+            // In a later pass, every member needs the totals of the team's first.
             if number + 1 < passes.len() {
+                let first_member = format!("[item - {rank} * {stride}]");
                 self.write("barrier(CLK_LOCAL_MEM_FENCE);");
-                copy(self, ["total", ""], ["space", &format!("[item - {place} * {unit}]")]);
+                self.copy_states(pass, Role::TOTAL, Role::SHARED.at(&first_member));
             }
         }
-        self.conclude(&format!("if (is_inside && {place} == 0)"));
+        self.store_results(&format!("if (is_inside && {rank} == 0)"));
     }
 
-    /// A GPU's reduced loop where it has scans. All work-items take every turn, since scans have barriers.
-    fn in_lockstep(&mut self, pass: &Pass, role: &str) {
+    /// Writes the loop in which a GPU's work-item reduces its own elements into `Role::TOTAL`.
+    fn reduce_own_share(&mut self, pass: &Pass) {
         let is_row = self.kernel.form == Form::RowReduce;
-        let (counter, step) = if is_row { ('x', "breadth * WIDTH") } else { ('y', "height") };
+        let role = if is_row { Role::LANES } else { Role::TOTAL };
+        self.hoist_invariants(pass);
+        self.start_states(pass, role);
+        if !pass.scans.is_empty() {
+            self.loop_in_lockstep(pass, role);
+        } else if is_row {
+            self.loop_along_x(pass, role, "first_x", "(is_inside ? end_x : 0)");
+        } else {
+            let pragma = self.unroll_pragma();
+            let each_row = format!("{pragma}for (INDEX y = first_y; y < (is_inside ? end_y : 0); y += height)");
+            self.block(&each_row, |writer| writer.iteration(pass, role));
+        }
+        if is_row {
+            self.merge_lanes(pass);
+        }
+    }
+
+    /// Merges the totals of a team in a tree, through local memory. The first member ends up with the result.
+    fn merge_team(&mut self, pass: &Pass, width: usize) {
+        let Team { rank, size, stride } = self.team();
+        let own_state = Role::SHARED.at("[item]");
+        let partner = format!("[item + step * {stride}]");
+        self.copy_states(pass, own_state, Role::TOTAL);
+        self.block(&format!("for (uint step = {size} >> 1; step > 0; step >>= 1)"), |writer| {
+            writer.write("barrier(CLK_LOCAL_MEM_FENCE);");
+            writer.block(&format!("if ({rank} < step)"), |writer| {
+                writer.merge_states(pass, Role::TOTAL, Role::SHARED.at(&partner), width);
+                writer.copy_states(pass, own_state, Role::TOTAL);
+            });
+        });
+    }
+
+    /// Writes a GPU's reduced loop where it has scans. All work-items take every iteration, since scans have barriers.
+    fn loop_in_lockstep(&mut self, pass: &Pass, role: Role) {
+        let is_row = self.kernel.form == Form::RowReduce;
+        let counter = if is_row { 'x' } else { 'y' };
+        let step = if is_row { "breadth * WIDTH" } else { "height" };
         self.block(&format!("ROLLED for (INDEX from = 0; from < end_{counter}; from += {step})"), |writer| {
             writer.write(&format!("const bool is_live = is_inside && from + first_{counter} < end_{counter};"));
             writer.write(&format!("const INDEX {counter} = is_live ? from + first_{counter} : 0;"));
             if is_row {
                 writer.write("FIND_LANES");
             }
+            // This defines the scans outside the branch that follows.
             for scan in &pass.scans {
                 writer.operand(*scan, writer.kernel.width);
             }
-            writer.block("if (is_live)", |writer| writer.turn(pass, role));
+            writer.block("if (is_live)", |writer| writer.iteration(pass, role));
         });
     }
 
-    /// A GPU needs several loads in flight, and anything else would only take longer to compile.
-    fn unrolling(&self) -> &'static str {
-        let is_worth =
-            self.kernel.target.is_gpu && self.kernel.form != Form::Elementwise && self.kernel.lines.len() <= 24;
-        if is_worth { "_Pragma(\"unroll 2\") " } else { "ROLLED " }
-    }
-
-    fn inputs(&self, state: &State) -> Vec<Id> {
-        self.kernel.lines[state.line].value.operands().into()
-    }
-
-    /// Computes before the inner loop what does not change within it.
-    fn prepare(&mut self, pass: &Pass) {
-        let mut met = vec![false; self.kernel.lines.len()];
-        let inputs: Vec<_> = pass.states.iter().flat_map(|state| self.inputs(state)).collect();
-        inputs
-            .into_iter()
-            .chain(pass.outputs.iter().map(|output| output.value))
-            .for_each(|id| self.hoist(id, &mut met));
-    }
-
-    fn start(&mut self, pass: &Pass, role: &str) {
-        for state in &pass.states {
-            self.write(&state.declare(&state.names(role, ""), &state.identity(self.kernel.width), self.kernel.width));
-        }
-    }
-
-    fn merge(&mut self, pass: &Pass, into: [&str; 2], from: [&str; 2], width: usize) {
-        for state in &pass.states {
-            let merge =
-                state.merge(&mut self.library, &state.names(into[0], into[1]), &state.names(from[0], from[1]), width);
-            self.write(&merge);
-        }
-    }
-
-    fn along(&mut self, pass: &Pass, role: &str, from: &str, to: &str) {
-        self.block(&format!("{}for (INDEX x = {from}; x < {to}; x += breadth * WIDTH)", self.unrolling()), |writer| {
+    /// Writes the loop of `x` between two C expressions.
+    fn loop_along_x(&mut self, pass: &Pass, role: Role, begin: &str, end: &str) {
+        let pragma = self.unroll_pragma();
+        self.block(&format!("{pragma}for (INDEX x = {begin}; x < {end}; x += breadth * WIDTH)"), |writer| {
             writer.write("FIND_LANES");
-            writer.turn(pass, role);
+            writer.iteration(pass, role);
         });
     }
 
-    /// One turn of the inner loop, which merges its values into the states of `role`.
-    fn turn(&mut self, pass: &Pass, role: &str) {
-        let width = self.kernel.width;
-        for state in &pass.states {
-            let values: Vec<_> = self.inputs(state).into_iter().map(|id| self.operand(id, width)).collect();
-            let names = state.names("next", "");
-            self.write(&state.declare(&names, &values, width));
-            if self.kernel.form == Form::RowReduce && width > 1 {
-                let parts = state.types.iter().zip(&names).zip(state.identity(width));
-                let masked = parts.map(|((dtype, name), none)| {
-                    self.library.expand(&format!("convert_$I(LANES < (uint)live) ? {name} : {none}"), *dtype, width)
-                });
-                let masked: Vec<_> = masked.collect();
-                self.write(&format!("if (live < WIDTH) {{ {} }}", assign(&names, &masked)));
-            }
-        }
-        if !self.kernel.target.is_gpu && width > 1 && pass.is_first && !pass.states.is_empty() {
-            self.read_ahead();
-        }
-        self.merge(pass, [role, ""], ["next", ""], width);
-        let stores: Vec<_> = pass.outputs.iter().map(|output| self.store(output)).collect();
-        stores.iter().for_each(|store| self.write(store));
-    }
-
-    /// Asks a CPU for the memory that later turns will load, which takes a third off a long reduction on a Xeon.
-    fn read_ahead(&mut self) {
+    /// Returns the pragma for the inner loop. A GPU's small reduction is unrolled so that it has several loads in flight.
+    /// Any other loop would only take longer to compile.
+    fn unroll_pragma(&self) -> &'static str {
         let kernel = self.kernel;
-        let level = |id: &Id| if let Value::Loop(level) = kernel.lines[*id].value { Some(level) } else { None };
-        for line in kernel.lines.iter().filter(|line| line.is_inner && line.pass == 0) {
-            let Value::Load(parameter, at, Access::Packed) = &line.value else { continue };
-            // Any other index may jump, or be known only within a branch.
-            if at.terms.iter().any(|(id, _)| level(id).is_none()) {
-                continue;
-            }
-            let pitch = at.terms.iter().find(|(id, _)| level(id) == Some(Level::Y as usize)).and_then(|term| term.1);
-            let pitch = pitch.map_or("0".into(), |pitch| format!("p{pitch}"));
-            let (_, place) = self.place(*parameter, at, Access::Packed);
-            let call = match kernel.form {
-                Form::RowReduce => format!("@read_ahead({place}, length_x, length_y, {pitch});"),
-                _ => format!("@read_below({place}, end_x - begin_x, length_y, {pitch}, {ACROSS_BLOCK});"),
-            };
-            let call = self.library.expand(&call, stored_as(line.dtype), kernel.width);
-            self.write(&call);
-        }
+        let is_gpu_reduction = kernel.target.is_gpu && kernel.form != Form::Elementwise;
+        if is_gpu_reduction && kernel.lines.len() <= MAX_UNROLLED_LINES { "_Pragma(\"unroll 2\") " } else { "ROLLED " }
     }
 
-    /// From the states of `lanes` to scalar totals, half by half.
-    fn merge_lanes(&mut self, pass: &Pass) {
-        let (mut role, mut width) = (String::from("lanes"), self.kernel.width);
-        while width > 1 {
-            width /= 2;
-            let half = format!("half{width}_");
-            for state in &pass.states {
-                self.write(&state.declare(&state.names(&half, ""), &state.names(&role, ".lo"), width));
-            }
-            self.merge(pass, [&half, ""], [&role, ".hi"], width);
-            role = half;
-        }
-        for state in &pass.states {
-            self.write(&state.declare(&state.names("total", ""), &state.names(&role, ""), 1));
-        }
-    }
-
-    /// Stores the results that follow all passes.
-    fn conclude(&mut self, condition: &str) {
+    /// Stores the results that follow all passes. `guard` is an `if` with its condition, or empty.
+    fn store_results(&mut self, guard: &str) {
         let outputs: Vec<_> = self.kernel.outputs.iter().filter(|output| !output.is_inner).collect();
         if !outputs.is_empty() {
-            self.block(condition, |writer| {
-                let stores: Vec<_> = outputs.iter().map(|output| writer.store(output)).collect();
-                stores.iter().for_each(|store| writer.write(store));
-            });
+            self.block(guard, |writer| writer.write_stores(outputs));
         }
     }
 }

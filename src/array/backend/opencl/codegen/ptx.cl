@@ -14,7 +14,7 @@
                  : "memory")
 
 // Copies 16 bytes while the work-item goes on. Those after the first `inside` become 0. It goes through the
-// nearest cache, or a small factor that all groups read would keep them waiting on one part of the next.
+// nearest cache, or a small operand that all groups read would keep them waiting on one part of the next.
 INLINE void copy_later(local STAGED *to, global const STAGED *from, uint inside) {
     asm volatile("cp.async.ca.shared.global [%0], [%1], 16, %2;"
                  ::"r"((uint)(size_t)to), "l"((ulong)from), "r"(inside) : "memory");

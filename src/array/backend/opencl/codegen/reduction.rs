@@ -1,84 +1,142 @@
-//! A reduction's state: what it starts from, and how two are merged.
+//! The state of a reduction: what it starts from, and how two states are merged.
 
 use super::library::{Library, vector};
 use crate::array::ir::dtype::{computed_as, is_float, is_signed};
 use crate::array::ir::{ElementwiseOp, ReduceOp};
+use crate::array::schedule::Id;
 use crate::types::Scalar;
 
-/// A reduction among a kernel's lines, with the type of each part of its state.
+/// One reduction of a kernel. Its state has one or more parts, and each part has a variable of its own.
 pub struct State {
-    pub line: usize,
-    pub fold: ReduceOp,
+    pub line: Id,
+    pub op: ReduceOp,
+    /// For each part, the line that gives its value for one element.
+    pub operands: Vec<Id>,
+    /// The type of each part.
     pub types: Vec<Scalar>,
 }
 
-impl State {
-    /// Each part's variable for some role, such as `total`, and then an index or lanes.
-    pub fn names(&self, role: &str, suffix: &str) -> Vec<String> {
-        (0..self.types.len()).map(|part| format!("{role}{}_{part}{suffix}", self.line)).collect()
+/// Names one of the copies that a kernel keeps of a state. The total of part 0 of line 5 is `total5_0`, for example.
+#[derive(Clone, Copy)]
+pub struct Role<'a> {
+    pub name: &'a str,
+    /// What follows the variable, such as `[column]` or `.lo`.
+    subscript: &'a str,
+}
+
+impl<'a> Role<'a> {
+    /// The state of the current iteration's elements.
+    pub const NEXT: Self = Self::named("next");
+    /// The state of a short block of iterations.
+    pub const BLOCK: Self = Self::named("block");
+    /// The state of a row so far, separately for each lane.
+    pub const LANES: Self = Self::named("lanes");
+    /// The state that becomes the result.
+    pub const TOTAL: Self = Self::named("total");
+    /// The array in local memory that has a state for each of a group's work-items.
+    pub const SHARED: Self = Self::named("space");
+
+    pub const fn named(name: &'a str) -> Self {
+        Self { name, subscript: "" }
     }
 
-    /// The state of no elements.
+    pub fn at(self, subscript: &'a str) -> Self {
+        Self { name: self.name, subscript }
+    }
+}
+
+impl State {
+    /// Returns each part's variable in a role.
+    pub fn names(&self, role: Role) -> Vec<String> {
+        let Role { name, subscript } = role;
+        (0..self.types.len()).map(|part| format!("{name}{}_{part}{subscript}", self.line)).collect()
+    }
+
+    /// Returns each part's value in the state of no elements.
     pub fn identity(&self, width: usize) -> Vec<String> {
-        let each = |(part, dtype): (usize, &Scalar)| {
-            let limit = |end| format!("{}_{end}", computed_as(*dtype).name().to_uppercase().replace("SHORT", "SHRT"));
-            let value = match (self.fold, part) {
+        let mut values = Vec::new();
+        for (part, &dtype) in self.types.iter().enumerate() {
+            let value = match (self.op, part) {
                 (ReduceOp::Product, _) => "1".into(),
-                (ReduceOp::Min | ReduceOp::ArgMin, 0) if is_float(*dtype) => "INFINITY".into(),
-                (ReduceOp::Max | ReduceOp::ArgMax, 0) if is_float(*dtype) => "-INFINITY".into(),
-                (ReduceOp::Max | ReduceOp::ArgMax, 0) if is_signed(*dtype) => limit("MIN"),
-                (ReduceOp::Min | ReduceOp::ArgMin, _) | (ReduceOp::ArgMax, 1) => limit("MAX"),
+                (ReduceOp::Min | ReduceOp::ArgMin, 0) if is_float(dtype) => "INFINITY".into(),
+                (ReduceOp::Max | ReduceOp::ArgMax, 0) if is_float(dtype) => "-INFINITY".into(),
+                (ReduceOp::Max | ReduceOp::ArgMax, 0) if is_signed(dtype) => limit_macro(dtype, "MIN"),
+                (ReduceOp::Min | ReduceOp::ArgMin, _) | (ReduceOp::ArgMax, 1) => limit_macro(dtype, "MAX"),
                 _ => "0".into(),
             };
-            format!("({})({})({value})", vector(*dtype, width), vector(*dtype, 1))
-        };
-        self.types.iter().enumerate().map(each).collect()
+            values.push(format!("({})({})({value})", vector(dtype, width), vector(dtype, 1)));
+        }
+        values
     }
 
-    /// Statements that declare variables and give them values.
+    /// Returns statements that declare a variable for each part, and give it a value.
     pub fn declare(&self, names: &[String], values: &[String], width: usize) -> String {
-        let parts = self.types.iter().zip(names).zip(values);
-        parts
-            .map(|((dtype, name), value)| format!("{} {name} = {value};", vector(*dtype, width)))
-            .collect::<Vec<_>>()
-            .join(" ")
+        let mut statements = Vec::new();
+        for (part, dtype) in self.types.iter().enumerate() {
+            statements.push(format!("{} {} = {};", vector(*dtype, width), names[part], values[part]));
+        }
+        statements.join(" ")
     }
 
-    /// A statement that merges the state `b` into `a`.
-    pub fn merge(&self, library: &mut Library, a: &[String], b: &[String], width: usize) -> String {
+    /// Returns statements that merge the state in the variables `from` into that in `into`.
+    pub fn merge(&self, library: &mut Library, into: &[String], from: &[String], width: usize) -> String {
         let dtype = self.types[0];
-        let operation = match self.fold {
-            ReduceOp::Sum | ReduceOp::Sums { .. } | ReduceOp::Dot(_) => ElementwiseOp::Add,
+        let operation = match self.op {
+            ReduceOp::Sum | ReduceOp::Sums { .. } | ReduceOp::Matmul(_) => ElementwiseOp::Add,
             ReduceOp::Product => ElementwiseOp::Multiply,
             ReduceOp::Min => ElementwiseOp::Minimum,
             ReduceOp::Max => ElementwiseOp::Maximum,
             ReduceOp::ArgMin | ReduceOp::ArgMax => {
-                let ([a, at], [b, other]) = ([&a[0], &a[1]], [&b[0], &b[1]]);
-                let (sign, mask) =
-                    (if self.fold == ReduceOp::ArgMin { '<' } else { '>' }, vector(self.types[1], width));
-                let text = format!(
-                    "{{ $I wins = ({b} {sign} {a}) | (({b} != {b}) & ({a} == {a})), ties = ({b} == {a}) | (({b} != {b}) & ({a} != {a})); \
-                    {at} = convert_{mask}(wins) | (convert_{mask}(ties) & ({other} < {at})) ? {other} : {at}; {a} = wins ? {b} : {a}; }}"
-                );
-                return library.expand(&text, dtype, width);
+                return library.expand(&self.merge_extremes(into, from, width), dtype, width);
             }
-            // The update of Chan, Golub and LeVeque (1979).
-            ReduceOp::Moments => {
-                let ([mean, count, squares], [other, more, rest]) = ([&a[0], &a[1], &a[2]], [&b[0], &b[1], &b[2]]);
-                let text = format!(
-                    "{{ $T both = {count} + {more}, apart = {other} - {mean}, pull = apart * @share({more}, both == 0 ? ($T)1 : both); \
-                    {squares} += {rest} + apart * {count} * pull; {mean} += pull; {count} = both; }}"
-                );
-                return library.expand(&text, dtype, width);
-            }
+            ReduceOp::Moments => return library.expand(&merge_moments(into, from), dtype, width),
         };
-        let merged =
-            a.iter().zip(b).map(|(a, b)| library.operate(operation, &[(a.clone(), dtype), (b.clone(), dtype)], width));
-        assign(a, &merged.collect::<Vec<_>>())
+        let mut merged = Vec::new();
+        for (own, other) in into.iter().zip(from) {
+            merged.push(library.operate(operation, &[(own.clone(), dtype), (other.clone(), dtype)], width));
+        }
+        assign(into, &merged)
+    }
+
+    /// Merges two pairs of a value and its position. NaN wins, and of two equal values the earlier one.
+    fn merge_extremes(&self, into: &[String], from: &[String], width: usize) -> String {
+        let [a, a_position] = into else { unreachable!("the state has two parts") };
+        let [b, b_position] = from else { unreachable!("the state has two parts") };
+        let beats = if self.op == ReduceOp::ArgMin { '<' } else { '>' };
+        let mask = vector(self.types[1], width);
+        let wins = format!("({b} {beats} {a}) | (({b} != {b}) & ({a} == {a}))");
+        let ties = format!("({b} == {a}) | (({b} != {b}) & ({a} != {a}))");
+        let takes_position = format!("convert_{mask}(wins) | (convert_{mask}(ties) & ({b_position} < {a_position}))");
+        format!(
+            "{{ $I wins = {wins}, ties = {ties}; \
+            {a_position} = {takes_position} ? {b_position} : {a_position}; \
+            {a} = wins ? {b} : {a}; }}"
+        )
     }
 }
 
-/// Statements that assign to variables.
+/// Merges two states of `ReduceOp::Moments`, by the update of Chan, Golub and LeVeque (1979).
+fn merge_moments(into: &[String], from: &[String]) -> String {
+    let [mean, count, squares] = into else { unreachable!("the state has three parts") };
+    let [other_mean, other_count, other_squares] = from else { unreachable!("the state has three parts") };
+    format!(
+        "{{ $T both = {count} + {other_count}, \
+        apart = {other_mean} - {mean}, \
+        pull = apart * @share({other_count}, both == 0 ? ($T)1 : both); \
+        {squares} += {other_squares} + apart * {count} * pull; \
+        {mean} += pull; \
+        {count} = both; }}"
+    )
+}
+
+/// Returns the name of C's macro for the `MIN` or the `MAX` of an integer type.
+fn limit_macro(dtype: Scalar, end: &str) -> String {
+    let type_name = computed_as(dtype).name().to_uppercase().replace("SHORT", "SHRT");
+    format!("{type_name}_{end}")
+}
+
+/// Returns statements that assign each value to its variable.
 pub fn assign(names: &[String], values: &[String]) -> String {
-    names.iter().zip(values).map(|(name, value)| format!("{name} = {value};")).collect::<Vec<_>>().join(" ")
+    let statements: Vec<_> = names.iter().zip(values).map(|(name, value)| format!("{name} = {value};")).collect();
+    statements.join(" ")
 }

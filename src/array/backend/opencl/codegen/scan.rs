@@ -1,12 +1,12 @@
 //! A scan within a fused kernel's reduced loop.
 //!
-//! Each turn of the loop scans a run of values, and then combines it with `carry`, the last result of the turn before.
+//! Each iteration of the loop scans a run of values, and then combines it with `carry`, the last result of the iteration before.
 //! Runs are scanned by Sklansky's method, which joins two halves by combining the left one's last result with all of the
 //! right one's. So a running sum of values that are not negative never falls, however it is rounded. No identity is
 //! needed, and the function need not commute.
 
 use super::library::vector;
-use super::writer::Writer;
+use super::writer::{Team, Writer};
 use crate::array::ir::Function;
 use crate::array::schedule::{Form, Id, Kernel, Value};
 use crate::types::Scalar;
@@ -18,16 +18,18 @@ struct Scan<'a> {
     dtype: Scalar,
 }
 
-/// The scans that a pass needs for the lines `roots`, each after those that it needs itself.
-pub fn scans_needed(kernel: &Kernel, roots: impl Iterator<Item = Id>) -> Vec<Id> {
+/// Returns the scans that a pass needs for the lines `roots`, each after those that it needs itself.
+pub fn scans_needed(kernel: &Kernel, roots: &[Id]) -> Vec<Id> {
     let mut is_needed = vec![false; kernel.lines.len()];
-    for root in roots {
+    for &root in roots {
         is_needed[root] = true;
     }
     for (id, line) in kernel.lines.iter().enumerate().rev() {
         // What is not inner has been finished by an earlier pass.
         if is_needed[id] && line.is_inner {
-            line.needs().for_each(|need| is_needed[need] = true);
+            for need in line.needs() {
+                is_needed[need] = true;
+            }
         }
     }
     let is_scan = |id: &Id| is_needed[*id] && matches!(kernel.lines[*id].value, Value::Scan(..));
@@ -35,7 +37,7 @@ pub fn scans_needed(kernel: &Kernel, roots: impl Iterator<Item = Id>) -> Vec<Id>
 }
 
 impl Writer<'_> {
-    /// The lanes of a carry: one for a row, and a whole vector for neighbouring columns.
+    /// Returns the lanes of a carry: one for a row, and a whole vector for neighbouring columns.
     fn carry_width(&self) -> usize {
         if self.kernel.form == Form::RowReduce { 1 } else { self.kernel.width }
     }
@@ -43,11 +45,15 @@ impl Writer<'_> {
     /// Declares each scan's carry, and on a GPU the local memory through which a team shares its results.
     pub fn declare_scans(&mut self) {
         let kernel = self.kernel;
-        for (id, line) in kernel.lines.iter().enumerate().filter(|(_, line)| matches!(line.value, Value::Scan(..))) {
+        for (id, line) in kernel.lines.iter().enumerate() {
+            if !matches!(line.value, Value::Scan(..)) {
+                continue;
+            }
             let ty = vector(line.dtype, self.carry_width());
-            match self.has_strips() {
-                true => self.write(&format!("{ty} carry{id}[{}];", Kernel::STRIP)),
-                false => self.write(&format!("{ty} carry{id} = 0;")),
+            if self.has_strips() {
+                self.write(&format!("{ty} carry{id}[{}];", Kernel::STRIP));
+            } else {
+                self.write(&format!("{ty} carry{id} = 0;"));
             }
             if kernel.target.is_gpu {
                 self.write(&format!("local {ty} shared{id}[GROUP];"));
@@ -55,7 +61,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Writes one turn of the scan at `line`, and gives the variable that holds its results.
+    /// Writes one iteration of the scan at `line`, and gives the variable that holds its results.
     pub fn scan(&mut self, line: Id, combine: &Function, operand: Id) -> String {
         let scan = Scan { line, combine, dtype: self.kernel.lines[line].dtype };
         let width = self.kernel.width;
@@ -73,21 +79,23 @@ impl Writer<'_> {
         }
 
         let carry = if self.has_strips() { format!("carry{line}[column]") } else { format!("carry{line}") };
-        let is_later_turn = match (is_gpu, is_row) {
-            (true, _) => "from > 0",
-            (false, true) => "x > 0",
-            (false, false) => "y > 0",
+        let is_later_iteration = if is_gpu {
+            "from > 0"
+        } else if is_row {
+            "x > 0"
+        } else {
+            "y > 0"
         };
         let carried = self.prepend(&scan, &carry);
-        self.write(&format!("if ({is_later_turn}) {carried}"));
+        self.write(&format!("if ({is_later_iteration}) {carried}"));
         if is_gpu {
-            let [place, team, unit] = self.team();
-            self.write(&format!("if ({team} > 1) {{"));
-            self.write(&format!("    if ({place} == {team} - 1) shared{line}[item] = {last};"));
+            let Team { rank, size, stride } = self.team();
+            self.write(&format!("if ({size} > 1) {{"));
+            self.write(&format!("    if ({rank} == {size} - 1) shared{line}[item] = {last};"));
             self.write("    barrier(CLK_LOCAL_MEM_FENCE);");
             self.write("}");
             self.write(&format!(
-                "{carry} = {team} > 1 ? shared{line}[item + ({team} - 1 - {place}) * {unit}] : {last};"
+                "{carry} = {size} > 1 ? shared{line}[item + ({size} - 1 - {rank}) * {stride}] : {last};"
             ));
         } else {
             self.write(&format!("{carry} = {last};"));
@@ -95,21 +103,23 @@ impl Writer<'_> {
         format!("run{line}")
     }
 
-    /// The combination of two vectors, or of two numbers.
+    /// Returns the combination of two vectors, or of two numbers.
     fn combined(&mut self, scan: &Scan, left: String, right: String, width: usize) -> String {
         self.library.apply(scan.combine, &[(left, scan.dtype), (right, scan.dtype)], scan.dtype, width)
     }
 
-    /// A statement that combines an earlier result with every lane of the run.
+    /// Returns a statement that combines an earlier result with every lane of the run.
     fn prepend(&mut self, scan: &Scan, earlier: &str) -> String {
-        let (run, width) = (format!("run{}", scan.line), self.kernel.width);
+        let run = format!("run{}", scan.line);
+        let width = self.kernel.width;
         let earlier = format!("(({})({earlier}))", vector(scan.dtype, width));
         format!("{run} = {};", self.combined(scan, earlier, run.clone(), width))
     }
 
     /// Scans the lanes of the run's vector.
     fn scan_lanes(&mut self, scan: &Scan) {
-        let (run, width) = (format!("run{}", scan.line), self.kernel.width);
+        let run = format!("run{}", scan.line);
+        let width = self.kernel.width;
         if self.kernel.target.is_gpu {
             // A GPU computes lanes one by one in any case.
             for lane in 1..width {
@@ -119,26 +129,32 @@ impl Writer<'_> {
             return;
         }
         let ty = vector(scan.dtype, width);
-        for half in (0..width.ilog2()).map(|level| 1 << level) {
-            let last_of_left_half = |lane: usize| format!("{:x}", lane / (2 * half) * (2 * half) + half - 1);
-            let lefts = format!("{run}.s{}", (0..width).map(last_of_left_half).collect::<String>());
-            let joined = self.combined(scan, lefts, run.clone(), width);
-            let source = |lane: usize| format!("{}.s{lane:x}", if lane & half == 0 { &run } else { "joined" });
-            let lanes: Vec<_> = (0..width).map(source).collect();
+        for level in 0..width.ilog2() {
+            // At each level the lanes form blocks of two halves, and each right half takes in the end of its left half.
+            let half = 1 << level;
+            let mut left_ends = format!("{run}.s");
+            let mut lanes = Vec::new();
+            for lane in 0..width {
+                let block_start = lane / (2 * half) * (2 * half);
+                left_ends += &format!("{:x}", block_start + half - 1);
+                let source = if lane < block_start + half { &run } else { "joined" };
+                lanes.push(format!("{source}.s{lane:x}"));
+            }
+            let joined = self.combined(scan, left_ends, run.clone(), width);
             self.write(&format!("{{ {ty} joined = {joined}; {run} = ({ty})({}); }}", lanes.join(", ")));
         }
     }
 
-    /// Scans the runs of a team's work-items. Each writes to its place in local memory at most once in a turn.
+    /// Scans the runs of a team's work-items. Each writes to its place in local memory at most once in an iteration.
     fn scan_team(&mut self, scan: &Scan, last: &str) {
-        let [place, team, unit] = self.team();
+        let Team { rank, size, stride } = self.team();
         let shared = format!("shared{}", scan.line);
-        let left = format!("{shared}[item - (({place} & (side - 1)) + 1) * {unit}]");
+        let left = format!("{shared}[item - (({rank} & (side - 1)) + 1) * {stride}]");
         let joined = self.prepend(scan, &left);
-        self.block(&format!("for (uint side = 1; side < {team}; side *= 2)"), |writer| {
-            writer.write(&format!("if (({place} & (2 * side - 1)) == side - 1) {shared}[item] = {last};"));
+        self.block(&format!("for (uint side = 1; side < {size}; side *= 2)"), |writer| {
+            writer.write(&format!("if (({rank} & (2 * side - 1)) == side - 1) {shared}[item] = {last};"));
             writer.write("barrier(CLK_LOCAL_MEM_FENCE);");
-            writer.write(&format!("if ({place} & side) {joined}"));
+            writer.write(&format!("if ({rank} & side) {joined}"));
         });
     }
 }

@@ -1,254 +1,235 @@
-//! A kernel's lines as statements. Each is written where it is first needed, once in a scope.
+//! Writes a kernel's lines as statements. Each line is written where it is first needed, and at most once in a scope.
 
 use super::library::{Library, vector};
-use crate::array::ir::dtype;
-use crate::array::schedule::{Access, Boundary, Form, Id, Kernel, Level, Output, Sum, Value};
+use crate::array::ir::{Function, dtype};
+use crate::array::schedule::{Boundary, Form, Id, IndexExpr, Kernel, Value};
 use crate::types::Scalar;
 
+/// The body of a function under construction.
 pub struct Writer<'a> {
     pub kernel: &'a Kernel,
     pub library: Library,
     pub text: String,
-    /// The lines that are in scope.
-    known: Vec<bool>,
-    depth: usize,
+    /// For each line, whether its variable is in scope.
+    is_defined: Vec<bool>,
+    /// The level of indentation.
+    indent: usize,
 }
 
-/// The type that memory holds.
+/// On a GPU, the work-items that share a result form a team. These are the C expressions that describe it.
+pub struct Team {
+    /// The work-item's position in its team.
+    pub rank: &'static str,
+    pub size: &'static str,
+    /// The distance within the group between two neighbouring members.
+    pub stride: &'static str,
+}
+
+/// Returns the type that memory holds. Short floats are loaded and stored as their bits.
 pub fn stored_as(dtype: Scalar) -> Scalar {
     if dtype::is_short_float(dtype) { Scalar::UShort } else { dtype }
 }
 
 impl<'a> Writer<'a> {
     pub fn new(kernel: &'a Kernel, library: Library) -> Self {
-        Self { kernel, library, text: String::new(), known: vec![false; kernel.lines.len()], depth: 1 }
+        Self { kernel, library, text: String::new(), is_defined: vec![false; kernel.lines.len()], indent: 1 }
     }
 
+    /// Writes one line of text.
     pub fn write(&mut self, statement: &str) {
-        self.text.extend(std::iter::repeat_n("    ", self.depth).chain([statement, "\n"]));
+        self.text += &"    ".repeat(self.indent);
+        self.text += statement;
+        self.text += "\n";
     }
 
+    /// Writes a block in braces after `heading`. The lines that are defined within it go out of scope at its end.
     pub fn block(&mut self, heading: &str, inside: impl FnOnce(&mut Self)) {
-        let known = self.known.clone();
+        let defined_outside = self.is_defined.clone();
         self.write(format!("{heading} {{").trim_start());
-        self.depth += 1;
+        self.indent += 1;
         inside(self);
-        (self.depth, self.known) = (self.depth - 1, known);
+        self.indent -= 1;
         self.write("}");
+        self.is_defined = defined_outside;
     }
 
-    /// Whether totals are arrays, with an element for each vector of a strip.
+    /// Whether this is a CPU's column reduction, whose totals are arrays with an element for each vector of a strip.
     pub fn has_strips(&self) -> bool {
         self.kernel.form == Form::ColumnReduce && !self.kernel.target.is_gpu
     }
 
-    /// On a GPU, the work-items that share a result form a team. These are the names of a work-item's place in its
-    /// team, of the team's size, and of the distance between two of its members in the group.
-    pub fn team(&self) -> [&'static str; 3] {
+    pub fn team(&self) -> Team {
         match self.kernel.form {
-            Form::RowReduce => ["place_x", "breadth", "1"],
-            _ => ["place_y", "height", "breadth"],
+            Form::RowReduce => Team { rank: "place_x", size: "breadth", stride: "1" },
+            _ => Team { rank: "place_y", size: "height", stride: "breadth" },
         }
     }
 
-    fn width(&self, id: Id) -> usize {
+    /// Returns the number of lanes of a line's variable.
+    pub fn width_of(&self, id: Id) -> usize {
         if self.kernel.lines[id].varies { self.kernel.width } else { 1 }
     }
 
-    /// Writes all that a line needs from outside the inner loop.
-    pub fn hoist(&mut self, id: Id, met: &mut [bool]) {
-        let line = &self.kernel.lines[id];
-        if !std::mem::replace(&mut met[id], true) {
-            if line.is_inner { line.needs().for_each(|need| self.hoist(need, met)) } else { self.define(id) }
-        }
-    }
-
-    /// A line's value, spread over `width` lanes.
-    pub fn operand(&mut self, id: Id, width: usize) -> String {
-        self.define(id);
-        if self.width(id) == width {
-            format!("v{id}")
-        } else {
-            format!("(({})v{id})", vector(self.kernel.lines[id].dtype, width))
-        }
-    }
-
-    /// An index, for each lane or for the first.
-    fn sum(&mut self, sum: &Sum, width: usize) -> String {
-        let (mut scalars, mut vectors) = (Vec::from_iter(sum.offset.map(|offset| format!("p{offset}"))), Vec::new());
-        for (id, factor) in &sum.terms {
-            let is_vector = width > 1 && self.kernel.lines[*id].varies;
-            let name = match self.kernel.lines[*id].value {
-                Value::Loop(level) if level == Level::X as usize => if is_vector { "xs" } else { "x" }.into(),
-                Value::Loop(level) if level == Level::Y as usize => "y".into(),
-                Value::Loop(level) if level == Level::Z as usize => "z".into(),
-                Value::Loop(level) if level == Level::Part as usize => match self.kernel.form {
-                    Form::RowReduce => "tile_x",
-                    Form::Matmul => "part",
-                    _ => "tile_y",
-                }
-                .into(),
-                _ => self.operand(*id, self.width(*id)),
-            };
-            let term = factor.map_or(name.clone(), |factor| format!("{name} * p{factor}"));
-            if is_vector { vectors.push(term) } else { scalars.push(term) }
-        }
-        scalars.extend((!vectors.is_empty()).then(|| format!("({})", vectors.join(" + "))));
-        format!("({})", scalars.join(" + "))
-    }
-
-    /// The name of the function for an access that is not uniform, and the arguments that say where.
-    pub fn place(&mut self, parameter: usize, at: &Sum, access: Access) -> (&'static str, String) {
-        let per_lane = matches!(access, Access::Clamped | Access::Scattered);
-        let index = self.sum(at, if per_lane { self.kernel.width } else { 1 });
-        match access {
-            Access::Uniform => ("", format!("p{parameter}[{index}]")),
-            Access::Packed => ("", format!("p{parameter} + {index}")),
-            Access::Strided => {
-                let stride = at.terms.iter().find(|(id, _)| self.kernel.lines[*id].varies).and_then(|term| term.1);
-                ("_strided", format!("p{parameter} + {index}, p{} * gap", stride.expect("a stride is a parameter")))
-            }
-            Access::Clamped => ("_clamped", format!("p{parameter}, {index}")),
-            Access::Scattered => ("_scattered", format!("p{parameter}, {index}")),
-        }
-    }
-
-    /// The bits in memory.
-    fn load(&mut self, parameter: usize, at: &Sum, access: Access, dtype: Scalar, width: usize) -> String {
-        let (kind, place) = self.place(parameter, at, access);
-        let live = if access == Access::Strided { ", live" } else { "" };
-        let mut text = if access == Access::Uniform { place } else { format!("@load{kind}({place}{live})") };
-        if let Some((clamp, _)) = at.terms.iter().find(|(id, _)| access == Access::Clamped && self.is_run(*id)) {
-            let others =
-                Sum { offset: at.offset, terms: at.terms.iter().copied().filter(|(id, _)| id != clamp).collect() };
-            let start = format!("p{parameter} + ({} + first{clamp})", self.sum(&others, 1));
-            text = format!("(whole{clamp} ? @load({start}) : {text})");
-        }
-        self.library.expand(&text, stored_as(dtype), width)
-    }
-
-    /// A line's value as memory holds it.
-    pub fn bits(&mut self, id: Id, width: usize) -> String {
-        let line = &self.kernel.lines[id];
-        match &line.value {
-            _ if !dtype::is_short_float(line.dtype) => self.operand(id, width),
-            Value::Load(parameter, at, access) if self.width(id) == width => {
-                self.load(*parameter, at, *access, line.dtype, width)
-            }
-            _ => {
-                let text = format!("@to_{}({})", line.dtype.name(), self.operand(id, width));
-                self.library.expand(&text, Scalar::Float, width)
-            }
-        }
-    }
-
-    /// A statement that stores a result, whose lines it writes first.
-    pub fn store(&mut self, Output { parameter, at, access, value, .. }: &Output) -> String {
-        let (dtype, width) =
-            (self.kernel.lines[*value].dtype, if *access == Access::Uniform { 1 } else { self.kernel.width });
-        let (value, (kind, place)) = (self.bits(*value, width), self.place(*parameter, at, *access));
-        let text =
-            if width == 1 { format!("{place} = {value};") } else { format!("@store{kind}({place}, {value}, live);") };
-        self.library.expand(&text, stored_as(dtype), width)
-    }
-
-    fn define(&mut self, id: Id) {
-        if self.known[id] {
+    /// Defines all that a line needs from outside the inner loop. `is_visited` marks the lines that have been handled.
+    pub fn hoist(&mut self, id: Id, is_visited: &mut [bool]) {
+        if is_visited[id] {
             return;
         }
-        let (line, width) = (&self.kernel.lines[id], self.width(id));
-        let (unsigned, signed) =
-            (vector(self.kernel.index_type(), width), vector(dtype::signed(self.kernel.index_type().size()), width));
-        let own = vector(line.dtype, width);
-        let (ty, value) = match &line.value {
+        is_visited[id] = true;
+        let line = &self.kernel.lines[id];
+        if line.is_inner {
+            for need in line.needs() {
+                self.hoist(need, is_visited);
+            }
+        } else {
+            self.define(id);
+        }
+    }
+
+    /// Returns an expression for a line's value with `width` lanes, and defines the line first if need be.
+    pub fn operand(&mut self, id: Id, width: usize) -> String {
+        self.define(id);
+        if self.width_of(id) == width {
+            return format!("v{id}");
+        }
+        let ty = vector(self.kernel.lines[id].dtype, width);
+        format!("(({ty})v{id})")
+    }
+
+    /// Writes the definition of a line's variable, after all that it needs, unless it is in scope already.
+    fn define(&mut self, id: Id) {
+        if self.is_defined[id] {
+            return;
+        }
+        let line = &self.kernel.lines[id];
+        let width = self.width_of(id);
+        let is_index = matches!(line.value, Value::Quotient(..) | Value::Bounded(..) | Value::Position(..));
+        let ty = if is_index { self.unsigned_index(width) } else { vector(line.dtype, width) };
+        let value = match &line.value {
+            // The loops define these.
             Value::Loop(_) | Value::Reduce(..) => return,
-            Value::Quotient(at, by) => {
-                let sum = self.sum(at, width);
-                let wide = format!("convert_{}({sum})", vector(Scalar::ULong, width));
-                let product = format!("convert_{unsigned}({wide} * (ulong)p{by} >> (ulong)p{})", by + 1);
-                (unsigned, if self.kernel.is_wide { format!("{sum} / p{by}") } else { product })
+            Value::Quotient(at, divisor) => self.quotient(at, *divisor, width),
+            Value::Bounded(at, last, boundary) => self.bounded(id, at, *last, *boundary),
+            Value::Position(operand, length) => self.position(id, *operand, *length),
+            Value::Const(parameter) => format!("p{parameter}"),
+            Value::Iota(at) => {
+                let signed = self.signed_index(width);
+                let index = self.index(at, width);
+                format!("convert_{ty}(as_{signed}({index}))")
             }
-            Value::Bounded(at, last, boundary) => {
-                let sum = self.sum(at, width);
-                self.write(&format!("{unsigned} given{id} = {sum};"));
-                if self.is_run(id) {
-                    let first = self.sum(at, 1);
-                    let find = if *boundary == Boundary::Wrap { "FIND_WRAPPED_RUN" } else { "FIND_RUN" };
-                    self.write(&format!("{find}({id}, {first}, p{last})"));
-                }
-                let bounded = match boundary {
-                    Boundary::Clamp => {
-                        format!("min(as_{unsigned}(max(as_{signed}(given{id}), ({signed})0)), ({unsigned})p{last})")
-                    }
-                    // Indexes are unsigned, so the difference is the smaller one just if it is not negative.
-                    Boundary::Wrap => format!("min(given{id}, given{id} - (p{last} + 1))"),
-                };
-                (unsigned, bounded)
-            }
-            Value::Scan(combine, of, _) => (own, self.scan(id, combine, *of)),
-            Value::Position(of, length) => {
-                let given = self.operand(*of, width);
-                self.write(&format!("{unsigned} given{id} = convert_{unsigned}({given});"));
-                (unsigned.clone(), format!("min(min(given{id}, given{id} + p{length}), ({unsigned})(p{length} - 1))"))
-            }
-            Value::Const(parameter) => (own, format!("p{parameter}")),
-            Value::Iota(at) => (own.clone(), format!("convert_{own}(as_{signed}({}))", self.sum(at, width))),
-            Value::Load(parameter, at, access) => {
-                let bits = self.load(*parameter, at, *access, line.dtype, width);
-                let widened = format!("@from_{}({bits})", line.dtype.name());
-                (
-                    own,
-                    if dtype::is_short_float(line.dtype) {
-                        self.library.expand(&widened, Scalar::Float, width)
-                    } else {
-                        bits
-                    },
-                )
-            }
-            Value::Map(function, operands) => {
-                let typed = |id: &Id| (self.operand(*id, width), self.kernel.lines[*id].dtype);
-                let operands: Vec<_> = operands.iter().map(typed).collect();
-                (own, self.library.apply(function, &operands, line.dtype, width))
-            }
-            Value::State(of, part) => {
-                (own, format!("total{of}_{part}{}", if self.has_strips() { "[column]" } else { "" }))
+            Value::Load(parameter, at, access) => self.load(*parameter, at, *access, line.dtype, width),
+            Value::Map(function, operands) => self.map(id, function, operands),
+            Value::Scan(combine, operand, _) => self.scan(id, combine, *operand),
+            Value::State(reduction, part) => {
+                let subscript = if self.has_strips() { "[column]" } else { "" };
+                format!("total{reduction}_{part}{subscript}")
             }
             Value::Choose(parts) => {
-                self.write(&format!("{own} chosen{id} = 0;"));
-                parts.iter().for_each(|[clamp, part]| self.choose(id, *clamp, *part));
-                (own, format!("chosen{id}"))
+                self.write(&format!("{ty} chosen{id} = 0;"));
+                for [clamp, part] in parts {
+                    self.choose(id, *clamp, *part);
+                }
+                format!("chosen{id}")
             }
         };
         self.write(&format!("{ty} v{id} = {value};"));
-        self.known[id] = true;
+        self.is_defined[id] = true;
     }
 
-    /// A part of a concatenation is computed only where some lane is in it.
+    fn unsigned_index(&self, width: usize) -> String {
+        vector(self.kernel.index_type(), width)
+    }
+
+    fn signed_index(&self, width: usize) -> String {
+        vector(dtype::signed(self.kernel.index_type().size()), width)
+    }
+
+    /// Divides an index. With 32-bit indexes, the parameter `divisor` and the next one are a multiplier and a shift.
+    fn quotient(&mut self, at: &IndexExpr, divisor: usize, width: usize) -> String {
+        let dividend = self.index(at, width);
+        if self.kernel.is_wide {
+            return format!("{dividend} / p{divisor}");
+        }
+        let unsigned = self.unsigned_index(width);
+        let wide = vector(Scalar::ULong, width);
+        let shift = divisor + 1;
+        format!("convert_{unsigned}(convert_{wide}({dividend}) * (ulong)p{divisor} >> (ulong)p{shift})")
+    }
+
+    /// Brings an index into range. The original stays in the variable `given{id}`, for `choose` to compare with.
+    fn bounded(&mut self, id: Id, at: &IndexExpr, last: usize, boundary: Boundary) -> String {
+        let width = self.width_of(id);
+        let unsigned = self.unsigned_index(width);
+        let signed = self.signed_index(width);
+        let index = self.index(at, width);
+        self.write(&format!("{unsigned} given{id} = {index};"));
+        if self.is_run(id) {
+            let first_lane = self.index(at, 1);
+            let find = if boundary == Boundary::Wrap { "FIND_WRAPPED_RUN" } else { "FIND_RUN" };
+            self.write(&format!("{find}({id}, {first_lane}, p{last})"));
+        }
+        match boundary {
+            Boundary::Clamp => {
+                format!("min(as_{unsigned}(max(as_{signed}(given{id}), ({signed})0)), ({unsigned})p{last})")
+            }
+            // Indexes are unsigned, so the difference is the smaller of the two exactly if it is not negative.
+            Boundary::Wrap => format!("min(given{id}, given{id} - (p{last} + 1))"),
+        }
+    }
+
+    /// Turns an integer into a position. As an unsigned number, a negative one gets smaller when the length is added.
+    fn position(&mut self, id: Id, operand: Id, length: usize) -> String {
+        let width = self.width_of(id);
+        let unsigned = self.unsigned_index(width);
+        let integer = self.operand(operand, width);
+        self.write(&format!("{unsigned} given{id} = convert_{unsigned}({integer});"));
+        format!("min(min(given{id}, given{id} + p{length}), ({unsigned})(p{length} - 1))")
+    }
+
+    fn map(&mut self, id: Id, function: &Function, operands: &[Id]) -> String {
+        let width = self.width_of(id);
+        let mut typed_operands = Vec::new();
+        for &operand in operands {
+            let text = self.operand(operand, width);
+            typed_operands.push((text, self.kernel.lines[operand].dtype));
+        }
+        self.library.apply(function, &typed_operands, self.kernel.lines[id].dtype, width)
+    }
+
+    /// Writes one part of the concatenation at line `id`. The part is computed only if some lane lies in it.
     fn choose(&mut self, id: Id, clamp: Id, part: Id) {
         self.define(clamp);
-        let (inside, lanes, width) = (format!("given{clamp} == v{clamp}"), self.width(clamp), self.width(id));
+        let width = self.width_of(id);
+        let clamp_width = self.width_of(clamp);
         let is_run = self.is_run(clamp);
-        let is_met = if is_run { format!("met{clamp}") } else { format!("ANY{lanes}({inside})") };
-        self.block(&format!("if ({is_met})"), |writer| {
+        let in_range = format!("given{clamp} == v{clamp}");
+        let any_in_range = if is_run { format!("met{clamp}") } else { format!("ANY{clamp_width}({in_range})") };
+
+        self.block(&format!("if ({any_in_range})"), |writer| {
             let value = writer.operand(part, width);
-            let all = format!("chosen{id} = {value};");
-            let some = format!("chosen{id} = convert_$I({inside}) ? {value} : chosen{id};");
-            let statement = match lanes {
-                1 => all,
-                _ if is_run => format!("if (whole{clamp}) {all} else {some}"),
-                _ => some,
+            let set_all_lanes = format!("chosen{id} = {value};");
+            let set_some_lanes = format!("chosen{id} = convert_$I({in_range}) ? {value} : chosen{id};");
+            let statement = if clamp_width == 1 {
+                set_all_lanes
+            } else if is_run {
+                format!("if (whole{clamp}) {set_all_lanes} else {set_some_lanes}")
+            } else {
+                set_some_lanes
             };
             let statement = writer.library.expand(&statement, writer.kernel.lines[id].dtype, width);
             writer.write(&statement);
         });
     }
 
-    /// Whether a line is a clamp of neighbouring indexes, so that a CPU can tell from the first where all of them lie.
-    fn is_run(&self, id: Id) -> bool {
-        let Kernel { lines, target, form, .. } = self.kernel;
+    /// Whether a line bounds consecutive indexes, so that a CPU can tell from the first lane whether all are in range.
+    pub fn is_run(&self, id: Id) -> bool {
+        let lines = &self.kernel.lines;
+        if self.kernel.target.is_gpu || self.kernel.form == Form::Matmul {
+            return false;
+        }
         let Value::Bounded(at, ..) = &lines[id].value else { return false };
-        let varying: Vec<_> = at.terms.iter().filter(|(id, _)| lines[*id].varies).collect();
-        let is_x = matches!(varying[..], [(id, None)] if matches!(lines[*id].value, Value::Loop(_)));
-        is_x && !target.is_gpu && *form != Form::Matmul
+        let varying: Vec<_> = at.terms.iter().filter(|term| lines[term.variable].varies).collect();
+        let [term] = varying[..] else { return false };
+        term.coefficient.is_none() && lines[term.variable].level().is_some()
     }
 }
