@@ -54,7 +54,7 @@ impl Array {
     pub(super) fn record_complex(op: Op, shape: Shape, operands: Operands) -> Result<Rc<Self>> {
         let is_linear = match op {
             Op::Matmul { .. } => false,
-            Op::Reduce { fold, .. } => fold == ReduceOp::Sum,
+            Op::Reduce { op, .. } => op == ReduceOp::Sum,
             _ => true,
         };
         if !is_linear {

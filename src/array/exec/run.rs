@@ -144,7 +144,7 @@ fn bind_input(array: &Array) -> Binding {
 /// Returns a stage's row in a profile, such as `sub, exp, sum: Float32 [64, 1000]`.
 fn label(stage: &Stage) -> String {
     let mut names = Vec::new();
-    for name in stage.steps.iter().map(Op::name) {
+    for name in stage.ops.iter().map(Op::name) {
         if !names.contains(&name) {
             names.push(name);
         }

@@ -68,7 +68,7 @@ impl ReducedAxes {
             let identity = if matches!(op, ReduceOp::Product | ReduceOp::Min) { 1 } else { 0 };
             return Array::constant(&first.session, dtype, &self.result_shape, Number::Int(identity));
         }
-        Array::record(Op::Reduce { fold: op, axes: self.axes }, dtype, self.result_shape.clone(), state)
+        Array::record(Op::Reduce { op, axes: self.axes }, dtype, self.result_shape.clone(), state)
     }
 
     /// A sum or a product as `dtype`. Short floats and bools are accumulated in a wider type.
