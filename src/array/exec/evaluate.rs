@@ -102,7 +102,7 @@ impl Array {
         Ok((self.switch_to_copy()?, 0))
     }
 
-    /// As `in_order`, but the values are at the start of the memory.
+    /// Returns memory with the values in C order from its start, and copies them there if need be.
     pub(in crate::array) fn dense(&self) -> Result<Rc<Storage>> {
         let (storage, offset) = self.in_order()?;
         if offset == 0 { Ok(storage) } else { self.switch_to_copy() }

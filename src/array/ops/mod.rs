@@ -3,8 +3,8 @@
 //! Nothing here launches a kernel. A function that needs values, to check them or to know a shape, asks `exec` to
 //! compute and read them. What it needs to know of the device it asks the `Target` that `target_of()` gives.
 //!
-//! The planner takes a pending array that a variable still holds for one that the script wants, and may store it as a
-//! further result. So a function that evaluates or reads something lets its intermediate values go first.
+//! The scheduler may store any pending array that a variable still holds, in case the script wants it again. So a
+//! function lets go of its intermediate arrays before it evaluates or reads anything.
 
 mod arrange;
 mod bincount;

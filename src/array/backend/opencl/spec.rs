@@ -39,7 +39,7 @@ impl WorkGroup {
         target.gpu_or_cpu(Self::Gpu { size: GROUP }, Self::Cpu)
     }
 
-    /// The shape for a kernel whose GPU code suits a small GPU too.
+    /// The usual shape, for a kernel that relies neither on groups of `GROUP` nor on 32 KB of local memory.
     pub fn any_size(target: &Target) -> Self {
         if target.is_gpu { Self::Gpu { size: target.group } } else { Self::Cpu }
     }
@@ -79,6 +79,7 @@ enum Part<'a> {
 
 impl<'a> KernelSpec<'a> {
     /// Starts a description. `INDEX` will be a signed type that can count `reach` elements, and a little past them.
+    /// Pass the size of the largest array that the kernel indexes.
     pub fn new(name: &'static str, group: WorkGroup, reach: usize) -> Self {
         let index_type = if needs_wide_index(reach) { Scalar::Long } else { Scalar::Int };
         Self { name, group, index_type, needs_ptx: false, defines: SmallVec::new(), parts: SmallVec::new() }

@@ -23,7 +23,9 @@ use crate::cl::Result;
 use smallvec::smallvec;
 use std::rc::Rc;
 
-/// Launches a primitive's kernels, and gives arrays of the `results`' types. At least one of those is not empty.
+/// Launches a primitive's kernels, and gives arrays of the `results`' types.
+///
+/// It is called only if some result has elements. An operand may still be empty.
 pub fn run_primitive(primitive: &Primitive, operands: &[Rc<Array>], results: &[ArrayType]) -> Result<Operands> {
     Ok(match primitive {
         Primitive::Scan { combine } => smallvec![scan::scan(&operands[0], combine, results[0].dtype)?],
