@@ -3,7 +3,7 @@
 //! The methods whose names start with `try_` make one attempt. The others run such attempts under `with_retry`.
 
 use super::capture::{CapturedGraph, MustRunFirst};
-use super::pending::{run_all_pending_reductions, without_tracking};
+use super::pending::{run_all_pending_reductions, while_running_unfusible};
 use crate::array::ir::{Array, ArrayInternals, Node, View};
 use crate::cl::Result;
 use crate::runtime::{Session, Storage};
@@ -194,10 +194,10 @@ impl Array {
         }
         // Running replaces the node, so this works on a clone. `run_update` counts on the clone's references.
         let node = self.node().clone();
-        match node {
+        while_running_unfusible(|| match node {
             Node::Update(update, operands) => self.run_update(&update, &operands),
-            Node::Call(call, operands) => without_tracking(|| call.run(&operands)),
+            Node::Call(call, operands) => call.run(&operands),
             _ => unreachable!("nothing else is unfusible"),
-        }
+        })
     }
 }

@@ -16,8 +16,8 @@ const MAX_INPUTS: usize = 16;
 thread_local! {
     /// The list of such arrays, with the oldest first.
     static PENDING_REDUCTIONS: RefCell<VecDeque<Weak<Array>>> = RefCell::default();
-    /// Whether a primitive is running. See `without_tracking`.
-    static IS_PAUSED: Cell<bool> = const { Cell::new(false) };
+    /// Whether an update or a primitive is running. See `while_running_unfusible`.
+    static IS_UNFUSIBLE_RUNNING: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Returns the arrays on the list that are still alive and pending, and drops the others from it.
@@ -74,25 +74,40 @@ fn input_sizes(arrays: &[Rc<Array>]) -> Vec<usize> {
     inputs.into_iter().map(|(_, bytes)| bytes).collect()
 }
 
-/// Computes all of them to make room, and tells whether any was computed.
+/// Computes all that it can to make room, and tells whether any was computed.
 pub(super) fn run_all_pending_reductions() -> bool {
     let mut has_run = false;
-    while !pending_reductions().is_empty() {
-        has_run |= run_oldest();
+    for entry in PENDING_REDUCTIONS.take() {
+        let Some(array) = entry.upgrade().filter(|array| array.is_pending()) else { continue };
+        if may_run_now(&array) {
+            has_run |= array.try_evaluate().is_ok();
+        } else {
+            PENDING_REDUCTIONS.with_borrow_mut(|list| list.push_back(entry));
+        }
     }
     has_run
 }
 
-/// Runs a primitive, whose own short-lived arrays are not tracked. To make room for them could run that primitive again.
-pub(super) fn without_tracking<T>(work: impl FnOnce() -> T) -> T {
+/// Whether an array on the list can be computed without starting again the update or the primitive that is running.
+fn may_run_now(array: &Array) -> bool {
+    if !IS_UNFUSIBLE_RUNNING.get() {
+        return true;
+    }
+    let mut waits_for_unfusible = false;
+    Walk::new().visit(array, &mut |array, _| waits_for_unfusible |= array.is_unfusible());
+    !waits_for_unfusible
+}
+
+/// Runs an update or a primitive. Meanwhile no new array is tracked, and none is computed that might wait for it.
+pub(super) fn while_running_unfusible<T>(work: impl FnOnce() -> T) -> T {
     /// Puts the earlier state back, after a panic too.
-    struct Resume(bool);
-    impl Drop for Resume {
+    struct Restore(bool);
+    impl Drop for Restore {
         fn drop(&mut self) {
-            IS_PAUSED.set(self.0);
+            IS_UNFUSIBLE_RUNNING.set(self.0);
         }
     }
-    let _resume = Resume(IS_PAUSED.replace(true));
+    let _restore = Restore(IS_UNFUSIBLE_RUNNING.replace(true));
     work()
 }
 
@@ -100,7 +115,7 @@ impl Array {
     /// Adds this new array to the list if its inputs outweigh it, after computing the oldest ones if there are too
     /// many.
     pub(super) fn track_pending_reduction(self: &Rc<Self>) {
-        if IS_PAUSED.get() {
+        if IS_UNFUSIBLE_RUNNING.get() {
             return;
         }
         if self.graph_size().bytes <= 2 * self.byte_size().max(Storage::SMALLEST) {
@@ -118,7 +133,7 @@ impl Array {
     pub(super) fn run_small_gathers(&self) {
         for reader in pending_reductions() {
             let is_few_rows = reader.is_gather_of(self) && reader.size() <= self.size() / 8;
-            if is_few_rows {
+            if is_few_rows && may_run_now(&reader) {
                 // After a failure the update only has to copy.
                 let _ = reader.try_evaluate();
             }

@@ -168,6 +168,10 @@ impl Fused {
             }
         }
         let loops = body.loops_of(index);
+        // Two axes that share a loop meet only their diagonal.
+        if loops.len() != shape.iter().filter(|length| **length != 1).count() {
+            return false;
+        }
         let uses_all_loops = loops.len() == body.kept.len() + body.reduced.len();
         loops == body.kept || (uses_all_loops && body.matmul().is_none())
     }
