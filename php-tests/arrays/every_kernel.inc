@@ -85,7 +85,8 @@ function check_every_kernel(): void
     $expect('added rows', $table->addAt($places, $m[':9, :8'])['-1, 0'], $rows[0][0] + $rows[2][0]);
     $expect('written rows', $table->with($places, $m[':9, :8'])['-1, 0'], $rows[2][0]);
     $reversing = NDArray::eye(18)->flip(0) * 2;
-    $expect('middling system', OpenCL\Linalg::solve($reversing, $a[':18'] * 2), array_reverse(array_slice($values, 0, 18)));
+    $solution = OpenCL\Linalg::solve($reversing, $a[':18'] * 2);
+    $expect('middling system', $solution, array_reverse(array_slice($values, 0, 18)));
     $wrong = array_keys($results, false);
     printf("%d of %d right%s\n", count($results) - count($wrong), count($results), implode(', ', ['', ...$wrong]));
 }

@@ -1,6 +1,6 @@
 <?php
 
-// Reductions by group at sizes where they take other kernels: wide rows, gathered rows, and many small groups of doubles.
+// Reductions by group at sizes that take other kernels: wide rows, gathered rows, and many small groups of doubles.
 
 use OpenCL\DType;
 use OpenCL\NDArray;
@@ -28,6 +28,7 @@ np.fmin.at(smallest, labels, table[rows])
 np.add.at(exact, accounts, amounts)
 print(
     np.array_equal(sums, added), np.array_equal(counts, added + np.bincount(labels, minlength=20000)[:, None]),
-    np.array_equal(least, smallest, equal_nan=True), np.all(abs(balances - exact) <= 8 * np.finfo(amounts.dtype).eps * exact),
+    np.array_equal(least, smallest, equal_nan=True),
+    np.all(abs(balances - exact) <= 8 * np.finfo(amounts.dtype).eps * exact),
     np.array_equal(balances, again), end="",
 )', $file), 'True True True True True');

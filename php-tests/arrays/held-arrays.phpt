@@ -2,6 +2,8 @@
 An array that the script holds keeps its values, whatever is computed from it and however tight the memory
 --INI--
 opencl.memory_limit=39M
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php
 use OpenCL\{DType, NDArray};

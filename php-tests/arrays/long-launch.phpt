@@ -19,12 +19,12 @@ do {
 } while ($count < 2);
 check('a reduction in several launches', $matches->equals($x), true);
 
-[$status, $output] = run_php(['-r', '
-    $x = OpenCL\NDArray::uniform([1_000_000]);
+[$status, $output] = run_php(['-d', 'hard_timeout=20', '-r', '
+    $x = OpenCL\NDArray::uniform([100_000]);
     $slip = fn ($x) => ($x->reshape([-1, 1]) - $x)->sin()->atan2($x)->pow($x)->abs()->max(1)->max()->item();
     $slip($x[":100"]);
     set_time_limit(1);
-    for ($turn = 0; $turn < 100; $turn++) {
+    for ($turn = 0; $turn < 1000; $turn++) {
         $slip($x);
     }']);
 check('a slip that would take minutes', [$status, str_contains($output, 'Maximum execution time')], [255, true]);

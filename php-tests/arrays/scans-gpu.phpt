@@ -2,6 +2,8 @@
 Scans and rolls are right where they fuse, in kernels for a GPU
 --INI--
 opencl.array_kernels=gpu
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php require __DIR__ . '/scans.inc'; ?>
 --EXPECT--

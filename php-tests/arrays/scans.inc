@@ -11,7 +11,7 @@ require __DIR__ . '/arrays.inc';
 $works = [
     'cumsum' => [fn ($x, $axis) => $x->cumsum($axis), 'x.cumsum(axis)'],
     'drawdown' => [
-        fn ($x, $axis) => (($x * 2)->cumsum($axis)->scanWith('max(a, b)', axis: $axis) - ($x * 2)->cumsum($axis))->max($axis),
+        fn ($x, $axis) => (($sums = ($x * 2)->cumsum($axis))->scanWith('max(a, b)', axis: $axis) - $sums)->max($axis),
         '(np.maximum.accumulate((x * 2).cumsum(axis), axis) - (x * 2).cumsum(axis)).max(axis)',
     ],
     'used in two passes' => [

@@ -1,5 +1,7 @@
 --TEST--
 Scans and rolls are right where they fuse
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php require __DIR__ . '/scans.inc'; ?>
 --EXPECT--

@@ -40,4 +40,5 @@ pairs = [(text, found[f"result{4 + number}"]) for number, text in enumerate(sys.
 print([text for text, ours in pairs if not np.array_equal(ours, eval(text, {"np": np, **found}))], end="")
 ', $file, ...array_keys($works)), '[]');
 check('each is one launch', $launches, array_fill(0, count($works), 1));
-check_failure('positions just past their bounds', fn () => $g[($q[':, 0']->astype(DType::Int64) * 1000)->clip(1, 149) + 1], 'index 150 is out of range');
+$past = ($q[':, 0']->astype(DType::Int64) * 1000)->clip(1, 149) + 1;
+check_failure('positions just past their bounds', fn () => $g[$past], 'index 150 is out of range');

@@ -1,5 +1,7 @@
 --TEST--
 Sparse updates, systems of middling size and close keys are right
+--CAPTURE_STDIO--
+STDOUT
 --FILE--
 <?php require __DIR__ . '/sparse-and-medium.inc'; ?>
 --EXPECT--

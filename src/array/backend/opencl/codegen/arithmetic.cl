@@ -62,8 +62,9 @@ INLINE $T @@($T a, $T b) {
 //: floor_divide
 INLINE $T @@($T a, $T b) { return b == ($T)0 ? ($T)0 : @quotient(a, max(b, ($T)1)); }
 
-//: quotient small
+//: quotient small vectors
 // Few devices divide integers quickly. Half a unit more keeps a float's error from crossing a whole number.
+// rusticl 22.3, which gets no vectors, can crash in LLVM on this form.
 INLINE $T @@($T a, $T b) {
     float$W dividend = convert_float$W(a);
     return convert_$T(convert_int$W(@share:float(dividend + (dividend < 0 ? (float$W)-0.5f : (float$W)0.5f), convert_float$W(b))));

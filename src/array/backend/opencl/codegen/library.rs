@@ -119,6 +119,7 @@ impl Library {
             "doubles" => self.target.has_doubles,
             "inexact" => !self.target.divides_exactly,
             "slow" => self.target.has_slow_math,
+            "vectors" => self.target.has_vectors,
             name => dtype.name() == name,
         }
     }
