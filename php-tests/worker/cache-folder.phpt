@@ -21,7 +21,8 @@ check('removed', $removed(['POCL_CACHE_DIR' => "$top/named"]), [0, '121']);
 check('the temporary one removed', $removed(['POCL_CACHE_DIR' => null, 'HOME' => null, 'XDG_CACHE_HOME' => null, 'TMPDIR' => $top]), [0, '121']);
 
 // Root writes whatever a folder's mode says, so it becomes another user first.
-$variables = ['POCL_CACHE_DIR' => "$top/warm", 'TMPDIR' => $top];
+// Mesa's cache is off, since Mesa prints a line of its own when it cannot write there.
+$variables = ['POCL_CACHE_DIR' => "$top/warm", 'TMPDIR' => $top, 'MESA_SHADER_CACHE_DISABLE' => 'true'];
 run_php(['-r', $work], $variables);
 shell_exec('chmod -R a+rX,a-w ' . escapeshellarg("$top/warm") . ' 2>&1');
 chmod($top, 0777);
