@@ -20,7 +20,9 @@ static MODULE: Module = Module {
 };
 
 fn start(startup: &php::bridge::Startup) {
-    array::set_time_limit_check(php::bridge::has_timed_out);
+    let hooks =
+        host_threads::Hooks { without_signals: os::with_signals_blocked, is_out_of_time: php::bridge::has_timed_out };
+    host_threads::set_hooks(hooks);
     php::register(startup);
 }
 

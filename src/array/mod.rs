@@ -1,4 +1,4 @@
-//! Immutable n-dimensional arrays on a device, and the small compiler that computes them.
+//! Immutable n-dimensional arrays, and the small compiler that computes them.
 //!
 //! Imports run one way: `io` → `ops` → `exec` → `backend` → `schedule` → `ir`.
 
@@ -9,7 +9,7 @@ mod ir;
 mod ops;
 mod schedule;
 
-pub use backend::opencl::{Style, force_style, set_time_limit_check};
+pub use backend::opencl::{Style, force_style};
 pub use exec::set_fusion;
 pub use io::files;
 pub(crate) use ir::operations;

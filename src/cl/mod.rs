@@ -12,9 +12,14 @@ mod program;
 mod queue;
 
 pub use command::{KernelTimes, Mapping, NdRange, Profile, Staging, TransferRegion, end_profiles};
-pub use device::{Context, ContextHandle, Device, Platform, limit_memory};
-pub use driver::{Error, Info, Result, constants, error_name, refuse_after_fork, stats, sys, zeroed};
-pub use memory::{HostAccess, ImageDescription, ImageFormat, Mem, Pitches, Sampler, SharedMem, Svm, Triple};
+pub use device::{Context, ContextHandle, Device, Platform};
+pub use driver::{
+    Error, HostReservation, Info, Result, constants, error_name, limit_memory, memory_left, refuse_after_fork, stats,
+    sys, zeroed,
+};
+pub use memory::{
+    HostAccess, ImageDescription, ImageFormat, Mem, Pitches, Sampler, SharedMem, Svm, Triple, check_unchanged,
+};
 pub use program::{
     Argument, Definition, Kernel, Options, Parameter, ParameterKind, Program, SharedProgram, Snapshot, StatedTypes,
     preprocessor, without_tag,

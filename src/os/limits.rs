@@ -1,6 +1,7 @@
-//! The limits that `ulimit -d` and `ulimit -v` set on the process's memory.
+//! The limits on the process's memory: those of `ulimit -d` and `ulimit -v`, of a container, and of the machine.
 
 use super::pages::{page_size, physical_memory};
+use std::sync::LazyLock;
 
 /// A resource limit on memory, and how much of it is in use. Both are in bytes.
 pub struct MemoryLimit {
@@ -44,5 +45,16 @@ fn bytes_in_use(column: usize) -> Option<usize> {
 /// Returns the most bytes that the process could still allocate.
 pub fn memory_room() -> usize {
     let room = tightest_memory_limit().map_or(usize::MAX, |limit| limit.room());
-    room.min(physical_memory())
+    room.min(memory_size())
+}
+
+/// Returns the bytes of the machine's memory, or of its container's if those are fewer. The system kills a process that
+/// uses more, and no allocation fails first.
+pub fn memory_size() -> usize {
+    static SIZE: LazyLock<usize> = LazyLock::new(|| {
+        let files = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+        let read_number = |path| std::fs::read_to_string(path).ok()?.trim().parse().ok();
+        files.into_iter().filter_map(read_number).fold(physical_memory(), usize::min)
+    });
+    *SIZE
 }

@@ -21,8 +21,8 @@ pub use folders::{
 };
 pub use fork::{is_forked, notice_forks, skip_exit_handlers_after_fork};
 pub use libraries::library_that_defines;
-pub use limits::{MemoryLimit, memory_room, tightest_memory_limit};
-pub use mapping::MappedFile;
-pub use pages::{Pages, page_size, physical_memory, prefer_huge_pages};
-pub use signals::{may_lose_children, with_signals_protected};
+pub use limits::{MemoryLimit, memory_room, memory_size, tightest_memory_limit};
+pub use mapping::{FilePages, MappedFile};
+pub use pages::{Pages, page_size, prefer_huge_pages};
+pub use signals::{may_lose_children, with_signals_blocked, with_signals_protected};
 pub use stack::on_large_stack;

@@ -29,22 +29,34 @@ pub fn prefer_huge_pages(start: *mut u8, length: usize) {
 #[cfg(not(target_os = "linux"))]
 pub fn prefer_huge_pages(_: *mut u8, _: usize) {}
 
-/// Page-aligned memory from C's allocator.
+/// Memory from C's allocator.
 pub struct Pages(NonNull<c_void>);
 
 // SAFETY: any thread may free them.
 unsafe impl Send for Pages {}
 
 impl Pages {
-    /// Allocates `size` bytes, and fills them from the start of `data` or with zeros. Returns `None` if there is no
-    /// room.
-    pub fn new(size: usize, data: Option<&[u8]>) -> Option<Self> {
+    /// Allocates `size` bytes with whatever they held before. They are aligned for any number, but not to a page.
+    #[inline]
+    pub fn small(size: usize) -> Option<Self> {
+        // SAFETY: any size may be asked for.
+        NonNull::new(unsafe { libc::malloc(size) }).map(Self)
+    }
+
+    /// Allocates whole pages for `size` bytes, with whatever they held before. Returns `None` if there is no room.
+    pub fn unfilled(size: usize) -> Option<Self> {
         let page = page_size();
         // SAFETY: the size is a multiple of the alignment.
-        let allocation = unsafe { libc::aligned_alloc(page, size.next_multiple_of(page)) };
+        let allocation = unsafe { libc::aligned_alloc(page, size.checked_next_multiple_of(page)?) };
         let pages = Self(NonNull::new(allocation)?);
+        prefer_huge_pages(pages.start().cast(), size);
+        Some(pages)
+    }
+
+    /// As `unfilled`, but it fills the bytes from the start of `data` or with zeros.
+    pub fn new(size: usize, data: Option<&[u8]>) -> Option<Self> {
+        let pages = Self::unfilled(size)?;
         let start = pages.start().cast::<u8>();
-        prefer_huge_pages(start, size);
         // SAFETY: the allocation has `size` bytes, and so has the slice.
         unsafe {
             match data {

@@ -114,6 +114,14 @@ pub fn with_signals_protected<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// Runs `work`, which starts threads of our own. They inherit a mask that keeps PHP's signals away from them.
+pub fn with_signals_blocked(work: &mut dyn FnMut()) {
+    let old_mask = block_signals();
+    work();
+    // SAFETY: the mask was read from this thread.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &old_mask, ptr::null_mut()) };
+}
+
 /// Blocks all signals but faults on this thread, and returns the mask that it had before.
 fn block_signals() -> libc::sigset_t {
     // SAFETY: both sets are initialized before use. Faults stay unblocked: blocking them is undefined.

@@ -2,17 +2,19 @@
 
 use super::bridge::module::{Setting, define_setting, setting};
 use crate::array::{Style, force_style, set_fusion};
+use crate::runtime::{Backend, set_backend};
 use ext_php_rs::flags::IniEntryPermission;
 use ext_php_rs::zend::{IniEntryDef, IniEntryDefs};
 use std::ffi::CStr;
 use std::os::unix::ffi::OsStringExt;
 
 /// The table of all settings, with their defaults.
-pub static ALL: IniEntryDefs<7> = IniEntryDefs::new([
+pub static ALL: IniEntryDefs<8> = IniEntryDefs::new([
     define_setting::<Device>(c"", IniEntryPermission::All),
     define_setting::<PersistentMemory>(c"2G", IniEntryPermission::All),
     define_setting::<MemoryLimit>(c"-1", IniEntryPermission::All),
     define_setting::<Profiling>(c"0", IniEntryPermission::All),
+    define_setting::<ArrayBackend>(c"auto", IniEntryPermission::All),
     define_setting::<ArrayKernels>(c"auto", IniEntryPermission::System),
     define_setting::<ArrayFusion>(c"1", IniEntryPermission::All),
     IniEntryDef::end(),
@@ -56,7 +58,7 @@ pub fn persistent_memory() -> usize {
     parse_size(&setting(PersistentMemory::NAME)).unwrap_or(0)
 }
 
-/// The setting that limits how much device memory is allocated.
+/// The setting that limits how much memory devices and arrays take.
 struct MemoryLimit;
 
 impl Setting for MemoryLimit {
@@ -108,6 +110,23 @@ fn parse_size(text: &[u8]) -> Option<usize> {
     };
     let count: usize = text[..text.len() - 1].parse().ok()?;
     count.checked_mul(unit)
+}
+
+/// The setting that chooses where arrays run.
+struct ArrayBackend;
+
+impl Setting for ArrayBackend {
+    const NAME: &'static CStr = c"opencl.array_backend";
+
+    fn accept(value: &[u8]) -> bool {
+        match value {
+            b"auto" => set_backend(Backend::Auto),
+            b"host" => set_backend(Backend::Host),
+            b"device" => set_backend(Backend::Device),
+            _ => return false,
+        }
+        true
+    }
 }
 
 /// The setting that forces the array kernels of another kind of device, which is how a machine without a GPU tests

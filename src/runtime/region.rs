@@ -1,7 +1,7 @@
 //! Slices of buffers. Unlike a sub-buffer, a slice can start at any byte.
 
-use super::pool::Storage;
-use super::session::Session;
+use super::device_session::DeviceSession;
+use super::pool::{PooledMem, padded_size};
 use crate::cl::{EnqueueOptions, Error, Mem, Queue, Result, TransferRegion};
 use once_cell::unsync::OnceCell;
 use std::rc::Rc;
@@ -69,7 +69,7 @@ pub struct TemporaryCopies(Vec<TemporaryCopy>);
 /// A temporary copy of one region.
 struct TemporaryCopy {
     region: Rc<Region>,
-    storage: Rc<Storage>,
+    storage: PooledMem,
     /// Whether the kernel may write to it, so that it must be copied back.
     is_written: bool,
 }
@@ -81,14 +81,14 @@ impl TemporaryCopies {
     }
 
     /// Returns a copy of the region for a kernel to use. Asking again for the same range gives the same copy.
-    pub fn copy_of(&mut self, session: &Session, region: &Rc<Region>, is_written: bool) -> Result<Rc<Mem>> {
+    pub fn copy_of(&mut self, session: &DeviceSession, region: &Rc<Region>, is_written: bool) -> Result<Rc<Mem>> {
         for copy in &mut self.0 {
             if copy.region.overlaps(region) && copy.region.has_same_range(region) {
                 copy.is_written |= is_written;
                 return Ok(copy.storage.mem.clone());
             }
         }
-        let storage = session.allocate(region.size)?;
+        let storage = session.pooled_buffer(padded_size(region.size, session.device().max_allocation))?;
         let mem = storage.mem.clone();
         let buffers = [region.whole.clone(), mem.clone()];
         session.queue.copy(buffers, [region.offset, 0], Some(region.size), EnqueueOptions::default())?;

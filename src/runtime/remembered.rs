@@ -1,9 +1,11 @@
 //! Arrays that outlive their request, in a form that any thread can use.
 
-use super::pool::Storage;
-use crate::cl::{Context, Mem, SharedMem};
+use super::claim::Claim;
+use super::lru::Lru;
+use super::shared::locked;
+use super::storage::{SharedStorage, Storage};
 use crate::types::Scalar;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 /// The least that a remembered array counts against the cache's limit. This bounds their number too.
 const MIN_WEIGHT: usize = Storage::SMALLEST;
@@ -36,7 +38,7 @@ impl<T> OneOrSet<T> {
 
 /// An array in the cache that all requests and threads share.
 pub struct Remembered {
-    mem: SharedMem,
+    pub storage: Arc<SharedStorage>,
     pub dtype: Scalar,
     pub shape: Vec<usize>,
     /// The offset and the strides, unless the elements lie in C order from the buffer's start.
@@ -44,24 +46,9 @@ pub struct Remembered {
 }
 
 impl Remembered {
-    /// Takes an array's memory out of its pool, and shares it.
-    pub fn new(storage: &Storage, dtype: Scalar, shape: &[usize], layout: Option<(isize, Vec<isize>)>) -> Self {
-        storage.leave_pool();
-        // Other threads read it from now on, so nothing may be appended in place.
-        storage.filled.take();
-        Self { mem: storage.mem.share(), dtype, shape: shape.into(), layout }
-    }
-
-    /// Returns the array's memory for this thread, or `None` if it is a mapped file that has been written to since.
-    pub fn storage(&self, context: &Rc<Context>) -> Option<Rc<Storage>> {
-        let mem = Mem::from_shared(context, &self.mem);
-        mem.check_file("").ok()?;
-        Some(Storage::outside_pool(mem))
-    }
-
     /// Returns the bytes that this array counts against the cache's limit.
     fn weight(&self) -> usize {
-        let max_weight = if self.mem.is_mapped() { MAX_MAPPED_WEIGHT } else { usize::MAX };
+        let max_weight = if self.storage.is_mapped { MAX_MAPPED_WEIGHT } else { usize::MAX };
         let elements: usize = self.shape.iter().product();
         (elements * self.dtype.size()).clamp(MIN_WEIGHT, max_weight)
     }
@@ -69,7 +56,7 @@ impl Remembered {
 
 impl OneOrSet<Remembered> {
     /// Returns the bytes that count against the limit on all remembered arrays.
-    pub(super) fn weight(&self) -> usize {
+    fn weight(&self) -> usize {
         match self {
             Self::One(array) => array.weight(),
             Self::Set(set) => {
@@ -77,5 +64,36 @@ impl OneOrSet<Remembered> {
                 total.max(MIN_WEIGHT)
             }
         }
+    }
+}
+
+/// The remembered arrays of one context, by their keys.
+#[derive(Default)]
+pub struct RememberedCache(Mutex<Lru<Vec<u8>, Arc<OneOrSet<Remembered>>>>);
+
+impl RememberedCache {
+    pub fn get(&self, key: &[u8]) -> Option<Arc<OneOrSet<Remembered>>> {
+        locked(&self.0).get(key)
+    }
+
+    /// Claims the right to compute the value for `key`. Waits while another thread does so, or until the caller
+    /// `gives_up`.
+    pub fn claim(&self, key: &[u8], gives_up: impl Fn() -> bool) -> Claim {
+        Claim::take((std::ptr::from_ref(self), key), gives_up)
+    }
+
+    /// Keeps arrays for later requests, within a total of `limit` bytes. Every command that writes them must have ended.
+    pub fn insert(&self, key: &[u8], arrays: OneOrSet<Remembered>, limit: usize) {
+        let weight = arrays.weight();
+        locked(&self.0).insert(key.into(), Arc::new(arrays), weight, limit);
+    }
+
+    /// Removes what is remembered under `key`, and returns whether there was anything.
+    pub(super) fn remove(&self, key: &[u8]) -> bool {
+        locked(&self.0).remove(key)
+    }
+
+    pub(super) fn clear(&self) {
+        *locked(&self.0) = Lru::default();
     }
 }

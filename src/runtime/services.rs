@@ -1,13 +1,11 @@
-//! The methods of `Session` that arrays use: memory, built-in kernels, uploads and caches.
+//! The methods of `DeviceSession` that arrays use: memory, built-in kernels, uploads and caches.
 
-use super::claim::Claim;
-use super::pool::{Pool, Storage};
-use super::remembered::{OneOrSet, Remembered};
-use super::session::{Session, retry_after_freeing};
+use super::device_session::{DeviceSession, retry_after_freeing};
+use super::pool::{Pool, PooledMem};
 use super::source::Source;
 use super::workspace::DeviceCapabilities;
 use crate::cl::{EnqueueOptions, Kernel, Mem, NdRange, Options, Result, Staging, TransferRegion, sys::*};
-use crate::types::Scalar;
+use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -23,40 +21,34 @@ pub struct KernelSource {
     pub declarations: Option<String>,
 }
 
-impl Session {
-    /// Fails if the device cannot compute with this type.
-    pub fn check_supports(&self, scalar: Scalar) -> Result<()> {
-        if matches!(scalar, Scalar::Double | Scalar::ComplexDouble) && !self.capabilities().has_doubles {
-            return Err(self.device().unsupported("clBuildProgram", "Float64 (cl_khr_fp64)"));
-        }
-        Ok(())
-    }
-
-    /// Returns `scalar`, or its single-precision form on a device without doubles. This is for a type that the script
-    /// did not name itself.
-    pub fn supported(&self, scalar: Scalar) -> Scalar {
-        match scalar {
-            Scalar::Double if !self.capabilities().has_doubles => Scalar::Float,
-            Scalar::ComplexDouble if !self.capabilities().has_doubles => Scalar::ComplexFloat,
-            _ => scalar,
-        }
-    }
-
-    /// Returns at least `bytes` of device memory, from the pool if possible. Its contents are arbitrary.
-    pub fn allocate(&self, bytes: usize) -> Result<Rc<Storage>> {
+impl DeviceSession {
+    /// Returns a buffer of `size` bytes, from the pool if possible. Its contents are arbitrary.
+    pub(super) fn pooled_buffer(&self, size: usize) -> Result<PooledMem> {
         let pool = &self.workspace.pool;
-        let device = self.device();
-        let padded = Pool::bin_size(bytes) + Storage::SLACK;
-        let size = padded.min(device.max_allocation).max(bytes);
         if let Some(mem) = pool.take(size) {
             return Ok(pool.lend(mem));
         }
         // Sizes that are no longer asked for would pile up.
-        if pool.held() > Pool::allowance(device).max(4 * size) {
+        if pool.held() > Pool::allowance(self.device()).max(4 * size) {
             self.workspace.trim();
         }
         let mem = retry_after_freeing(|| Mem::uninitialized(self.context(), CL_MEM_READ_WRITE, size))?;
         Ok(pool.lend(mem))
+    }
+
+    /// Returns whether a script's expression has been built before.
+    pub fn has_accepted(&self, expression: &[u8]) -> bool {
+        self.workspace.expressions.borrow_mut().get(expression).is_some()
+    }
+
+    /// Notes that a script's expression builds.
+    pub fn accept(&self, expression: &[u8]) {
+        self.workspace.expressions.borrow_mut().insert(expression.into(), (), 1, MAX_KERNELS);
+    }
+
+    /// Returns whether an array kernel is cached under `key`.
+    pub fn has_kernel(&self, key: &[u8]) -> bool {
+        self.workspace.kernels.borrow_mut().get(key).is_some()
     }
 
     /// Returns the array kernel that is cached under `key`, and builds it first if need be.
@@ -122,7 +114,7 @@ impl Session {
     }
 
     /// Writes `bytes` to the start of `mem`, and returns when they may be freed.
-    pub fn upload(&self, mem: &Rc<Mem>, bytes: &[u8]) -> Result<()> {
+    pub(super) fn upload(&self, mem: &Rc<Mem>, bytes: &[u8]) -> Result<()> {
         retry_after_freeing(|| {
             if !Staging::is_worth(self.device(), bytes.len()) {
                 let window = TransferRegion::linear(mem, 0, Some(bytes.len()), "bytes")?;
@@ -138,40 +130,16 @@ impl Session {
         })
     }
 
-    /// Returns the constant table that is cached under `key`, and calls `make` first if there is none.
-    pub fn table(&self, key: &[u8], make: impl FnOnce() -> Result<Rc<Storage>>) -> Result<Rc<Storage>> {
-        if let Some(table) = self.workspace.tables.borrow_mut().get(key) {
-            return Ok(table);
-        }
-        let table = make()?;
+    /// Returns the constant table that is cached under `key`.
+    pub(super) fn cached_table(&self, key: &[u8]) -> Option<Rc<dyn Any>> {
+        self.workspace.tables.borrow_mut().get(key)
+    }
+
+    /// Caches a constant table of so many bytes, once the device has computed it.
+    pub(super) fn keep_table(&self, key: &[u8], table: Rc<dyn Any>, bytes: usize) -> Result<()> {
         // Only values that were really computed may outlive the request.
         self.queue.finish()?;
-        self.workspace.tables.borrow_mut().insert(key.into(), table.clone(), table.mem.size, MAX_TABLE_BYTES);
-        Ok(table)
-    }
-
-    /// Returns the arrays that are remembered under `key`.
-    pub fn recall(&self, key: &[u8]) -> Option<Arc<OneOrSet<Remembered>>> {
-        self.shared.remembered().get(key)
-    }
-
-    /// Claims the right to compute the value for `key`. Waits while another thread does so, or until the caller
-    /// `gives_up`.
-    pub fn claim(&self, key: &[u8], gives_up: impl Fn() -> bool) -> Claim {
-        self.shared.claim(key, gives_up)
-    }
-
-    /// Caches arrays for later requests, within a total of `limit` bytes. Every command that writes them must have
-    /// ended.
-    pub fn remember(&self, key: &[u8], arrays: OneOrSet<Remembered>, limit: usize) {
-        let weight = arrays.weight();
-        self.shared.remembered().insert(key.into(), Arc::new(arrays), weight, limit);
-    }
-
-    /// Removes what is remembered under `key`, and returns whether there was anything.
-    pub fn forget(&self, key: &[u8]) -> bool {
-        let known = self.shared.remembered().remove(key);
-        self.workspace.trim();
-        known
+        self.workspace.tables.borrow_mut().insert(key.into(), table, bytes, MAX_TABLE_BYTES);
+        Ok(())
     }
 }

@@ -1,25 +1,18 @@
-//! What the sessions of all threads have in common: a driver's context, built programs and remembered arrays.
+//! What the sessions of all threads have in common: a driver's context and its built programs.
 
 use super::claim::Claim;
-use super::lru::Lru;
-use super::remembered::{OneOrSet, Remembered};
 use super::source::Source;
 use crate::cl::{Context, ContextHandle, Device, Program, Result, SharedProgram};
 use std::collections::HashMap;
-use std::hash::Hash;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-
-/// The cache of remembered arrays, by their keys.
-pub(super) type RememberedCache = Lru<Vec<u8>, Arc<OneOrSet<Remembered>>>;
 
 /// A driver's context, with the caches that all its sessions share.
 pub(super) struct SharedContext {
     pub context: ContextHandle,
     /// The built programs. Each stays for as long as any thread's own cache holds it.
     programs: Mutex<HashMap<Arc<Source>, Weak<SharedProgram>>>,
-    remembered: Mutex<RememberedCache>,
     /// Whether a fault has made the context unusable.
     is_lost: AtomicBool,
 }
@@ -34,7 +27,7 @@ struct DefaultContext {
 static DEFAULTS: Mutex<Vec<DefaultContext>> = Mutex::new(Vec::new());
 
 /// Locks a mutex, even if a thread has panicked while it held the lock.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -42,12 +35,7 @@ impl SharedContext {
     /// Creates a context for `device`, with empty caches.
     pub fn new(device: &Rc<Device>) -> Result<Arc<Self>> {
         let context = Context::new(vec![device.clone()], None, None, false)?;
-        Ok(Arc::new(Self {
-            context: context.share(),
-            programs: Mutex::default(),
-            remembered: Mutex::default(),
-            is_lost: AtomicBool::new(false),
-        }))
+        Ok(Arc::new(Self { context: context.share(), programs: Mutex::default(), is_lost: AtomicBool::new(false) }))
     }
 
     /// Returns the process's default context for `device`, and creates it on first use.
@@ -77,22 +65,11 @@ impl SharedContext {
     pub fn abandon(&self) {
         self.is_lost.store(true, Relaxed);
         locked(&DEFAULTS).retain(|default| !default.shared.is_lost());
-        *self.remembered() = Lru::default();
-    }
-
-    /// Locks the cache of remembered arrays.
-    pub fn remembered(&self) -> MutexGuard<'_, RememberedCache> {
-        locked(&self.remembered)
-    }
-
-    /// Claims a task within this context. See `Claim::take`.
-    pub fn claim(&self, task: impl Hash, gives_up: impl Fn() -> bool) -> Claim {
-        Claim::take((std::ptr::from_ref(self), task), gives_up)
     }
 
     /// Returns the built and frozen program for `source`. It is built here unless another thread has it already.
     pub fn program(&self, context: &Rc<Context>, source: &Arc<Source>) -> Result<Rc<Program>> {
-        let _claim = source.is_self_contained.then(|| self.claim(source, || false));
+        let _claim = source.is_self_contained.then(|| Claim::take((std::ptr::from_ref(self), source), || false));
         let known = locked(&self.programs).get(source).and_then(Weak::upgrade);
         if let Some(shared) = known {
             return Ok(Program::from_shared(context, shared));

@@ -1,8 +1,9 @@
 //! What a session keeps for its arrays: memory, our own kernels, and their tables.
 
 use super::lru::Lru;
-use super::pool::{Pool, Storage};
+use super::pool::Pool;
 use crate::cl::{Device, Kernel, Staging, sys::*};
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -12,8 +13,10 @@ pub(super) struct Workspace {
     pub pool: Rc<Pool>,
     /// The kernels that arrays have built, by a key that describes each.
     pub kernels: RefCell<Lru<Vec<u8>, Rc<Kernel>>>,
+    /// The scripts' expressions that are known to build.
+    pub expressions: RefCell<Lru<Vec<u8>, ()>>,
     /// Constants that take long to compute, such as an FFT's roots of unity.
-    pub tables: RefCell<Lru<Vec<u8>, Rc<Storage>>>,
+    pub tables: RefCell<Lru<Vec<u8>, Rc<dyn Any>>>,
     /// The pinned memory for large uploads, once one has needed it.
     pub staging: RefCell<Option<Staging>>,
     pub capabilities: Cell<Option<DeviceCapabilities>>,

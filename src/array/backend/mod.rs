@@ -1,3 +1,10 @@
-//! What runs a graph on one kind of device.
+//! What runs a graph: the host, or an OpenCL device. The files beside the two folders hold what both need.
 
+mod attention_job;
+mod binding;
+pub mod host;
+mod key;
 pub mod opencl;
+
+pub use binding::{Binding, PartInRuns};
+pub use key::Key;

@@ -1,9 +1,12 @@
 //! Recording a primitive as nodes of the graph, and running it when one of its results is needed.
 
-use crate::array::backend::opencl::run_primitive;
+use super::estimate::Estimate;
+use super::placement::{Memory, Missing, Side, Work, choose_side, on_device_or_else_host, on_side, required_side};
+use crate::array::backend::{Key, host, opencl};
 use crate::array::ir::{Array, ArrayInternals, ArrayType, Call, GraphSize, Node, Operands, Primitive, Walk, dtype};
+use crate::array::schedule::Target;
 use crate::cl::Result;
-use crate::runtime::Session;
+use crate::runtime::{DeviceSession, Session};
 use smallvec::smallvec;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -23,7 +26,6 @@ impl Array {
         operands: &[&Rc<Self>],
         result_types: [ArrayType; N],
     ) -> Result<[Rc<Self>; N]> {
-        let session = &operands[0].session;
         let call = Rc::new(Call {
             primitive,
             is_complex: operands.iter().map(|operand| dtype::is_complex(operand.dtype)).collect(),
@@ -33,7 +35,7 @@ impl Array {
         let operand_parts = operands.iter().copied().flat_map(real_parts).collect();
         let node = Node::Call(call.clone(), operand_parts);
         let graph_size = node.limit_graph_size()?;
-        let results = result_types.map(|result_type| call.add_result(session, &result_type, &node, graph_size));
+        let results = result_types.map(|result_type| call.add_result(node.session(), &result_type, &node, graph_size));
         // The node's references to the operands would make them look held.
         drop(node);
         for part in results.iter().flat_map(real_parts) {
@@ -51,6 +53,23 @@ impl Array {
     ) -> Result<Rc<Self>> {
         let [result] = Self::call(primitive, operands, [result])?;
         Ok(result)
+    }
+
+    /// Computes an operand now unless only light ops wait for it. Those are left to the primitive, which may fuse them,
+    /// but heavier work must find its own side.
+    fn run_heavy_work(&self) -> Result<()> {
+        let mut is_heavy = false;
+        Walk::new().visit(self, &mut |array, node| {
+            is_heavy |= array.is_unfusible() || matches!(node, Node::Op(op, _) if op.is_custom());
+        });
+        if !is_heavy && !self.awaits_reduction() {
+            return Ok(());
+        }
+        // Operands are often views of one matmul, which must be computed only once.
+        match self.pending_view_source() {
+            Some(whole) => whole.try_evaluate(),
+            None => self.try_evaluate(),
+        }
     }
 
     /// Takes the node of an array that a backend has made, which has this one's type and shape.
@@ -85,9 +104,32 @@ impl Call {
     }
 
     /// Runs the primitive on the operands of its nodes, and hands each result to the array that waits for it.
-    pub(super) fn run(&self, parts: &[Rc<Array>]) -> Result<()> {
+    pub(super) fn run(&self, session: &Session, parts: &[Rc<Array>]) -> Result<()> {
+        if required_side(session)? != Some(Side::Device) {
+            parts.iter().try_for_each(|part| part.run_heavy_work())?;
+        }
         let operands = self.operands_of(parts);
-        let computed = run_primitive(&self.primitive, &operands, &self.result_types)?;
+        let on_device = || {
+            on_side(Side::Device, || {
+                self.hand_out(opencl::run_primitive(&self.primitive, &operands, &self.result_types)?)
+            })
+        };
+        let on_host = || {
+            let label =
+                || format!("{}: {} {:?}", self.primitive.name(), dtype::name(operands[0].dtype), operands[0].shape);
+            self.hand_out(session.timed(label, || host::run_primitive(&self.primitive, &operands, &self.result_types))?)
+        };
+        if self.primitive.is_custom() {
+            session.open_for_expression()?;
+            return on_device();
+        }
+        match choose_side(session, &PrimitiveWork { call: self, parts, operands: &operands })? {
+            Side::Host => on_host(),
+            Side::Device => on_device_or_else_host(session, on_device, on_host),
+        }
+    }
+
+    fn hand_out(&self, computed: Operands) -> Result<()> {
         let computed_parts = computed.iter().flat_map(real_parts);
         let waiting = self.results.borrow().clone();
         for (result, computed) in waiting.iter().zip(computed_parts) {
@@ -110,5 +152,45 @@ impl Call {
             operands.push(operand);
         }
         operands
+    }
+}
+
+/// A primitive that is about to run.
+struct PrimitiveWork<'a> {
+    call: &'a Call,
+    parts: &'a [Rc<Array>],
+    operands: &'a [Rc<Array>],
+}
+
+impl Work for PrimitiveWork<'_> {
+    fn estimate(&self) -> Estimate {
+        Estimate::of_primitive(&self.call.primitive, self.operands, &self.call.result_types)
+    }
+
+    fn memory(&self) -> Memory {
+        let mut memory = Memory::default();
+        let walk = Walk::new();
+        for part in self.parts {
+            walk.visit(part, &mut |_, node| memory.inputs.extend(node.storage().cloned()));
+        }
+        memory
+    }
+
+    fn is_supported_by(&self, target: &Target) -> bool {
+        opencl::supports_primitive(target, &self.call.primitive, self.operands, &self.call.result_types)
+    }
+
+    fn largest_array(&self) -> usize {
+        let bytes_of = |result: &ArrayType| result.shape.iter().product::<usize>() * result.dtype.size();
+        let results = self.call.result_types.iter().map(bytes_of);
+        results.chain(self.operands.iter().map(|operand| operand.byte_size())).max().unwrap_or(0)
+    }
+
+    /// A primitive's kernels are known only as it runs, so it pays for a few, once for each type and rough size.
+    fn missing_kernels(&self, _: &DeviceSession) -> Option<Missing> {
+        const TYPICAL_KERNELS: usize = 3;
+        let first = &self.operands[0];
+        let key = Key::of((self.call.primitive.name(), first.dtype, first.size().max(1).ilog(8)));
+        Some(Missing { key, kernels: TYPICAL_KERNELS })
     }
 }

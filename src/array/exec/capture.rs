@@ -27,8 +27,7 @@ impl CapturedGraph {
         let mut graph = Self { snapshot, arrays: Vec::with_capacity(max_vertices) };
         graph.add_vertex(root, &Walk::new())?;
 
-        let device = root.session.device();
-        graph.mark_held_arrays(device.max_allocation.min(device.global_memory / 8));
+        graph.mark_held_arrays(root.session.largest_array().min(root.session.memory_size() / 8));
         Ok(graph)
     }
 
@@ -109,7 +108,7 @@ fn describe_memory(view: &View, dtype: Scalar, shape: &[usize]) -> Memory {
     Memory {
         strides: view.layout.strides.clone(),
         misalignment: (view.layout.offset % 16) as u8,
-        has_slack: end * dtype.size() + Storage::SLACK <= view.storage.mem.size,
+        has_slack: end * dtype.size() + Storage::SLACK <= view.storage.size,
         is_wide: needs_wide_index(end),
     }
 }

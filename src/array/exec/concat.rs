@@ -1,9 +1,11 @@
 //! Concatenation. A few parts become an op that fuses, many are copied, and repeated appends grow a buffer in amortized
 //! constant time.
 
-use crate::array::backend::opencl::{PartInRuns, target_of};
+use super::placement::{Side, side_of_write};
+use crate::array::backend::opencl::target_of;
+use crate::array::backend::{PartInRuns, host, opencl};
 use crate::array::ir::{Array, ArrayInternals, Layout, Op, Shape, View, ViewMap, dtype, shape};
-use crate::cl::Result;
+use crate::cl::{self, Result};
 use crate::runtime::{Session, Storage};
 use std::rc::Rc;
 
@@ -60,7 +62,7 @@ impl Array {
 
     /// Concatenates by copying all parts to new memory.
     fn copy_parts(parts: &[Rc<Self>], axis: usize, shape: &[usize]) -> Result<Rc<Self>> {
-        let (result, storage) = Self::allocate(&parts[0].session, parts[0].dtype, shape)?;
+        let (result, storage) = Self::allocate(Self::session_of(parts), parts[0].dtype, shape)?;
         result.write_parts(&storage, parts, axis, 0)?;
         Ok(result)
     }
@@ -69,16 +71,15 @@ impl Array {
     /// part can see.
     fn append(parts: &[Rc<Self>], shape: &[usize]) -> Result<Rc<Self>> {
         let first = &parts[0];
-        let session = &first.session;
+        let session = Self::session_of(parts);
         let bytes = shape.iter().product::<usize>() * first.dtype.size();
         let (storage, parts_to_write, start) = match first.storage_to_extend(bytes) {
             Some(storage) => (storage, &parts[1..], first.shape[0]),
-            None => (Self::with_retry(session, || allocate_with_room(session, bytes))?, parts, 0),
+            None => (allocate_with_room(session, bytes), parts, 0),
         };
         let result = Self::of_storage(session, first.dtype, shape, storage.clone());
         result.write_parts(&storage, parts_to_write, 0, start)?;
-        storage.read_cache.take();
-        storage.is_written.set(false);
+        storage.forget_contents();
         storage.filled.set(Some(bytes));
         Ok(result)
     }
@@ -88,7 +89,7 @@ impl Array {
         let View { storage, layout } = self.stored()?;
         let is_dense = layout.offset == 0 && layout.is_in_order(&self.shape);
         let is_all_that_is_filled = storage.filled.get() == Some(self.byte_size());
-        let has_room = bytes + Storage::SLACK <= storage.mem.size;
+        let has_room = bytes + Storage::SLACK <= storage.size;
         (is_dense && is_all_that_is_filled && has_room).then_some(storage)
     }
 
@@ -108,7 +109,13 @@ impl Array {
             }
             start += part.shape[axis];
         }
-        Self::with_retry(&self.session, || PartInRuns::copy_all(&batch, self, storage))
+        if batch.is_empty() {
+            return Ok(());
+        }
+        Self::with_retry(&self.session, || match side_of_write(self, storage, batch.iter().map(|part| &part.source))? {
+            Side::Host => host::copy_parts(&batch, self, storage),
+            Side::Device => opencl::copy_parts(&batch, self, storage),
+        })
     }
 
     /// Runs the work that should not be fused into the copy of this part.
@@ -157,7 +164,9 @@ fn is_worth_batching(part: &PartInRuns, max_size: usize) -> bool {
     part.size <= limit
 }
 
-/// Allocates half as much again as `bytes`, or just `bytes` if that fails.
-fn allocate_with_room(session: &Session, bytes: usize) -> Result<Rc<Storage>> {
-    session.allocate(bytes + bytes / 2).or_else(|_| session.allocate(bytes))
+/// Allocates half as much again as `bytes`, or just `bytes` where memory is short.
+fn allocate_with_room(session: &Session, bytes: usize) -> Rc<Storage> {
+    let roomy = bytes + bytes / 2;
+    let has_room = roomy <= session.largest_array() && roomy <= cl::memory_left() / 2;
+    session.allocate(if has_room { roomy } else { bytes })
 }

@@ -1,9 +1,12 @@
-//! Putting an array's values in device memory.
+//! Putting an array's values in memory.
 //!
 //! The methods whose names start with `try_` make one attempt. The others run such attempts under `with_retry`.
 
 use super::capture::{CapturedGraph, MustRunFirst};
 use super::pending::{run_all_pending_reductions, while_running_unfusible};
+use super::placement::{Side, required_side};
+use super::run::{Goal, Run};
+use crate::array::backend::host::compute_directly;
 use crate::array::ir::{Array, ArrayInternals, Node, View};
 use crate::cl::Result;
 use crate::runtime::{Session, Storage};
@@ -14,21 +17,25 @@ impl Array {
     /// Runs `work`, and runs it again after a failure that can be cured: a kernel was refused and now has a plainer
     /// form, or memory ran out and computing the pending reductions may have freed some.
     pub(in crate::array) fn with_retry<T>(session: &Session, work: impl Fn() -> Result<T>) -> Result<T> {
-        let original_capabilities = session.capabilities();
+        let capabilities = || session.if_open().map(|device| device.capabilities());
+        let mut original_capabilities = None;
         loop {
-            let tried_capabilities = session.capabilities();
+            let tried_capabilities = capabilities();
             let error = match work() {
                 Ok(result) => return Ok(result),
                 Err(error) => error,
             };
-            if session.capabilities() != tried_capabilities {
+            original_capabilities = original_capabilities.or(tried_capabilities);
+            if capabilities() != tried_capabilities {
                 continue;
             }
             if error.is_out_of_memory() && run_all_pending_reductions() {
                 continue;
             }
             // The plainest form has failed too, so the tuned ones were not at fault.
-            session.set_capabilities(original_capabilities);
+            if let Some(original) = original_capabilities {
+                session.opencl().set_capabilities(original);
+            }
             return Err(error);
         }
     }
@@ -40,12 +47,12 @@ impl Array {
         shape: &[usize],
     ) -> Result<(Rc<Self>, Rc<Storage>)> {
         let bytes = shape.iter().product::<usize>() * dtype.size();
-        let storage = Self::with_retry(session, || session.allocate(bytes))?;
+        let storage = session.allocate(bytes);
         let array = Self::of_storage(session, dtype, shape, storage.clone());
         Ok((array, storage))
     }
 
-    /// Enqueues whatever work puts the values in device memory, in any layout.
+    /// Enqueues whatever work puts the values in memory, in any layout.
     pub fn evaluate(&self) -> Result<()> {
         if let Some([real, imaginary]) = self.parts() {
             real.evaluate()?;
@@ -139,6 +146,12 @@ impl Array {
         if self.stored().is_some() {
             return Ok(());
         }
+        if required_side(&self.session)? != Some(Side::Device)
+            && let Some(view) = compute_directly(self)?
+        {
+            self.set_node(Node::Buffer(view));
+            return Ok(());
+        }
         if self.is_pending() {
             return self.try_compute(None);
         }
@@ -155,13 +168,13 @@ impl Array {
             return Ok(());
         }
         match CapturedGraph::of(self, None) {
-            Ok(graph) => graph.run_first_half(self),
+            Ok(graph) => Run::new(&graph, self, Goal::FirstHalf).start(|| self.try_evaluate_first_half()),
             Err(MustRunFirst(array)) => array.try_run_unfusible(),
         }
     }
 
     pub(super) fn try_copy(&self) -> Result<View> {
-        let storage = self.session.allocate(self.byte_size())?;
+        let storage = self.session.allocate(self.byte_size());
         let view = View::dense(storage, &self.shape);
         self.try_compute(Some(&view))?;
         Ok(view)
@@ -173,10 +186,11 @@ impl Array {
             return Ok(());
         }
         self.try_run_unfusible()?;
+        let again = || if destination.is_some() { self.try_compute(destination) } else { self.try_evaluate() };
         loop {
             self.fold_views();
             match CapturedGraph::of(self, destination) {
-                Ok(graph) => return graph.run(self, destination),
+                Ok(graph) => return Run::new(&graph, self, Goal::Whole(destination)).start(again),
                 Err(MustRunFirst(array)) => array.try_run_unfusible()?,
             }
         }
@@ -196,7 +210,7 @@ impl Array {
         let node = self.node().clone();
         while_running_unfusible(|| match node {
             Node::Update(update, operands) => self.run_update(&update, &operands),
-            Node::Call(call, operands) => call.run(&operands),
+            Node::Call(call, operands) => call.run(&self.session, &operands),
             _ => unreachable!("nothing else is unfusible"),
         })
     }

@@ -65,7 +65,7 @@ fn input_sizes(arrays: &[Rc<Array>]) -> Vec<usize> {
     for array in arrays {
         walk.visit(array, &mut |_, node| {
             if let Some(storage) = node.storage() {
-                inputs.push((Rc::as_ptr(storage), storage.mem.size));
+                inputs.push((Rc::as_ptr(storage), storage.size));
             }
         });
     }
@@ -121,7 +121,7 @@ impl Array {
         if self.graph_size().bytes <= 2 * self.byte_size().max(Storage::SMALLEST) {
             return;
         }
-        let max_bytes = self.session.device().global_memory / 16;
+        let max_bytes = self.session.memory_size() / 16;
         while are_too_many(max_bytes) {
             run_oldest();
         }

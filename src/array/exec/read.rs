@@ -1,18 +1,17 @@
 //! Reading an array's values back to the host.
 
 use crate::array::ir::{Array, dtype, shape};
-use crate::cl::{Error, Result, TransferRegion, zeroed};
+use crate::cl::{Error, Result, zeroed};
 use crate::runtime::Storage;
 use crate::types::{Lane, Number, with_lane};
 use std::rc::Rc;
 
 impl Array {
-    /// Returns the region with `size` bytes of the values in C order, from byte `start` on. Read it while the array
-    /// lives.
-    pub fn window(&self, start: usize, size: usize) -> Result<TransferRegion> {
-        assert!(start + size <= self.byte_size());
+    /// Fills `out` with bytes of the values in C order, from byte `start` on.
+    pub fn read_into(&self, start: usize, out: &mut [u8]) -> Result<()> {
+        assert!(start + out.len() <= self.byte_size());
         let (storage, offset) = self.in_order()?;
-        TransferRegion::linear(&storage.mem, offset * self.dtype.size() + start, Some(size), "size")
+        storage.read(offset * self.dtype.size() + start, out)
     }
 
     /// Returns the bytes of all values, in C order.
@@ -23,7 +22,7 @@ impl Array {
         // Where other arrays share the memory, this one is likely a row of a loop, and its neighbours come next. One
         // reference is this array's, and another is `storage`.
         let is_shared = Rc::strong_count(&storage) > 2;
-        if is_shared && size > 0 && size <= Storage::READ_CACHE_SIZE / 2 {
+        if is_shared && !storage.is_on_host() && size > 0 && size <= Storage::READ_CACHE_SIZE / 2 {
             return self.read_through_cache(&storage, start, size);
         }
         self.read_bytes(&storage, start, size)
@@ -31,7 +30,6 @@ impl Array {
 
     /// Takes bytes from the storage's read cache. If it lacks them, it is first filled with the block around them.
     fn read_through_cache(&self, storage: &Storage, start: usize, size: usize) -> Result<Vec<u8>> {
-        storage.mem.check_file("clEnqueueReadBuffer")?;
         let end = start + size;
         let (block, block_start) = match storage.read_cache.take() {
             Some((block, block_start)) if block_start <= start && end <= block_start + block.len() => {
@@ -39,7 +37,7 @@ impl Array {
             }
             _ => {
                 let block_start = start - start % Storage::READ_CACHE_SIZE;
-                let block_end = (block_start + Storage::READ_CACHE_SIZE).max(end).min(storage.mem.size);
+                let block_end = (block_start + Storage::READ_CACHE_SIZE).max(end).min(storage.size);
                 let block = self.read_bytes(storage, block_start, block_end - block_start)?;
                 (block, block_start)
             }
@@ -49,11 +47,10 @@ impl Array {
         Ok(bytes)
     }
 
-    /// Reads bytes from the device, and waits for them.
+    /// Reads bytes, and waits for the device if they are there.
     fn read_bytes(&self, storage: &Storage, start: usize, size: usize) -> Result<Vec<u8>> {
-        let region = TransferRegion::linear(&storage.mem, start, Some(size), "size")?;
         let mut bytes = zeroed(size)?;
-        self.session.queue.read_now(region, &mut bytes)?;
+        storage.read(start, &mut bytes)?;
         Ok(bytes)
     }
 

@@ -49,7 +49,7 @@ impl Array {
 
     /// Makes an array that waits for `node`.
     pub(super) fn pending(dtype: Scalar, shape: Shape, node: Node) -> Result<Rc<Self>> {
-        let session = node.operands()[0].session.clone();
+        let session = node.session().clone();
         let graph_size = node.limit_graph_size()?;
         let array = Self::new(&session, dtype, shape, node);
         array.set_graph_size(graph_size);
@@ -64,7 +64,6 @@ impl Array {
     /// Records an element-wise function with a result of `dtype`. The operands are broadcast to one shape.
     pub(in crate::array) fn apply(function: Function, dtype: Scalar, operands: &[&Rc<Self>]) -> Result<Rc<Self>> {
         let first = operands[0];
-        first.session.check_supports(dtype)?;
         if dtype::is_complex(dtype) || operands.iter().any(|operand| dtype::is_complex(operand.dtype)) {
             return Self::apply_complex(function, dtype, operands);
         }
@@ -122,7 +121,7 @@ impl Node {
     /// first.
     pub(super) fn limit_graph_size(&self) -> Result<GraphSize> {
         let operands = self.operands();
-        let max_bytes = operands[0].session.device().global_memory / 8;
+        let max_bytes = operands[0].session.memory_size() / 8;
         // This quick sum counts a shared operand twice, and one that has been computed since at its old size.
         let mut estimate = self.size_alone();
         for operand in operands {

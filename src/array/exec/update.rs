@@ -2,7 +2,8 @@
 //!
 //! Reference counts tell whether anything can, so a clone of an `Rc` here may turn a write in place into a copy.
 
-use crate::array::backend::opencl::{add_rows, scatter_rows};
+use super::placement::{Side, side_of_write};
+use crate::array::backend::{host, opencl};
 use crate::array::ir::{Array, ArrayInternals, Node, Op, Operands, Shape, Update, View, ViewMap, Walk};
 use crate::cl::Result;
 use smallvec::smallvec;
@@ -117,16 +118,17 @@ impl Array {
     }
 
     /// Returns memory with the values of `base`, but with `rows` written or added at their positions.
-    fn write_rows(&self, update: &Update, base: &Rc<Self>, positions: &Self, rows: &Self) -> Result<View> {
+    fn write_rows(&self, update: &Update, base: &Rc<Self>, positions: &Rc<Self>, rows: &Self) -> Result<View> {
         // Once they are computed, the positions and the rows no longer hold the old array.
         base.try_evaluate()?;
         positions.in_order()?;
         rows.evaluate_dense()?;
         let whole = base.memory_to_overwrite(|view| view.layout.is_in_order(&self.shape))?;
-        if matches!(update, Update::Rows) {
-            scatter_rows(&whole, self, positions, rows)?;
-        } else {
-            add_rows(&whole, self, positions, rows)?;
+        match (side_of_write(self, &whole.storage, [rows.dense()?].iter())?, update) {
+            (Side::Host, Update::Rows) => host::scatter_rows(&whole, self, positions, rows)?,
+            (Side::Host, _) => host::add_rows(&whole, self, positions, rows)?,
+            (Side::Device, Update::Rows) => opencl::scatter_rows(&whole, self, positions, rows)?,
+            (Side::Device, _) => opencl::add_rows(&whole, self, positions, rows)?,
         }
         Ok(whole)
     }
@@ -143,11 +145,10 @@ impl Array {
         let view = self.stored().expect("it was evaluated");
         // One reference is this array's, and another is in `view`.
         let is_only_user = Rc::strong_count(&view.storage) == 2;
-        if !is_only_user || !view.storage.is_pooled() || !is_suitable(&view) {
+        if !is_only_user || !view.storage.is_private() || !is_suitable(&view) {
             return self.try_copy();
         }
-        view.storage.read_cache.take();
-        view.storage.is_written.set(false);
+        view.storage.forget_contents();
         Ok(view)
     }
 

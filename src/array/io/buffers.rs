@@ -3,7 +3,7 @@
 use crate::array::ir::{Array, dtype};
 use crate::array::ops::CreateOptions;
 use crate::cl::{EnqueueOptions, Mem, Result, sys::CL_MEM_READ_WRITE};
-use crate::runtime::{Region, retry_after_freeing};
+use crate::runtime::{Access, Region, retry_after_freeing};
 use crate::types::Scalar;
 use std::rc::Rc;
 
@@ -11,9 +11,10 @@ impl CreateOptions {
     /// Copies a buffer's contents into a new array, since a buffer can change and an array cannot.
     pub fn of_buffer(&self, shape: &[usize], buffer: &Region) -> Result<Rc<Array>> {
         self.check_byte_count(shape, "buffer", buffer.size)?;
-        self.filled(shape, |mem| {
-            let memories = [buffer.whole.clone(), mem.clone()];
-            self.session.queue.copy(memories, [buffer.offset, 0], Some(buffer.size), EnqueueOptions::default())?;
+        let device = self.session.open()?;
+        self.filled(shape, |storage| {
+            let memories = [buffer.whole.clone(), storage.on_device(device, Access::Write)?];
+            device.queue.copy(memories, [buffer.offset, 0], Some(buffer.size), EnqueueOptions::default())?;
             Ok(())
         })
     }
@@ -22,13 +23,14 @@ impl CreateOptions {
 impl Array {
     /// Copies the values into a buffer for a script to own.
     pub fn to_buffer(&self) -> Result<Rc<Mem>> {
+        let device = self.session.open()?;
         let (storage, offset) = self.in_order()?;
         let size = self.byte_size();
         // OpenCL has no empty buffers.
         let buffer_size = size.max(self.dtype.size());
-        let buffer = retry_after_freeing(|| Mem::buffer(self.session.context(), CL_MEM_READ_WRITE, buffer_size, None))?;
-        let memories = [storage.mem.clone(), buffer.clone()];
-        self.session.queue.copy(memories, [offset * self.dtype.size(), 0], Some(size), EnqueueOptions::default())?;
+        let buffer = retry_after_freeing(|| Mem::buffer(device.context(), CL_MEM_READ_WRITE, buffer_size, None))?;
+        let memories = [storage.on_device(device, Access::Read)?, buffer.clone()];
+        device.queue.copy(memories, [offset * self.dtype.size(), 0], Some(size), EnqueueOptions::default())?;
         Ok(buffer)
     }
 
@@ -50,12 +52,14 @@ impl Array {
 
     /// Gives the array's own memory, for a script's kernel to read on any queue.
     pub fn lend(&self) -> Result<Rc<Mem>> {
+        let device = self.session.open()?;
         let storage = self.dense()?;
-        storage.leave_pool();
+        let mem = storage.on_device(device, Access::Read)?;
+        storage.make_public();
         if !storage.is_written.get() {
-            self.session.queue.wait_until_idle()?;
+            device.queue.wait_until_idle()?;
             storage.is_written.set(true);
         }
-        Ok(storage.mem.clone())
+        Ok(mem)
     }
 }

@@ -1,4 +1,4 @@
-//! Arrays that stay on the device for later requests.
+//! Arrays that are kept for later requests.
 
 use crate::array::ir::{Array, Layout, View};
 use crate::cl::Result;
@@ -8,7 +8,7 @@ use std::rc::Rc;
 impl Array {
     /// The arrays that are kept under this key, if they are all still there.
     pub fn recall(session: &Rc<Session>, key: &[u8]) -> Option<OneOrSet<Rc<Self>>> {
-        let kept = session.recall(key)?;
+        let kept = session.remembered().get(key)?;
         kept.try_map(|remembered| Self::of_remembered(session, remembered).ok_or(())).ok()
     }
 
@@ -16,14 +16,14 @@ impl Array {
     pub fn remember(session: &Session, key: &[u8], arrays: &OneOrSet<Rc<Self>>, limit: usize) -> Result<()> {
         let remembered = arrays.try_map(|array| array.to_remembered())?;
         // Only values that were really computed may outlive the request.
-        session.queue.finish()?;
-        session.remember(key, remembered, limit);
+        session.finish()?;
+        session.remembered().insert(key, remembered, limit);
         Ok(())
     }
 
     fn of_remembered(session: &Rc<Session>, remembered: &Remembered) -> Option<Rc<Self>> {
         let Remembered { dtype, shape, layout, .. } = remembered;
-        let storage = remembered.storage(session.context())?;
+        let storage = remembered.storage.recall(|| session.open_if_allowed())?;
         let Some((offset, strides)) = layout else {
             return Some(Self::of_storage(session, *dtype, shape, storage));
         };
@@ -34,16 +34,21 @@ impl Array {
     fn to_remembered(&self) -> Result<Remembered> {
         // A view of a mapped file stays one, in whatever layout it has.
         if let Some(View { storage, layout }) = self.stored()
-            && storage.mem.file().is_some()
+            && storage.is_mapped()
         {
             let layout = Some((layout.offset, layout.strides.to_vec()));
-            return Ok(Remembered::new(&storage, self.dtype, &self.shape, layout));
+            return Ok(self.remembered_in(&storage, layout));
         }
         let mut storage = self.dense()?;
         // A view at the start of a larger array would keep all of that.
-        if storage.mem.size > 2 * self.byte_size().max(Storage::SMALLEST) + Storage::SLACK {
+        if storage.size > 2 * self.byte_size().max(Storage::SMALLEST) + Storage::SLACK {
             storage = self.copy()?;
         }
-        Ok(Remembered::new(&storage, self.dtype, &self.shape, None))
+        Ok(self.remembered_in(&storage, None))
+    }
+
+    fn remembered_in(&self, storage: &Storage, layout: Option<(isize, Vec<isize>)>) -> Remembered {
+        let storage = storage.share(self.session.if_open().map(Rc::as_ref));
+        Remembered { storage, dtype: self.dtype, shape: self.shape.to_vec(), layout }
     }
 }

@@ -1,26 +1,45 @@
 //! Arrays from bytes on the host, and on their way to the host or to another device.
 
+use crate::array::backend::opencl::target_of;
 use crate::array::ir::{Array, dtype, shape::describe};
 use crate::array::ops::{CreateOptions, READ_WHOLE};
-use crate::cl::{Error, Mem, Result};
-use crate::runtime::{Session, Storage};
+use crate::cl::{Error, Result};
+use crate::runtime::{Backend, DeviceSession, Session, Storage};
 use crate::types::{Lane, Number, Scalar, with_lane};
 use std::rc::Rc;
 
 /// The bytes of the rows that are computed at once for a script that looks at each in turn.
 const ROW_BLOCK_SIZE: usize = 64 * Storage::READ_CACHE_SIZE;
 
+/// A new array of so many bytes goes straight to a GPU that is open, since its work will run there.
+const LARGE_ARRAY: usize = 1 << 20;
+
 impl CreateOptions {
-    /// Checks that the device could hold an array of that shape, and gives its size in bytes.
+    /// Returns the device that a new array's bytes go to, or `None` for the host.
+    pub(super) fn device_for(&self, dtype: Scalar, bytes: usize) -> Result<Option<&DeviceSession>> {
+        let session = &self.session;
+        let is_wanted = match (session.backend()?, session.array_device()) {
+            (Backend::Device, _) => true,
+            (Backend::Auto, Some(device)) => {
+                let suits_size = (LARGE_ARRAY..=device.device().max_allocation / 2).contains(&bytes);
+                suits_size && !device.device().shares_host_memory
+            }
+            _ => false,
+        };
+        Ok((is_wanted && target_of(session).supports_type(dtype)).then(|| session.opencl()))
+    }
+
+    /// Checks that there could be an array of that shape, and gives its size in bytes.
     pub fn check_fits(&self, shape: &[usize]) -> Result<usize> {
         let dtype = self.check(shape, Scalar::Float)?;
-        let limit = self.session.device().max_allocation;
+        let limit = self.session.largest_array();
+        let memory = if self.session.backend()? == Backend::Device { "device" } else { "machine" };
         // Empty rows cost time, if no memory.
         let places: usize = shape.iter().map(|length| length.max(&1)).product();
         if places * dtype.size() > limit {
             return Err(Error::value(
                 "shape",
-                format!("must fit the device's {limit} bytes, {} given", describe(shape)),
+                format!("must fit the {memory}'s {limit} bytes, {} given", describe(shape)),
             ));
         }
         Ok(shape.iter().product::<usize>() * dtype.size())
@@ -29,7 +48,11 @@ impl CreateOptions {
     /// An array of the values in `bytes`, which are in C order.
     pub fn of_bytes(&self, shape: &[usize], bytes: &[u8]) -> Result<Rc<Array>> {
         self.check_byte_count(shape, "bytes", bytes.len())?;
-        let array = self.filled(shape, |mem| self.session.upload(mem, bytes))?;
+        let array =
+            self.filled(shape, |storage| match self.device_for(self.check(shape, Scalar::Float)?, bytes.len())? {
+                Some(device) => storage.write_on_device(device, bytes),
+                None => storage.write(0, bytes),
+            })?;
         // A short list is often one of positions, which then need not be read back to be checked.
         if matches!(array.dtype, Scalar::Int | Scalar::Long) && array.size() <= READ_WHOLE {
             array.bounds.set(integer_bounds(bytes, array.dtype));
@@ -53,13 +76,13 @@ impl CreateOptions {
     pub(super) fn filled<E: From<Error>>(
         &self,
         shape: &[usize],
-        fill: impl FnOnce(&Rc<Mem>) -> std::result::Result<(), E>,
+        fill: impl FnOnce(&Storage) -> std::result::Result<(), E>,
     ) -> std::result::Result<Rc<Array>, E> {
         let dtype = self.check(shape, Scalar::Float)?;
         // Any byte may come in for a bool, and kernels rely on 0 and 1.
         let stored_type = if dtype == Scalar::Bool { Scalar::UChar } else { dtype };
         let (array, storage) = Array::allocate(&self.session, stored_type, shape)?;
-        fill(&storage.mem)?;
+        fill(&storage)?;
         Ok(array.astype(dtype)?)
     }
 }
@@ -79,7 +102,7 @@ fn integer_bounds(bytes: &[u8], dtype: Scalar) -> Option<[i64; 2]> {
 impl Array {
     /// Copies the array to another context's device, by way of the host.
     pub fn to(self: &Rc<Self>, session: &Rc<Session>) -> Result<Rc<Self>> {
-        if Rc::ptr_eq(&self.session, session) {
+        if self.session.is_same(session) && (self.session.is_pinned() || !session.is_pinned()) {
             return Ok(self.clone());
         }
         let options = CreateOptions { session: session.clone(), dtype: Some(self.dtype) };

@@ -173,8 +173,13 @@ impl Array {
         self.stored().map(|view| view.layout.strides)
     }
 
+    /// Returns the session for a result of these arrays, which is pinned if any of theirs is.
+    pub(in crate::array) fn session_of(operands: &[Rc<Self>]) -> &Rc<Session> {
+        &operands.iter().find(|operand| operand.session.is_pinned()).unwrap_or(&operands[0]).session
+    }
+
     pub(in crate::array) fn check_same_context(&self, other: &Self) -> Result<()> {
-        if Rc::ptr_eq(&self.session, &other.session) {
+        if self.session.is_same(&other.session) {
             return Ok(());
         }
         Err(Error::value("", "the arrays belong to different contexts; copy one over with to()"))

@@ -43,7 +43,7 @@ pub type Operands = SmallVec<[Rc<Array>; 3]>;
 /// Where an array's values are, or how to compute them.
 #[derive(Clone)]
 pub enum Node {
-    /// The values are in device memory.
+    /// The values are in memory: the host's, the device's, or both.
     Buffer(View),
     /// Every element has the value with these bits. See `dtype::constant_bits`.
     Const(u64),

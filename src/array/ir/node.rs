@@ -5,7 +5,7 @@ use super::layout::Layout;
 use super::op::Op;
 use super::shape;
 use super::view::View;
-use crate::runtime::Storage;
+use crate::runtime::{Session, Storage};
 use std::rc::Rc;
 
 impl Node {
@@ -15,6 +15,11 @@ impl Node {
             Self::Op(_, operands) | Self::Update(_, operands) | Self::Call(_, operands) => operands,
             Self::Buffer(_) | Self::Const(_) | Self::Iota(_) | Self::Complex(_) => &[],
         }
+    }
+
+    /// Returns the session of a pending node's result.
+    pub fn session(&self) -> &Rc<Session> {
+        Array::session_of(self.operands())
     }
 
     /// Returns the operand of a view op, which only shows that array in another arrangement.
@@ -36,7 +41,7 @@ impl Node {
     /// Returns what this node adds to the size of a graph, without its operands.
     pub fn size_alone(&self) -> GraphSize {
         match self {
-            Self::Buffer(view) => GraphSize { nodes: 1, buffers: 1, bytes: view.storage.mem.size },
+            Self::Buffer(view) => GraphSize { nodes: 1, buffers: 1, bytes: view.storage.size },
             Self::Call(..) => GraphSize { nodes: Call::NODES, buffers: 0, bytes: 0 },
             _ => GraphSize { nodes: 1, buffers: 0, bytes: 0 },
         }

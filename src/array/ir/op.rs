@@ -84,6 +84,12 @@ impl Function {
             Self::Custom(_) => 16,
         }
     }
+
+    /// Whether its result is always one of its operands, apart from the sign.
+    pub fn never_rounds(&self) -> bool {
+        use ElementwiseOp::*;
+        matches!(self, Self::Table(Negative | Absolute | Minimum | Maximum | Where))
+    }
 }
 
 /// A user's OpenCL C expression.
@@ -150,6 +156,11 @@ impl Op {
     /// Whether it only shows its operand in another arrangement.
     pub fn is_view(&self) -> bool {
         matches!(self, Self::View(_) | Self::Reshape | Self::Window { .. })
+    }
+
+    /// Whether it has a script's OpenCL C, which only a device can run.
+    pub fn is_custom(&self) -> bool {
+        matches!(self, Self::Map(Function::Custom(_)) | Self::Scan { combine: Function::Custom(_), .. })
     }
 
     /// Returns the work for each element, where an addition is 1.

@@ -66,5 +66,43 @@ pub enum Primitive {
     Svd { vectors: Vectors },
     /// `[count, n, n]` to the eigenvalues and perhaps the eigenvectors. Of a Hermitian matrix only the lower triangle
     /// is read. It fails as `Svd` does.
-    Eigen { is_hermitian: bool, has_vectors: bool },
+    Eigen { is_hermitian: bool },
+}
+
+impl Primitive {
+    /// Whether it has a script's OpenCL C, which only a device can run.
+    pub fn is_custom(&self) -> bool {
+        matches!(
+            self,
+            Self::Scan { combine: Function::Custom(_) } | Self::ReduceInOrder { combine: Function::Custom(_) }
+        )
+    }
+
+    /// Returns the name that a profile shows for it on the host.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Scan { .. } => "scan",
+            Self::ReduceInOrder { .. } => "reduce",
+            Self::ReduceByGroup { .. } => "groups",
+            Self::Permute => "permute",
+            Self::Sort { .. } => "sort",
+            Self::ArgSort { .. } => "argsort",
+            Self::TopK => "topk",
+            Self::Partition => "partition",
+            Self::SearchSorted { .. } => "searchsorted",
+            Self::Bincount => "bincount",
+            Self::CountTrue { .. } => "count_true",
+            Self::ListTrue { .. } => "list_true",
+            Self::Pool { .. } => "pool",
+            Self::DepthwiseConv { .. } => "conv",
+            Self::Attention { .. } => "attention",
+            Self::Fft { .. } => "fft",
+            Self::Solve => "solve",
+            Self::Pivots => "pivots",
+            Self::Cholesky => "cholesky",
+            Self::Qr { .. } => "qr",
+            Self::Svd { .. } => "svd",
+            Self::Eigen { .. } => "eigen",
+        }
+    }
 }

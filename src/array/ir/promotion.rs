@@ -1,7 +1,7 @@
 //! The types of results. They are NumPy 2's, so no value is rounded to a narrow type that the script did not choose.
 //!
 //! There are two exceptions, and neither loses a digit of the input: element-wise floats from 8- and 16-bit integers
-//! are `Float32`, and sums of their products widen. A device without doubles then goes through `Session::supported`.
+//! are `Float32`, and sums of their products widen.
 
 use super::dtype::{complex, is_complex, is_float, is_inexact, is_integer, is_signed, part_of, signed};
 use crate::types::Number;

@@ -1,4 +1,4 @@
-//! Values that are in device memory.
+//! Values that are in memory.
 
 use super::layout::Layout;
 use crate::runtime::Storage;

@@ -29,14 +29,14 @@ pub(super) enum Comparable {
 }
 
 impl Comparable {
-    pub fn of(session: &Session, operands: [&Operand; 2]) -> Self {
-        let common = Operand::common_type(session, &operands);
+    pub fn of(operands: [&Operand; 2]) -> Self {
+        let common = Operand::common_type(&operands);
         if operands.iter().any(|operand| operand.array().is_some() && !operand.is_integral()) {
             return Self::As(common);
         }
         // Integers meet a script's float as doubles.
         if operands.iter().any(|operand| !operand.is_integral()) {
-            return Self::As(session.supported(Scalar::Double));
+            return Self::As(Scalar::Double);
         }
         let types = operands.map(|operand| operand.compared_as(common));
         match types.iter().position(|dtype| dtype::is_signed(*dtype)) {
@@ -53,7 +53,7 @@ pub(super) fn compare(session: &Rc<Session>, relation: ElementwiseOp, operands: 
     {
         return compare_integers_with_float(array, relation, bound);
     }
-    match Comparable::of(session, operands) {
+    match Comparable::of(operands) {
         Comparable::As(dtype) => {
             operands[0].typed(session, dtype)?.binary_op(relation, &operands[1].typed(session, dtype)?)
         }
@@ -101,10 +101,10 @@ impl Array {
         }
         let session = &self.session;
         let this = Operand::Array(self.clone());
-        let mut common = Operand::common_type(session, &[&this, other]);
+        let mut common = Operand::common_type(&[&this, other]);
         let has_integers = this.is_integral() || other.array().is_some_and(|other| dtype::is_integer(other.dtype));
         if has_integers {
-            common = session.supported(dtype::promote(Scalar::Double, common));
+            common = dtype::promote(Scalar::Double, common);
         }
         let a = self.astype(common)?.astype(dtype::computed_as(common))?;
         let b = other.typed(session, common)?.astype(dtype::computed_as(common))?;
@@ -129,7 +129,7 @@ impl Array {
 
 /// The difference of two integral operands, of either sign, rounded to `float` only after the subtraction.
 fn integer_difference(session: &Rc<Session>, operands: [&Operand; 2], float: Scalar) -> Result<Rc<Array>> {
-    match Comparable::of(session, operands) {
+    match Comparable::of(operands) {
         Comparable::As(dtype) => {
             operands[0].typed(session, dtype)?.distance_from(&operands[1].typed(session, dtype)?, float)
         }

@@ -6,6 +6,7 @@ use crate::array::ir::shape::describe;
 use crate::array::ir::{Array, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
+use crate::types::Scalar;
 use std::rc::Rc;
 
 impl Array {
@@ -59,7 +60,7 @@ impl ScatterMatrix {
         let each_row = ReduceOptions::along(&[1]).keepdims();
         // Integers are measured from their first value before they become floats, which would round them.
         let values = if dtype::is_integer(variables.dtype) && variables.shape[1] > 0 {
-            variables.distance_from(&variables.sliced(1, 0..1)?, variables.widest_float())?
+            variables.distance_from(&variables.sliced(1, 0..1)?, Scalar::Double)?
         } else {
             variables.inexact()?
         };

@@ -18,9 +18,9 @@ impl CreateOptions {
     /// Checks a new array's shape and type, and gives the type: the one that was asked for, or else `default`.
     pub(in crate::array) fn check(&self, shape: &[usize], default: Scalar) -> Result<Scalar> {
         shape::check("shape", shape)?;
-        let dtype = self.dtype.unwrap_or_else(|| self.session.supported(default));
-        self.session.check_supports(dtype)?;
-        Ok(dtype)
+        // A device that is asked for must be there.
+        self.session.backend()?;
+        Ok(self.dtype.unwrap_or(default))
     }
 
     pub fn full(&self, shape: &[usize], value: Number) -> Result<Rc<Array>> {
@@ -89,7 +89,7 @@ impl CreateOptions {
 
     /// The list of `start + i * step`, in the widest float that the device has.
     fn float_range(&self, count: usize, start: f64, step: f64) -> Result<Rc<Array>> {
-        let positions = self.flat_positions(&[count]).astype(self.session.supported(Double))?;
+        let positions = self.flat_positions(&[count]).astype(Double)?;
         positions.scalar_op(Multiply, Number::Float(step))?.scalar_op(Add, Number::Float(start))
     }
 }

@@ -2,7 +2,9 @@
 
 use super::expression::{check_expression, is_separator, without_float_suffixes};
 use super::operand::Operand;
-use crate::array::backend::opencl::check_builds;
+use crate::array::backend::Key;
+use crate::array::backend::opencl::{check_builds, target_of};
+use crate::array::exec::MAX_LONE_EXPRESSION;
 use crate::array::ir::{Array, Custom, Function, dtype};
 use crate::cl::{Error, Result};
 use crate::runtime::{Lru, Session};
@@ -30,7 +32,7 @@ impl Array {
                 return Err(Error::value("operands", message));
             }
         };
-        let common = Operand::common_type(session, &values);
+        let common = Operand::common_type(&values);
         let mut arrays = Vec::new();
         let mut parameters = Vec::new();
         for (name, operand) in operands {
@@ -45,19 +47,52 @@ impl Array {
         }
 
         let mut custom = Custom::new(expression, parameters, dtype.unwrap_or(common));
-        session.check_supports(custom.result)?;
         for used in [common, custom.result] {
             if dtype::is_complex(used) {
                 return Err(dtype::unsupported("an expression", used, "; use real() and imag()"));
             }
         }
-        // The expression is built now, so that a mistake is this call's error and not that of some later one.
-        check_builds(session, &custom)?;
-        if dtype.is_none() && !dtype::is_float(common) && custom.gives_floats(session)? {
-            custom.result = session.supported(dtype::elementwise_float(&[common]));
+        session.open_for_expression()?;
+        for used in custom.parameters.iter().map(|(_, dtype)| *dtype).chain([custom.result]) {
+            check_device_has(session, used)?;
         }
-        apply_custom(Rc::new(custom), &arrays)
+        if dtype.is_none() && !dtype::is_float(common) && custom.gives_floats(session)? {
+            custom.result = dtype::elementwise_float(&[common]);
+            check_device_has(session, custom.result)?;
+        }
+        let custom = Rc::new(custom);
+        let result = apply_custom(custom.clone(), &arrays)?;
+        result.check_expression_builds(&custom)?;
+        Ok(result)
     }
+
+    /// Builds the expression that this array waits for, so that a mistake is this call's error and not a later one's.
+    /// Computing the array does that with no second program, so it is done unless the array is empty or very large.
+    fn check_expression_builds(&self, custom: &Rc<Custom>) -> Result<()> {
+        let key = Key::of(("expression", custom));
+        let device = self.session.opencl();
+        if device.has_accepted(key.bytes()) {
+            return Ok(());
+        }
+        if !(1..=MAX_LONE_EXPRESSION).contains(&self.byte_size()) {
+            check_builds(&self.session, custom)?;
+        } else if let Err(error) = self.evaluate() {
+            // By itself the expression gives a log that a script's author can read.
+            check_builds(&self.session, custom)?;
+            return Err(error);
+        }
+        device.accept(key.bytes());
+        Ok(())
+    }
+}
+
+/// Fails for doubles on a device that has none. The host computes those, but it runs no expression.
+fn check_device_has(session: &Session, dtype: Scalar) -> Result<()> {
+    if target_of(session).supports_type(dtype) {
+        return Ok(());
+    }
+    let error = session.opencl().device().unsupported("clBuildProgram", "Float64 (cl_khr_fp64)");
+    Err(error.map_failure(|failure| failure.detail += "; give the expression Float32 values with astype()"))
 }
 
 impl Custom {
@@ -87,7 +122,10 @@ impl Custom {
         for (_, dtype) in &self.parameters {
             ones.push(Array::constant(session, *dtype, &[], Number::Int(1))?);
         }
-        let answer = apply_custom(question.clone(), &ones)?.only_integer()? != 0;
+        let answer = match apply_custom(question.clone(), &ones)?.only_integer() {
+            Ok(half_of_one) => half_of_one != 0,
+            Err(error) => return check_builds(session, self).and(Err(error)),
+        };
         GIVES_FLOATS.with_borrow_mut(|answers| answers.insert(question, answer, 1, MAX_CACHED_ANSWERS));
         Ok(answer)
     }

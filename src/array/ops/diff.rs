@@ -45,7 +45,7 @@ impl Array {
 
     /// Makes an end ready to be joined to this array. A single value fills one position along the axis.
     fn as_end(self: &Rc<Self>, axis: usize, end: &Operand) -> Result<Rc<Self>> {
-        let common = Operand::common_type(&self.session, &[&Operand::Array(self.clone()), end]);
+        let common = Operand::common_type(&[&Operand::Array(self.clone()), end]);
         let end = end.typed(&self.session, common)?;
         if end.shape.is_empty() { end.broadcast_to(&self.resized(axis, 1)) } else { Ok(end) }
     }

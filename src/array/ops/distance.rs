@@ -38,7 +38,7 @@ impl Array {
             let message = format!("the points of {shapes} have {a_coordinates} and {b_coordinates} coordinates");
             return Err(Error::value("", message));
         }
-        let result = self.session.supported(dtype::statistic(self.common_type([other])));
+        let result = dtype::statistic(self.common_type([other]));
         if dtype::is_complex(result) {
             return Err(dtype::unsupported("cdist()", result, ""));
         }

@@ -171,7 +171,7 @@ fn contract(mut terms: Vec<Term>, output: &[Label]) -> Result<Rc<Array>> {
     let lengths = Lengths::of(&terms)?;
     let summand_count = lengths.size_where(|label| !output.contains(label));
     let operand_types: Vec<Scalar> = terms.iter().map(|term| term.array.dtype).collect();
-    let dtype = terms[0].array.session.supported(dtype::sum_of_products(&operand_types, summand_count));
+    let dtype = dtype::sum_of_products(&operand_types, summand_count);
     for term in &mut terms {
         let shape: Shape = term.labels.iter().map(|label| lengths.0[label]).collect();
         term.array = term.array.broadcast_to(&shape)?;

@@ -14,7 +14,7 @@ use std::rc::Rc;
 impl Array {
     /// A function of one value, with NumPy's rules for types.
     pub fn unary(self: &Rc<Self>, op: ElementwiseOp) -> Result<Rc<Self>> {
-        let dtype = working_type(&self.session, op, &[&Operand::Array(self.clone())])?;
+        let dtype = working_type(op, &[&Operand::Array(self.clone())])?;
         if op == BitwiseNot && dtype == Bool {
             return self.unary(LogicalNot);
         }
@@ -27,7 +27,7 @@ impl Array {
     /// A function of two values, with NumPy's rules for types. At least one operand is an array.
     pub fn binary(op: ElementwiseOp, left: &Operand, right: &Operand) -> Result<Rc<Self>> {
         let session = &left.array().or(right.array()).expect("an operand is an array").session;
-        let dtype = working_type(session, op, &[left, right])?;
+        let dtype = working_type(op, &[left, right])?;
         if op == Add && dtype == Bool {
             return Self::binary(BitwiseOr, left, right);
         }
@@ -51,7 +51,7 @@ impl Array {
 
     /// Takes `then` where this array is true, and `otherwise` elsewhere.
     pub fn choose(self: &Rc<Self>, then: &Operand, otherwise: &Operand) -> Result<Rc<Self>> {
-        let common = Operand::common_type(&self.session, &[then, otherwise]);
+        let common = Operand::common_type(&[then, otherwise]);
         let then = then.typed(&self.session, common)?;
         let otherwise = otherwise.typed(&self.session, common)?;
         self.astype(Bool)?.select(&then, &otherwise)
@@ -62,7 +62,7 @@ impl Array {
         let mut operands = vec![&values];
         operands.extend(&least);
         operands.extend(&most);
-        let common = Operand::common_type(&self.session, &operands);
+        let common = Operand::common_type(&operands);
 
         // An integer beyond the type's range on its own side bounds nothing.
         let mut clipped = self.astype(common)?;
@@ -85,7 +85,7 @@ impl Array {
 
     /// The array of `re + im × i`.
     pub fn complex(re: &Operand, im: &Operand, session: &Rc<Session>) -> Result<Rc<Self>> {
-        let common = Operand::float_type(session, &[re, im]);
+        let common = Operand::float_type(&[re, im]);
         if dtype::is_complex(common) {
             return Err(unsupported("complex()", common, "; its parts must be real"));
         }
@@ -107,8 +107,8 @@ impl Array {
 }
 
 /// The type that an op works in, by the rule in its row of the table.
-fn working_type(session: &Session, op: ElementwiseOp, operands: &[&Operand]) -> Result<Scalar> {
-    let common = Operand::common_type(session, operands);
+fn working_type(op: ElementwiseOp, operands: &[&Operand]) -> Result<Scalar> {
+    let common = Operand::common_type(operands);
     let is_empty_list = |operand: &&Operand| operand.array().is_some_and(|array| array.is_empty_list());
     match op.row().rule {
         Rule::Signed(what, advice) if common == Bool => Err(unsupported(what, Bool, advice)),
@@ -116,7 +116,7 @@ fn working_type(session: &Session, op: ElementwiseOp, operands: &[&Operand]) -> 
         Rule::Bitwise if operands.iter().any(is_empty_list) => Ok(Bool),
         Rule::Bitwise | Rule::Shift if dtype::is_inexact(common) => Err(unsupported("a bitwise operation", common, "")),
         Rule::Counted | Rule::Shift if common == Bool => Ok(Char),
-        Rule::Floating => Ok(Operand::float_type(session, operands)),
+        Rule::Floating => Ok(Operand::float_type(operands)),
         Rule::Logical => Ok(Bool),
         _ => Ok(common),
     }

@@ -163,6 +163,6 @@ impl CreateOptions {
         let is_positive = positions.scalar_op(Less, Int(first_negative as i64))?;
         let cycles = is_positive.select(&positions, &positions.scalar_op(Subtract, Int(length as i64))?)?;
         let duration = length as f64 * spacing;
-        cycles.astype(cycles.widest_float())?.scalar_op(Multiply, Float(duration.recip()))?.astype(dtype)
+        cycles.astype(Scalar::Double)?.scalar_op(Multiply, Float(duration.recip()))?.astype(dtype)
     }
 }

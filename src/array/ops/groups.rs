@@ -87,7 +87,7 @@ impl Array {
         let groups = Groups::of(self, labels, count)?;
         let sizes = groups.sizes(self, skips_nan)?;
         if !dtype::is_inexact(self.dtype) {
-            return self.mean_of_integers(|values| groups.sum(values)?.astype(Long), &sizes, self.widest_float());
+            return self.mean_of_integers(|values| groups.sum(values)?.astype(Long), &sizes, Scalar::Double);
         }
         let means = self.replace_nan_if(skips_nan, 0.0)?.by_parts(|part| groups.mean(part, &sizes))?;
         means.astype(self.dtype)

@@ -1,7 +1,6 @@
 //! Checking arrays of integers that number groups or bins.
 
 use super::reduce::ReduceOptions;
-use crate::array::backend::opencl::target_of;
 use crate::array::ir::shape::{self, describe};
 use crate::array::ir::{Array, dtype};
 use crate::cl::{Error, Result};
@@ -30,7 +29,7 @@ impl Array {
     /// As `count_of_labels()`, for a result with a place for each label. Labels too large for that are probably ids.
     pub(in crate::array) fn count_of_places(self: &Rc<Self>, argument: &'static str) -> Result<usize> {
         let count = self.count_of_labels(argument)?;
-        if count > target_of(&self.session).max_allocation / size_of::<i64>() {
+        if count > self.session.largest_array() / size_of::<i64>() {
             let problem = format!("holds {}, and the result has a place for each number up to that", count - 1);
             return Err(label_error(argument, &format!("{problem}; number ids from 0 with uniqueInverse()")));
         }

@@ -45,7 +45,6 @@ impl Array {
         shape::check("", &[batch_size, m, n, k]).map_err(|_| mismatch("it takes too many steps"))?;
         let dtype = dtype.unwrap_or_else(|| a.dot_type(&b, k));
         check_result_type(dtype, a.common_type([&b]))?;
-        self.session.check_supports(dtype)?;
 
         // These are `[..., M, 1, K]` and `[..., 1, N, K]`.
         let a_rows = a.with_axis(a.shape.len() - 1)?;

@@ -188,7 +188,7 @@ impl Ranks {
 }
 
 fn upload_fractions(beside: &Array, fractions: &[f64]) -> Result<Rc<Array>> {
-    beside.listing(beside.widest_float(), fractions.iter().copied().map(Float))
+    beside.listing(Scalar::Double, fractions.iter().copied().map(Float))
 }
 
 /// The value at a share `weight` of the way from `low` to `high`. An infinity counts only where it has a share.

@@ -1,9 +1,9 @@
-//! The types of results: the rules of `ir/promotion.rs`, limited to the types that an array's device has.
+//! The types of results, by the rules of `ir/promotion.rs`.
 
 use super::operand::Operand;
+use crate::array::backend::opencl::target_of;
 use crate::array::ir::{Array, dtype};
 use crate::cl::{Error, Result};
-use crate::runtime::Session;
 use crate::types::Scalar;
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -11,19 +11,19 @@ use std::rc::Rc;
 type Types = SmallVec<[Scalar; 4]>;
 
 impl Array {
-    /// `Float64` where the device has it, and otherwise `Float32`.
+    /// The type to work in where more digits are welcome, but not worth leaving a device that has no doubles.
     pub(in crate::array) fn widest_float(&self) -> Scalar {
-        self.session.supported(Scalar::Double)
+        if target_of(&self.session).has_doubles { Scalar::Double } else { Scalar::Float }
     }
 
     /// Whether it may come from a list with no values, whose type therefore says nothing.
     pub(in crate::array) fn is_empty_list(&self) -> bool {
-        self.size() == 0 && self.dtype == self.widest_float()
+        self.size() == 0 && self.dtype == Scalar::Double
     }
 
     /// The type of this array's mean, its norm or its factors.
     pub(in crate::array) fn statistic_type(&self) -> Scalar {
-        self.session.supported(dtype::statistic(self.dtype))
+        dtype::statistic(self.dtype)
     }
 
     /// The type of a mean or a variance, and the one to compute it in. `asked` is the type that the script names.
@@ -32,8 +32,7 @@ impl Array {
         if !dtype::is_float(result) {
             return Err(Error::value("dtype", format!("must be a float type, {} given", dtype::name(result))));
         }
-        self.session.check_supports(result)?;
-        let as_float = if dtype::is_float(self.dtype) { self.dtype } else { self.widest_float() };
+        let as_float = if dtype::is_float(self.dtype) { self.dtype } else { Scalar::Double };
         let working = dtype::computed_as(dtype::promote(as_float, result));
         Ok([result, working])
     }
@@ -46,12 +45,12 @@ impl Array {
     /// The type that it and all the others can be brought to.
     pub(in crate::array) fn common_type<'a>(&self, others: impl IntoIterator<Item = &'a Rc<Self>>) -> Scalar {
         let dtypes: Types = others.into_iter().map(|other| other.dtype).chain([self.dtype]).collect();
-        self.session.supported(dtype::promote_all(&dtypes))
+        dtype::promote_all(&dtypes)
     }
 
     /// The type of a sum of `count` products of its elements and the other's.
     pub(in crate::array) fn dot_type(&self, other: &Self, count: usize) -> Scalar {
-        self.session.supported(dtype::sum_of_products(&[self.dtype, other.dtype], count))
+        dtype::sum_of_products(&[self.dtype, other.dtype], count)
     }
 }
 
@@ -62,18 +61,18 @@ impl Operand {
     }
 
     /// The type that all operands can be brought to.
-    pub(in crate::array) fn common_type(session: &Session, operands: &[&Self]) -> Scalar {
+    pub(in crate::array) fn common_type(operands: &[&Self]) -> Scalar {
         let mut common = dtype::promote_all(&Self::array_types(operands));
         for operand in operands {
             if let Self::Number(number) = operand {
                 common = dtype::promote_weak(common, *number);
             }
         }
-        session.supported(common)
+        common
     }
 
     /// The type of an element-wise float from the operands, such as their quotient.
-    pub(in crate::array) fn float_type(session: &Session, operands: &[&Self]) -> Scalar {
-        session.supported(dtype::elementwise_float(&Self::array_types(operands)))
+    pub(in crate::array) fn float_type(operands: &[&Self]) -> Scalar {
+        dtype::elementwise_float(&Self::array_types(operands))
     }
 }

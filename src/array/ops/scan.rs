@@ -80,7 +80,7 @@ impl Array {
         };
         let given = initial.map_or(self.dtype, |initial| dtype::promote_weak(self.dtype, initial));
         // One trial finds a mistake in the expression, and whether it makes floats of integers.
-        let sample = Self::constant(&self.session, self.session.supported(given), &[], Number::Int(0))?;
+        let sample = Self::constant(&self.session, given, &[], Number::Int(0))?;
         let result = combined(Operand::Array(sample.clone()), &sample, None)?.dtype;
         let working = if dtype::is_short_float(result) { Scalar::Float } else { result };
         let parameters = ["a", "b"].map(|name| (name.into(), working)).into();

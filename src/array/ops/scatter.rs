@@ -35,7 +35,7 @@ impl Array {
     /// A copy with `values` added to the rows at `positions`, as often as each is named.
     pub fn add_at(self: &Rc<Self>, positions: &Rc<Self>, values: &Operand) -> Result<Rc<Self>> {
         self.need_axes(1)?;
-        let common = Operand::common_type(&self.session, &[&Operand::Array(self.clone()), values]);
+        let common = Operand::common_type(&[&Operand::Array(self.clone()), values]);
         let adds_numbers_to_bools = self.dtype == Bool && common != Bool;
         let adds_complex_to_real = dtype::is_complex(common) && !dtype::is_complex(self.dtype);
         if adds_numbers_to_bools || adds_complex_to_real {

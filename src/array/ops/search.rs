@@ -22,7 +22,7 @@ impl Array {
             sorter.check_shape("sorter", &self.shape)?;
         }
         let length = self.size() as i64;
-        let common = match Comparable::of(&self.session, [&Operand::Array(self.clone()), queries]) {
+        let common = match Comparable::of([&Operand::Array(self.clone()), queries]) {
             Comparable::As(common) => common,
             Comparable::AcrossSigns { signed_side } => {
                 // A query with its highest bit set does not fit the list's type, and lies beyond one of its ends.

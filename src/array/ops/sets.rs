@@ -17,7 +17,7 @@ const FEW_MEMBERS: usize = 8;
 impl Array {
     /// For each value, whether it equals any of the members.
     pub fn is_in(self: &Rc<Self>, members: &Operand) -> Result<Rc<Self>> {
-        let common = match Comparable::of(&self.session, [&Operand::Array(self.clone()), members]) {
+        let common = match Comparable::of([&Operand::Array(self.clone()), members]) {
             Comparable::As(common) => common,
             Comparable::AcrossSigns { .. } => {
                 // Equal bits are equal values where the highest bit is clear, and nowhere else.

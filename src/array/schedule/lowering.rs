@@ -21,6 +21,11 @@ pub struct Views<'a> {
 }
 
 impl Views<'_> {
+    /// The slot after the graph's vertices is its destination, and those after that are scratch memory.
+    pub fn first_scratch_slot(&self) -> usize {
+        self.graph.vertices.len() + 1
+    }
+
     fn get(&self, slot: usize) -> Option<&Memory> {
         if slot == self.graph.vertices.len() {
             return self.destination;

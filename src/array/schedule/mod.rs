@@ -12,6 +12,8 @@
 //! 5. `lower` replaces every size, stride and offset by a parameter. The result is a `Kernel`, which therefore serves
 //!    many shapes, and the arguments for this shape.
 //!
+//! Steps 4 and 5 are those of a device, and `launches` takes them. The host has its own, in `backend/host/fused`.
+//!
 //! For a matmul, the folder `matmul` does steps 4 and 5. Last, `watchdog` limits how many groups are launched at once.
 
 mod affine;
@@ -21,6 +23,7 @@ mod dimension;
 mod fuse;
 mod keep;
 mod kernel;
+mod launches;
 mod lower;
 mod lowering;
 mod matmul;
@@ -35,10 +38,14 @@ mod unroll;
 mod value;
 mod watchdog;
 
+pub use affine::Affine;
+pub use body::{Body, Store, in_memory_order};
 pub use kernel::{Argument, Form, IndexExpr, Kernel, Launch, Level, Matmul, Output, Parameter};
+pub use lowering::Views;
 pub use matmul::tile::{Core, Registers, Side, Tile};
-pub use program::{Program, Stage};
+pub use program::{Lowered, Lowerer, Program, Stage};
 pub use snapshot::{Hold, Kind, Memory, Snapshot, Vertex};
+pub use split::Split;
 pub use target::{Hardware, Target, needs_wide_index};
 pub use unroll::{FEWEST_UNROLLED, SHORT_AXIS};
 pub use value::{Access, Boundary, Id, Value};

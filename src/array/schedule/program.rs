@@ -3,8 +3,6 @@
 
 use super::body::Body;
 use super::keep::Keep;
-use super::kernel::Launch;
-use super::lower::lower;
 use super::lowering::Views;
 use super::snapshot::{Memory, Snapshot, VertexSet};
 use super::split::Scratch;
@@ -12,8 +10,6 @@ use super::target::{Target, needs_wide_index};
 use super::value::Id;
 use crate::array::ir::{Op, Strides};
 use crate::array::schedule::fuse::{Context, Destination, Obstacle, fuse};
-use crate::array::schedule::matmul::{Blocking, lower_matmul};
-use crate::array::schedule::tiling::Tiling;
 use crate::runtime::Storage;
 use crate::types::Scalar;
 
@@ -21,16 +17,17 @@ use crate::types::Scalar;
 ///
 /// Kernels refer to memory by slots. The slot of a vertex is its number. The slot after the last vertex is the graph's
 /// destination, and those after that are the scratch memory of the current stage.
-pub struct Program {
+pub struct Program<Code> {
     /// The stages, in the order in which they run.
-    pub stages: Vec<Stage>,
+    pub stages: Vec<Stage<Code>>,
     /// The most elements that any one kernel passes over.
     pub work: usize,
 }
 
-/// The kernels for one fused body. There is more than one if a reduction was split.
-pub struct Stage {
-    pub launches: Vec<Launch>,
+/// One fused body.
+pub struct Stage<Code> {
+    /// What a backend runs for it.
+    pub code: Code,
     /// The vertices that it stores in new memory, with their strides.
     pub results: Vec<(usize, Strides)>,
     pub scratch: Scratch,
@@ -41,30 +38,44 @@ pub struct Stage {
 }
 
 /// A program under construction.
-struct Scheduler<'a> {
+struct Scheduler<'a, L: Lowerer> {
     graph: &'a Snapshot,
+    lowerer: &'a L,
     target: Target,
     /// The vertices that the stages so far have stored.
     stored: VertexSet,
     /// The layout of each of those, by its number.
     memory: Vec<Option<Memory>>,
     keep: Keep,
-    program: Program,
+    program: Program<L::Code>,
 }
 
-/// The kernels of one stage.
-#[derive(Default)]
-struct Kernels {
-    launches: Vec<Launch>,
-    scratch: Scratch,
+/// A backend's way to turn a body into its code.
+pub trait Lowerer {
+    type Code;
+
+    fn target(&self) -> Target;
+
+    /// The error is a reduction that would have to be split, but whose result is needed within the reduced loops.
+    fn lower(&self, body: Body, views: Views) -> Result<Lowered<Self::Code>, Id>;
+
+    /// Whether the code cannot run, and a smaller body's could.
+    fn is_too_large(&self, code: &Self::Code) -> bool;
 }
 
-impl Program {
-    /// Schedules a graph for a device.
-    pub fn of(graph: &Snapshot, target: Target) -> Self {
+/// The code for one body, with the scratch memory that it needs.
+pub struct Lowered<Code> {
+    pub code: Code,
+    pub scratch: Scratch,
+}
+
+impl<Code> Program<Code> {
+    /// Schedules a graph for a backend.
+    pub fn of(graph: &Snapshot, lowerer: &impl Lowerer<Code = Code>) -> Self {
         let mut scheduler = Scheduler {
             graph,
-            target,
+            lowerer,
+            target: lowerer.target(),
             stored: VertexSet::default(),
             memory: vec![None; graph.vertices.len()],
             keep: graph.worth_keeping(),
@@ -75,7 +86,7 @@ impl Program {
     }
 }
 
-impl Scheduler<'_> {
+impl<L: Lowerer> Scheduler<'_, L> {
     /// Adds a stage that stores `root`, after the stages for whatever has to be stored first.
     fn compute(&mut self, root: usize, destination: Option<&Memory>) {
         let stage = loop {
@@ -118,7 +129,7 @@ impl Scheduler<'_> {
     }
 
     /// Tries to compute `root` in one stage, from what is stored so far.
-    fn try_stage(&mut self, root: usize, destination: Option<&Memory>) -> Result<Stage, Obstacle> {
+    fn try_stage(&mut self, root: usize, destination: Option<&Memory>) -> Result<Stage<L::Code>, Obstacle> {
         let graph = self.graph;
         let context =
             Context { graph, root, stored: self.stored, memory: &self.memory, keep: self.keep, target: &self.target };
@@ -129,17 +140,15 @@ impl Scheduler<'_> {
         let iterations = body.iterations(&body.kept).saturating_mul(body.iterations(&body.reduced));
         self.program.work = self.program.work.max(iterations);
 
-        let kernels = match self.kernels(body, Views { graph, destination }) {
-            Ok(kernels) => kernels,
+        let Lowered { code, scratch } = match self.lowerer.lower(body, Views { graph, destination }) {
+            Ok(lowered) => lowered,
             Err(value) => {
                 let reduction = fused.reductions.iter().find(|reduction| reduction.value == value);
                 let vertex = reduction.expect("each reduction has a vertex").vertex;
                 return Err(Obstacle::Cut(context.latest_cut(vertex, root)));
             }
         };
-        let space = self.target.parameter_space;
-        let has_too_many_arguments = kernels.launches.iter().any(|launch| launch.kernel.parameter_space() > space);
-        if has_too_many_arguments && self.halfway_vertex(root).is_some() {
+        if self.lowerer.is_too_large(&code) && self.halfway_vertex(root).is_some() {
             return Err(Obstacle::TooLarge);
         }
 
@@ -148,58 +157,11 @@ impl Scheduler<'_> {
         let vertices = reachable.iter().map(|number| &graph.vertices[number]);
         let largest = vertices.max_by_key(|vertex| vertex.size()).expect("the root is reachable");
         Ok(Stage {
-            launches: kernels.launches,
+            code,
             results: fused.results,
-            scratch: kernels.scratch,
+            scratch,
             ops: ops.cloned().collect(),
             largest: (largest.dtype, largest.shape.to_vec()),
         })
-    }
-
-    /// Tiles and lowers a body, and splits it for as long as its reduction is too long for one group.
-    ///
-    /// The error is a reduction that would have to be split, but whose result is needed within the reduced loops.
-    fn kernels(&self, mut body: Body, views: Views) -> Result<Kernels, Id> {
-        let target = self.target;
-        let first_scratch_slot = self.graph.vertices.len() + 1;
-        let mut kernels = Kernels::default();
-
-        if let Some(blocking) = Blocking::of(&body, &target) {
-            let work = body.work(&target);
-            if blocking.parts() == 1 {
-                kernels.push(lower_matmul(body, &blocking, None, target, views), work);
-                return Ok(kernels);
-            }
-            let halves = body.split(blocking.split(), first_scratch_slot);
-            kernels.push(lower_matmul(halves.first, &blocking, Some(halves.part), target, views), work);
-            kernels.scratch = halves.scratch;
-            body = halves.second;
-        } else {
-            body.expand_matmul();
-        }
-
-        loop {
-            let tiling = Tiling::of(&body, &target);
-            let work = body.work(&target);
-            let Some(split) = tiling.split(&body, &target) else {
-                kernels.push(lower(body, &tiling, None, target, views), work);
-                return Ok(kernels);
-            };
-            if let Some(reduction) = body.reduction_used_within() {
-                return Err(reduction);
-            }
-            let halves = body.split(split, first_scratch_slot + kernels.scratch.len());
-            kernels.push(lower(halves.first, &tiling, Some(halves.part), target, views), work);
-            kernels.scratch.extend(halves.scratch);
-            body = halves.second;
-        }
-    }
-}
-
-impl Kernels {
-    /// Adds a launch, and limits how many of its groups run at once. `work` is that of all its groups.
-    fn push(&mut self, mut launch: Launch, work: f64) {
-        launch.groups_at_once = launch.kernel.target.groups_at_once(launch.groups, work);
-        self.launches.push(launch);
     }
 }

@@ -116,15 +116,15 @@ impl Vertex {
         self.shape.iter().product()
     }
 
-    pub(super) fn operand(&self, position: usize) -> usize {
+    pub fn operand(&self, position: usize) -> usize {
         usize::from(self.operands[position])
     }
 
-    pub(super) fn operands(&self) -> impl Iterator<Item = usize> + Clone {
+    pub fn operands(&self) -> impl Iterator<Item = usize> + Clone {
         self.operands.iter().map(|operand| usize::from(*operand))
     }
 
-    pub(super) fn op(&self) -> Option<&Op> {
+    pub fn op(&self) -> Option<&Op> {
         match &self.kind {
             Kind::Op(op) => Some(op),
             _ => None,

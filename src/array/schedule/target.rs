@@ -58,6 +58,23 @@ pub fn needs_wide_index(elements: usize) -> bool {
 }
 
 impl Target {
+    /// What is assumed of the host, and of a device that is not open yet.
+    pub const HOST: Self = Self {
+        is_gpu: false,
+        hardware: Hardware::Cpu,
+        group: 1,
+        local_memory: 0,
+        parameter_space: usize::MAX,
+        max_allocation: isize::MAX as usize,
+        compute_units: 1,
+        has_vectors: true,
+        lanes: 16,
+        has_long_loops: true,
+        has_doubles: true,
+        divides_exactly: true,
+        has_slow_math: false,
+    };
+
     /// Whether a fused kernel suits `count` scans of this length. One work-group goes through each from end to end.
     pub fn fuses_scan(&self, count: usize, length: usize, is_last_axis: bool) -> bool {
         let fills_device = count >= 2 * self.compute_units;

@@ -96,8 +96,8 @@ proptest! {
         types in prop::sample::select(&[[Scalar::Float; 2], [Scalar::Double; 2], [Scalar::Char, Scalar::Long]][..]),
         target in targets(),
     ) {
-        let program = Program::of(&matmul(sizes, types), target);
-        let Launch { kernel, arguments, .. } = &program.stages[0].launches[0];
+        let program = Program::of(&matmul(sizes, types), &target);
+        let Launch { kernel, arguments, .. } = &program.stages[0].code[0];
         let size = |name| match arguments[kernel.size_names().iter().position(|own| *own == name).unwrap()] {
             Argument::Number(number) => number as usize,
             _ => unreachable!(),
@@ -121,9 +121,9 @@ proptest! {
         input in lengths(), choices in prop::collection::vec((0..8u8, 0..99usize, 0..3usize), 1..24), target in targets(),
     ) {
         let graph = graph(&input, &choices);
-        let (program, mut stored) = (Program::of(&graph, target), BTreeSet::from([0]));
+        let (program, mut stored) = (Program::of(&graph, &target), BTreeSet::from([0]));
         for stage in &program.stages {
-            for Launch { kernel, arguments, groups, .. } in &stage.launches {
+            for Launch { kernel, arguments, groups, .. } in &stage.code {
                 prop_assert!(*groups > 0 && kernel.group <= target.group);
                 let slots = |is_output| {
                     let of_kind = arguments.iter().zip(&kernel.parameters);
@@ -143,15 +143,15 @@ proptest! {
     fn element_wise_ops_are_one_kernel(
         input in lengths(), choices in prop::collection::vec((3..8u8, 0..99usize, 0..1usize), 1..40), target in targets(),
     ) {
-        let program = Program::of(&graph(&input, &choices), target);
-        prop_assert_eq!(program.stages.iter().map(|stage| stage.launches.len()).sum::<usize>(), 1);
+        let program = Program::of(&graph(&input, &choices), &target);
+        prop_assert_eq!(program.stages.iter().map(|stage| stage.code.len()).sum::<usize>(), 1);
     }
 
     #[test]
     fn sizes_alone_bring_no_new_element_wise_kernel(first in lengths(), second in lengths(), target in targets()) {
         let fingerprint = |input: &[usize]| {
             let mut hasher = DefaultHasher::new();
-            Program::of(&graph(input, &[(7, 0, 0), (3, 0, 0)]), target).stages[0].launches[0].kernel.hash(&mut hasher);
+            Program::of(&graph(input, &[(7, 0, 0), (3, 0, 0)]), &target).stages[0].code[0].kernel.hash(&mut hasher);
             hasher.finish()
         };
         prop_assert_eq!(fingerprint(&first), fingerprint(&second));

@@ -25,6 +25,8 @@ pub struct Profile {
 /// The totals of one kernel in a profile.
 pub struct KernelTimes {
     pub name: String,
+    /// Where it ran: `device` or `host`.
+    pub backend: &'static str,
     pub launches: usize,
     pub seconds: f64,
     /// The time to build its program. It is zero if that was before the profile began, and a program's first kernel has
@@ -136,13 +138,14 @@ impl Profile {
             }
         }
         let source = program.origin.source().unwrap_or_default().into();
-        rows.push((program.clone(), KernelTimes { name, launches: 1, seconds, compile_seconds, source }));
+        rows.push((
+            program.clone(),
+            KernelTimes { name, backend: "device", launches: 1, seconds, compile_seconds, source },
+        ));
     }
 
-    /// Removes and returns the rows, slowest kernel first.
+    /// Removes and returns the rows.
     pub fn take_rows(&self) -> Vec<KernelTimes> {
-        let mut rows: Vec<_> = self.rows.take().into_iter().map(|(_, row)| row).collect();
-        rows.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
-        rows
+        self.rows.take().into_iter().map(|(_, row)| row).collect()
     }
 }

@@ -4,11 +4,11 @@ use super::description::{Device, Feature};
 use super::mailbox::{Mailbox, Report};
 use super::platform::Platform;
 use crate::cl::driver::{
-    DEVICE_BYTES, Error, Info, Kind, LiveHandle, Owned, Quirks, Raw, Result, finish_raw, sys::*, tables,
+    DEVICE_BYTES, Error, Info, Kind, LiveHandle, Owned, Quirks, Raw, Result, count_device_bytes, finish_raw, sys::*,
+    tables,
 };
 use crate::os;
 use once_cell::unsync::OnceCell;
-use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -44,16 +44,6 @@ impl ContextHandle {
     pub fn is_on(&self, device: &Device) -> bool {
         self.0.device == device.raw.addr()
     }
-}
-
-thread_local! {
-    static MEMORY_LIMIT: Cell<usize> = const { Cell::new(usize::MAX) };
-}
-
-/// Sets `opencl.memory_limit`: this thread allocates only while the whole process holds at most `bytes` of device
-/// memory.
-pub fn limit_memory(bytes: usize) {
-    MEMORY_LIMIT.set(bytes);
 }
 
 /// An amount of device memory that counts against its context and the process until it is dropped.
@@ -202,11 +192,7 @@ impl Context {
     pub(in crate::cl) fn reserve(self: &Rc<Self>, call: &'static str, bytes: usize) -> Result<Reservation> {
         self.check_device_has_room(call, bytes)?;
         self.check_process_has_room(call, bytes)?;
-        let limit = MEMORY_LIMIT.get();
-        if let Err(total) = DEVICE_BYTES.add_within(bytes, limit) {
-            let detail = format!("{bytes} bytes more would make {total} in use, and opencl.memory_limit is {limit}");
-            return Err(Error::failed(call, CL_MEM_OBJECT_ALLOCATION_FAILURE, detail));
-        }
+        count_device_bytes(call, bytes)?;
         self.shared.0.allocated.fetch_add(bytes, Relaxed);
         Ok(Reservation { context: self.share(), bytes })
     }

@@ -29,7 +29,7 @@ pub struct Device {
     pub(super) is_outdated: bool,
     /// The names that `choose` searches, in lower case: the device's own, and those of its board, vendor and platform.
     pub(super) names: [String; 4],
-    pub(in crate::cl) shares_host_memory: bool,
+    pub shares_host_memory: bool,
     /// The names of its extensions, separated by spaces.
     extensions: String,
     /// How it was split from its parent, if it is a sub-device.

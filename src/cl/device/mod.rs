@@ -7,7 +7,7 @@ mod mailbox;
 mod platform;
 
 pub(super) use context::Reservation;
-pub use context::{Context, ContextHandle, limit_memory};
+pub use context::{Context, ContextHandle};
 pub use description::Device;
 pub(super) use description::Feature;
 pub use platform::Platform;

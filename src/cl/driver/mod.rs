@@ -4,6 +4,7 @@
 #[macro_use]
 pub(super) mod loader;
 
+mod budget;
 mod cache_folder;
 mod constants;
 mod error;
@@ -17,6 +18,8 @@ pub mod sys;
 pub(super) mod tables;
 mod wait;
 
+pub(in crate::cl) use budget::count_device_bytes;
+pub use budget::{HostReservation, limit_memory, memory_left};
 pub(in crate::cl) use cache_folder::restore_cache_folder;
 pub use constants::constants;
 pub use error::{Error, Result, error_name};

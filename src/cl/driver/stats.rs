@@ -9,6 +9,8 @@ pub struct Counter(AtomicUsize);
 pub static LIVE_HANDLES: Counter = Counter(AtomicUsize::new(0));
 /// The bytes of device memory that are allocated.
 pub static DEVICE_BYTES: Counter = Counter(AtomicUsize::new(0));
+/// The bytes that arrays have allocated on the host.
+pub static HOST_BYTES: Counter = Counter(AtomicUsize::new(0));
 pub static PROGRAMS_BUILT: Counter = Counter(AtomicUsize::new(0));
 pub static KERNELS_LAUNCHED: Counter = Counter(AtomicUsize::new(0));
 /// The calls that failed with a code that a lost device would give.

@@ -1,15 +1,15 @@
-//! Buffers over memory-mapped files.
+//! Buffers over the host's memory and over mapped files, for the devices that need no copy of them.
 
 use super::object::{Backing, Mem, MemKind, drop_on_release};
 use crate::cl::device::Context;
 use crate::cl::driver::{Error, Result, sys::*};
 use crate::os::{self, MappedFile};
-use std::ops::Range;
+use std::ffi::c_void;
 use std::rc::Rc;
 use std::sync::Arc;
 
 impl Context {
-    /// Returns the number of bytes that a mapped buffer's offset in its file must be a multiple of. Returns `None` if
+    /// Returns the number of bytes that the address of such a buffer must be a multiple of. Returns `None` if
     /// the device would need a copy anyway.
     pub fn mapping_alignment(&self) -> Option<usize> {
         let device = &self.devices[0];
@@ -20,38 +20,44 @@ impl Context {
 }
 
 impl Mem {
-    /// Creates a read-only buffer over a range of a file, and up to `slack` bytes more. It counts against no memory
-    /// limit.
-    pub fn of_file(
+    /// Creates a buffer over `size` bytes of the host's memory, which is read-only if it maps a `file`. It counts against
+    /// no memory limit.
+    ///
+    /// # Safety
+    /// The bytes stay valid for as long as `owner` lives.
+    pub unsafe fn on_host(
         context: &Rc<Context>,
-        file: &Arc<MappedFile>,
-        bytes: Range<usize>,
-        slack: usize,
+        start: *mut c_void,
+        size: usize,
+        file: Option<Arc<MappedFile>>,
+        owner: impl Send,
     ) -> Result<Rc<Self>> {
-        let padded = bytes.len() + slack;
-        let size = padded.min(context.devices[0].max_allocation).max(bytes.len());
-        let pages = file.map(bytes, slack).map_err(|error| {
-            Error::failed("mmap", CL_OUT_OF_HOST_MEMORY, format!("{}: {error}", file.path.display()))
-        })?;
-        // SAFETY: the pages hold `size` bytes, and stay until the driver has done with them.
+        let access = if file.is_some() { CL_MEM_READ_ONLY } else { CL_MEM_READ_WRITE };
+        // SAFETY: the owner stays until the driver has done with the bytes.
         let mem = unsafe {
-            let flags = CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR;
-            let raw = create!(clCreateBuffer(context.raw(), flags, size, pages.start()))?;
-            Self::from_raw(context, raw, size, MemKind::Buffer, Backing::File(file.clone()))
+            let raw = create!(clCreateBuffer(context.raw(), access | CL_MEM_USE_HOST_PTR, size, start))?;
+            Self::from_raw(context, raw, size, MemKind::Buffer, Backing::Host(file))
         };
-        drop_on_release(&mem, pages)?;
+        drop_on_release(&mem, owner)?;
         Ok(Rc::new(mem))
     }
 
-    /// Fails if this buffer maps a file that has been written to. Its values may have changed, and reading a page that
-    /// the file has lost would end the process.
+    /// Fails if this buffer maps a file that has been written to.
     #[inline]
     pub fn check_file(&self, call: &'static str) -> Result<()> {
-        let Some(file) = self.file().filter(|file| file.has_changed()) else { return Ok(()) };
-        let detail = format!(
-            "{} was changed in place while it was mapped; load it again, and replace such a file by renaming a new one",
-            file.path.display()
-        );
-        Err(Error::failed(call, CL_INVALID_MEM_OBJECT, detail))
+        self.file().map_or(Ok(()), |file| check_unchanged(call, file))
     }
+}
+
+/// Fails if a mapped file has been written to. Its values may have changed, and reading a page that the file has lost
+/// would end the process.
+pub fn check_unchanged(call: &'static str, file: &MappedFile) -> Result<()> {
+    if !file.has_changed() {
+        return Ok(());
+    }
+    let detail = format!(
+        "{} was changed in place while it was mapped; load it again, and replace such a file by renaming a new one",
+        file.path.display()
+    );
+    Err(Error::failed(call, CL_INVALID_MEM_OBJECT, detail))
 }

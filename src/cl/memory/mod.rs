@@ -18,6 +18,7 @@ pub(super) use host_access::{check_map_flags, check_writable};
 pub use image::ImageDescription;
 pub use image_shape::ImageFormat;
 pub(super) use image_shape::{IMAGE_TYPES, ImageShape, image_type_name};
+pub use mapped::check_unchanged;
 pub(super) use object::MemKind;
 pub use object::{Mem, SharedMem};
 pub use sampler::Sampler;

@@ -37,6 +37,7 @@ pub struct Mem {
 /// The part of a memory object that threads can share.
 struct Handle {
     owned: Owned,
+    is_on_host: bool,
     file: Option<Arc<os::MappedFile>>,
     _reservation: Option<Reservation>,
     _live: LiveHandle,
@@ -46,13 +47,6 @@ struct Handle {
 pub struct SharedMem {
     handle: Arc<Handle>,
     size: usize,
-}
-
-impl SharedMem {
-    /// Returns whether the buffer maps a file.
-    pub fn is_mapped(&self) -> bool {
-        self.handle.file.is_some()
-    }
 }
 
 /// The type of a memory object.
@@ -70,8 +64,8 @@ pub(in crate::cl) enum Backing {
     View(Rc<Mem>),
     /// An allocation of shared virtual memory.
     Shared(Rc<dyn Any>),
-    /// The pages of a mapped file.
-    File(Arc<os::MappedFile>),
+    /// An array's memory on the host, which may be the pages of a mapped file.
+    Host(Option<Arc<os::MappedFile>>),
 }
 
 pub(in crate::cl) const KERNEL_ACCESS: u64 = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
@@ -123,15 +117,16 @@ impl Mem {
         let mut parent = None;
         let mut allocation = None;
         let mut file = None;
+        let is_on_host = matches!(backing, Backing::Host(_));
         match backing {
             Backing::Own(own) => reservation = Some(own),
             Backing::View(viewed) => parent = Some(viewed),
             Backing::Shared(shared) => allocation = Some(shared),
-            Backing::File(mapped) => file = Some(mapped),
+            Backing::Host(mapped) => file = mapped,
         }
         // SAFETY: the caller hands over the reference.
         let owned = unsafe { Owned::new(Kind::Mem, raw) };
-        let handle = Arc::new(Handle { owned, file, _reservation: reservation, _live: LiveHandle::new() });
+        let handle = Arc::new(Handle { owned, is_on_host, file, _reservation: reservation, _live: LiveHandle::new() });
         let plain = Self::plain(context, handle, size);
         Self {
             shape,
@@ -146,7 +141,7 @@ impl Mem {
     /// Wraps a handle as a buffer that has no parent.
     fn plain(context: &Rc<Context>, handle: Arc<Handle>, size: usize) -> Self {
         Self {
-            has_host_pointer: handle.file.is_some(),
+            has_host_pointer: handle.is_on_host,
             handle,
             context: context.clone(),
             size,
@@ -160,7 +155,7 @@ impl Mem {
         }
     }
 
-    /// Returns a reference that other threads can hold. The buffer must come from `uninitialized` or `of_file`, and
+    /// Returns a reference that other threads can hold. The buffer must come from `uninitialized` or `on_host`, and
     /// nothing may write it again.
     pub fn share(&self) -> SharedMem {
         SharedMem { handle: self.handle.clone(), size: self.size }
@@ -169,6 +164,12 @@ impl Mem {
     /// Creates this thread's handle to a shared buffer. `context` is this thread's handle to the buffer's context.
     pub fn from_shared(context: &Rc<Context>, shared: &SharedMem) -> Rc<Self> {
         Rc::new(Self::plain(context, shared.handle.clone(), shared.size))
+    }
+
+    /// Returns whether the buffer is an array's memory on the host.
+    #[inline]
+    pub fn is_on_host(&self) -> bool {
+        self.handle.is_on_host
     }
 
     /// Returns the file that the buffer maps, if any.

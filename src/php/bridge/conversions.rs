@@ -44,7 +44,7 @@ impl Handlers {
 ///
 /// # Safety
 /// The object is alive.
-unsafe fn payload<T: Class>(object: *mut zend_object) -> Result<Rc<T>> {
+pub(super) unsafe fn payload<T: Class>(object: *mut zend_object) -> Result<Rc<T>> {
     let value = pointer_zval(IS_OBJECT_EX, object);
     // SAFETY: the caller's promise.
     unsafe { ValueRef::new(&*value) }.expect_object()
@@ -54,7 +54,7 @@ unsafe fn payload<T: Class>(object: *mut zend_object) -> Result<Rc<T>> {
 ///
 /// # Safety
 /// No Rust frame between here and the engine owns anything.
-unsafe fn run_or_throw(work: impl FnOnce() -> Result<Value>) -> Option<RawZval> {
+pub(super) unsafe fn run_or_throw(work: impl FnOnce() -> Result<Value>) -> Option<RawZval> {
     let result = match catch_panic(work) {
         Ok(value) => Some(value.into_raw()),
         Err(failure) => {

@@ -218,7 +218,7 @@ pub fn check_memory_limit(bytes: usize) -> Result<()> {
 
 /// Returns `memory_limit` in bytes, or the machine's memory if that is less or there is no limit.
 fn memory_limit() -> usize {
-    let physical = crate::os::physical_memory();
+    let physical = crate::os::memory_size();
     // SAFETY: the globals exist throughout a request.
     let setting = unsafe { (*ext_php_rs_process_globals()).memory_limit };
     usize::try_from(setting).unwrap_or(physical).min(physical)

@@ -42,6 +42,14 @@ impl ZendString {
         Ok(string)
     }
 
+    /// As `filled`, for a function that takes plain bytes.
+    pub fn written(length: usize, write: impl FnOnce(&mut [u8]) -> Result<()>) -> Result<Self> {
+        Self::filled(length, |bytes| {
+            // SAFETY: the bytes come from C, so they have some value already.
+            write(unsafe { std::slice::from_raw_parts_mut(bytes.as_mut_ptr().cast(), length) })
+        })
+    }
+
     /// Takes a reference to the string in `value`, or returns `None` if it holds no string.
     pub fn of(value: ValueRef) -> Option<Self> {
         let string = value.pointer(IS_STRING)?;

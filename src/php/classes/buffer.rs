@@ -112,7 +112,8 @@ impl Buffer {
         // OpenCL has no empty buffer, so one of no elements gets room for one.
         let size = count.max(1).saturating_mul(ty.size());
         let bytes = if count > 0 { data.as_ref().map(ZendString::bytes) } else { None };
-        let mem = retry_after_freeing(|| Mem::buffer(session.context(), CL_MEM_READ_WRITE, size, bytes))?;
+        let device = session.open()?;
+        let mem = retry_after_freeing(|| Mem::buffer(device.context(), CL_MEM_READ_WRITE, size, bytes))?;
         Ok(Self { has_default_type, ..Self::of(session, mem, ty, count) })
     }
 
@@ -160,7 +161,7 @@ impl Buffer {
         if !driver_can_fill {
             return self.fill_by_writing(pattern);
         }
-        self.session.queue.fill(whole.clone(), &pattern, *offset, Some(*total), EnqueueOptions::default())?;
+        self.session.opencl().queue.fill(whole.clone(), &pattern, *offset, Some(*total), EnqueueOptions::default())?;
         Ok(())
     }
 
@@ -173,7 +174,7 @@ impl Buffer {
         for first in (0..self.count).step_by(per_strip) {
             let count = per_strip.min(self.count - first);
             let window = self.window(first, count)?;
-            self.session.queue.write_now(window, &strip)?;
+            self.session.opencl().queue.write_now(window, &strip)?;
         }
         Ok(())
     }
@@ -210,14 +211,14 @@ callables! {
         check_list_fits(&this.ty, count).map_err(|failure| failure.with_advice("toBytes() needs less"))?;
         let mut bytes = zeroed(count * this.ty.size())?;
         let window = this.window(offset, count)?;
-        this.session.queue.read_now(window, &mut bytes)?;
+        this.session.opencl().queue.read_now(window, &mut bytes)?;
         unpack(&this.ty, &bytes)
     }
 
     fn toBytes[this: Rc<Buffer>](offset: usize = 0, length: Option<usize> = null) -> ZendString {
         let count = this.count_from(offset, length)?;
         let window = this.window(offset, count)?;
-        read_string(&this.session.queue, window)
+        read_string(&this.session.opencl().queue, window)
     }
 
     fn slice[this: Rc<Buffer>](offset: usize, length: Option<usize> = null) -> Object<Buffer> {
@@ -252,7 +253,7 @@ callables! {
             return Err(Invalid::value("data", message).into());
         }
         let window = this.window(offset, count)?;
-        Ok(this.session.queue.write_now(window, bytes.bytes())?)
+        Ok(this.session.opencl().queue.write_now(window, bytes.bytes())?)
     }
 
     fn fill[this: Rc<Buffer>](value: ValueRef) -> () {

@@ -1,13 +1,14 @@
-//! The class `OpenCL\Context`: a device with its context and queue. Its payload is the runtime's `Session`.
+//! The class `OpenCL\Context`: the host, and a device with its context and queue. Its payload is the runtime's `Session`.
 
 use super::buffer::{Buffer, Contents};
 use super::default_context::{default_device, default_session};
 use super::image::{Image, Pixels};
 use super::program::{BuildArguments, Program};
 use super::remember::{self, Remembered};
-use crate::cl::{Device, ImageFormat, KernelTimes, Profile, Queue, sys::*};
+use crate::cl::{Device, ImageFormat, KernelTimes, Queue, sys::*};
 use crate::php::bridge::*;
 use crate::php::convert::check_path;
+use crate::php::settings;
 use crate::runtime::{Session, Source};
 use crate::types::Type;
 use std::rc::Rc;
@@ -17,18 +18,29 @@ impl Class for Session {
     const ONE_OBJECT_PER_VALUE: bool = true;
 
     fn properties(&self) -> Result<Vec<Value>> {
-        let device = Object(self.device().clone()).into_value()?;
-        let profiling = self.queue.is_profiling().into_value()?;
-        Ok(vec![device, profiling])
+        Ok(vec![Value::unset(), self.is_profiling().into_value()?])
     }
 
     fn customize(handlers: &mut Handlers) {
         handlers.enable_cycle_collection();
+        handlers.lazy_property::<Self>();
+    }
+}
+
+/// `$device` opens the driver, so it is filled in only when a script looks at it.
+impl LazyProperty for Session {
+    const PROPERTY: &'static str = "device";
+
+    fn lazy_value(&self) -> Result<Value> {
+        match self.try_open()? {
+            Some(session) => Object(session.device().clone()).into_value(),
+            None => ().into_value(),
+        }
     }
 }
 
 pub fn register(startup: &Startup) {
-    let properties = &[("device", PhpType::class(Device::NAME)), ("profiling", PhpType::BOOL)];
+    let properties = &[("device", PhpType::class(Device::NAME).or(PhpType::NULL)), ("profiling", PhpType::BOOL)];
     startup.class::<Session>(&[METHODS], properties, &[]);
 }
 
@@ -39,6 +51,7 @@ impl IntoValue for KernelTimes {
     fn into_value(self) -> Result<Value> {
         Value::map([
             ("name", self.name.into_value()?),
+            ("backend", self.backend.into_value()?),
             ("launches", self.launches.into_value()?),
             ("seconds", self.seconds.into_value()?),
             ("compile_seconds", self.compile_seconds.into_value()?),
@@ -63,15 +76,20 @@ callables! {
     }
 
     fn default() -> Object<Session> {
-        default_session().map(Object)
+        let session = default_session();
+        // A device that the settings name must be there, and this is the place to learn that it is not.
+        if !settings::wanted_device().is_empty() {
+            session.try_open()?;
+        }
+        Ok(Object(session))
     }
 
     fn queue[this: Rc<Session>]() -> Rc<Queue> {
-        Ok(this.queue.clone())
+        Ok(this.open()?.queue.clone())
     }
 
     fn finish[this: Rc<Session>]() -> () {
-        Ok(this.queue.finish()?)
+        Ok(this.finish()?)
     }
 
     fn build[this: Rc<Session>](
@@ -81,7 +99,7 @@ callables! {
         types: Array = [],
     ) -> Object<Program> {
         let arguments = BuildArguments { options, defines, types };
-        let program = Program::build(this, arguments, |options| Source::of_text(source, options, &LocalFiles))?;
+        let program = Program::build(this.open()?.clone(), arguments, |options| Source::of_text(source, options, &LocalFiles))?;
         Ok(Object::of(program))
     }
 
@@ -93,7 +111,7 @@ callables! {
     ) -> Object<Program> {
         let path = check_path(path)?;
         let arguments = BuildArguments { options, defines, types };
-        let program = Program::build(this, arguments, |options| Source::of_file(path, options, &LocalFiles))?;
+        let program = Program::build(this.open()?.clone(), arguments, |options| Source::of_file(path, options, &LocalFiles))?;
         Ok(Object::of(program))
     }
 
@@ -111,14 +129,14 @@ callables! {
         // A value that is out of range becomes 0, which names no format.
         let order = u32::try_from(channelOrder).unwrap_or(0);
         let data_type = u32::try_from(channelType).unwrap_or(0);
-        let image = Image::new(this, data, width, height, ImageFormat { order, data_type })?;
+        let image = Image::new(this.open()?.clone(), data, width, height, ImageFormat { order, data_type })?;
         Ok(Object::of(image))
     }
 
     fn profile[this: Rc<Session>](work: Callback) -> Vec<KernelTimes> {
-        let profile = Profile::start(&this.queue)?;
+        let profile = this.start_profile()?;
         work.0.call(&[])?;
-        this.queue.finish()?;
+        this.finish()?;
         Ok(profile.take_rows())
     }
 

@@ -3,7 +3,7 @@
 use crate::cl::Device;
 use crate::php::bridge::Result;
 use crate::php::settings;
-use crate::runtime::Session;
+use crate::runtime::{DeviceChoice, Session};
 use std::rc::Rc;
 
 /// Returns the device that the settings ask for, or else the best one.
@@ -11,8 +11,7 @@ pub fn default_device() -> Result<Rc<Device>> {
     Ok(Device::choose(&settings::wanted_device())?)
 }
 
-/// Returns the context of `Context::default()`, which the worker keeps between requests.
-pub fn default_session() -> Result<Rc<Session>> {
-    let device = default_device()?;
-    Ok(Session::default_for(device, settings::profiling())?)
+/// Returns the context of `Context::default()`, which the worker keeps between requests. This opens no driver.
+pub fn default_session() -> Rc<Session> {
+    Session::default_for(DeviceChoice { selector: settings::wanted_device(), is_profiling: settings::profiling() })
 }

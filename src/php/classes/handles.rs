@@ -32,7 +32,7 @@ impl Handle for cl::Context {
     #[inline]
     fn of_object(value: ValueRef) -> Option<Result<Rc<Self>>> {
         let session = value.payload::<Session>()?;
-        Some(session.map(|session| session.context().clone()))
+        Some(session.and_then(|session| Ok(session.open()?.context().clone())))
     }
 }
 
@@ -40,7 +40,7 @@ impl Handle for cl::Queue {
     #[inline]
     fn of_object(value: ValueRef) -> Option<Result<Rc<Self>>> {
         let session = value.payload::<Session>()?;
-        Some(session.map(|session| session.queue.clone()))
+        Some(session.and_then(|session| Ok(session.open()?.queue.clone())))
     }
 }
 

@@ -4,7 +4,7 @@ use super::buffer::read_string;
 use crate::cl::{ImageDescription, ImageFormat, Mem, Pitches, TransferRegion, sys::*, zeroed};
 use crate::php::bridge::gd::{self, GdImage, GdValue};
 use crate::php::bridge::*;
-use crate::runtime::{Session, retry_after_freeing};
+use crate::runtime::{DeviceSession, retry_after_freeing};
 use crate::types::Invalid;
 use std::rc::Rc;
 
@@ -14,7 +14,7 @@ pub struct Image {
     /// The width and the height.
     size: [usize; 2],
     format: ImageFormat,
-    session: Rc<Session>,
+    session: Rc<DeviceSession>,
 }
 
 /// A parameter that takes a `GdImage`, or a string of pixels.
@@ -63,7 +63,7 @@ fn dimension(argument: &'static str, given: Option<usize>, of_gd: Option<usize>)
 impl Image {
     /// Allocates an image, for `Context::image()`.
     pub fn new(
-        session: Rc<Session>,
+        session: Rc<DeviceSession>,
         data: Option<Pixels>,
         width: Option<usize>,
         height: Option<usize>,

@@ -5,7 +5,7 @@ use super::kernel_arguments;
 use crate::cl::{self, EnqueueOptions, Event, ParameterKind};
 use crate::php::bridge::*;
 use crate::php::convert::{WorkSizes, nd_range};
-use crate::runtime::{Session, TemporaryCopies};
+use crate::runtime::{DeviceSession, TemporaryCopies};
 use crate::types::Invalid;
 use smallvec::{SmallVec, smallvec};
 use std::rc::Rc;
@@ -15,7 +15,7 @@ pub struct Kernel {
     pub kernel: Rc<cl::Kernel>,
     /// What each parameter takes, with the program's type aliases resolved.
     pub roles: Vec<ParameterKind>,
-    pub session: Rc<Session>,
+    pub session: Rc<DeviceSession>,
 }
 
 impl Class for Kernel {

@@ -7,7 +7,7 @@ use crate::array::dtype;
 use crate::cl::{Argument, Kernel, Mem, ParameterKind, Queue, Sampler, Svm};
 use crate::php::bridge::{Failure, Result, ValueRef};
 use crate::php::convert::Handle;
-use crate::runtime::{Session, TemporaryCopies};
+use crate::runtime::{DeviceSession, TemporaryCopies};
 use crate::types::{Input, Invalid, Scalar, Type, pack_one};
 use smallvec::smallvec;
 use std::rc::Rc;
@@ -25,7 +25,7 @@ pub fn set(
     index: usize,
     role: &ParameterKind,
     value: ValueRef,
-    copies: Option<(&mut TemporaryCopies, &Session)>,
+    copies: Option<(&mut TemporaryCopies, &DeviceSession)>,
 ) -> Result<()> {
     let argument = match role {
         ParameterKind::Pointer(pointee) => pointer_argument(kernel, index, pointee.as_ref(), value, copies),
@@ -107,7 +107,7 @@ fn pointer_argument(
     index: usize,
     pointee: Option<&Type>,
     value: ValueRef,
-    copies: Option<(&mut TemporaryCopies, &Session)>,
+    copies: Option<(&mut TemporaryCopies, &DeviceSession)>,
 ) -> Option<Result<Argument>> {
     if let Some(mem) = value.resource() {
         return Some(Ok(Argument::Memory(mem)));
@@ -134,7 +134,7 @@ fn buffer_argument(
     index: usize,
     pointee: Option<&Type>,
     buffer: &Buffer,
-    copies: Option<(&mut TemporaryCopies, &Session)>,
+    copies: Option<(&mut TemporaryCopies, &DeviceSession)>,
 ) -> Result<Argument> {
     kernel.check_elements(index, pointee, &buffer.ty)?;
     let mem = match (buffer.region.start(), copies) {

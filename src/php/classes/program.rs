@@ -4,14 +4,14 @@ use super::kernel::Kernel;
 use crate::cl::{self, Definition, Options, ParameterKind, StatedTypes, without_tag};
 use crate::php::bridge::*;
 use crate::php::convert::expect_type;
-use crate::runtime::{Session, Source};
+use crate::runtime::{DeviceSession, Source};
 use crate::types::{Input, Invalid};
 use std::rc::Rc;
 
 /// The payload of an `OpenCL\Program`.
 pub struct Program {
     pub program: Rc<cl::Program>,
-    session: Rc<Session>,
+    session: Rc<DeviceSession>,
     /// What the script's `$types` says of the type names in the source.
     types: StatedTypes,
 }
@@ -55,7 +55,7 @@ fn parse_stated_type(key: Key, value: ValueRef) -> Result<(String, ParameterKind
 impl Program {
     /// Builds a program. `load_source` is given the compiler's options once the arguments have been checked.
     pub fn build(
-        session: Rc<Session>,
+        session: Rc<DeviceSession>,
         arguments: BuildArguments,
         load_source: impl FnOnce(Options) -> cl::Result<Source>,
     ) -> Result<Self> {

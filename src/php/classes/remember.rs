@@ -1,4 +1,4 @@
-//! `Context::remember()` and `Context::forget()`, which keep arrays on the device between requests.
+//! `Context::remember()` and `Context::forget()`, which keep arrays between requests.
 
 use super::ndarray::NDArray;
 use crate::php::bridge::*;
@@ -38,7 +38,7 @@ pub fn remember(session: &Rc<Session>, key: &[u8], make: Callback) -> Result<Rem
         return Ok(Remembered(arrays));
     }
     // Another thread may be making the same arrays, so this waits for its turn and then looks again.
-    let _claim = session.claim(key, has_timed_out);
+    let _claim = session.remembered().claim(key, has_timed_out);
     if let Some(arrays) = NDArray::recall(session, key) {
         return Ok(Remembered(arrays));
     }
@@ -77,7 +77,7 @@ fn arrays_in(returned: ValueRef, session: &Rc<Session>) -> Result<OneOrSet<Rc<ND
 /// Reads an `NDArray`, and refuses one that belongs to another context.
 fn array_of_session(value: ValueRef, session: &Rc<Session>) -> Result<Rc<NDArray>> {
     let array = value.expect_object::<NDArray>()?;
-    if !Rc::ptr_eq(&array.session, session) {
+    if !array.session.is_same(session) {
         return Err(Invalid::value("", "must be an array of this context").into());
     }
     Ok(array)

@@ -46,7 +46,8 @@ callables! {
         let counters = [
             ("live_handles", stats::LIVE_HANDLES.get()),
             ("device_bytes", stats::DEVICE_BYTES.get()),
-            ("programs_built", stats::PROGRAMS_BUILT.get()),
+            ("host_bytes", stats::HOST_BYTES.get()),
+("programs_built", stats::PROGRAMS_BUILT.get()),
             ("kernels_launched", stats::KERNELS_LAUNCHED.get()),
         ];
         Value::map(counters).map(ArrayValue)

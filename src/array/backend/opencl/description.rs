@@ -1,6 +1,6 @@
 //! What every kernel of ours has, be it fused or hand-written: one value that gives both its source and its cache key.
 
-use super::key::Key;
+use crate::array::backend::Key;
 use crate::array::backend::opencl::codegen::{declarations, without_barriers};
 use crate::runtime::{KernelSource, Session};
 use crate::types::Scalar;
@@ -31,12 +31,12 @@ pub(super) trait KernelDescription: Hash {
 
     /// The source with the workarounds that the session's driver needs.
     fn source_for(&self, session: &Session) -> KernelSource {
-        let quirks = session.device().quirks;
+        let quirks = session.opencl().device().quirks;
         let mut text = self.source();
         if quirks.repeats_lone_work_items && self.group_size() == 1 {
             text = without_barriers(&text);
         }
-        let skips_header = quirks.parses_all_built_ins && session.capabilities().has_doubles;
+        let skips_header = quirks.parses_all_built_ins && session.opencl().capabilities().has_doubles;
         let declarations = if skips_header { declarations(&text) } else { None };
         KernelSource { text, declarations }
     }

@@ -11,7 +11,7 @@ pub(super) fn lower_capabilities(session: &Session, error: &Error, kernel: &impl
     if !is_refusal {
         return;
     }
-    let mut capabilities = session.capabilities();
+    let mut capabilities = session.opencl().capabilities();
     if kernel.needs_nvidia() && capabilities.compute_capability == Some([9, 0]) {
         // An A100's kernels stay within 48 KB of local memory, which some compilers insist on.
         capabilities.compute_capability = Some([8, 0]);
@@ -20,5 +20,5 @@ pub(super) fn lower_capabilities(session: &Session, error: &Error, kernel: &impl
     } else if kernel.group_size() > 1 {
         capabilities.largest_group = kernel.group_size() / 2;
     }
-    session.set_capabilities(capabilities);
+    session.opencl().set_capabilities(capabilities);
 }

@@ -1,40 +1,16 @@
 //! Launching a fused kernel, whose description is the scheduler's `Kernel`.
 
 use super::description::KernelDescription;
-use super::key::Key;
 use super::launch::{KernelLaunch, ParameterName};
 use super::long_work::in_short_launches;
+use crate::array::backend::Binding;
+use crate::array::backend::Key;
 use crate::array::backend::opencl::codegen;
-use crate::array::ir::View;
 use crate::array::schedule::{Argument, Hardware, Kernel, Launch, Parameter};
 use crate::cl::Result;
-use crate::runtime::{Session, Storage};
+use crate::runtime::Session;
 use crate::types::Scalar;
 use smallvec::SmallVec;
-use std::rc::Rc;
-
-/// What a slot of a program stands for in one run.
-pub enum Binding {
-    Memory {
-        storage: Rc<Storage>,
-        offset: isize,
-    },
-    /// A number's bits. See `dtype::constant_bits`.
-    Constant(u64),
-}
-
-impl Binding {
-    pub fn of_view(view: &View) -> Self {
-        Self::Memory { storage: view.storage.clone(), offset: view.layout.offset }
-    }
-
-    fn offset(&self) -> i64 {
-        match self {
-            Self::Memory { offset, .. } => *offset as i64,
-            Self::Constant(_) => unreachable!("only memory has an offset"),
-        }
-    }
-}
 
 impl KernelDescription for Kernel {
     fn name(&self) -> &'static str {

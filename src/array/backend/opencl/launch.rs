@@ -2,12 +2,12 @@
 
 use super::description::KernelDescription;
 use super::fallback::lower_capabilities;
-use super::key::Key;
 use super::target::forced_group_limit;
+use crate::array::backend::Key;
 use crate::array::ir::{Array, dtype};
 use crate::cl::sys::{CL_INVALID_KERNEL_ARGS, CL_INVALID_WORK_GROUP_SIZE};
 use crate::cl::{Argument, Error, Kernel, NdRange, ParameterKind, Profile, Result};
-use crate::runtime::{Session, Storage};
+use crate::runtime::{Access, Session, Storage};
 use crate::types::{Scalar, Type};
 use smallvec::SmallVec;
 use std::fmt::{self, Display};
@@ -84,7 +84,7 @@ impl<'a, D: KernelDescription> KernelLaunch<'a, D> {
     fn build_and_enqueue(&self, session: &Session, key: &Key, groups: usize, label: &dyn Fn() -> String) -> Result<()> {
         let name = self.description.name();
         let source = || self.description.source_for(session);
-        let kernel = session.cached_kernel(key.bytes(), name, source, |kernel| self.check_names(kernel))?;
+        let kernel = session.opencl().cached_kernel(key.bytes(), name, source, |kernel| self.check_names(kernel))?;
 
         let group_size = self.description.group_size();
         let limit = kernel.largest_group().min(forced_group_limit());
@@ -92,11 +92,11 @@ impl<'a, D: KernelDescription> KernelLaunch<'a, D> {
             let detail = format!("{name}() needs groups of {group_size} work-items, and can have {limit}");
             return Err(Error::failed("clEnqueueNDRangeKernel", CL_INVALID_WORK_GROUP_SIZE, detail));
         }
-        if Profile::is_watching(&session.queue) {
+        if Profile::is_watching(&session.opencl().queue) {
             kernel.label.replace(Some(label()));
         }
         let range = NdRange::new(["array"; 3], &[groups * group_size], Some(&[group_size]), None)?;
-        session.launch(&kernel, &range, || self.set_arguments(&kernel))
+        session.opencl().launch(&kernel, &range, || self.set_arguments(session, &kernel))
     }
 
     /// Fails unless the arguments have the names of the parameters of a kernel that has just been built.
@@ -110,11 +110,13 @@ impl<'a, D: KernelDescription> KernelLaunch<'a, D> {
         Err(Error::failed("clSetKernelArg", CL_INVALID_KERNEL_ARGS, detail))
     }
 
-    fn set_arguments(&self, kernel: &Kernel) -> Result<()> {
+    fn set_arguments(&self, session: &Session, kernel: &Kernel) -> Result<()> {
         for (position, (_, value)) in self.arguments.iter().enumerate() {
             match *value {
                 Value::Buffer(storage) => {
-                    kernel.set(position, &ParameterKind::Pointer(None), Argument::Memory(storage.mem.clone()))?;
+                    let access = if kernel.parameters[position].is_const() { Access::Read } else { Access::Write };
+                    let mem = storage.on_device(session.opencl(), access)?;
+                    kernel.set(position, &ParameterKind::Pointer(None), Argument::Memory(mem))?;
                 }
                 Value::Scalar(scalar, bits) => {
                     let bytes = SmallVec::from_slice(&bits.to_le_bytes()[..scalar.size()]);

@@ -27,8 +27,10 @@ pub(super) fn forced_group_limit() -> usize {
     if FORCED_STYLE.get() == Some(&Style::SmallGpu) { 64 } else { usize::MAX }
 }
 
-/// Returns all that the scheduler and the kernels may assume of the session's device.
+/// Returns all that the scheduler and the kernels may assume of the session's device. While its arrays have none, that
+/// is what holds for the host.
 pub fn target_of(session: &Session) -> Target {
+    let Some(session) = session.array_device() else { return Target::HOST };
     let device = session.device();
     let capabilities = session.capabilities();
     let native_style = if device.is_cpu() { Style::Cpu } else { Style::Gpu };

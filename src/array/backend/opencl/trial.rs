@@ -10,7 +10,7 @@ use crate::types::Scalar;
 /// Fails with the compiler's log if the expression does not build.
 pub fn check_builds(session: &Session, custom: &Custom) -> Result<()> {
     let trial = Trial(custom);
-    session.cached_kernel(trial.key().bytes(), trial.name(), || trial.source_for(session), |_| Ok(()))?;
+    session.opencl().cached_kernel(trial.key().bytes(), trial.name(), || trial.source_for(session), |_| Ok(()))?;
     Ok(())
 }
 

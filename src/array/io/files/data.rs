@@ -1,16 +1,16 @@
-//! Reading a header's bytes, and streaming an array's between a file and the device.
+//! Reading a header's bytes, and streaming an array's between a file and memory.
 
 use super::error::{Error, malformed, truncated};
 use crate::array::ir::{Array, dtype, shape};
 use crate::array::ops::CreateOptions;
-use crate::cl::{self, TransferRegion, zeroed};
-use crate::runtime::Session;
+use crate::cl::{self, zeroed};
+use crate::runtime::{Access, Session};
 use crate::types::Scalar;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Read, Write};
 use std::rc::Rc;
 
-/// No more than this many bytes of an array are on the host at once.
+/// No more than this many bytes of an array are on their way at once.
 const CHUNK_SIZE: usize = 8 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +52,10 @@ pub(super) fn read_data(
 ) -> Result<Rc<Array>, Error> {
     let size = size_of_data(shape, dtype)?;
     let options = CreateOptions { session: session.clone(), dtype: Some(dtype) };
-    options.filled(shape, |mem| {
+    options.filled(shape, |storage| {
+        if let Some(device) = options.device_for(dtype, size)? {
+            storage.on_device(device, Access::Write)?;
+        }
         let mut chunk = Vec::with_capacity(size.min(CHUNK_SIZE));
         for start in (0..size).step_by(CHUNK_SIZE) {
             let length = CHUNK_SIZE.min(size - start);
@@ -66,7 +69,7 @@ pub(super) fn read_data(
                     number.reverse();
                 }
             }
-            session.queue.write_now(TransferRegion::linear(mem, start, Some(length), "size")?, &chunk)?;
+            storage.write(start, &chunk)?;
         }
         Ok(())
     })
@@ -94,7 +97,7 @@ impl Array {
         let mut buffer = zeroed(size.min(CHUNK_SIZE))?;
         for start in (0..size).step_by(CHUNK_SIZE) {
             let chunk = &mut buffer[..CHUNK_SIZE.min(size - start)];
-            self.session.queue.read_now(self.window(start, chunk.len())?, chunk)?;
+            self.read_into(start, chunk)?;
             consume(chunk)?;
         }
         Ok(())

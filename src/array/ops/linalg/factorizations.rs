@@ -59,7 +59,7 @@ impl Array {
         let value_type = if is_hermitian { dtype::part_of(working) } else { dtype::complex(working) };
         let vector_type = if is_hermitian { working } else { dtype::complex(working) };
         let values = ArrayType::new(value_type, &stack.shape[..2]);
-        let primitive = Primitive::Eigen { is_hermitian, has_vectors };
+        let primitive = Primitive::Eigen { is_hermitian };
         let results = if has_vectors {
             Self::call(primitive, &[&stack], [values, ArrayType::new(vector_type, &stack.shape)])?.to_vec()
         } else {

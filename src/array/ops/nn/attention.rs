@@ -31,7 +31,7 @@ impl Array {
         shape::check("", &result_shape)?;
         shape::check("", &scores_shape)?;
 
-        let dtype = self.session.supported(dtype::elementwise_float(&[self.dtype, keys.dtype, values.dtype]));
+        let dtype = dtype::elementwise_float(&[self.dtype, keys.dtype, values.dtype]);
         if dtype::is_complex(dtype) {
             return Err(dtype::unsupported("attention()", dtype, ""));
         }

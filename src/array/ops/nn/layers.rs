@@ -40,7 +40,7 @@ impl Array {
         if let Some(bias) = bias {
             dtype = dtype::promote(dtype, bias.dtype);
         }
-        self.session.supported(dtype)
+        dtype
     }
 
     /// The type that a layer of `dtype` takes this input as. A `Float16` layer's sums may fit where its input does not.
@@ -55,7 +55,7 @@ impl Array {
             weight.check_real(layer)?;
         }
         self.check_real(layer)?;
-        let input_type = self.session.supported(dtype::elementwise_float(&[self.dtype]));
+        let input_type = dtype::elementwise_float(&[self.dtype]);
         let result = match weight {
             Some(weight) if dtype::is_float(weight.dtype) => weight.dtype,
             _ => input_type,

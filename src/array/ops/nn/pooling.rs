@@ -23,15 +23,25 @@ impl Array {
         let windows = self.windows(size, padding, sliding.stride, sliding.dilation)?;
         let dtype = match pool {
             Pool::Max => self.dtype,
-            Pool::Average => self.session.supported(dtype::elementwise_float(&[self.dtype])),
+            Pool::Average => dtype::elementwise_float(&[self.dtype]),
         };
         if target_of(&self.session).supports_filter(self, &windows, dtype) {
             let shape = [self.batch(), &windows.counts].concat();
             return Self::call_one(Primitive::Pool { pool, windows }, &[self], ArrayType::new(dtype, &shape));
         }
+        self.pool_by_windows(pool, &windows, dtype)
+    }
+
+    /// `Primitive::Pool`, as ordinary ops over a view of the windows.
+    pub(in crate::array) fn pool_by_windows(
+        self: &Rc<Self>,
+        pool: Pool,
+        windows: &Windows,
+        dtype: Scalar,
+    ) -> Result<Rc<Self>> {
         match pool {
-            Pool::Max => self.reduce_windows(&windows, ReduceOp::Max, least_value(dtype), dtype),
-            Pool::Average => self.average_windows(&windows, dtype),
+            Pool::Max => self.reduce_windows(windows, ReduceOp::Max, least_value(dtype), dtype),
+            Pool::Average => self.average_windows(windows, dtype),
         }
     }
 

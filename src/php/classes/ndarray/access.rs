@@ -7,7 +7,7 @@ use super::iterator::RowIterator;
 use super::lists;
 use crate::array::dtype;
 use crate::php::bridge::*;
-use crate::php::classes::buffer::{Buffer, read_string};
+use crate::php::classes::buffer::Buffer;
 use crate::runtime::Session;
 use crate::types::Invalid;
 use std::rc::Rc;
@@ -40,9 +40,9 @@ callables! {
     }
 
     fn toBytes[this: Rc<NDArray>]() -> ZendString {
-        let window = this.window(0, this.byte_size())?;
-        let bytes = read_string(&this.session.queue, window);
-        bytes.map_err(|failure| failure.with_advice("save() streams an array of any size"))
+        this.read_into(0, &mut [])?;
+let bytes = ZendString::written(this.byte_size(), |bytes| Ok(this.read_into(0, bytes)?));
+bytes.map_err(|failure| failure.with_advice("save() streams an array of any size"))
     }
 
     fn toBuffer[this: Rc<NDArray>]() -> Object<Buffer> {
@@ -53,7 +53,7 @@ callables! {
     }
 
     fn to[this: Rc<NDArray>](context: Instance<Session>) -> Object<NDArray> {
-        Ok(Object(this.to(&context)?))
+        Ok(Object(this.to(&context.pinned())?))
     }
 
     fn item[this: Rc<NDArray>]() -> ListsOrNumber {
@@ -67,14 +67,13 @@ callables! {
     }
 
     fn context[this: Rc<NDArray>]() -> Object<Session> {
-        Ok(Object(this.session.clone()))
+        Ok(Object(this.session.original()))
     }
 
     fn eval[this: ValueRef]() -> SameObject<NDArray> {
         let array = this.expect_object::<NDArray>()?;
         array.evaluate()?;
-        // Some drivers start nothing until they are told to.
-        array.session.queue.flush()?;
+        array.session.flush()?;
         Ok(SameObject::new(this))
     }
 

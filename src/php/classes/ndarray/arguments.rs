@@ -14,8 +14,8 @@ pub type ContextArg<'a> = Option<Instance<'a, Session>>;
 /// Combines the arguments `$dtype` and `$context` of a method that makes an array.
 pub fn create_options(dtype: Option<DType>, context: ContextArg) -> Result<CreateOptions> {
     let session = match context {
-        Some(context) => context.payload,
-        None => default_session()?,
+        Some(context) => context.pinned(),
+        None => default_session(),
     };
     Ok(CreateOptions { session, dtype: dtype.map(|case| case.0) })
 }

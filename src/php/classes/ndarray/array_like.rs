@@ -73,7 +73,7 @@ impl ArrayLike<'_> {
     ///
     /// This is for positions, masks and counts.
     pub fn to_array_on(&self, peer: &NDArray, argument: &'static str) -> Result<Rc<NDArray>> {
-        let defaults = DefaultTypes::standard(&peer.session);
+        let defaults = DefaultTypes::standard();
         let operand = self.convert(peer, defaults, argument)?;
         defaults.array_of(&peer.session, operand)
     }

@@ -63,7 +63,7 @@ callables! {
 
     fn fromBuffer(buffer: Instance<Buffer>, shape: Option<ShapeArg> = null) -> Object<NDArray> {
         let (own_shape, scalar) = layout(&buffer)?;
-        let options = CreateOptions { session: buffer.session.clone(), dtype: Some(scalar) };
+        let options = CreateOptions { session: buffer.session.pinned(), dtype: Some(scalar) };
         let shape = shape.map_or(own_shape, |shape| shape.0);
         Ok(Object(options.of_buffer(&shape, &buffer.region)?))
     }

@@ -3,9 +3,7 @@
 use super::class::{DType, NDArray};
 use crate::array::dtype::{self, FloatLimits, is_complex, is_float, is_integer, is_signed};
 use crate::php::bridge::*;
-use crate::runtime::Session;
 use crate::types::{Input, Invalid, Number, Scalar, excerpt};
-use std::rc::Rc;
 
 impl Enum for Scalar {
     const NAME: &'static str = "OpenCL\\DType";
@@ -71,8 +69,6 @@ struct PromotionInputs {
     dtypes: Vec<Scalar>,
     /// PHP's own numbers, which are what NumPy calls weakly typed.
     numbers: Vec<Number>,
-    /// The context of the last array, whose device must support the result.
-    session: Option<Rc<Session>>,
 }
 
 impl PromotionInputs {
@@ -83,7 +79,6 @@ impl PromotionInputs {
         } else if let Some(array) = item.payload::<NDArray>() {
             let array = array?;
             self.dtypes.push(array.dtype);
-            self.session = Some(array.session.clone());
         } else if let Some(number) = item.number() {
             self.numbers.push(number);
         } else {
@@ -98,10 +93,7 @@ impl PromotionInputs {
         for number in self.numbers {
             common = dtype::promote_weak(common, number);
         }
-        match self.session {
-            Some(session) => session.supported(common),
-            None => common,
-        }
+        common
     }
 }
 

@@ -52,8 +52,8 @@ fn save<'a>(path: &[u8], arrays: impl IntoIterator<Item = &'a Rc<NDArray>>, writ
     check_path(path)?;
     // Whatever can fail on the device does so before a file is touched.
     for array in arrays {
-        array.window(0, 0)?;
-        array.session.queue.finish()?;
+        array.read_into(0, &mut [])?;
+        array.session.finish()?;
     }
     saving::save(path, write).map_err(|error| failure("save", path, error))
 }

@@ -123,9 +123,9 @@ callables! {
             Some(float_type) if dtype::is_inexact(this.dtype) => this.as_c_floats(float_type)?,
             _ => this,
         };
-        let window = array.window(0, array.byte_size())?;
+        array.read_into(0, &mut [])?;
         let bytes = memory.write(dtype::part_of(array.dtype), array.byte_size()).map_err(in_target)?;
-        Ok(array.session.queue.read_now(window, bytes)?)
+        Ok(array.read_into(0, bytes)?)
     }
 
     fn fromImage(image: GdImageArg, context: ContextArg = null, channels: Option<usize> = null) -> Object<NDArray> {

@@ -24,7 +24,7 @@ impl Library {
             }
             Function::Custom(custom) => self.call(custom, operands, width),
         };
-        if !is_short_float(to) || never_rounds(function) {
+        if !is_short_float(to) || function.never_rounds() {
             return unrounded;
         }
 
@@ -54,12 +54,6 @@ impl Library {
 /// Returns the type that an op computes in. It is that of the last operand, since the first of `Where` is a condition.
 fn operand_type(operands: &[(String, Scalar)]) -> Scalar {
     operands[operands.len() - 1].1
-}
-
-/// Whether a function's result is always one of its operands, apart from the sign.
-fn never_rounds(function: &Function) -> bool {
-    use ElementwiseOp::*;
-    matches!(function, Function::Table(Negative | Absolute | Minimum | Maximum | Where))
 }
 
 /// Returns an expression that converts a value to another type.

@@ -1,4 +1,4 @@
-// Sums of scaled values, for api/range.rs. Every scale is a power of two, and so changes no digit.
+// Sums of scaled values, for ops/scaled_sums.rs. Every scale is a power of two, and so changes no digit.
 
 //: power_of_two_below
 // Of a magnitude. What is not finite gives 0.

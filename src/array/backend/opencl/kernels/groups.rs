@@ -266,7 +266,7 @@ impl Job {
     fn spec(&self, name: &'static str, table: Option<&Storage>) -> KernelSpec<'_> {
         let target = target_of(&self.values.session);
         let working = self.working;
-        let table_size = table.map_or(0, |table| table.mem.size / working.size());
+        let table_size = table.map_or(0, |table| table.size / working.size());
         let input_size = self.values.size().max(self.rows() * self.columns());
         let reach = table_size.max(input_size).max(2 * self.slots());
         let position_type = self.positions.as_ref().map_or(Scalar::Long, |positions| positions.dtype);

@@ -15,7 +15,8 @@ mod scatter;
 mod search;
 mod sort;
 
-pub use concat::PartInRuns;
+pub use concat::copy_parts;
+pub(super) use linalg::{is_small_system, is_worth_reducing};
 pub use scatter::{add_rows, scatter_rows};
 
 use crate::array::ir::{Array, ArrayType, Operands, Primitive};
@@ -25,7 +26,7 @@ use std::rc::Rc;
 
 /// Launches a primitive's kernels, and gives arrays of the `results`' types.
 ///
-/// It is called only if some result has elements. An operand may still be empty.
+/// It is called only if some result has elements, and `supports_primitive` agrees. An operand may still be empty.
 pub fn run_primitive(primitive: &Primitive, operands: &[Rc<Array>], results: &[ArrayType]) -> Result<Operands> {
     Ok(match primitive {
         Primitive::Scan { combine } => smallvec![scan::scan(&operands[0], combine, results[0].dtype)?],
@@ -58,7 +59,7 @@ pub fn run_primitive(primitive: &Primitive, operands: &[Rc<Array>], results: &[A
         Primitive::Pivots => smallvec![linalg::pivots(&operands[0])?],
         Primitive::Cholesky => linalg::cholesky(&operands[0])?,
         Primitive::Qr { vectors } => linalg::qr(&operands[0], *vectors)?.into_results(),
-        Primitive::Svd { vectors } => linalg::svd(&operands[0], *vectors)?,
-        Primitive::Eigen { is_hermitian, has_vectors } => linalg::eigen(&operands[0], *is_hermitian, *has_vectors)?,
+        Primitive::Svd { vectors } => linalg::svd(&operands[0], *vectors, results)?,
+        Primitive::Eigen { .. } => unreachable!("the host finds eigenvalues"),
     })
 }

@@ -13,7 +13,7 @@ pub fn scatter_rows(to: &View, table: &Array, positions: &Array, rows: &Array) -
     let columns = rows.size() / positions.size();
     let stored_rows = rows.dense()?;
     let stored_positions = positions.dense()?;
-    let reach = to.storage.mem.size / table.dtype.size();
+    let reach = to.storage.size / table.dtype.size();
 
     let mut spec = KernelSpec::new("scatter_rows", WorkGroup::any_size(&target), reach);
     spec.define_type("TYPE", dtype::unsigned(table.dtype.size()));
@@ -40,7 +40,7 @@ pub fn add_rows(to: &View, table: &Array, positions: &Array, rows: &Array) -> Re
     let per_item = if target.is_gpu || !target.has_long_loops { 1 } else { columns };
     let stored_rows = rows.dense()?;
     let (stored_positions, first_position) = positions.in_order()?;
-    let reach = (to.storage.mem.size / table.dtype.size()).max(first_position + count);
+    let reach = (to.storage.size / table.dtype.size()).max(first_position + count);
 
     // Unsigned integers wrap around where signed ones would be undefined.
     let stored = if dtype::is_float(table.dtype) { table.dtype } else { dtype::unsigned(table.dtype.size()) };

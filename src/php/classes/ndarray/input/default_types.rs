@@ -19,9 +19,9 @@ pub struct DefaultTypes {
 }
 
 impl DefaultTypes {
-    /// Returns the usual defaults: `Int64`, and `Float64` where the device has it.
-    pub fn standard(session: &Session) -> Self {
-        Self { integer: Scalar::Long, float: session.supported(Scalar::Double), is_inherited: false }
+    /// Returns the usual defaults: `Int64` and `Float64`.
+    pub fn standard() -> Self {
+        Self { integer: Scalar::Long, float: Scalar::Double, is_inherited: false }
     }
 
     /// Returns the defaults for numbers that are used together with `array`.
@@ -31,8 +31,8 @@ impl DefaultTypes {
     pub fn like(array: &NDArray) -> Self {
         match dtype::part_of(array.dtype) {
             float if dtype::is_float(float) => Self { integer: float, float, is_inherited: true },
-            Scalar::ULong => Self { integer: Scalar::ULong, ..Self::standard(&array.session) },
-            _ => Self::standard(&array.session),
+            Scalar::ULong => Self { integer: Scalar::ULong, ..Self::standard() },
+            _ => Self::standard(),
         }
     }
 

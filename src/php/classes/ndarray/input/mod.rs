@@ -33,7 +33,7 @@ struct Conversion<'a> {
 
 /// Converts the `$values` of `NDArray::from()`.
 pub fn from_values(options: &CreateOptions, values: ValueRef, columns: Option<&[OwnedKey]>) -> Result<Rc<NDArray>> {
-    let conversion = Conversion { defaults: DefaultTypes::standard(&options.session), columns, runs_iterators: true };
+    let conversion = Conversion { defaults: DefaultTypes::standard(), columns, runs_iterators: true };
     let array = convert(options, values, conversion).map_err(|failure| failure.for_argument("values"))?;
     // An empty list says nothing about its dtype, so it should have no say in that of a concatenation.
     let has_no_rows = array.size() == 0 && array.shape[0] == 0;

@@ -331,9 +331,7 @@ impl Packer {
     /// Fails if a whole number, such as a long ID, has been rounded to a float dtype that the script did not choose.
     pub fn finish(self) -> Result<(), Invalid> {
         let is_chosen = !self.is_inferred || self.defaults.is_inherited;
-        // A device without doubles has nothing wider to offer for a list of floats.
-        let is_unavoidable = self.has_floats && self.defaults.float != Scalar::Double;
-        if is_chosen || is_unavoidable || !dtype::is_float(self.dtype) {
+        if is_chosen || !dtype::is_float(self.dtype) {
             return Ok(());
         }
         let Some(digits) = self.inexact_integer else { return Ok(()) };

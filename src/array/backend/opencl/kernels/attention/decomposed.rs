@@ -1,6 +1,6 @@
 //! Attention from matmuls and a softmax, for so few queries at a time that their scores stay small.
 
-use super::job::Job;
+use crate::array::backend::attention_job::Job;
 use crate::array::ir::ElementwiseOp::{Equal, LessOrEqual, Multiply};
 use crate::array::ir::{Array, ReduceOp, dtype};
 use crate::cl::Result;

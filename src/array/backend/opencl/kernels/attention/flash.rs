@@ -1,6 +1,6 @@
 //! Attention in one kernel, which meets the keys a tile at a time and never holds all scores.
 
-use super::job::Job;
+use crate::array::backend::attention_job::Job;
 use crate::array::backend::opencl::launch::KernelLaunch;
 use crate::array::backend::opencl::long_work::in_short_launches;
 use crate::array::backend::opencl::spec::{GROUP, KernelSpec, WorkGroup};
@@ -77,7 +77,7 @@ pub fn attend(job: &Job) -> Result<Rc<Array>> {
 
     let mut reach = result.size().max(keys);
     for (operand, view) in operands.iter().zip(&views) {
-        reach = reach.max(view.storage.mem.size / operand.dtype.size());
+        reach = reach.max(view.storage.size / operand.dtype.size());
     }
     let layouts = views.each_ref().map(|view| layout_vector(&view.layout));
 

@@ -105,8 +105,8 @@ impl Job<'_> {
         let scale =
             dtype::constant_bits(real, Number::Float(if is_last { self.scale } else { 1.0 })).unwrap_or_default();
 
-        let out_re = session.allocate(outer * pitch * real.size())?;
-        let out_im = session.allocate(outer * pitch * real.size())?;
+        let out_re = session.allocate(outer * pitch * real.size());
+        let out_im = session.allocate(outer * pitch * real.size());
         // A parameter that the kernel does not read still needs some memory.
         let re = &planes[0];
         let im = planes.get(1).unwrap_or(re);

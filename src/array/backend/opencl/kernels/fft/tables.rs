@@ -1,6 +1,6 @@
 //! Tables of complex numbers, which are worked out once and which the session keeps.
 
-use crate::array::backend::opencl::key::Key;
+use crate::array::backend::Key;
 use crate::array::ir::{Array, dtype};
 use crate::cl::Result;
 use crate::runtime::Storage;

@@ -101,7 +101,7 @@ impl Job {
             row_scales: Buffer::of_largest(&transposes, 1)?,
             column_scales: Buffer::of_largest(&transposes, 2)?,
             pivots: Buffer::new(matrices, &[count, n])?,
-            row_moves: matrices.session.allocate(count * 16 * PANEL)?,
+            row_moves: matrices.session.allocate(count * 16 * PANEL),
             solutions: Buffer::new(matrices, &[count, width, n])?,
         })
     }

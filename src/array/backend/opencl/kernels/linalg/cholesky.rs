@@ -1,6 +1,5 @@
 //! Cholesky's factorization, looking left: a matmul brings each panel up to date, and a kernel factors it.
 
-use super::host;
 use super::panels::{panel_items, panel_spec};
 use crate::array::backend::opencl::launch::KernelLaunch;
 use crate::array::backend::opencl::target::target_of;
@@ -13,9 +12,6 @@ use std::rc::Rc;
 
 /// See `Primitive::Cholesky`.
 pub fn cholesky(matrices: &Rc<Array>) -> Result<Operands> {
-    if target_of(&matrices.session).factors_on_host(matrices.dtype) {
-        return host::cholesky(matrices);
-    }
     let factors = factor_in_panels(&matrices.astype(matrices.factorization_type())?)?;
     let is_positive = factors.diagonal(0)?.scalar_op(Greater, Int(0))?;
     let is_indefinite = is_positive.reduce_axis(ReduceOp::Min, 1)?.unary_op(LogicalNot)?;

@@ -1,7 +1,6 @@
 //! Gaussian elimination with partial pivoting: the choice of a method, and the kernels that solve small systems at once.
 
 use super::blocked_lu;
-use super::host;
 use super::panels::Eliminated;
 use crate::array::backend::opencl::launch::KernelLaunch;
 use crate::array::backend::opencl::spec::{GROUP, KernelSpec, WorkGroup};
@@ -32,13 +31,16 @@ pub fn pivots(matrices: &Rc<Array>) -> Result<Rc<Array>> {
     Ok(eliminate(matrices, &no_rhs)?.pivots)
 }
 
+/// Whether one work-item solves a system of `n` unknowns and `width` right-hand sides.
+pub fn is_small_system(n: usize, width: usize) -> bool {
+    n <= MAX_SMALL_SIZE && width <= MAX_SMALL_WIDTH
+}
+
 fn eliminate(matrices: &Rc<Array>, rhs: &Rc<Array>) -> Result<Eliminated> {
     let [_, n, width] = rhs.dims();
     let target = target_of(&matrices.session);
-    if n <= MAX_SMALL_SIZE && width <= MAX_SMALL_WIDTH && !dtype::is_complex(matrices.dtype) {
+    if is_small_system(n, width) {
         eliminate_at_once(matrices, rhs, Method::InRegisters)
-    } else if target.factors_on_host(matrices.dtype) {
-        host::eliminate(matrices, rhs)
     } else if let Some(method) = Method::in_local_memory(&target, n, width, matrices.factorization_type()) {
         eliminate_at_once(matrices, rhs, method)
     } else {

@@ -1,6 +1,5 @@
 //! The QR factorization, by blocks of Householder reflections. A tall matrix is first cut into a stack of short ones.
 
-use super::host;
 use super::panels::{QrFactors, panel_items, panel_spec};
 use crate::array::backend::opencl::launch::KernelLaunch;
 use crate::array::backend::opencl::target::target_of;
@@ -13,9 +12,6 @@ use std::rc::Rc;
 
 /// See `Primitive::Qr`.
 pub fn qr(matrices: &Rc<Array>, vectors: Vectors) -> Result<QrFactors> {
-    if target_of(&matrices.session).factors_on_host(matrices.dtype) {
-        return host::qr(matrices, vectors);
-    }
     matrices.evaluate()?;
     let working = matrices.factorization_type();
     // The squares of the values must stay in range. A wider type sees to that, and otherwise each column is scaled.

@@ -29,8 +29,8 @@ pub fn sort(rows: &Array, is_descending: bool, gives_positions: bool) -> Result<
     let session = &rows.session;
     let [row_count, length] = rows.dims();
     let allocate = || -> Result<Buffers> {
-        let origins = session.allocate(if gives_positions { rows.size() * size_of::<u32>() } else { 0 })?;
-        Ok(Buffers { keys: session.allocate(rows.byte_size())?, origins })
+        let origins = session.allocate(if gives_positions { rows.size() * size_of::<u32>() } else { 0 });
+        Ok(Buffers { keys: session.allocate(rows.byte_size()), origins })
     };
 
     let cores_for_each_row = target_of(session).compute_units.div_ceil(row_count);
@@ -39,7 +39,7 @@ pub fn sort(rows: &Array, is_descending: bool, gives_positions: bool) -> Result<
     let values = rows.dense()?;
     let mut sorted = allocate()?;
     let mut spare = allocate()?;
-    let stack = session.allocate(row_count * shares * (share / FEW + 1) * size_of::<[u32; 2]>())?;
+    let stack = session.allocate(row_count * shares * (share / FEW + 1) * size_of::<[u32; 2]>());
     KernelLaunch::new(&spec("sort_runs", rows, gives_positions))
         .buffer("own_keys", &sorted.keys)
         .buffer("own_origins", &sorted.origins)

@@ -69,9 +69,9 @@ fn sort_by_bytes(rows: &Array, passes: usize, is_descending: bool, gives_positio
     for pass in 0..passes {
         let mut destination = Buffers { keys: out.clone(), positions: out.clone() };
         if pass + 1 < passes {
-            destination.keys = session.allocate(rows.byte_size())?;
+            destination.keys = session.allocate(rows.byte_size());
             if gives_positions {
-                destination.positions = session.allocate(rows.size() * size_of::<u32>())?;
+                destination.positions = session.allocate(rows.size() * size_of::<u32>());
             }
         }
         job.run_pass(pass, &source, &destination)?;

@@ -1,21 +1,36 @@
 //! The singular value decomposition, with a check of faer's result.
 
-use crate::{Diverged, Element, Matrix, Spectrum, Vectors, to_complex};
+use crate::{Diverged, Element};
 use faer::diag::Diag;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::svd::{ComputeSvdVectors, SvdParams, svd, svd_scratch};
 use faer::{Auto, Mat, MatRef, Par};
 
-/// Does the work of `Matrix::svd` for one element type.
+/// How many singular vectors are wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Vectors {
+    None,
+    /// As many as the matrix's shorter side is long.
+    Reduced,
+    All,
+}
+
+impl Vectors {
+    /// Returns the number of vectors for a side of this `length`, when the matrix's other side has the length `other`.
+    fn count(self, length: usize, other: usize) -> usize {
+        if self == Self::All { length } else { length.min(other) }
+    }
+}
+
+/// Factors a matrix.
 ///
 /// faer 0.24's SVD loses digits on a few matrices, and most digits on about one in a hundred that lack rank. So the
 /// factors are multiplied out again, and if the error is too large the matrix is tried with its rows and columns in
 /// another order.
-pub(crate) fn checked_svd<T: Element>(matrix: Mat<T>, vectors: Vectors) -> Spectrum {
+pub(crate) fn checked_svd<T: Element>(matrix: &Mat<T>, vectors: Vectors) -> Result<Svd<T>, Diverged> {
     const ATTEMPTS: usize = 4;
     if vectors == Vectors::None {
-        let factors = Svd::new(matrix.as_ref(), vectors, false)?;
-        return Ok((to_complex(factors.values.column_vector().iter()), Vec::new()));
+        return Svd::new(matrix.as_ref(), vectors, false);
     }
     let shorter_side = matrix.nrows().min(matrix.ncols());
     let good_error = 8.0 * (shorter_side as f64).sqrt() * f64::EPSILON;
@@ -25,23 +40,23 @@ pub(crate) fn checked_svd<T: Element>(matrix: Mat<T>, vectors: Vectors) -> Spect
     for attempt in 0..ATTEMPTS {
         let divide_and_conquer = attempt + 1 < ATTEMPTS;
         let Ok(factors) = Svd::of_rotated(matrix.as_ref(), attempt, vectors, divide_and_conquer) else { continue };
-        let error = factors.relative_error(&matrix);
+        let error = factors.relative_error(matrix);
         if error <= good_error {
-            return factors.into_spectrum();
+            return Ok(factors);
         }
         if error < best_error {
             best_error = error;
-            best = factors.into_spectrum();
+            best = Ok(factors);
         }
     }
     best
 }
 
 /// The factors of a singular value decomposition.
-struct Svd<T> {
-    u: Mat<T>,
-    values: Diag<T>,
-    v: Mat<T>,
+pub(crate) struct Svd<T> {
+    pub u: Mat<T>,
+    pub values: Diag<T>,
+    pub v: Mat<T>,
 }
 
 impl<T: Element> Svd<T> {
@@ -94,13 +109,6 @@ impl<T: Element> Svd<T> {
         let v = self.v.subcols(0, shorter_side);
         let product = u * &self.values * v.adjoint();
         (product - matrix).norm_l2() / matrix.norm_l2().max(f64::MIN_POSITIVE)
-    }
-
-    fn into_spectrum(self) -> Spectrum {
-        let values = to_complex(self.values.column_vector().iter());
-        let u = Matrix::from_faer(self.u.as_ref());
-        let v = Matrix::from_faer(self.v.as_ref());
-        Ok((values, vec![u, v]))
     }
 }
 

@@ -1,8 +1,8 @@
 //! The operands of attention, brought to one type and to four axes.
 
-use crate::array::backend::opencl::target::target_of;
-use crate::array::ir::{Array, ArrayType, dtype};
+use crate::array::ir::Array;
 use crate::cl::Result;
+use crate::types::Scalar;
 use std::rc::Rc;
 
 pub struct Job {
@@ -19,16 +19,19 @@ pub struct Job {
 }
 
 impl Job {
-    /// Computes the operands of `Primitive::Attention`, and views them with four axes.
-    pub fn new(operands: &[Rc<Array>], is_causal: bool, scale: f64, result: &ArrayType) -> Result<Self> {
+    /// Computes the operands of `Primitive::Attention` as `dtype`, and views them with four axes.
+    pub fn new(
+        operands: &[Rc<Array>],
+        is_causal: bool,
+        scale: f64,
+        dtype: Scalar,
+        result_shape: &[usize],
+    ) -> Result<Self> {
         let [q, k, v] = [&operands[0], &operands[1], &operands[2]];
         let [queries, depth] = q.matrix_size()?;
         let [keys, width] = v.matrix_size()?;
-        let (&heads, batch) = result.shape[..result.shape.len() - 2].split_last().unwrap_or((&1, &[]));
+        let (&heads, batch) = result_shape[..result_shape.len() - 2].split_last().unwrap_or((&1, &[]));
         let key_heads = head_count(k).max(head_count(v));
-        // A CPU would convert each short float once for every few queries.
-        let dtype = if target_of(&q.session).is_gpu { result.dtype } else { dtype::computed_as(result.dtype) };
-
         let q = with_four_axes(&q.astype(dtype)?, batch, [heads, queries, depth])?;
         let k = with_four_axes(&k.astype(dtype)?, batch, [key_heads, keys, depth])?;
         let v = with_four_axes(&v.astype(dtype)?, batch, [key_heads, keys, width])?;

@@ -1,0 +1,165 @@
+//! Plans the passes over the reduced counter, with their reductions and scans, and so finishes a plan.
+
+use super::planner::{Planned, Planner, Section, registers_of};
+use super::registers;
+use super::steps::{Accumulator, Extent, Plan, Step, X};
+use crate::array::backend::host::functions::{lane_of, reduction_of, reduction_of_scan};
+use crate::array::ir::{Function, ReduceOp, dtype};
+use crate::array::schedule::{Id, Value};
+use crate::types::Scalar;
+use host_kernels::reduce::{Reducer, Reduction};
+use host_kernels::scan::scanner;
+use smallvec::SmallVec;
+
+/// One level of an accumulator collects this many states before it hands its own to the next.
+pub const LEVEL_CAPACITY: usize = 32;
+pub const MAX_LEVELS: usize = 4;
+/// The bytes that a step works through in a nanosecond.
+const BYTES_PER_NANOSECOND: usize = 32;
+
+type Parts = SmallVec<[Planned; 3]>;
+
+impl Planner<'_> {
+    /// Plans all of the body's stores.
+    pub fn finish(mut self) -> Plan {
+        let body = self.body;
+        let mut passes_before = vec![None; body.values.len()];
+        let passes: Vec<_> = body.stored_values().map(|id| self.passes_before(id, &mut passes_before)).collect();
+        for pass in 0..=passes.iter().copied().max().unwrap_or(0) {
+            let mut endings = Vec::new();
+            for (id, value) in body.live() {
+                if let Value::Reduce(op, operands) = value
+                    && passes_before[id] == Some(pass + 1)
+                {
+                    self.reduce(id, *op, operands, &mut endings);
+                }
+            }
+            for (store, _) in body.stores.iter().zip(&passes).filter(|(_, before)| **before == pass) {
+                self.store(store);
+            }
+            self.end_pass();
+            self.steps[Section::Outer as usize].append(&mut endings);
+        }
+
+        let [setup, steps, _] = self.steps;
+        let (offsets, bytes) = registers::allocate(&setup, &steps, &self.register_sizes, &self.lasting);
+        let work = self.work[Section::Inner as usize].saturating_mul(self.grid.tiles_in_pass());
+        let nanoseconds = work.saturating_add(self.work[Section::Outer as usize]) / BYTES_PER_NANOSECOND;
+        let Self { grid, run_lists, accumulators, .. } = self;
+        Plan { grid, setup, steps, offsets, bytes, run_lists, accumulators, nanoseconds }
+    }
+
+    /// Returns how many passes must have ended before a value can be computed. `known` keeps the answers.
+    fn passes_before(&self, id: Id, known: &mut [Option<usize>]) -> usize {
+        if let Some(passes) = known[id] {
+            return passes;
+        }
+        let value = &self.body.values[id];
+        let variables = value.index().into_iter().flat_map(|at| at.variables());
+        let needs = value.operands().iter().copied().chain(variables);
+        let latest = needs.map(|need| self.passes_before(need, known)).max().unwrap_or(0);
+        let passes = latest + usize::from(self.body.is_reduction(id));
+        known[id] = Some(passes);
+        passes
+    }
+
+    /// Plans a reduction. The steps that must follow its pass go to `endings`.
+    fn reduce(&mut self, id: Id, op: ReduceOp, operands: &[Id], endings: &mut Vec<Step>) {
+        let reduction = reduction_of(op);
+        let dtype = self.body.dtypes[operands[0]];
+        let reducer = Reducer::of(reduction, lane_of(dtype)).expect("the type has this reduction");
+        let rounds = dtype::is_float(dtype) && matches!(reduction, Reduction::Sum | Reduction::Moments);
+
+        let mut tile = Parts::new();
+        for (part, operand) in operands.iter().enumerate() {
+            let value = if is_position(op, part) { self.position(*operand) } else { self.value(*operand) };
+            tile.push(self.spread(value, self.full()));
+        }
+        // Each part of a sum is a reduction of its own.
+        let parts_each = if reduction == Reduction::Sum { 1 } else { tile.len() };
+        let mut state = Parts::new();
+        for parts in tile.chunks(parts_each) {
+            state.extend(self.reduce_parts(reducer, parts, rounds, endings));
+        }
+        self.states.push((id, state));
+    }
+
+    /// Returns a position as the `i64` that the host's reductions keep it in.
+    fn position(&mut self, id: Id) -> Planned {
+        if let Value::Map(Function::Cast, operands) = &self.body.values[id]
+            && matches!(self.body.values[operands[0]], Value::Iota(_))
+        {
+            return self.position(operands[0]);
+        }
+        let position = self.value(id);
+        self.cast(position, self.body.dtypes[id], Scalar::Long)
+    }
+
+    fn reduce_parts(&mut self, reducer: Reducer, tile: &[Planned], rounds: bool, endings: &mut Vec<Step>) -> Parts {
+        let section = self.reduced_section();
+        let mut states = Parts::from(tile);
+        if self.grid.reduced == Some(X) {
+            let extent = Extent { along_x: false, ..self.full() };
+            states = tile.iter().map(|part| self.new_register(extent, section, part.size)).collect();
+            let step = Step::ReduceRows { out: registers_of(&states), from: registers_of(tile), reducer };
+            self.push(Planned { section, ..tile[0] }, tile.len(), step);
+            if section == Section::Outer {
+                return states;
+            }
+        }
+
+        let accumulator = self.new_accumulator(reducer, &states, rounds);
+        let step = Step::Accumulate { from: registers_of(&states), into: accumulator.clone() };
+        self.push(Planned { section, ..states[0] }, 2 * states.len(), step);
+        let extent = Extent { along_y: false, ..accumulator.extent };
+        for (state, register) in states.iter_mut().zip(&accumulator.levels[0]) {
+            *state = Planned { register: *register, extent, section: Section::Outer, ..*state };
+        }
+        endings.push(Step::Finish(accumulator));
+        states
+    }
+
+    /// Returns the section of a step that sees each tile along the reduced counter.
+    fn reduced_section(&self) -> Section {
+        self.section_of(self.grid.reduced.expect("the body reduces")).max(Section::Outer)
+    }
+
+    fn new_accumulator(&mut self, reducer: Reducer, states: &[Planned], rounds: bool) -> Accumulator {
+        let needed_levels = 1 + self.grid.tiles_in_pass().ilog(LEVEL_CAPACITY) as usize;
+        let extent = states[0].extent;
+        let mut levels = Vec::new();
+        for _ in 0..if rounds { needed_levels.min(MAX_LEVELS) } else { 1 } {
+            let parts: Parts = states.iter().map(|part| self.new_register(extent, Section::Outer, part.size)).collect();
+            self.lasting.extend(registers_of(&parts));
+            levels.push(registers_of(&parts));
+        }
+        self.accumulators += 1;
+        let sizes = states.iter().map(|part| part.size).collect();
+        Accumulator { number: self.accumulators - 1, reducer, extent, sizes, levels }
+    }
+
+    /// Returns one part of the final state of a reduction whose pass has ended.
+    pub fn state(&mut self, reduction: Id, part: usize, dtype: Scalar) -> Planned {
+        let (_, state) = self.states.iter().find(|(id, _)| *id == reduction).expect("its pass has been planned");
+        let value = state[part];
+        match self.body.values[reduction] {
+            Value::Reduce(op, _) if is_position(op, part) => self.cast(value, Scalar::Long, dtype),
+            _ => value,
+        }
+    }
+
+    pub fn scan(&mut self, combine: &Function, operand: Id) -> Planned {
+        let lane = lane_of(self.body.dtypes[operand]);
+        let scanner = scanner(reduction_of_scan(combine), lane, self.grid.reduced == Some(X)).expect("it is a scan");
+        let values = self.value(operand);
+        let values = self.spread(values, self.full());
+        let carries = self.new_register(Extent::ROW, Section::Outer, size_of::<f64>()).register;
+        self.lasting.push(carries);
+        let out = self.new_register(self.full(), self.reduced_section(), values.size);
+        self.push(out, 8, Step::Scan { out: out.register, from: values.register, carries, scanner })
+    }
+}
+
+fn is_position(op: ReduceOp, part: usize) -> bool {
+    matches!(op, ReduceOp::ArgMin | ReduceOp::ArgMax) && part == 1
+}
