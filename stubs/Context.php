@@ -6,7 +6,7 @@ namespace OpenCL;
 final class Context
 {
     /** Where its work runs. */
-    public readonly Device $device;
+    public readonly ?Device $device;
 
     /** Whether its events have a duration. */
     public readonly bool $profiling;

@@ -9,5 +9,5 @@ declare(strict_types=1);
 
 require __DIR__ . '/../php-tests/standard/standard.inc';
 
-echo OpenCL\Context::default()->device->name, "\n";
+echo OpenCL\Context::default()->device->name ?? 'no device', "\n";
 exit(check_standard(...array_slice($argv, 1) + ['0', '100']) ? 0 : 1);

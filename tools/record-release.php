@@ -7,7 +7,6 @@
 
 declare(strict_types=1);
 
-use OpenCL\Context;
 use OpenCL\Device;
 use OpenCL\DType;
 use OpenCL\NDArray;
@@ -257,7 +256,6 @@ if (!preg_match('/^\w[\w.-]*$/D', $release) || array_diff($formats, array_keys($
 }
 $folder = dirname(__DIR__) . "/php-tests/release/$release";
 file_exists($folder) and fail("$release is recorded already, and a record never changes");
-Context::default()->device->supports('cl_khr_fp64') or fail('OPENCL_DEVICE must name a device with cl_khr_fp64');
 
 mkdir($folder);
 write_index("$folder/names.json", current_names());

@@ -25,15 +25,11 @@ function numpy(string $code, string ...$arguments): string
     return proc_close($process) === 0 ? $output : throw new RuntimeException('Python failed');
 }
 
-function has_float64(): bool
+/** Whether an expression in OpenCL C, as of `map()`, can run on arrays: on all types, or on all but `Float64`. */
+function runs_expressions(DType $dtype = DType::Float32): bool
 {
-    return Context::default()->device->supports('cl_khr_fp64');
-}
-
-/** Prints "$label: ok" if the work gives the value or, on a device with no doubles, is refused for that reason. */
-function check_with_float64(string $label, callable $work, mixed $expected): void
-{
-    has_float64() ? check($label, $work(), $expected) : check_failure($label, $work, 'cl_khr_fp64');
+    $device = ini_get('opencl.array_backend') === 'host' ? null : Context::default()->device;
+    return $device && ($dtype !== DType::Float64 || $device->supports('cl_khr_fp64'));
 }
 
 /**
@@ -129,12 +125,19 @@ function call_step(array $results, ?array $subject, string $method, array $argum
     return $part === '' ? $result : $result[$part];
 }
 
-/** Runs the actions of one of oracle.py's programs. Null if every checked result is NumPy's. */
-function difference_from_numpy(array $actions): ?string
+/**
+ * Runs the actions of one of oracle.py's programs. Null if every checked result is NumPy's.
+ * With `$crosses` each action may run on another side, so that memory and pending work go back and forth.
+ */
+function difference_from_numpy(array $actions, bool $crosses): ?string
 {
     $results = [];
-    foreach ($actions as $action) {
+    foreach ($actions as $number => $action) {
         [$kind, $step] = $action;
+        if ($crosses) {
+            $sides = in_array('scanWith', array_column($actions, 3)) ? ['auto', 'device'] : ['auto', 'device', 'host'];
+            ini_set('opencl.array_backend', $sides[crc32("$number of " . count($actions)) % count($sides)]);
+        }
         try {
             if ($kind === 'call') {
                 $results[$step] = call_step($results, ...array_slice($action, 2));
@@ -177,12 +180,12 @@ function show_action(array $action): string
  * Runs `$count` random programs from `$seed` on, and prints each that differs from NumPy.
  * Each `$alike` seeds in a row share their structure, and so most of their kernels.
  */
-function compare_with_numpy(int $seed, int $count, int $alike = 1): bool
+function compare_with_numpy(int $seed, int $count, int $alike = 1, bool $crosses = false): bool
 {
-    $arguments = ["$seed", "$count", "$alike", has_float64() ? '' : 'no-float64'];
+    $arguments = ["$seed", "$count", "$alike", runs_expressions(DType::Float64) ? '' : 'no-expressions'];
     $oracle = proc_open([python(), '-B', __DIR__ . '/oracle.py', ...$arguments], [1 => ['pipe', 'w']], $pipes);
     for ($agreed = 0; $program = json_decode((string) fgets($pipes[1]), true);) {
-        if (($difference = difference_from_numpy($program['actions'])) === null) {
+        if (($difference = difference_from_numpy($program['actions'], $crosses)) === null) {
             $agreed++;
         } else {
             $shown = implode('; ', array_map(show_action(...), $program['actions']));

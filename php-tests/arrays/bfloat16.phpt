@@ -10,7 +10,7 @@ $a = NDArray::from($values, DType::BFloat16);
 check('from a list', $a->toArray(), $rounded);
 check('on the device', NDArray::from($values)->astype(DType::BFloat16)->toArray(), $rounded);
 $fromDouble = fn () => NDArray::from([1 + 2 ** -8 + 2 ** -40], DType::Float64)->astype(DType::BFloat16)->item();
-check_with_float64('rounded once from a double', $fromDouble, 1 + 2 ** -7);
+check('rounded once from a double', $fromDouble(), 1 + 2 ** -7);
 check('NaN', NDArray::fromBytes("\xff\xff\xff\x7f", DType::Float32, [1])->astype(DType::BFloat16)->isnan()->item(), true);
 check('bits', [bin2hex($a[0]->toBytes()), $a[':1']->toBuffer()->toArray()], ['803f', [0x3f80]]);
 check('each step', ($a[0] * 256 + 1 + 1)->item(), 256.0);

@@ -11,7 +11,7 @@ $table = NDArray::integers([500, 17], -9, 9, seed: 1)->astype(DType::Float32)->e
 $rows = NDArray::integers([70_001], -500, 499, seed: 2);
 // A few groups are huge, many are small, and some are empty.
 $labels = (NDArray::uniform([70_001], seed: 3) ** 8 * 20_000)->astype(DType::Int64)->eval();
-$amounts = NDArray::normal([1_100_000], seed: 4)->astype(has_float64() ? DType::Float64 : DType::Float32)->exp() ** 3;
+$amounts = NDArray::normal([1_100_000], seed: 4)->astype(DType::Float64)->exp() ** 3;
 $accounts = NDArray::integers([1_100_000], 0, 99_999, seed: 5);
 NDArray::saveAll($file = scratch_folder() . '/groups.npz', compact('table', 'rows', 'labels', 'amounts', 'accounts') + [
     'sums' => $table[$rows]->sumBy($labels, 20_000),

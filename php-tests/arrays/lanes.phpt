@@ -10,7 +10,7 @@ mt_srand(1);
 $odd = [0.0, INF, NAN, 1e300, -1e300, 1e-310, 3e38, 1e22];
 $draw = fn () => mt_rand(0, 9) ? (mt_rand(0, 1) ? mt_rand(1, 9) : mt_rand(1, 9999) / 1000) : $odd[mt_rand(0, 7)];
 $functions = ['sin' => sin(...), 'cos' => cos(...), 'tan' => tan(...), 'pow' => pow(...), 'mod' => fmod(...)];
-foreach ([DType::Float32, has_float64() ? DType::Float64 : DType::Float32] as $dtype) {
+foreach ([DType::Float32, DType::Float64] as $dtype) {
     [$a, $b] = [NDArray::from(array_map($draw, range(1, 2000)), $dtype), NDArray::from(array_map($draw, range(1, 2000)), $dtype)];
     foreach ($functions as $name => $function) {
         $operands = in_array($name, ['pow', 'mod']) ? [$a, $b] : [$a];

@@ -5,7 +5,7 @@ NumPy's files load, and NumPy loads ours
 use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/arrays.inc';
 $folder = scratch_folder();
-$names = array_column(array_filter(DType::cases(), fn ($dtype) => $dtype !== DType::BFloat16 && (!in_array($dtype, [DType::Float64, DType::Complex128]) || has_float64())), "name");
+$names = array_column(array_filter(DType::cases(), fn ($dtype) => $dtype !== DType::BFloat16), "name");
 $each = "folder = sys.argv[1]\nfor n, name in enumerate(sys.argv[2:]):\n a = (np.arange(24) % 7).reshape(2, 3, 4).astype(name.lower())\n";
 numpy($each . " b = a.astype(a.dtype.newbyteorder(\"<>\"[n % 2]), order=\"CF\"[name in (\"Int16\", \"Float32\")])
  np.lib.format.write_array(open(f\"{folder}/{name}.npy\", \"wb\"), b, (n % 3 + 1, 0))", $folder, ...$names);

@@ -1,4 +1,4 @@
-"""Writes random NDArray programs with NumPy 2's answers, one JSON line each: oracle.py SEED COUNT [K] [no-float64]
+"""Writes random NDArray programs with NumPy 2's answers, one JSON line each: oracle.py SEED COUNT [K] [no-expressions]
 
 A program is a graph of operations that are exact in IEEE arithmetic. One that is not exact is only ever checked, so
 that a rounding difference never reaches a comparison or a floor.
@@ -13,7 +13,7 @@ import warnings
 import numpy as np
 
 from programs import elementwise, fusions, inexact, joins, operands, reductions, views
-from programs.program import NAMES, Program
+from programs.program import Program
 from programs.schedule import schedule
 
 EXACT = elementwise.OPERATIONS + views.OPERATIONS + joins.OPERATIONS + reductions.OPERATIONS + fusions.OPERATIONS
@@ -49,8 +49,7 @@ def write(seed: int, structure: int) -> list:
 
 assert int(np.__version__.split(".")[0]) >= 2, "NumPy 2 is needed"
 warnings.simplefilter("ignore")
-if "no-float64" in sys.argv:
-    NAMES.remove("Float64")
+fusions.HAS_EXPRESSIONS = "no-expressions" not in sys.argv
 first, count, alike = [*map(int, filter(str.isdigit, sys.argv[1:])), 1][:3]
 for seed in range(first, first + count):
     print(json.dumps(dict(seed=seed, actions=write(seed, seed // alike))))

@@ -7,7 +7,7 @@ opencl.array_kernels=gpu
 use OpenCL\{Context, DType, NDArray, NN};
 require __DIR__ . '/products.inc';
 $dtypes = [DType::Float32, DType::Float16, DType::BFloat16, DType::Int8, DType::Int64];
-$dtypes = has_float64() ? [...$dtypes, DType::Float64] : $dtypes;
+$dtypes = [...$dtypes, DType::Float64];
 compare_products(tile_cases() + convolution_cases() + random_product_cases(1, 8, $dtypes));
 compare_products(random_convolution_cases(1, 5, [DType::Float32, DType::Float16]));
 ?>

@@ -6,7 +6,7 @@ use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/arrays.inc';
 $wrong = [];
 foreach (DType::cases() as $dtype) {
-    if ($dtype->name[0] !== "C" && ($dtype !== DType::Float64 || has_float64())) {
+    if ($dtype->name[0] !== "C") {
         $ends = $dtype === DType::Bool ? [1, 1] : [5, 7];
         $negative = preg_match("/^Int|Float/", $dtype->name);
         $least = NDArray::from($ends, $dtype)->min()->item();

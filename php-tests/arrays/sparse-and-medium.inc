@@ -22,7 +22,7 @@ foreach ([[17, 1], [32, 3], [33, 0], [63, 2]] as [$n, $width]) {
 $keys = NDArray::integers([70_000], 0, 300_000, seed: 4) * 37 - 1_700_000_000_000;
 $found += ['keys' => $keys, 'sorted' => $keys->sort(), 'order' => $keys->argsort(descending: true)];
 // Doubles with ties, both zeros and NaN, crowded into a narrow range but for a few.
-$mixed = NDArray::normal([2, 50_001], seed: 5)->astype(has_float64() ? DType::Float64 : DType::Float32);
+$mixed = NDArray::normal([2, 50_001], seed: 5)->astype(DType::Float64);
 $mixed = $mixed->gt(2)->where(NAN, $mixed->lt(-3)->where($mixed * 1e30, $mixed->round(3)))->eval();
 $found += ['mixed' => $mixed, 'rising' => $mixed->flatten()->sort(), 'falling' => $mixed->argsort(descending: true)];
 $found += ['short' => $mixed->reshape([-1, 21]), 'logistic' => $mixed->reshape([-1, 21])->sum(1)->sigmoid()];

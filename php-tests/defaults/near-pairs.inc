@@ -8,7 +8,7 @@ use OpenCL\NDArray;
 require __DIR__ . '/../arrays/arrays.inc';
 
 $found = [];
-foreach (has_float64() ? [DType::Float32, DType::Float64] : [DType::Float32] as $type) {
+foreach ([DType::Float32, DType::Float64] as $type) {
     $points = NDArray::uniform([300, 384], 0, 100, $type, seed: 1);
     // Each has its own twin, and one that is a few roundings away.
     $others = NDArray::concat([$points, $points->nextafter(1000)]);

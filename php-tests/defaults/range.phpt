@@ -34,7 +34,7 @@ $layers = [
     'rmsNorm' => [fn ($x) => NN::rmsNorm($x)[0], 3 / sqrt($squares / 4)],
     'layerNorm' => [fn ($x) => NN::layerNorm($x)[0], (3 - $mean) / $deviation],
 ];
-$scales = ['Float32' => [1e20, 2e37, 1e-25, 1e-36]] + (has_float64() ? ['Float64' => [1e200, 1e307, 1e-200, 1e-306]] : []);
+$scales = ['Float32' => [1e20, 2e37, 1e-25, 1e-36], 'Float64' => [1e200, 1e307, 1e-200, 1e-306]];
 $wrong = [];
 foreach ($scales as $type => $each) {
     foreach ($each as $scale) {
@@ -50,7 +50,7 @@ $spread = NDArray::from([1.5e19, -1.5e19], DType::Float32)->tile(50);
 check('a variance and a covariance', [round($spread->var()->item() / 1e38, 4), round($spread->cov(ddof: 0)->item() / 1e38, 4)], [2.25, 2.25]);
 check('a length past the range', array_map(fn ($x) => round($x, 6), NDArray::from([2.4e38, 3.2e38], DType::Float32)->normalize()->toArray()), [0.6, 0.8]);
 check('what is infinite stays so', [Linalg::vectorNorm([INF, 1])->item(), NDArray::from([INF, 1])->mean()->item(), is_nan(Linalg::vectorNorm([NAN, INF])->item())], [INF, INF, true]);
-check_with_float64('linspace', fn () => NDArray::linspace(-1e308, 1e308, 3, dtype: DType::Float64)->toArray(), [-1e308, 0.0, 1e308]);
+check('linspace', NDArray::linspace(-1e308, 1e308, 3, dtype: DType::Float64)->toArray(), [-1e308, 0.0, 1e308]);
 ?>
 --EXPECT--
 at both ends: ok

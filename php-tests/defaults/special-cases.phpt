@@ -21,7 +21,7 @@ print(json.dumps([text(a), text(b), list(binary), {name: text(values) for name, 
 $parse = fn (array $texts) => array_map(fn ($text) => ['inf' => INF, '-inf' => -INF, 'nan' => NAN][$text] ?? (float) $text, $texts);
 [$a, $b, $binary, $answers] = $cases;
 [$a, $b, $wrong, $count] = [$parse($a), $parse($b), [], 0];
-foreach ([DType::Float16, DType::Float32, ...has_float64() ? [DType::Float64] : []] as $type) {
+foreach ([DType::Float16, DType::Float32, DType::Float64] as $type) {
     [$x, $y] = [NDArray::from($a, $type), NDArray::from($b, $type)];
     foreach ($answers as $name => $texts) {
         $found = (in_array($name, $binary) ? $x->$name($y) : $x->$name())->toArray();

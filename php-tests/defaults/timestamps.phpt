@@ -1,10 +1,5 @@
 --TEST--
 Timestamps keep their seconds in a draw and in a norm
---SKIPIF--
-<?php
-require __DIR__ . '/../arrays/arrays.inc';
-if (OpenCL\Device::all() && !has_float64()) exit('skip the device has no doubles');
-?>
 --FILE--
 <?php
 use OpenCL\{DType, NDArray, NN};

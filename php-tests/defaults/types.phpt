@@ -4,7 +4,7 @@ No result has a narrow type that the script did not choose
 <?php
 use OpenCL\{DType, NDArray};
 require __DIR__ . '/../arrays/arrays.inc';
-$wide = has_float64() ? 'Float64' : 'Float32';
+$wide = 'Float64';
 // Each expression whose type is another, with that type.
 $others = function (string $expected, array $expressions) {
     [$ints, $mask] = [NDArray::from([1, 2]), NDArray::from([true, false])];

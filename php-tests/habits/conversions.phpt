@@ -19,7 +19,7 @@ var_dump(NDArray::from([1.5]), NDArray::arange(5000));
 check('var_dump', [str_contains($dump = ob_get_clean(), 'float(1.5)'), str_contains($dump, '2 ... 4997')], [true, true]);
 check('clone', [($copy = clone $a) !== $a, $copy->toArray()], [true, $a->toArray()]);
 $facts = fn (NDArray $array) => [$array->dtype, $array->shape, $array->toBytes()];
-$isReal = fn (DType $dtype) => !str_starts_with($dtype->name, 'Complex') && ($dtype !== DType::Float64 || has_float64());
+$isReal = fn (DType $dtype) => !str_starts_with($dtype->name, 'Complex');
 foreach (array_filter(DType::cases(), $isReal) as $dtype) {
     foreach ([$a->transpose(), $a[':0'], $a[0][0]] as $array) {
         $wanted[] = array_fill(0, 2, $facts($array = $array->astype($dtype)));
@@ -40,7 +40,7 @@ check('DType::of', [DType::of('float32'), DType::of('BFloat16')], [DType::Float3
 check_failure('no such type', fn () => DType::of('float'), 'must be one of bool, int8,');
 check('to', [$a->to(Context::default())->toArray(), ($a->to($other = new Context()) + NDArray::ones([2], context: $other))->toArray()], [$a->toArray(), [[2.5, 3.0], [4.0, 5.0]]]);
 $doubles = [0.1 + 0.2, 1700000010.123, 0.1, 5e-324];
-check_with_float64('digits', fn () => array_map(fn ($x) => (float) (string) NDArray::full([], $x, DType::Float64), $doubles), $doubles);
+check('digits', array_map(fn ($x) => (float) (string) NDArray::full([], $x, DType::Float64), $doubles), $doubles);
 ?>
 --EXPECT--
 casts: ok

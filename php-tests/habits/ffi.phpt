@@ -17,10 +17,8 @@ $a[0]->copyTo($pointer);
 check('pointer', NDArray::fromBytes($pointer, DType::Float32, [4])->toArray(), [1.5, 2.0, 3.0, 6.0]);
 $a->astype(DType::Float16)->copyTo($halves = $ffi->new('uint16_t[2][3]'));
 check('halves', $halves[0][1], 0x4000);
-check_with_float64('to doubles', function () use ($a, $ffi) {
-    $a->astype(DType::Float32)->copyTo($doubles = $ffi->new('double[6]'));
-    return $doubles[0];
-}, 1.5);
+$a->astype(DType::Float32)->copyTo($doubles = $ffi->new('double[6]'));
+check('to doubles', $doubles[0], 1.5);
 FFI::free($freed = $ffi->new('float[6]', false));
 foreach (['float[5]', 'int32_t[6]', 'float *'] as $type) {
     show_failure(fn () => $a->copyTo($ffi->new($type)));

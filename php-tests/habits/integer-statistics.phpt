@@ -5,8 +5,8 @@ Means and variances of integers are computed wide, and rounded once
 use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/../arrays/arrays.inc';
 $times = NDArray::from([1700000000, 1700000010, 1700000020]);
-check('timestamps', [round((float) $times->std(), 3), (float) $times->mean(), (float) $times->var(ddof: 1)], [8.165, has_float64() ? 1700000010.0 : 1700000000.0, 100.0]);
-check_with_float64('as Float64', fn () => $times->mean(dtype: DType::Float64)->item(), 1700000010.0);
+check('timestamps', [round((float) $times->std(), 3), (float) $times->mean(), (float) $times->var(ddof: 1)], [8.165, 1700000010.0, 100.0]);
+check('as Float64', $times->mean(dtype: DType::Float64)->item(), 1700000010.0);
 $cases = json_decode(numpy('import json, statistics
 from fractions import Fraction
 r = np.random.default_rng(1)
@@ -18,7 +18,7 @@ for name, middle, spread in [("Int64", 17 * 10**17, 50), ("Int64", 0, 2**63), ("
     cases.append([name, list(map(str, v)), float(statistics.mean(exact)), float(statistics.pvariance(exact)) ** 0.5])
 print(json.dumps(cases))'));
 // Without doubles a deviation is a few roundings away.
-$allowed = has_float64() ? 2 ** -49 : 2 ** -21;
+$allowed = 2 ** -49;
 foreach ($cases as [$type, $values, $mean, $deviation]) {
     $a = NDArray::from($values, DType::of($type));
     $errors = [abs((float) $a->mean() / $mean - 1), abs((float) $a->std() / $deviation - 1)];

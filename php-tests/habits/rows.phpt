@@ -42,7 +42,7 @@ check('no database rows', [$list(array_count_values([5, 0, 7, 1])), $list(['none
 check('integer keys of an object', $list([new ArrayObject([1 => 10, 2 => 20, 3 => new DateTime()])], columns: [1, 2]), [[10, 20]]);
 check('properties', $list([new class { public $a = 1; public $b = 2; }], columns: ['b']), [[2]]);
 check('decimals', $list(['9007199254740993.00'], DType::Int64), [9007199254740993]);
-check_with_float64('doubles in a later row', fn () => $list([[0.1], NDArray::from([0.1], DType::Float64)])[0], [0.1]);
+check('doubles in a later row', $list([[0.1], NDArray::from([0.1], DType::Float64)])[0], [0.1]);
 check_failure('no script runs within an operator', fn () => $a + [new ArrayObject([1, 2])], 'must be of type array or OpenCL\NDArray, ArrayObject given');
 check('all of UInt64', NDArray::from(['18446744073709551615'], DType::UInt64)->toBytes(), str_repeat("\xff", 8));
 check('many blocks', NDArray::from((function () {

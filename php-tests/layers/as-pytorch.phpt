@@ -14,7 +14,7 @@ check('a picture with no batch', [NN::interpolate($cube['0, 0'], [3, 5])->shape,
 check_failure('a size for other axes', fn () => NN::interpolate($cube, [3], 'bilinear'), "must hold a length for each of the mode's 2 axes, 1 given");
 $normalized = fn (DType $type, float $x) => round(NN::rmsNorm(NDArray::full([4], $x, $type))[0]->item(), 3);
 check('eps, where it equals the mean square', [$normalized(DType::Float32, 2 ** -11.5), $normalized(DType::Float16, 2 ** -11.5)], [0.707, 0.707]);
-check_with_float64('of doubles', fn () => $normalized(DType::Float64, 2 ** -26), 0.707);
+check('of doubles', $normalized(DType::Float64, 2 ** -26), 0.707);
 ?>
 --EXPECT--
 the default is nearest: ok

@@ -60,21 +60,13 @@ function layer_difference(array $case): ?string
     return null;
 }
 
-/** Null if the call is refused because the device has no doubles. */
-function refusal_difference(array $case): ?string
-{
-    $failure = failure_of(fn () => layer_difference($case));
-    return str_contains($failure, 'cl_khr_fp64') ? null : "$failure, on a device with no doubles";
-}
-
 /** Prints each case that differs, and then how many there are. */
 function compare_layers(string $group): void
 {
     $oracle = proc_open([python(), '-B', __DIR__ . '/cases.py', $group], [1 => ['pipe', 'w']], $pipes);
     for ($count = 0; $case = json_decode((string) fgets($pipes[1]), true); $count++) {
         try {
-            $canRun = $case['dtype'] !== 'Float64' || has_float64();
-            $difference = $canRun ? layer_difference($case) : refusal_difference($case);
+            $difference = layer_difference($case);
         } catch (Throwable $error) {
             $difference = $error->getMessage();
         }

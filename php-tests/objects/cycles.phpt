@@ -3,7 +3,7 @@ A destructor callback that captures its own object is collected
 --FILE--
 <?php
 require __DIR__ . '/objects.inc';
-OpenCL\Context::default();
+OpenCL\Context::default()->queue();
 $makers = [
     'Buffer' => [fn () => OpenCL\Context::default()->buffer(100), 'cl_set_mem_object_destructor_callback'],
     'Image' => [fn () => OpenCL\Context::default()->image(null, 2, 2), 'cl_set_mem_object_destructor_callback'],

@@ -4,7 +4,7 @@ With no driver Device::all() is empty, and the rest says what to install
 <?php
 require __DIR__ . '/objects.inc';
 $script = 'echo json_encode(OpenCL\Device::all()), "\n";
-    foreach ([OpenCL\Device::best(...), OpenCL\Context::default(...), fn () => new OpenCL\Context()] as $call) {
+    foreach ([OpenCL\Device::best(...), OpenCL\Context::default()->queue(...), fn () => new OpenCL\Context()] as $call) {
         try { $call(); } catch (OpenCL\Exception $e) { echo (int) (stripos($e->getMessage(), "install") > 0); }
     }';
 $nowhere = ['OCL_ICD_VENDORS' => folder_with(['empty' => '']), 'OCL_ICD_FILENAMES' => null];

@@ -19,7 +19,7 @@ $work = function () use ($gpu, $source, $p, $other) {
 };
 [$cold, $warm] = [$gpu->profile($work), $gpu->profile($work)];
 check('slowest first', array_column($warm, 'launches', 'name'), ['slow' => 1, 'quick' => 2]);
-check('keys', array_keys($warm[0]), ['name', 'launches', 'seconds', 'compile_seconds', 'source']);
+check('keys', array_keys($warm[0]), ['name', 'backend', 'launches', 'seconds', 'compile_seconds', 'source']);
 check('times', $warm[0]['seconds'] > $warm[1]['seconds'] && $warm[1]['seconds'] > 0, true);
 check('only a new build counts', [array_sum(array_column($cold, 'compile_seconds')) > 0, $warm[0]['compile_seconds']], [true, 0.0]);
 check('source', str_contains($warm[0]['source'], $source), true);

@@ -7,11 +7,9 @@ STDOUT
 require __DIR__ . '/records.inc';
 
 foreach (recorded('arrays') as $file => $stored) {
-    if (device_has_dtype($stored['dtype'])) {
-        $array = OpenCL\NDArray::load(__DIR__ . "/$file");
-        $loaded = ['dtype' => $array->dtype->name, 'shape' => $array->shape, 'bytes' => bin2hex($array->toBytes())];
-        expect_same($file, $loaded, $stored);
-    }
+    $array = OpenCL\NDArray::load(__DIR__ . "/$file");
+    $loaded = ['dtype' => $array->dtype->name, 'shape' => $array->shape, 'bytes' => bin2hex($array->toBytes())];
+    expect_same($file, $loaded, $stored);
 }
 echo "done\n";
 ?>

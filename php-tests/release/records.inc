@@ -38,9 +38,3 @@ function expect_same(string $label, mixed $actual, mixed $expected): void
         check($label, $actual, $expected);
     }
 }
-
-function device_has_dtype(string $dtype): bool
-{
-    $needsDoubles = in_array($dtype, ['Float64', 'Complex128'], true);
-    return !$needsDoubles || OpenCL\Context::default()->device->supports('cl_khr_fp64');
-}

@@ -19,15 +19,10 @@ function open_set(string $path): array
 }
 
 foreach (recorded('sets') as $file => $stored) {
-    if (array_filter($stored, fn (array $array) => !device_has_dtype($array['dtype']))) {
-        $failure = failure_of(fn () => open_set(__DIR__ . "/$file"));
-        expect_same("$file is refused for its doubles", str_contains($failure, 'cl_khr_fp64') ?: $failure, true);
-    } else {
-        $opened = open_set(__DIR__ . "/$file");
-        expect_same("$file, names", array_keys($opened), array_keys($stored));
-        foreach ($opened as $name => $facts) {
-            expect_same("$file, $name", $facts, $stored[$name]);
-        }
+    $opened = open_set(__DIR__ . "/$file");
+    expect_same("$file, names", array_keys($opened), array_keys($stored));
+    foreach ($opened as $name => $facts) {
+        expect_same("$file, $name", $facts, $stored[$name]);
     }
 }
 echo "done\n";

@@ -7,7 +7,7 @@ $script = 'echo count(OpenCL\Device::all()), " devices\n";
     outcome("platforms", cl_get_platform_ids(...), getenv("PACKAGE"));
     outcome("devices", cl_get_device_ids(...), getenv("PACKAGE"));
     outcome("context", cl_create_context_from_type(...), getenv("PACKAGE"));
-    outcome("default", OpenCL\Context::default(...), getenv("PACKAGE"));
+    outcome("default", OpenCL\Context::default()->queue(...), getenv("PACKAGE"));
     check("the rest works", cl_unpack(CL_C_TYPE_UCHAR, "a"), [97]);';
 $unloadable = temporary_folder('', ['libOpenCL.so' => 'no library', 'libOpenCL.so.1' => 'no library']);
 $path = rtrim("$unloadable:" . getenv('LD_LIBRARY_PATH'), ':');

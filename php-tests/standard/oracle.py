@@ -31,13 +31,14 @@ def main():
     parser.add_argument("seed", type=int)
     parser.add_argument("count", type=int, help="of cases in each family; 0 is one for each check")
     parser.add_argument("families", nargs="*", default=[family.__name__.split(".")[1] for family in FAMILIES])
-    parser.add_argument("--no-float64", action="store_true")
     parser.add_argument("--sample", action="store_true", help="few types and layouts, so that kernels are shared")
+    parser.add_argument("--expressions", choices=["all", "single", "none"], default="all", help="the types they run on")
     options = parser.parse_intermixed_args()
     warnings.simplefilter("ignore")
     wrong = 0
     for family in options.families:
         names = [name for name in CHECKS if f"{name}.".startswith(f"{family}.")]
+        names = [name for name in names if options.expressions != "none" or "With." not in name]
         if not names:
             parser.error(f"{family} is none of {', '.join(CHECKS)}")
         seeds = range(options.seed, options.seed + (options.count or len(names)))

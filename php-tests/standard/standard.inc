@@ -39,7 +39,8 @@ function answer(string $code, array $arrays): array
 function check_standard(string ...$arguments): bool
 {
     ini_set('memory_limit', '-1');
-    $command = [python(), '-B', __DIR__ . '/oracle.py', ...$arguments, ...has_float64() ? [] : ['--no-float64']];
+    $expressions = runs_expressions(DType::Float64) ? 'all' : (runs_expressions() ? 'single' : 'none');
+    $command = [python(), '-B', __DIR__ . '/oracle.py', ...$arguments, "--expressions=$expressions"];
     $oracle = proc_open($command, [['pipe', 'r'], ['pipe', 'w']], $pipes, null, ['OMP_NUM_THREADS' => '1'] + getenv());
     while ($request = json_decode((string) fgets($pipes[1]), true)) {
         if (isset($request['say'])) {

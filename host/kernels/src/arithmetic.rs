@@ -1,11 +1,8 @@
 //! The exact operations that take more than an operator. They give what the devices' arithmetic.cl does.
 
-use crate::float::Float;
-use crate::lane::Number;
-use num_traits::{AsPrimitive, PrimInt};
-
-pub trait Integer: Number + PrimInt + AsPrimitive<u64> {}
-impl<T: Number + PrimInt + AsPrimitive<u64>> Integer for T {}
+use crate::float::{Float, is_small_whole, small_whole_of_double, small_whole_to_double};
+use crate::lane::{Integer, Number};
+use num_traits::AsPrimitive;
 
 #[inline(always)]
 pub fn is_negative<T: Number>(a: T) -> bool {
@@ -35,9 +32,27 @@ pub fn floor_divide_integers<T: Integer>(a: T, b: T) -> T {
     if was_rounded_up { whole.minus(T::one()) } else { whole }
 }
 
+/// As `floor_divide_integers`, unless `needs_exact_quotient`. CPUs divide vectors of doubles, but none of integers.
 #[inline(always)]
-pub fn modulo_integers<T: Integer>(a: T, b: T) -> T {
-    if b == T::zero() { b } else { a.minus(floor_divide_integers(a, b).times(b)) }
+pub fn quick_floor_divide<T: Integer>(a: T, b: T) -> T {
+    let as_double = |value: T| small_whole_to_double(AsPrimitive::<u64>::as_(value) as i64);
+    let whole = T::truncated(small_whole_of_double((as_double(a) / as_double(b)).floor()) as u64);
+    if b == T::zero() { b } else { whole }
+}
+
+#[inline(always)]
+pub fn needs_exact_quotient<T: Integer>(a: T, b: T) -> bool {
+    let is_small = |value: T| {
+        let signed = AsPrimitive::<u64>::as_(value) as i64;
+        is_small_whole(signed) & (is_negative(signed) == is_negative(value))
+    };
+    size_of::<T>() == 8 && !(is_small(a) & is_small(b))
+}
+
+/// `whole` is the quotient of `a` and `b`, rounded down.
+#[inline(always)]
+pub fn modulo_integers<T: Integer>(a: T, b: T, whole: T) -> T {
+    if b == T::zero() { b } else { a.minus(whole.times(b)) }
 }
 
 /// The remainder with the sign of `a`. It is exact unless `needs_exact_remainder`.

@@ -1,5 +1,6 @@
 //! Conversions between types, and between floats of 16 bits and the `f32` that they are computed as.
 
+use crate::float::{Float, SMALL_WHOLE, is_small_whole, small_whole_of_double, small_whole_to_double};
 use crate::{CHUNK, Kernel, Lane, Operand};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
@@ -8,12 +9,20 @@ use num_traits::{AsPrimitive, Zero};
 /// Returns the kernel that converts values. Integers wrap around, and so does a float after it has been limited to the
 /// range of `i32` or `i64`. NaN becomes 0.
 pub fn cast(from: Lane, to: Lane) -> Kernel {
+    if from == Lane::I64
+        && let Some(kernel) = for_floats!(to, F => {
+            kernel!(|a: i64| -> F { F::of(small_whole_to_double(a)) } unless { !is_small_whole(a) } then { a as F })
+        })
+    {
+        return kernel;
+    }
     let through_i32 = matches!(to, Lane::I8 | Lane::I16 | Lane::I32 | Lane::U8 | Lane::U16);
     let of_floats = for_floats!(from, F => match to {
         Lane::F32 => kernel!(|a: F| -> f32 { a.as_() }),
         Lane::F64 => kernel!(|a: F| -> f64 { a.as_() }),
         Lane::U64 => scalar_kernel!(|a: F| -> u64 { if a < 0.0 { a as i64 as u64 } else { a as u64 } }),
-        Lane::I64 => scalar_kernel!(|a: F| -> i64 { a as i64 }),
+        Lane::I64 => kernel!(|a: F| -> i64 { small_whole_of_double(a.widened().trunc()) }
+            unless { a.is_nan() | (a.abs() >= SMALL_WHOLE as F) } then { a as i64 }),
         _ if through_i32 => for_size!(size_of_lane(to), R => kernel!(|a: F| -> R { limited_to_i32(a.as_()) as R })),
         _ => scalar_kernel!(|a: F| -> u32 { a as i64 as u32 }),
     });

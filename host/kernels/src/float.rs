@@ -98,3 +98,22 @@ fn shifter<T: Float>() -> f64 {
 pub const fn two_to(exponent: i32) -> f64 {
     f64::from_bits(((1023 + exponent) as u64) << 52)
 }
+
+/// Vectors of 64-bit integers cannot be converted to doubles and back before AVX-512. Below this magnitude they can, by
+/// way of the low bits of a large double.
+pub const SMALL_WHOLE: i64 = 1 << 51;
+
+#[inline(always)]
+pub fn is_small_whole(a: i64) -> bool {
+    (a > -SMALL_WHOLE) & (a < SMALL_WHOLE)
+}
+
+#[inline(always)]
+pub fn small_whole_to_double(a: i64) -> f64 {
+    f64::from_bits(shifter::<f64>().to_bits().wrapping_add_signed(a)) - shifter::<f64>()
+}
+
+#[inline(always)]
+pub fn small_whole_of_double(a: f64) -> i64 {
+    (a + shifter::<f64>()).to_bits().wrapping_sub(shifter::<f64>().to_bits()) as i64
+}

@@ -1,7 +1,6 @@
 //! Values of any type are ordered by keys: unsigned integers that are made from their bits.
 
-use crate::lane::Number;
-use num_traits::{AsPrimitive, PrimInt};
+use crate::lane::Integer;
 
 /// How a type's bits stand for its values.
 #[derive(Clone, Copy)]
@@ -11,21 +10,6 @@ pub struct Encoding {
     pub is_signed: bool,
     /// For a float, the bits of infinity. Any greater magnitude is NaN.
     pub infinity: Option<u64>,
-}
-
-/// The unsigned integers.
-pub trait Bits: Number + PrimInt + AsPrimitive<u64> {
-    fn truncated(bits: u64) -> Self;
-}
-
-impl<T: Number + PrimInt + AsPrimitive<u64>> Bits for T
-where
-    u64: AsPrimitive<T>,
-{
-    #[inline(always)]
-    fn truncated(bits: u64) -> Self {
-        bits.as_()
-    }
 }
 
 /// Turns values into keys and back. Every NaN gets the same key, which is greater than all others.
@@ -41,7 +25,7 @@ pub struct Keys<B> {
     reversal: B,
 }
 
-impl<B: Bits> Keys<B> {
+impl<B: Integer> Keys<B> {
     pub fn new(encoding: Encoding, is_descending: bool) -> Self {
         let all_or_none = |is_all: bool| if is_all { B::max_value() } else { B::zero() };
         let is_float = encoding.infinity.is_some();

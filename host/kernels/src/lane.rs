@@ -1,7 +1,8 @@
 //! The types that loops compute in.
 
 use bytemuck::Pod;
-use num_traits::{One, Zero};
+use num_traits::{AsPrimitive, One, PrimInt, Zero};
+use std::ops::{Add, Mul, Sub};
 
 /// The type of one value. A bool is a `U8` that is 0 or 1, and floats of 16 bits are computed as `F32`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,6 +107,20 @@ macro_rules! implement_number {
     )*};
 }
 
-use std::ops::{Add, Mul, Sub};
 implement_number!(i8 i16 i32 i64 u8 u16 u32 u64: MIN, MAX, wrapping_add, wrapping_sub, wrapping_mul);
 implement_number!(f32 f64: NEG_INFINITY, INFINITY, add, sub, mul);
+
+/// The integers. A signed one becomes a `u64` with its sign extended.
+pub trait Integer: Number + PrimInt + AsPrimitive<u64> {
+    fn truncated(bits: u64) -> Self;
+}
+
+impl<T: Number + PrimInt + AsPrimitive<u64>> Integer for T
+where
+    u64: AsPrimitive<T>,
+{
+    #[inline(always)]
+    fn truncated(bits: u64) -> Self {
+        bits.as_()
+    }
+}

@@ -69,11 +69,14 @@ operations! {
     FloorDivide:
         floats => kernel!(|a: T, b: T| -> T { exact::floor_divide(a, b, quick_remainder(a, b)) }
             unless { needs_exact_remainder(a, b) } then { exact::floor_divide(a, b, a % b) }),
-        integers => slow_map!(T, |a, b| exact::floor_divide_integers(a, b));
+        integers => kernel!(|a: T, b: T| -> T { exact::quick_floor_divide(a, b) }
+            unless { exact::needs_exact_quotient(a, b) } then { exact::floor_divide_integers(a, b) });
     Mod:
         floats => kernel!(|a: T, b: T| -> T { exact::modulo(b, quick_remainder(a, b)) }
             unless { needs_exact_remainder(a, b) } then { exact::modulo(b, a % b) }),
-        integers => slow_map!(T, |a, b| exact::modulo_integers(a, b));
+        integers => kernel!(|a: T, b: T| -> T { exact::modulo_integers(a, b, exact::quick_floor_divide(a, b)) }
+            unless { exact::needs_exact_quotient(a, b) }
+            then { exact::modulo_integers(a, b, exact::floor_divide_integers(a, b)) });
     Minimum: numbers => map!(T, |a, b| a.lesser(b));
     Maximum: numbers => map!(T, |a, b| a.greater(b));
     CopySign: floats => map!(T, |a, b| a.copysign(b));

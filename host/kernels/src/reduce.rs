@@ -251,3 +251,20 @@ fn moments<T: Float>([means, counts, squares]: [&[T]; 3]) -> [T; 3] {
     let deviation = |[mean, count, squares]: [T; 3]| (mean - center) * count * (mean - center) + squares;
     [center, count, fold([means, counts, squares], zero, deviation, T::plus)]
 }
+
+/// Writes the sum of the products along each row of two tiles. One whose pitch is 0 is a single row that serves for all.
+/// It is unsafe since it trusts the pointers and the sizes.
+pub type DotRows = unsafe fn(out: *mut u8, tiles: [(*mut u8, usize); 2], width: usize, height: usize);
+
+pub fn dot_rows(lane: Lane) -> Option<DotRows> {
+    for_floats!(lane, T => (|out, [(a, a_pitch), (b, b_pitch)]: [(*mut u8, usize); 2], width, height| {
+        // SAFETY: see `DotRows`.
+        let (out, a, b) = unsafe {
+            let length = |pitch: usize| (height - 1) * pitch + width;
+            (part_mut::<T>(out, height), part::<T>(a, length(a_pitch)), part::<T>(b, length(b_pitch)))
+        };
+        vectorized!(for (row, sum) in out.iter_mut().enumerate() {
+            *sum = fold([&a[row * a_pitch..][..width], &b[row * b_pitch..][..width]], -0.0, |[a, b]| a * b, T::plus);
+        })
+    }) as DotRows)
+}

@@ -1,6 +1,7 @@
 //! Binary searches in a sorted list, in which NaN comes last.
 
-use crate::keys::{Bits, Encoding, Keys};
+use crate::keys::{Encoding, Keys};
+use crate::lane::Integer;
 use bytemuck::cast_slice;
 use host_threads::{Result, for_each_part, items_per_task};
 
@@ -25,7 +26,7 @@ pub fn search_sorted(encoding: Encoding, sorted: &[u8], queries: &[u8], is_right
     })
 }
 
-fn search_batch<B: Bits>(sorted: &[B], keys: &Keys<B>, ranks: [B; BATCH], is_right: bool) -> [usize; BATCH] {
+fn search_batch<B: Integer>(sorted: &[B], keys: &Keys<B>, ranks: [B; BATCH], is_right: bool) -> [usize; BATCH] {
     let mut places = [0; BATCH];
     // The answer lies among this many places, from each search's own on.
     let mut candidates = sorted.len() + 1;

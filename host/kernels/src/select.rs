@@ -1,6 +1,7 @@
 //! Finding some of a row's values by their rank, without sorting all of it.
 
-use crate::keys::{Bits, Keys};
+use crate::keys::Keys;
+use crate::lane::Integer;
 use crate::sort::Matrix;
 use crate::vectors::vectorized;
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -12,7 +13,7 @@ pub fn top_k(matrix: Matrix, k: usize, values: &mut [u8], positions: &mut [i64])
     for_size!(matrix.encoding.size, B => top_k_as::<B>(matrix, k, cast_slice_mut(values), positions))
 }
 
-fn top_k_as<B: Bits>(matrix: Matrix, k: usize, values: &mut [B], positions: &mut [i64]) -> Result {
+fn top_k_as<B: Integer>(matrix: Matrix, k: usize, values: &mut [B], positions: &mut [i64]) -> Result {
     let keys = Keys::<B>::new(matrix.encoding, true);
     let rows = matrix.rows_per_task(1);
     let outputs = values.chunks_mut(rows * k).zip(positions.chunks_mut(rows * k));
@@ -32,7 +33,7 @@ fn top_k_as<B: Bits>(matrix: Matrix, k: usize, values: &mut [B], positions: &mut
 
 /// Leaves in `best` the `k` least ranks in order, each with its position.
 #[inline(always)]
-fn find_best<B: Bits>(row: &[B], keys: &Keys<B>, k: usize, best: &mut Vec<(B, usize)>) {
+fn find_best<B: Integer>(row: &[B], keys: &Keys<B>, k: usize, best: &mut Vec<(B, usize)>) {
     const BLOCK: usize = 64;
     best.clear();
     best.extend(row[..k].iter().map(|value| keys.rank(*value)).zip(0..));
@@ -61,7 +62,7 @@ fn find_best<B: Bits>(row: &[B], keys: &Keys<B>, k: usize, best: &mut Vec<(B, us
 
 /// Drops all but the best `k`, and returns the worst rank among those.
 #[inline(never)]
-fn keep_best<B: Bits>(candidates: &mut Vec<(B, usize)>, k: usize) -> B {
+fn keep_best<B: Integer>(candidates: &mut Vec<(B, usize)>, k: usize) -> B {
     let (_, &mut (worst, _), _) = candidates.select_nth_unstable(k - 1);
     candidates.truncate(k);
     worst
@@ -73,7 +74,7 @@ pub fn partition(matrix: Matrix, positions: &[i64], out: &mut [u8]) -> Result {
     for_size!(matrix.encoding.size, B => partition_as::<B>(matrix, positions, cast_slice_mut(out)))
 }
 
-fn partition_as<B: Bits>(matrix: Matrix, positions: &[i64], out: &mut [B]) -> Result {
+fn partition_as<B: Integer>(matrix: Matrix, positions: &[i64], out: &mut [B]) -> Result {
     let keys = Keys::<B>::new(matrix.encoding, false);
     let length = matrix.length;
     let count = positions.len() / matrix.rows();
@@ -103,7 +104,7 @@ fn partition_as<B: Bits>(matrix: Matrix, positions: &[i64], out: &mut [B]) -> Re
 }
 
 /// Puts the right key at each of some rising positions. `keys` is the part of a row that begins at `start`.
-fn select_all<B: Bits>(keys: &mut [B], start: usize, positions: &[usize]) {
+fn select_all<B: Integer>(keys: &mut [B], start: usize, positions: &[usize]) {
     if positions.is_empty() {
         return;
     }

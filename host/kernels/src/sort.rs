@@ -1,6 +1,7 @@
 //! Sorting each row of a matrix. NaN counts as the largest value.
 
-use crate::keys::{Bits, Encoding, Keys};
+use crate::keys::{Encoding, Keys};
+use crate::lane::Integer;
 use crate::radix::{self, Item};
 use crate::vectors::vectorized;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
@@ -34,7 +35,7 @@ struct Plain<B>(B);
 // SAFETY: it is nothing but its field.
 unsafe impl<B> bytemuck::TransparentWrapper<B> for Plain<B> {}
 
-impl<B: Bits> Item for Plain<B> {
+impl<B: Integer> Item for Plain<B> {
     #[inline(always)]
     fn key(self) -> u64 {
         self.0.as_()
@@ -42,7 +43,7 @@ impl<B: Bits> Item for Plain<B> {
 }
 
 /// A key and its position.
-impl<B: Bits> Item for [B; 2] {
+impl<B: Integer> Item for [B; 2] {
     #[inline(always)]
     fn key(self) -> u64 {
         self[0].as_()
@@ -54,7 +55,7 @@ pub fn sort(matrix: Matrix, is_descending: bool, out: &mut [u8], spare: &mut [u8
     for_size!(matrix.encoding.size, B => sort_as::<B>(matrix, is_descending, cast_slice_mut(out), cast_slice_mut(spare)))
 }
 
-fn sort_as<B: Bits>(matrix: Matrix, is_descending: bool, out: &mut [B], spare: &mut [B]) -> Result {
+fn sort_as<B: Integer>(matrix: Matrix, is_descending: bool, out: &mut [B], spare: &mut [B]) -> Result {
     use bytemuck::TransparentWrapper;
     let keys = Keys::<B>::new(matrix.encoding, is_descending);
     let share = matrix.rows_per_task(10) * matrix.length;
@@ -94,7 +95,12 @@ pub fn argsort(matrix: Matrix, is_descending: bool, out: &mut [i64], spare: &mut
     })
 }
 
-fn argsort_as<B: Bits, P: Bits>(matrix: Matrix, is_descending: bool, out: &mut [i64], spare: &mut [[P; 2]]) -> Result
+fn argsort_as<B: Integer, P: Integer>(
+    matrix: Matrix,
+    is_descending: bool,
+    out: &mut [i64],
+    spare: &mut [[P; 2]],
+) -> Result
 where
     [P; 2]: Pod,
 {

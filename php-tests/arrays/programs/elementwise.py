@@ -3,7 +3,7 @@
 import numpy as np
 
 from .operands import operand, short_length, source
-from .program import NAME_OF, NAMES, Program, ours, supported
+from .program import NAME_OF, NAMES, Program, ours
 from .views import indexed
 
 UNARY = dict(
@@ -30,7 +30,7 @@ def combine(p: Program, a: np.ndarray, method: str, b) -> np.ndarray:
     both_whole = a.dtype.kind != "f" and np.asarray(b).dtype.kind != "f"
     compares = method in ("eq", "ne", "lt", "le", "gt", "ge")
     if compares and not both_whole and isinstance(b, np.ndarray):
-        x, y = (side.astype(supported(np.result_type(a, b))) for side in (a, b))
+        x, y = (side.astype(np.result_type(a, b)) for side in (a, b))
     result = p.record(ours(getattr(np, BINARY[method]), x, y), a, method, b)
     return settle_zeros(p, result, a, b) if method in ("minimum", "maximum") else result
 

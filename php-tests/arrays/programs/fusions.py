@@ -9,6 +9,9 @@ from .program import NAME_OF, Program
 from .reductions import adds_exactly, reduced, running_sum
 from .views import indexed, transpose
 
+# Whether scanWith() can run: it needs a device, and for doubles one that has them.
+HAS_EXPRESSIONS = True
+
 
 def rolled(p: Program, a: np.ndarray) -> np.ndarray:
     axis, shift = p.axis(a), p.detail.choice([1, -1, 2, p.detail.randint(-50, 50)])
@@ -21,7 +24,7 @@ def neighbours(p: Program, a):
 
 
 def running_extreme(p: Program, a: np.ndarray, axis: int) -> np.ndarray:
-    if a.dtype.kind == "f" and np.isnan(a).any():
+    if not HAS_EXPRESSIONS or a.dtype.kind == "f" and np.isnan(a).any():
         raise ValueError("not defined")
     text, function = p.pick(("max(a, b)", np.maximum), ("min(a, b)", np.minimum), ("a < b ? b : a", np.maximum))
     return settle_zeros(p, p.record(function.accumulate(a, axis), a, "scanWith", text, None, axis), a)

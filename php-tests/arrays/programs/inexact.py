@@ -4,7 +4,7 @@ import numpy as np
 
 from .elementwise import combine
 from .operands import operand, source
-from .program import NAME_OF, NAMES, Program, on_device, ours
+from .program import NAME_OF, NAMES, Program, ours
 from .reductions import reduced
 
 FUNCTIONS = "cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh"
@@ -47,7 +47,7 @@ def constant_power(p: Program, a):
 
 def precise(function, *operands):
     """NumPy's type, and for floats a value that is computed in float64, where summing order hardly matters."""
-    result = on_device(function, *operands)
+    result = np.asarray(function(*operands))
     if result.dtype.kind != "f":
         return result, 0
     rounded = [operand.astype(result.dtype if result.dtype != "e" else "f").astype("d") for operand in operands]
@@ -67,6 +67,9 @@ def total(p: Program, a):
     options = {"axis": axis} if method == "cumsum" else {"axis": axis, "keepdims": p.chance(0.3)}
     refuse_huge(a, 1e30)
     result, magnitude = precise(lambda x: getattr(np, method)(x, **options), a)
+    if method != "cumsum" and result.dtype == "d":
+        # Along any axis but the last, NumPy adds one value after another, and so is the less exact side.
+        result = np.asarray(getattr(np, method)(a.astype("g"), **options)).astype("d")
     if method in ("var", "std"):
         magnitude = np.asarray(np.mean(a.astype("d") ** 2, **options) ** (1 if method == "var" else 0.5))
         refuse_huge(magnitude, 1e15)

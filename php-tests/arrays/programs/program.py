@@ -11,31 +11,20 @@ NAME_OF = {np.dtype(name.lower()): name for name in NAMES}
 LARGEST_SIZE = 400_000
 
 
-def supported(dtype: np.dtype) -> np.dtype:
-    """On a device without doubles, floats stand in for them."""
-    return np.dtype("f") if dtype == "d" and "Float64" not in NAMES else dtype
-
-
 def in_type(dtype, function, operands):
     return np.asarray(function(*(o.astype(dtype) if isinstance(o, np.ndarray) else o for o in operands)), dtype)
-
-
-def on_device(function, *operands):
-    """NumPy's result, computed in a type that the device has."""
-    result = np.asarray(function(*operands))
-    return result if supported(result.dtype) == result.dtype else in_type("f", function, operands)
 
 
 def ours(function, *operands):
     """For element-wise functions. Floats from 8- and 16-bit integers are float32, and from others and bools float64."""
     dtypes = [o.dtype for o in operands if isinstance(o, np.ndarray)]
-    result = on_device(function, *operands)
+    result = np.asarray(function(*operands))
     are_whole = all(dtype.kind != "f" for dtype in dtypes)
     mixes_signs = are_whole and np.result_type(*dtypes).kind == "f"
     if result.dtype.kind != "f" or not are_whole or mixes_signs:
         return result
     widest = max((dtype.itemsize for dtype in dtypes if dtype.kind != "b"), default=8)
-    return in_type(supported(np.dtype("f" if widest <= 2 else "d")), function, operands)
+    return in_type("f" if widest <= 2 else "d", function, operands)
 
 
 def text(data: bytes) -> str:

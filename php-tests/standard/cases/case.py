@@ -101,7 +101,7 @@ class Case:
     def __init__(self, name, seed, options):
         self.random = random.Random(f"{name} {seed}")
         self.rng = np.random.default_rng(self.random.getrandbits(64))
-        self.is_sample, self.has_float64 = options.sample, not options.no_float64
+        self.is_sample, self.expressions = options.sample, options.expressions
         self.is_bfloat, self.has_types = False, False
         self.code, self.arrays, self.is_double = "", [], False
 
@@ -133,14 +133,11 @@ class Case:
             return np.dtype("f4")
         few, many = ([t for t in map(np.dtype, names) if t.kind in kinds] for names in (SAMPLE_TYPES, TYPES))
         dtype = self.pick(*(few if self.is_sample and few else many))
-        return self.supported(dtype)
+        return dtype
 
     @staticmethod
     def single(dtype):
         return np.dtype({"float64": "f4", "complex128": "c8"}.get(dtype.name, dtype))
-
-    def supported(self, dtype):
-        return dtype if self.has_float64 else self.single(dtype)
 
     def shape(self, least=0, most=4):
         count = self.between(max(least, min(2, most)), min(most, 3)) if self.is_sample else self.between(least, most)
@@ -291,7 +288,7 @@ class Case:
         return 2.0**-7 if self.is_bfloat and dtype == "f4" else float(np.finfo(dtype).eps)
 
     def compare_form(self, got, wanted):
-        dtype = self.supported(wanted.dtype)
+        dtype = wanted.dtype
         need(isinstance(got, np.ndarray), f"{got} is no array")
         need((got.dtype, got.shape) == (dtype, wanted.shape), f"{got.dtype}{got.shape}, not {dtype}{wanted.shape}")
 

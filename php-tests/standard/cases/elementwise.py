@@ -134,7 +134,7 @@ def types(c):
     got, wanted = c.call("DType::resultType", given), np.result_type(*given)
     if given[-1] is FRACTION and np.result_type(*given[:2]).kind not in INEXACT:
         wanted = float_type(np.zeros(1, np.result_type(*given[:2])))
-    need(got == c.type_name(c.supported(wanted)), f"{got}, not {wanted}")
+    need(got == c.type_name(wanted), f"{got}, not {wanted}")
     if a.kind != "b":
         name = "finfo" if a.kind in INEXACT else "iinfo"
         limits = getattr(np, name)(a)

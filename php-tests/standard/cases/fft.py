@@ -51,4 +51,7 @@ def frequencies(c, name):
 @check("fftshift ifftshift")
 def shift(c, name):
     a = c.array(c.shape(1))
-    c.same(f"FFT::{name}", getattr(np.fft, name), a, axes=c.axes(a.ndim) or None)
+    axes = c.axes(a.ndim) or None
+    # NumPy shifts twice along an axis that is named twice, and we refuse that.
+    is_repeated = isinstance(axes, (list, tuple)) and len({axis % a.ndim for axis in axes}) < len(axes)
+    c.same(f"FFT::{name}", getattr(np.fft, name), a, axes=None if is_repeated else axes)

@@ -55,6 +55,7 @@ def custom(c, name):
     if kinds:
         a = c.array(shape, kinds)
         a = np.where(c.mask(shape), a, np.zeros_like(a))
+        a = a if c.expressions == "all" else a.astype(c.single(a.dtype))
     else:
         a = c.rng.integers(0, 1 << 16, shape, "i4") | 256
     initial = True if a.dtype == bool else 3 if kinds else 773

@@ -79,12 +79,18 @@ impl Array {
             Self::map(expression, &[(b"a", a), (b"b", Operand::Array(b.clone()))], dtype)
         };
         let given = initial.map_or(self.dtype, |initial| dtype::promote_weak(self.dtype, initial));
-        // One trial finds a mistake in the expression, and whether it makes floats of integers.
-        let sample = Self::constant(&self.session, given, &[], Number::Int(0))?;
-        let result = combined(Operand::Array(sample.clone()), &sample, None)?.dtype;
+        let text = check_expression(expression)?;
+        let is_plain = given != Scalar::Bool && !dtype::is_complex(given);
+        let result = if built_in_op(&text).is_some() && is_plain {
+            self.session.open_for_expression()?;
+            given
+        } else {
+            // One trial finds a mistake in the expression, and whether it makes floats of integers.
+            let sample = Self::constant(&self.session, given, &[], Number::Int(0))?;
+            combined(Operand::Array(sample.clone()), &sample, None)?.dtype
+        };
         let working = if dtype::is_short_float(result) { Scalar::Float } else { result };
         let parameters = ["a", "b"].map(|name| (name.into(), working)).into();
-        let text = check_expression(expression)?;
         let combine = match built_in_op(&text).filter(|_| working != Scalar::Bool) {
             Some(op) => Function::Table(op),
             None => Function::Custom(Rc::new(Custom::new(text, parameters, working))),

@@ -183,6 +183,11 @@ impl Machine<'_> {
                 Step::ReduceRows { out, from, reducer } => {
                     (reducer.reduce_rows)(self.states(out), self.states(from), width, height);
                 }
+                Step::DotRows { out, factors, kernel } => {
+                    let tiles =
+                        factors.map(|(register, is_row)| (self.pointer(register), if is_row { 0 } else { width }));
+                    kernel(self.pointer(*out), tiles, width, height);
+                }
                 Step::Accumulate { from, into } => self.accumulate(self.states(from), into),
                 Step::Finish(accumulator) => self.finish(accumulator),
                 Step::Scan { out, from, carries, scanner } => {

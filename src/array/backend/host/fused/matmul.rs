@@ -47,7 +47,7 @@ impl MatmulPlan {
                 let task = self.task(number);
                 // SAFETY: the caller's promise, and no two tasks write the same element.
                 unsafe {
-                    match self.dtype {
+                    match blocking.dtype {
                         Scalar::Double => self.run_task::<f64>(&task, &mut slots, blocks)?,
                         _ => self.run_task::<f32>(&task, &mut slots, blocks)?,
                     }
@@ -61,7 +61,7 @@ impl MatmulPlan {
     fn lay_out_blocks(&self, memory: &mut Vec<u64>) -> Blocks {
         const CACHE_LINE: usize = 64;
         let block = self.blocking.block;
-        let size = self.dtype.size();
+        let size = self.blocking.dtype.size();
         let packed = |side: usize| match self.factors[side] {
             Factor::Packed { .. } => block[side] * block[K],
             Factor::Direct { .. } => 0,

@@ -1,4 +1,4 @@
-//! Plans a body with a matmul of floats, which multiplies A, of M by K, with B, of K by N.
+//! Plans a body with a matmul, which multiplies A, of M by K, with B, of K by N.
 //!
 //! The result is cut into blocks. An operand that lies evenly in memory is read from there, and any other is first
 //! computed into a block of its own. A last plan, the epilogue, computes all that follows from a block of sums.
@@ -7,7 +7,7 @@ use super::planner::Planner;
 use super::slots::SlotTable;
 use super::steps::{Grid, Plan};
 use super::tiling::tile_elements;
-use crate::array::ir::Function;
+use crate::array::ir::{Function, dtype};
 use crate::array::schedule::{Access, Affine, Body, Id, Split, Store, Value, in_memory_order};
 use crate::types::Scalar;
 use smallvec::smallvec;
@@ -24,6 +24,8 @@ const WANTED_TASKS: usize = 8;
 const MIN_TASK: usize = 1 << 19;
 /// The shortest sides to make a block for the sake of more tasks.
 const MIN_SIDE: usize = 64;
+/// So few rows of one operand meet the other as it streams by.
+const FEW_ROWS: usize = 64;
 /// The shortest part of a split K.
 const MIN_PART: usize = 2048;
 
@@ -39,6 +41,8 @@ pub struct Blocking {
     loops: [Vec<Id>; 4],
     operands: [Id; 2],
     sum: Id,
+    /// The float type that faer multiplies in.
+    pub dtype: Scalar,
     pub lengths: [usize; 4],
     /// The sides of a block along M, N and K.
     pub block: [usize; 3],
@@ -55,7 +59,6 @@ pub enum Factor {
 
 pub struct MatmulPlan {
     pub blocking: Blocking,
-    pub dtype: Scalar,
     /// A and B.
     pub factors: [Factor; 2],
     pub epilogue: Plan,
@@ -67,9 +70,8 @@ impl Blocking {
     /// Returns `None` if the body has no matmul, or one that is better computed as an ordinary reduction.
     pub fn of(body: &Body) -> Option<Self> {
         let matmul = body.matmul()?;
-        if !matmul.summand.is_product() || !matches!(body.dtypes[matmul.id], Scalar::Float | Scalar::Double) {
-            return None;
-        }
+        let dtype = float_for(body.dtypes[matmul.operands[0]], body.dtypes[matmul.id], body.iterations(&body.reduced));
+        let dtype = dtype.filter(|_| matmul.summand.is_product())?;
         let mut operands = matmul.operands;
         let needs = operands.map(|operand| body.needed([operand]));
         let mut loops = [Vec::new(), Vec::new(), body.reduced.clone(), Vec::new()];
@@ -79,8 +81,13 @@ impl Blocking {
             loops[side].push(id);
             innermost = if side == BATCH { innermost } else { side };
         }
-        // The rows of a block run along the result's memory.
-        if innermost == M {
+        // The rows of a block run along the result's memory, unless that makes faer transpose a long operand for only a
+        // few rows of the other.
+        let outer = 1 - innermost;
+        let [short, long] = [outer, innermost].map(|side| body.iterations(&loops[side]));
+        let is_streamed =
+            short <= FEW_ROWS && long >= 4 * short && is_k_major(body, operands[innermost], &loops[innermost]);
+        if (innermost == M) != is_streamed {
             loops.swap(M, N);
             operands.swap(M, N);
         }
@@ -90,7 +97,7 @@ impl Blocking {
         if m == 1 || n == 1 || m.saturating_mul(n).saturating_mul(k) <= TINY_PRODUCT {
             return None;
         }
-        let mut blocking = Self { loops, operands, sum: matmul.id, lengths, block: [m, n, k], parts: 1 };
+        let mut blocking = Self { loops, operands, sum: matmul.id, dtype, lengths, block: [m, n, k], parts: 1 };
         blocking.divide();
         Some(blocking)
     }
@@ -134,7 +141,7 @@ impl Blocking {
         Split { parts: self.parts, outer: Vec::new(), inner, deferred: Vec::new() }
     }
 
-    /// Describes an operand that is a plain load of the sums' type, with one stride for its side and one for K.
+    /// Describes an operand that is a plain load of faer's type, with one stride for its side and one for K.
     fn direct_factor(&self, body: &Body, side: usize, slots: &mut SlotTable) -> Option<Factor> {
         let operand = self.operands[side];
         let Value::Load(slot, at, _) = &body.values[operand] else { return None };
@@ -144,24 +151,40 @@ impl Blocking {
             usize::try_from(at.coefficient(*loops.last()?)).ok().filter(|stride| is_even && *stride > 0)
         };
         let strides = [stride_of(&self.loops[side])?, stride_of(&self.loops[K])?];
-        if !has_only_loops || !strides.contains(&1) || body.dtypes[operand] != body.dtypes[self.sum] {
+        if !has_only_loops || !strides.contains(&1) || body.dtypes[operand] != self.dtype {
             return None;
         }
         let batch = self.loops[BATCH].iter().map(|id| (body.length(*id), at.coefficient(*id))).collect();
         let slot = slots.position(*slot, body.dtypes[operand].size(), false);
         Some(Factor::Direct { slot, offset: at.offset, strides, batch })
     }
+}
 
-    /// Whether an operand's memory runs along K more closely than along its side.
-    fn is_k_major(&self, body: &Body, side: usize) -> bool {
-        let loads = body.main_loads([self.operands[side]]);
-        let Some(at) = loads.first() else { return false };
-        let stride = |loops: &[Id]| {
-            let id = loops.last().filter(|id| at.uses(**id));
-            id.map_or(u64::MAX, |id| at.coefficient(*id).unsigned_abs())
-        };
-        stride(&self.loops[K]) < stride(&self.loops[side])
+/// Returns the type to multiply in, for `k` products of an `operand` type that are added up as `sum`. Short integers are
+/// multiplied as floats that hold every partial sum exactly.
+fn float_for(operand: Scalar, sum: Scalar, k: usize) -> Option<Scalar> {
+    if dtype::is_float(sum) {
+        return Some(sum);
     }
+    let [least, greatest] = dtype::integer_limits(operand).unwrap_or([0, 1]);
+    let largest_sum = (least.abs().max(greatest) as f64).powi(2) * k as f64;
+    let holds = |digits: u32| largest_sum <= f64::from(digits).exp2();
+    if holds(f32::MANTISSA_DIGITS) {
+        Some(Scalar::Float)
+    } else {
+        holds(f64::MANTISSA_DIGITS).then_some(Scalar::Double)
+    }
+}
+
+/// Whether an operand's memory runs along K more closely than along the loops of its side.
+fn is_k_major(body: &Body, operand: Id, side: &[Id]) -> bool {
+    let loads = body.main_loads([operand]);
+    let Some(at) = loads.first() else { return false };
+    let stride = |loops: &[Id]| {
+        let id = loops.last().filter(|id| at.uses(**id));
+        id.map_or(u64::MAX, |id| at.coefficient(*id).unsigned_abs())
+    };
+    stride(&body.reduced) < stride(side)
 }
 
 /// Divides `length` into as few pieces of about `most` as it can. The pieces fill whole vectors.
@@ -172,9 +195,9 @@ fn even_side(length: usize, most: usize) -> usize {
 impl MatmulPlan {
     /// Plans a body. If it is the first half of a split one, `part` is the counter of the parts.
     pub fn new(mut body: Body, mut blocking: Blocking, part: Option<Id>, slots: &mut SlotTable) -> Self {
-        let dtype = body.dtypes[blocking.sum];
+        let dtype = blocking.dtype;
         let direct = [M, N].map(|side| blocking.direct_factor(&body, side, slots));
-        let is_k_major = [M, N].map(|side| blocking.is_k_major(&body, side));
+        let is_k_major = [M, N].map(|side| is_k_major(&body, blocking.operands[side], &blocking.loops[side]));
         if direct.iter().any(Option::is_none) {
             blocking.block[K] = even_side(blocking.block[K], MAX_BLOCK[K]);
         }
@@ -188,15 +211,19 @@ impl MatmulPlan {
             factor.unwrap_or_else(|| blocks.packed_factor(body.clone(), side, is_k_major[side], slots))
         });
 
-        let sums = Value::Load(BLOCK_SLOTS[K], blocks.address([N, M]), Access::Uniform);
+        let mut sums = body.push(Value::Load(BLOCK_SLOTS[K], blocks.address([N, M]), Access::Uniform), dtype);
+        if dtype == Scalar::Double && dtype != body.dtypes[blocking.sum] {
+            // A narrower sum wraps around, which a cast from floats would not.
+            sums = body.push(Value::Map(Function::Cast, smallvec![sums]), Scalar::Long);
+        }
         for value in &mut body.values {
             if matches!(value, Value::State(reduction, _) if *reduction == blocking.sum) {
-                *value = sums.clone();
+                *value = Value::Map(Function::Cast, smallvec![sums]);
             }
         }
         let epilogue = blocks.plan(&body, [N, M], slots);
         let sums_slot = slots.position(BLOCK_SLOTS[K], dtype.size(), false);
-        Self { blocking, dtype, factors, epilogue, sums_slot }
+        Self { blocking, factors, epilogue, sums_slot }
     }
 }
 
@@ -226,7 +253,7 @@ impl Blocks<'_> {
 
     fn packed_factor(&self, mut body: Body, side: usize, is_k_major: bool, slots: &mut SlotTable) -> Factor {
         let sides = if is_k_major { [K, side] } else { [side, K] };
-        let dtype = body.dtypes[self.blocking.sum];
+        let dtype = self.blocking.dtype;
         let value = body.push(Value::Map(Function::Cast, smallvec![self.blocking.operands[side]]), dtype);
         body.stores = vec![Store { slot: BLOCK_SLOTS[side], at: self.address(sides), value, is_inner: false }];
         let plan = self.plan(&body, sides, slots);

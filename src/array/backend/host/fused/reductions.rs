@@ -4,12 +4,12 @@ use super::planner::{Planned, Planner, Section, registers_of};
 use super::registers;
 use super::steps::{Accumulator, Extent, Plan, Step, X};
 use crate::array::backend::host::functions::{lane_of, reduction_of, reduction_of_scan};
-use crate::array::ir::{Function, ReduceOp, dtype};
+use crate::array::ir::{ElementwiseOp, Function, ReduceOp, dtype};
 use crate::array::schedule::{Id, Value};
 use crate::types::Scalar;
-use host_kernels::reduce::{Reducer, Reduction};
+use host_kernels::reduce::{Reducer, Reduction, dot_rows};
 use host_kernels::scan::scanner;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 /// One level of an accumulator collects this many states before it hands its own to the next.
 pub const LEVEL_CAPACITY: usize = 32;
@@ -70,18 +70,62 @@ impl Planner<'_> {
         let reducer = Reducer::of(reduction, lane_of(dtype)).expect("the type has this reduction");
         let rounds = dtype::is_float(dtype) && matches!(reduction, Reduction::Sum | Reduction::Moments);
 
+        // Each part of a sum is a reduction of its own.
+        let parts_each = if reduction == Reduction::Sum { 1 } else { operands.len() };
+        let mut state = Parts::new();
+        for parts in operands.chunks(parts_each) {
+            let of_tile = self.reduce_tile(op, reducer, parts);
+            // A tile of whole rows has their final states already.
+            let is_final = self.grid.reduced == Some(X) && self.reduced_section() == Section::Outer;
+            state.extend(if is_final { of_tile } else { self.accumulate(reducer, of_tile, rounds, endings) });
+        }
+        self.states.push((id, state));
+    }
+
+    /// Returns the states of one tile: one for each row if rows are reduced, and otherwise one for each element.
+    fn reduce_tile(&mut self, op: ReduceOp, reducer: Reducer, operands: &[Id]) -> Parts {
+        let reduces_rows = self.grid.reduced == Some(X);
+        if reduces_rows
+            && op == ReduceOp::Sum
+            && let Some(sums) = self.dot_rows(operands[0])
+        {
+            return smallvec![sums];
+        }
         let mut tile = Parts::new();
         for (part, operand) in operands.iter().enumerate() {
             let value = if is_position(op, part) { self.position(*operand) } else { self.value(*operand) };
             tile.push(self.spread(value, self.full()));
         }
-        // Each part of a sum is a reduction of its own.
-        let parts_each = if reduction == Reduction::Sum { 1 } else { tile.len() };
-        let mut state = Parts::new();
-        for parts in tile.chunks(parts_each) {
-            state.extend(self.reduce_parts(reducer, parts, rounds, endings));
+        if !reduces_rows {
+            return tile;
         }
-        self.states.push((id, state));
+        let states: Parts = tile.iter().map(|part| self.new_row_state(part.size)).collect();
+        let step = Step::ReduceRows { out: registers_of(&states), from: registers_of(&tile), reducer };
+        self.push(Planned { section: states[0].section, ..tile[0] }, tile.len(), step);
+        states
+    }
+
+    fn new_row_state(&mut self, size: usize) -> Planned {
+        self.new_register(Extent { along_x: false, ..self.full() }, self.reduced_section(), size)
+    }
+
+    /// Sums a product of floats in one step, which keeps reading memory all the time. Returns `None` for other summands.
+    fn dot_rows(&mut self, summand: Id) -> Option<Planned> {
+        let factors = match &self.body.values[summand] {
+            Value::Map(Function::Table(ElementwiseOp::Multiply), operands) => [operands[0], operands[1]],
+            Value::Map(Function::Table(ElementwiseOp::Square), operands) => [operands[0]; 2],
+            _ => return None,
+        };
+        let dtype = self.body.dtypes[summand];
+        let kernel = dot_rows(lane_of(dtype)).filter(|_| !dtype::is_short_float(dtype))?;
+        let factors = factors.map(|factor| {
+            let value = self.value(factor);
+            let is_row = value.extent == Extent::ROW;
+            (if is_row { value } else { self.spread(value, self.full()) }.register, is_row)
+        });
+        let sums = self.new_row_state(dtype.size());
+        self.push(Planned { extent: self.full(), ..sums }, 2, Step::DotRows { out: sums.register, factors, kernel });
+        Some(sums)
     }
 
     /// Returns a position as the `i64` that the host's reductions keep it in.
@@ -95,19 +139,9 @@ impl Planner<'_> {
         self.cast(position, self.body.dtypes[id], Scalar::Long)
     }
 
-    fn reduce_parts(&mut self, reducer: Reducer, tile: &[Planned], rounds: bool, endings: &mut Vec<Step>) -> Parts {
+    /// Merges the states of all tiles of a pass.
+    fn accumulate(&mut self, reducer: Reducer, mut states: Parts, rounds: bool, endings: &mut Vec<Step>) -> Parts {
         let section = self.reduced_section();
-        let mut states = Parts::from(tile);
-        if self.grid.reduced == Some(X) {
-            let extent = Extent { along_x: false, ..self.full() };
-            states = tile.iter().map(|part| self.new_register(extent, section, part.size)).collect();
-            let step = Step::ReduceRows { out: registers_of(&states), from: registers_of(tile), reducer };
-            self.push(Planned { section, ..tile[0] }, tile.len(), step);
-            if section == Section::Outer {
-                return states;
-            }
-        }
-
         let accumulator = self.new_accumulator(reducer, &states, rounds);
         let step = Step::Accumulate { from: registers_of(&states), into: accumulator.clone() };
         self.push(Planned { section, ..states[0] }, 2 * states.len(), step);

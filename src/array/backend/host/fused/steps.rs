@@ -2,7 +2,7 @@
 
 use host_kernels::Kernel;
 use host_kernels::index::Function;
-use host_kernels::reduce::Reducer;
+use host_kernels::reduce::{DotRows, Reducer};
 use host_kernels::scan::Scanner;
 use smallvec::SmallVec;
 
@@ -145,6 +145,12 @@ pub enum Step {
         from: State,
         reducer: Reducer,
     },
+    /// Sums the products along each row. Each factor tells whether it is a single row that serves for all.
+    DotRows {
+        out: Register,
+        factors: [(Register, bool); 2],
+        kernel: DotRows,
+    },
     Accumulate {
         from: State,
         into: Accumulator,
@@ -174,6 +180,7 @@ impl Step {
             Self::Spread { out, from, .. } => vec![*out, *from],
             Self::Map { out, operands, .. } => operands.iter().map(|(register, _)| *register).chain([*out]).collect(),
             Self::ReduceRows { out, from, .. } => [&out[..], from].concat(),
+            Self::DotRows { out, factors: [(a, _), (b, _)], .. } => vec![*out, *a, *b],
             Self::Accumulate { from, into } => into.levels.iter().flatten().chain(from).copied().collect(),
             Self::Finish(accumulator) => accumulator.levels.iter().flatten().copied().collect(),
             Self::Scan { out, from, carries, .. } => vec![*out, *from, *carries],

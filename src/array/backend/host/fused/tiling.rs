@@ -79,6 +79,11 @@ impl Tiling {
         if inner.is_empty() && length <= 16 && kept.last().is_some_and(|id| stride(id) <= 2) {
             inner.extend(kept.last());
         }
+        // A product of integers may read one operand across its memory, where a kept loop would suit both.
+        let suits_all = |id: &Id| loads_in_pass(body).all(|at| at.coefficient(*id).abs() <= 1);
+        if inner.is_empty() && !reduced.last().is_some_and(suits_all) {
+            inner.extend(kept.iter().rfind(|id| body.length(**id) >= TRANSPOSING_WIDTH && suits_all(id)));
+        }
         if body.iterations(&inner) * length < SMALL_TILE || inner.is_empty() {
             return Self::new(body, [reduced, kept, Vec::new()], Some(X), elements, MAX_WHOLE_ROW * elements);
         }
@@ -113,6 +118,12 @@ pub fn tile_elements(body: &Body) -> usize {
         }
     }
     TILE_BYTES / widest
+}
+
+/// Returns the addresses of the loads that change along a reduced loop.
+fn loads_in_pass(body: &Body) -> impl Iterator<Item = &Affine> {
+    let loads = body.live().filter_map(|(_, value)| value.index().filter(|_| matches!(value, Value::Load(..))));
+    loads.filter(|at| body.reduced.iter().any(|id| at.uses(*id)))
 }
 
 /// Returns the loop along which an address moves least.
