@@ -1,5 +1,7 @@
 --TEST--
 Precision and size at the edges
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

@@ -1,5 +1,7 @@
 --TEST--
 Element-wise work fuses, and new sizes or scalars compile nothing
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

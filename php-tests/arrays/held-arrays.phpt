@@ -1,6 +1,7 @@
 --TEST--
 An array that the script holds keeps its values, whatever is computed from it and however tight the memory
 --INI--
+opencl.array_backend=device
 opencl.memory_limit=39M
 --CAPTURE_STDIO--
 STDOUT

@@ -3,6 +3,7 @@ Every CPU-shaped kernel is right across its tiles
 --CAPTURE_STDIO--
 STDOUT
 --INI--
+opencl.array_backend=device
 opencl.array_kernels=cpu
 --FILE--
 <?php

@@ -3,6 +3,7 @@ Every GPU-shaped kernel is right across its tiles
 --SKIPIF--
 <?php require __DIR__ . '/arrays.inc'; skip_unless_groups_of_256(); ?>
 --INI--
+opencl.array_backend=device
 opencl.array_kernels=gpu
 --CAPTURE_STDIO--
 STDOUT

@@ -3,6 +3,7 @@ Every CPU-shaped kernel is right with the vectors and tiles of a CPU with narrow
 --CAPTURE_STDIO--
 STDOUT
 --INI--
+opencl.array_backend=device
 opencl.array_kernels=narrow-cpu
 --FILE--
 <?php

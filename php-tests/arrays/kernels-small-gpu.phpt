@@ -1,6 +1,7 @@
 --TEST--
 Every kernel is right on a GPU with small groups, little local memory and inexact division
 --INI--
+opencl.array_backend=device
 opencl.array_kernels=small-gpu
 --CAPTURE_STDIO--
 STDOUT

@@ -2,6 +2,8 @@
 An element's result does not depend on its neighbours, however large those are
 --CAPTURE_STDIO--
 STDOUT
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{DType, NDArray};

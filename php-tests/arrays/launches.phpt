@@ -1,5 +1,7 @@
 --TEST--
 Reductions, views, gathers and joins fuse with what uses them
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

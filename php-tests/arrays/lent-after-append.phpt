@@ -1,5 +1,7 @@
 --TEST--
 A kernel on another queue sees the rows that were appended in place
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

@@ -49,7 +49,7 @@ ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1][1] is 4, and no li
 ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1] is a list where a number was expected: the rows must all have one shape
 TypeError: OpenCL\NDArray::from(): Argument #1 ($values) [0][1] must be a number, "two" given
 ValueError: OpenCL\NDArray::from(): Argument #1 ($values) must nest at most 16 levels deep
-ValueError: OpenCL\NDArray::from(): Argument #1 ($values) must fit the device's %d bytes, [10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 1] given
+ValueError: OpenCL\NDArray::from(): Argument #1 ($values) must fit the %s's %d bytes, [10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 1] given
 ValueError: OpenCL\NDArray::from(): Argument #1 ($values) [1] must be a whole number between 0 and 255 for UInt8, 300 given
 ValueError: OpenCL\NDArray::fromBytes(): Argument #1 ($bytes) must have 8 bytes for [2] Float32, 3 given
 OpenCL\Exception: the result needs %d bytes, and only %d of memory_limit's 33554432 are free; use toBytes() or save() for an array this large

@@ -1,5 +1,7 @@
 --TEST--
 Long work is cut into short launches, and PHP's time limit ends it between two
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

@@ -1,5 +1,7 @@
 --TEST--
 A million pending steps run in flat memory, and compile a handful of programs
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

@@ -1,5 +1,7 @@
 --TEST--
 A worker that sees 10^4 shapes compiles a few kernels, in flat memory
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

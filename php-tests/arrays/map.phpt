@@ -2,6 +2,8 @@
 map() fuses an OpenCL C expression, which stays an expression
 --CAPTURE_STDIO--
 STDOUT
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

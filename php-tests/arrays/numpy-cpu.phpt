@@ -1,6 +1,7 @@
 --TEST--
 Random programs agree with NumPy 2, in CPU-shaped kernels
 --INI--
+opencl.array_backend=device
 opencl.array_kernels=cpu
 --CAPTURE_STDIO--
 STDOUT

@@ -1,6 +1,7 @@
 --TEST--
 Without fusion each step is a kernel, and random programs still agree with NumPy 2
 --INI--
+opencl.array_backend=device
 opencl.array_fusion=0
 --CAPTURE_STDIO--
 STDOUT

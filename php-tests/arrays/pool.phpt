@@ -1,5 +1,7 @@
 --TEST--
 Memory is used again, and a refused allocation leaves arrays usable
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

@@ -1,5 +1,7 @@
 --TEST--
 What comes before and after a product costs no launch, and a search holds neither a copy nor all of its scores
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray, NN};

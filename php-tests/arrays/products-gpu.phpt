@@ -1,6 +1,7 @@
 --TEST--
 Products and convolutions of awkward sizes, layouts and types are NumPy's, in GPU-shaped kernels
 --INI--
+opencl.array_backend=device
 opencl.array_kernels=gpu
 --FILE--
 <?php

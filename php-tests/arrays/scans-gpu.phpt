@@ -1,6 +1,7 @@
 --TEST--
 Scans and rolls are right where they fuse, in kernels for a GPU
 --INI--
+opencl.array_backend=device
 opencl.array_kernels=gpu
 --CAPTURE_STDIO--
 STDOUT

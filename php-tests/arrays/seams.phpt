@@ -1,5 +1,7 @@
 --TEST--
 Images of few channels are padded, rolled and joined as NumPy does it
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\NDArray;

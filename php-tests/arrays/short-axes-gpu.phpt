@@ -1,6 +1,7 @@
 --TEST--
 Short axes, stencils and clipped positions fuse into one kernel, in kernels for a GPU
 --INI--
+opencl.array_backend=device
 opencl.array_kernels=gpu
 --FILE--
 <?php require __DIR__ . '/short-axes.inc'; ?>

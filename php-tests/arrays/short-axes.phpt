@@ -1,5 +1,7 @@
 --TEST--
 Short axes, stencils and clipped positions fuse into one kernel
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php require __DIR__ . '/short-axes.inc'; ?>
 --EXPECT--

@@ -8,6 +8,8 @@ if (OpenCL\Device::all() && OpenCL\Device::best()->platformName !== 'Portable Co
 ?>
 --ENV--
 POCL_MEMORY_LIMIT=1
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

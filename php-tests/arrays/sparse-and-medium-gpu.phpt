@@ -1,6 +1,7 @@
 --TEST--
 Sparse updates, systems of middling size and close keys are right, in kernels for a GPU
 --INI--
+opencl.array_backend=device
 opencl.array_kernels=gpu
 --CAPTURE_STDIO--
 STDOUT

@@ -1,5 +1,7 @@
 --TEST--
 Indexes past 31 bits
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

@@ -1,6 +1,7 @@
 --TEST--
 cdist() is as exact for near pairs as for far ones, in kernels of the GPU shape
 --INI--
+opencl.array_backend=device
 opencl.array_kernels=gpu
 --FILE--
 <?php

@@ -1,5 +1,7 @@
 --TEST--
 A loop over elements reads blocks, and never sees old values
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};

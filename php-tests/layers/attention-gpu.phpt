@@ -3,6 +3,7 @@ NN::attention() agrees with PyTorch's definitions in NumPy, in GPU-shaped kernel
 --SKIPIF--
 <?php require __DIR__ . '/layers.inc'; skip_unless_groups_of_256(); ?>
 --INI--
+opencl.array_backend=device
 opencl.array_kernels=gpu
 --FILE--
 <?php

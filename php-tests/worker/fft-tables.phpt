@@ -4,6 +4,7 @@ The FFT's tables outlive a request
 <?php
 require __DIR__ . '/worker.inc';
 $server = new Worker\BuiltInServer(['fft' => <<<'PHP'
+    ini_set('opencl.array_backend', 'device');
     $before = cl_stats()['kernels_launched'];
     $largest = OpenCL\FFT::fft(OpenCL\NDArray::ones([101]))->abs()->max()->item();
     echo json_encode([round($largest), cl_stats()['kernels_launched'] - $before]);

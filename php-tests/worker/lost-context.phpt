@@ -7,7 +7,7 @@ require __DIR__ . '/../arrays/arrays.inc';
 $loader = scratch_folder() . '/loader.so';
 $compile = ['cc', '-shared', '-fPIC', '-o', $loader, __DIR__ . '/lost-context.c', '-Wl,--no-as-needed', '-l:libOpenCL.so.1'];
 proc_close(proc_open($compile, [], $pipes));
-echo run_php(['-r', '
+echo run_php(['-d', 'opencl.array_backend=device', '-r', '
     use OpenCL\{Context, NDArray};
     $table = fn () => Context::default()->remember("table", function () {
         echo "made ";

@@ -51,6 +51,12 @@ impl<B: Integer> Keys<B> {
         (if is_nan { B::max_value() } else { ordered }) ^ self.reversal
     }
 
+    /// Returns the keys of 0 and -0, the lesser first.
+    pub fn of_zeros(&self) -> [B; 2] {
+        let [positive, negative] = [self.key(B::zero()), self.key(self.negative_zero)];
+        [positive.min(negative), positive.max(negative)]
+    }
+
     /// As `key`, but the two zeros count as equal.
     #[inline(always)]
     pub fn rank(&self, value: B) -> B {

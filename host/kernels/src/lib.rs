@@ -11,6 +11,7 @@ mod map;
 mod arithmetic;
 pub mod complex;
 pub mod convert;
+pub mod filter;
 mod float;
 pub mod groups;
 pub mod index;

@@ -64,14 +64,29 @@ fn sort_as<B: Integer>(matrix: Matrix, is_descending: bool, out: &mut [B], spare
         vectorized!(for (key, value) in out.iter_mut().zip(values) {
             *key = keys.key(*value);
         });
-        for row in out.chunks_mut(matrix.length) {
+        for (row, values) in out.chunks_mut(matrix.length).zip(values.chunks(matrix.length)) {
             radix::sort(Plain::wrap_slice_mut(row), Plain::wrap_slice_mut(&mut spare[..matrix.length]))?;
+            restore_order_of_zeros(row, values, &keys);
         }
         vectorized!(for key in out.iter_mut() {
             *key = keys.value(*key);
         });
         Ok(())
     })
+}
+
+/// The two zeros of floats are equal, but have neighbouring keys. This puts them back in their order among `values`.
+fn restore_order_of_zeros<B: Integer>(sorted: &mut [B], values: &[B], keys: &Keys<B>) {
+    let [first_key, last_key] = keys.of_zeros();
+    let first = sorted.partition_point(|key| *key < first_key);
+    let end = sorted.partition_point(|key| *key <= last_key);
+    if first == end || sorted[first] == sorted[end - 1] {
+        return;
+    }
+    let zeros = values.iter().map(|value| keys.key(*value)).filter(|key| (first_key..=last_key).contains(key));
+    for (place, key) in sorted[first..end].iter_mut().zip(zeros) {
+        *place = key;
+    }
 }
 
 /// Whether a key and a position both fit into 32 bits.

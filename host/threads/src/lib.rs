@@ -82,7 +82,7 @@ pub fn for_each_part<T: Send>(parts: impl Iterator<Item = T>, task: impl Fn(usiz
 /// handing it to another thread.
 pub fn items_per_task(nanoseconds: usize) -> usize {
     const TASK_NANOSECONDS: usize = 40_000;
-    TASK_NANOSECONDS.div_ceil(nanoseconds.max(1))
+    (TASK_NANOSECONDS / nanoseconds.max(1)).max(1)
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 --TEST--
 Every CPU-shaped kernel is clean under Oclgrind, with race detection
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 require __DIR__ . '/../every_kernel.inc';

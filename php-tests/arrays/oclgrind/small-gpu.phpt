@@ -1,5 +1,7 @@
 --TEST--
 Every kernel for a small GPU is clean under Oclgrind, with race detection
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 require __DIR__ . '/../every_kernel.inc';

@@ -24,6 +24,7 @@ def running(c, name):
     else:
         # Long products must neither overflow nor end as 0.
         a = c.stored(np.exp(a / 256).astype(a.dtype)) if a.dtype.kind in INEXACT else a | (a.dtype.kind != "b")
+        a = c.stored(a.astype(options.get("dtype", a.dtype)).astype(a.dtype))
         c.same(name, wanted, a, axis=axis, **options, ulps=4 + length)
 
 

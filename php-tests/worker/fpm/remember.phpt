@@ -3,7 +3,8 @@ remember() serves later requests from the device, and leaves nothing else behind
 --FILE--
 <?php
 require __DIR__ . '/../worker.inc';
-$page = '$before = cl_stats();
+$page = 'ini_set("opencl.array_backend", "device");
+    $before = cl_stats();
     $table = OpenCL\Context::default()->remember("table", function () {
         echo "made ";
         return OpenCL\NDArray::arange(1000) * 2;

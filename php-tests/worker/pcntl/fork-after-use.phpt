@@ -17,7 +17,6 @@ $calls = [
     fn () => $values->fill(0),
     fn () => $event->wait(),
     fn () => $event->isComplete(),
-    fn () => $gpu->finish(),
     fn () => cl_create_context($gpu->device),
     fn () => cl_create_buffer($gpu, CL_MEM_READ_WRITE, 4),
     fn () => cl_enqueue_nd_range_kernel($gpu, $kernel, 3),

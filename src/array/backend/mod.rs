@@ -5,6 +5,7 @@ mod binding;
 pub mod host;
 mod key;
 pub mod opencl;
+mod tall;
 
 pub use binding::{Binding, PartInRuns};
 pub use key::Key;

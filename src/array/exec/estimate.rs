@@ -88,7 +88,7 @@ impl Estimate {
             Primitive::SearchSorted { .. } => operands[1].size() as f64 * (size + 2.0).log2(),
             Primitive::Fft { axis, .. } => 0.2 * size * (first.shape[*axis] as f64).log2(),
             Primitive::Pool { windows, .. } | Primitive::DepthwiseConv { windows, .. } => {
-                0.2 * size_of(&results[0]) * windows.taps() as f64
+                size_of(&results[0]) * (0.5 + 0.04 * windows.taps() as f64)
             }
             Primitive::Attention { .. } => {
                 let keys = operands[1].shape[operands[1].shape.len() - 2] as f64;

@@ -118,6 +118,11 @@ impl Array {
         ReducedAxes::new(self, Axes::one(axis), false).reduce(op, self)
     }
 
+    /// The position of the first greatest value along a valid axis. NaN counts as the greatest.
+    pub(in crate::array) fn argmax_along(self: &Rc<Self>, axis: usize) -> Result<Rc<Self>> {
+        ReducedAxes::new(self, Axes::one(axis), false).arg_reduce(ReduceOp::ArgMax, self)
+    }
+
     /// One reduce op over all axes from `axis` on, in this array's own type.
     pub(in crate::array) fn fold_from(self: &Rc<Self>, axis: usize, op: ReduceOp) -> Result<Rc<Self>> {
         ReducedAxes::new(self, Axes::from(axis), false).reduce(op, self)

@@ -1,6 +1,7 @@
 //! What a device cannot run, and so leaves to the host. Work may have been recorded before the device was opened.
 
-use crate::array::backend::opencl::kernels::{is_small_system, is_worth_reducing};
+use crate::array::backend::opencl::kernels::is_small_system;
+use crate::array::backend::tall::is_worth_reducing;
 use crate::array::ir::{Array, ArrayType, Op, Primitive, dtype};
 use crate::array::schedule::{Snapshot, Target};
 use crate::types::Scalar;

@@ -66,27 +66,6 @@ impl Array {
         sums.astype(dtype)?.reshaped(&shape)
     }
 
-    /// `Primitive::DepthwiseConv`, as ordinary ops over a view of the windows.
-    pub(in crate::array) fn depthwise_by_windows(
-        self: &Rc<Self>,
-        filters: &Rc<Self>,
-        bias: Option<&Rc<Self>>,
-        windows: &Windows,
-        multiplier: usize,
-        result: &ArrayType,
-    ) -> Result<Rc<Self>> {
-        let [height, width] = self.matrix_size()?;
-        let filter_count = filters.size() / windows.taps();
-        let channels = filter_count / multiplier;
-        let images = self.reshaped(&[self.size() / (channels * height * width), channels, height, width])?;
-        let filters = filters.reshaped(&[filter_count, 1, windows.size[0], windows.size[1]])?;
-        let mut sums = images.conv_as_matmul(&filters, windows, channels, result.dtype)?;
-        if let Some(bias) = bias {
-            sums = sums.plus(&bias.astype(sums.dtype)?.reshaped(&[channels, multiplier, 1, 1])?)?;
-        }
-        sums.astype(result.dtype)?.reshaped(&result.shape)
-    }
-
     fn check_conv_parameters(
         &self,
         weight: &Self,

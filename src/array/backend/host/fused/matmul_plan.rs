@@ -200,6 +200,9 @@ impl MatmulPlan {
         let is_k_major = [M, N].map(|side| is_k_major(&body, blocking.operands[side], &blocking.loops[side]));
         if direct.iter().any(Option::is_none) {
             blocking.block[K] = even_side(blocking.block[K], MAX_BLOCK[K]);
+        } else if blocking.lengths[M] <= FEW_ROWS && blocking.block[N] >= MAX_BLOCK[N] / 2 && !is_k_major[N] {
+            // faer goes down all rows of B for a few columns at a time, and a cache can prefetch only so many rows.
+            blocking.block[K] = blocking.block[K].min(32);
         }
         let counters = body.flatten(blocking.loops.each_ref().map(|loops| &loops[..]));
         let part = part.unwrap_or_else(|| body.add_loop(1));

@@ -1,7 +1,8 @@
 //! The factorizations of a stack of matrices, in doubles. Threads share the matrices, and each is factored on one.
 
 use crate::array::backend::host::memory::{Input, Output};
-use crate::array::ir::{Array, ArrayType, Operands, dtype, matrix_error, pivot_tolerance};
+use crate::array::backend::tall::{QrFactors, factor_tall, is_worth_reducing, svd_from_qr};
+use crate::array::ir::{Array, ArrayType, Operands, Vectors, dtype, matrix_error, pivot_tolerance};
 use crate::cl::{Error, Result};
 use crate::runtime::check_room;
 use crate::types::Scalar;
@@ -168,17 +169,35 @@ pub fn cholesky(matrices: &Rc<Array>, results: &[ArrayType]) -> Result<Operands>
 }
 
 /// See `Primitive::Qr`.
-pub fn qr(matrices: &Rc<Array>, results: &[ArrayType]) -> Result<Operands> {
-    let (r, q) = results.split_last().expect("there is always R");
+pub fn qr(matrices: &Rc<Array>, vectors: Vectors, results: &[ArrayType]) -> Result<Operands> {
+    let factors = factor_tall(matrices, vectors, qr_of_each)?.into_results();
+    factors.iter().zip(results).map(|(factor, result)| factor.astype(result.dtype)).collect()
+}
+
+fn qr_of_each(matrices: &Rc<Array>, vectors: Vectors) -> Result<QrFactors> {
+    let [count, rows, columns] = matrices.dims();
+    let dtype = in_doubles(matrices.dtype);
+    let q = ArrayType::new(dtype, &[count, rows, vectors.count(rows, columns)]);
+    let r = ArrayType::new(dtype, &[count, vectors.count(rows, columns), columns]);
     let factor = |_, matrix: Matrix, [q, r]: [&mut [f64]; 2]| {
         matrix.qr(q, r);
         false
     };
-    Ok(Stack::of(matrices)?.factor_each([q.first(), Some(r)], factor)?.0)
+    let results = [(vectors != Vectors::None).then_some(&q), Some(&r)];
+    let (mut factors, _) = Stack::of(matrices)?.factor_each(results, factor)?;
+    let r = factors.pop().expect("there is always R");
+    Ok(QrFactors { q: factors.pop(), r })
 }
 
 /// See `Primitive::Svd`.
-pub fn svd(matrices: &Rc<Array>, results: &[ArrayType]) -> Result<Operands> {
+pub fn svd(matrices: &Rc<Array>, vectors: Vectors, results: &[ArrayType]) -> Result<Operands> {
+    if !is_worth_reducing(matrices, vectors) {
+        return svd_of_each(matrices, results);
+    }
+    svd_from_qr(factor_tall(matrices, vectors, qr_of_each)?, results, |r, results| svd_of_each(&r, results))
+}
+
+fn svd_of_each(matrices: &Rc<Array>, results: &[ArrayType]) -> Result<Operands> {
     let results = match results {
         [u, values, v] => [Some(u), Some(values), Some(v)],
         _ => [None, results.first(), None],

@@ -2,6 +2,7 @@
 
 mod attention;
 mod fft;
+mod filter;
 mod groups;
 mod linalg;
 mod order;
@@ -38,7 +39,7 @@ pub fn run_primitive(primitive: &Primitive, operands: &[Rc<Array>], results: &[A
         }
         Primitive::Pool { pool, windows } => smallvec![first.pool_by_windows(*pool, windows, result.dtype)?],
         Primitive::DepthwiseConv { windows, multiplier } => {
-            smallvec![first.depthwise_by_windows(&operands[1], operands.get(2), windows, *multiplier, result)?]
+            smallvec![filter::depthwise_conv(operands, windows, *multiplier, result)?]
         }
         Primitive::Attention { is_causal, scale } => {
             smallvec![attention::attention(operands, *is_causal, *scale, result)?]
@@ -47,8 +48,8 @@ pub fn run_primitive(primitive: &Primitive, operands: &[Rc<Array>], results: &[A
         Primitive::Solve => linalg::solve(first, &operands[1], results)?,
         Primitive::Pivots => smallvec![linalg::pivots(first, result)?],
         Primitive::Cholesky => linalg::cholesky(first, results)?,
-        Primitive::Qr { .. } => linalg::qr(first, results)?,
-        Primitive::Svd { .. } => linalg::svd(first, results)?,
+        Primitive::Qr { vectors } => linalg::qr(first, *vectors, results)?,
+        Primitive::Svd { vectors } => linalg::svd(first, *vectors, results)?,
         Primitive::Eigen { is_hermitian } => linalg::eigen(first, *is_hermitian, results)?,
     })
 }

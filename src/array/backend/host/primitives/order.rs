@@ -43,6 +43,12 @@ pub fn argsort(rows: &Array, is_descending: bool) -> Result<Rc<Array>> {
 /// See `Primitive::TopK`.
 pub fn top_k(rows: &Rc<Array>, results: &[ArrayType]) -> Result<Operands> {
     let k = results[0].shape[1];
+    if k == 1 {
+        // This reads the rows in whatever layout they have.
+        let positions = rows.argmax_along(1)?.reshaped(&results[1].shape)?;
+        positions.evaluate()?;
+        return Ok(smallvec![rows.gathered_along(1, &positions)?, positions]);
+    }
     if k > MAX_TOP {
         let positions = argsort(rows, true)?.sliced(1, 0..k)?;
         return Ok(smallvec![rows.gathered_along(1, &positions)?, positions]);

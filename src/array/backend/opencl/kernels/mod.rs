@@ -16,7 +16,7 @@ mod search;
 mod sort;
 
 pub use concat::copy_parts;
-pub(super) use linalg::{is_small_system, is_worth_reducing};
+pub(super) use linalg::is_small_system;
 pub use scatter::{add_rows, scatter_rows};
 
 use crate::array::ir::{Array, ArrayType, Operands, Primitive};

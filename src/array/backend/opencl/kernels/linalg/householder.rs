@@ -1,8 +1,9 @@
 //! The QR factorization, by blocks of Householder reflections. A tall matrix is first cut into a stack of short ones.
 
-use super::panels::{QrFactors, panel_items, panel_spec};
+use super::panels::{panel_items, panel_spec};
 use crate::array::backend::opencl::launch::KernelLaunch;
 use crate::array::backend::opencl::target::target_of;
+use crate::array::backend::tall::{QrFactors, factor_tall};
 use crate::array::ir::ElementwiseOp::{Absolute, Greater};
 use crate::array::ir::{Array, ReduceOp, Vectors, dtype};
 use crate::cl::Result;
@@ -17,36 +18,14 @@ pub fn qr(matrices: &Rc<Array>, vectors: Vectors) -> Result<QrFactors> {
     // The squares of the values must stay in range. A wider type sees to that, and otherwise each column is scaled.
     let is_widened = dtype::computed_as(matrices.statistic_type()) != working;
     if is_widened {
-        return factor_tall(&matrices.astype(working)?, vectors);
+        return factor_tall(&matrices.astype(working)?, vectors, factor_in_panels);
     }
     let largest = matrices.astype(working)?.unary_op(Absolute)?.reduce_axis(ReduceOp::Max, 1)?.with_axis(1)?;
     let scales = largest.scalar_op(Greater, Int(0))?.select(&largest, &largest.scalar(Int(1))?)?;
     scales.evaluate()?;
     let scaled = matrices.astype(working)?.divided_by(&scales)?;
-    let QrFactors { q, r } = factor_tall(&scaled, vectors)?;
+    let QrFactors { q, r } = factor_tall(&scaled, vectors, factor_in_panels)?;
     Ok(QrFactors { q, r: r.times(&scales)? })
-}
-
-/// Factors the pieces of a tall matrix side by side, and then their stacked triangles. This is known as TSQR.
-fn factor_tall(matrices: &Rc<Array>, vectors: Vectors) -> Result<QrFactors> {
-    let [count, rows, columns] = matrices.dims();
-    let wanted_pieces = rows.div_ceil(1024.max(8 * columns));
-    if wanted_pieces < 4 || vectors == Vectors::All {
-        return factor_in_panels(matrices, vectors);
-    }
-    let height = rows.div_ceil(wanted_pieces).next_multiple_of(16);
-    let pieces = rows.div_ceil(height);
-    let padded = matrices.pad_with_zeros(1, [0, pieces * height - rows])?;
-    let of_pieces = factor_in_panels(&padded.reshaped(&[count * pieces, height, columns])?, vectors)?;
-    let of_triangles = factor_tall(&of_pieces.r.reshaped(&[count, pieces * columns, columns])?, vectors)?;
-    let r = of_triangles.r;
-    let (Some(piece_q), Some(triangle_q)) = (of_pieces.q, of_triangles.q) else { return Ok(QrFactors { q: None, r }) };
-
-    triangle_q.dense()?;
-    let q = piece_q.matmul_plain(&triangle_q.reshaped(&[count * pieces, columns, columns])?)?;
-    q.dense()?;
-    let q = q.reshaped(&[count, pieces * height, columns])?.sliced(1, 0..rows)?;
-    Ok(QrFactors { q: Some(q), r })
 }
 
 /// The reflections of one panel together, in the compact form `I - V T Vᵀ`.

@@ -13,4 +13,4 @@ mod svd;
 pub use cholesky::cholesky;
 pub use elimination::{is_small_system, pivots, solve};
 pub use householder::qr;
-pub use svd::{is_worth_reducing, svd};
+pub use svd::svd;

@@ -2,7 +2,7 @@
 
 use crate::array::backend::opencl::spec::{KernelSpec, WorkGroup};
 use crate::array::backend::opencl::target::target_of;
-use crate::array::ir::{Array, Operands, dtype};
+use crate::array::ir::{Array, dtype};
 use crate::array::schedule::Target;
 use crate::cl::Result;
 use crate::types::Scalar;
@@ -15,19 +15,6 @@ pub struct Eliminated {
     /// Their product is the determinant. They may be missing where there are right-hand sides.
     pub pivots: Rc<Array>,
     pub is_singular: Rc<Array>,
-}
-
-pub struct QrFactors {
-    /// It is there if any vectors are wanted.
-    pub q: Option<Rc<Array>>,
-    pub r: Rc<Array>,
-}
-
-impl QrFactors {
-    /// In the order of `Primitive::Qr`.
-    pub fn into_results(self) -> Operands {
-        self.q.into_iter().chain([self.r]).collect()
-    }
 }
 
 impl Target {
