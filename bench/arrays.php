@@ -20,6 +20,7 @@ define('BATCH', ON_GPU ? 10 : 1);
 /** @param array<string, callable(): float> $peers each one's timer */
 function race(string $work, callable $ours, array $peers, int $batch = BATCH, int $repeats = 9): void
 {
+    settle_on_device($ours);
     $time = medians(['ours' => fn (): float => batch_time($ours, $batch)] + $peers, $repeats, min($repeats - 1, 2));
     foreach (array_keys($peers) as $name) {
         is_nan($time[$name])
@@ -50,9 +51,8 @@ function elementwise_and_sums(): void
 {
     [$a, $b, $c] = array_map(fn (int $seed) => NDArray::uniform([SIZE], seed: $seed), [1, 2, 3]);
     $fused = fn (): NDArray => (($a * $a + $b * $b)->sqrt() * 0.5 + (-$c)->exp())->eval();
-    $launched = cl_stats()['kernels_launched'];
     verify_near($fused()[-1]->item(), hypot($a[-1]->item(), $b[-1]->item()) * 0.5 + exp(-$c[-1]->item()));
-    verify(cl_stats()['kernels_launched'] === $launched + 1, 'the expression took more than one kernel');
+    verify(count(Context::default()->profile($fused)) === 1, 'the expression took more than one kernel');
     race('`sqrt(a*a + b*b) * 0.5 + exp(-c)`', $fused, peer(ON_GPU ? 'torch.compile' : 'NumPy', 'fused'));
 
     $distance = fn (): NDArray => (($a - $b) ** 2)->sum()->eval();

@@ -1,6 +1,6 @@
 <?php
 
-// The time to a model's first result: with the driver's disk cache empty, and in a second process.
+// The time to a model's first result on the device: with the driver's disk cache empty, and in a second process.
 
 declare(strict_types=1);
 
@@ -41,7 +41,8 @@ function encode(): NDArray
 /** @return array{float, int} a new process's seconds, and the kernels that it built */
 function start_process(string $cache): array
 {
-    $command = [PHP_BINARY, '-n', '-d', 'extension=' . getenv('OPENCL_TEST_EXTENSION'), __FILE__, 'encode'];
+    $command = [PHP_BINARY, '-n', '-d', 'extension=' . getenv('OPENCL_TEST_EXTENSION')];
+    $command = [...$command, '-d', 'opencl.array_backend=device', __FILE__, 'encode'];
     $variables = ['POCL_CACHE_DIR' => $cache, 'CUDA_CACHE_PATH' => $cache, 'MESA_SHADER_CACHE_DIR' => $cache];
     $seconds = timed(function () use ($command, $variables, &$built): void {
         $process = proc_open($command, [1 => ['pipe', 'w']], $pipes, null, $variables + getenv());

@@ -87,6 +87,7 @@ final class ModelBench
         verify(count($agree) === count($answer), count($answer) - count($agree) . " values are not PyTorch's");
 
         $run = $model === 'gpt2' ? $work : fn (): string => $work()->toBytes();
+        settle_on_device($run);
         $this->settle();
         $launched = cl_stats()['kernels_launched'];
         $once = timed($run);

@@ -68,11 +68,11 @@ function seeds(array $options, array $families): array
 $started = microtime(true);
 $options = options(...array_slice($argv, 1));
 $device = OpenCL\Context::default()->device;
-$onGpu = $device->kind !== 'cpu';
+$onGpu = ($device->kind ?? 'cpu') !== 'cpu';
 $usual = $onGpu ? 'torch' : ($options['suite'] === 'convolutions' ? 'torch-cpu' : 'numpy');
 $peer = start_peer($options['peer'] ?? $usual, $onGpu, $options['suite']);
 ['name' => $peerName, 'families' => $families] = $peer('about');
-echo "$device->name beside $peerName\n";
+echo $device->name ?? 'No device', " beside $peerName\n";
 
 [$results, $brief, $failed] = [[], 0, 0];
 foreach (seeds($options, $families) as $seed) {

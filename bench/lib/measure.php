@@ -14,6 +14,30 @@ function timed(callable $work, ?callable $check = null): float
     return $seconds;
 }
 
+/**
+ * Repeats array work until none of it runs on the host, as a warm worker would have. It gives up after a second, since
+ * small work stays on the host for good, and so does most work beside a CPU's driver.
+ */
+function settle_on_device(callable $work): void
+{
+    $gpu = OpenCL\Context::default();
+    if (ini_get('opencl.array_backend') !== 'auto' || ($gpu->device->kind ?? 'cpu') === 'cpu') {
+        return;
+    }
+    for ($batch = 1, $spent = 0.0; $spent < 1.0; $batch *= 2) {
+        if (!in_array('host', array_column($gpu->profile($work), 'backend'), true)) {
+            return;
+        }
+        $built = cl_stats()['programs_built'];
+        $seconds = timed(function () use ($work, $batch): void {
+            for ($turn = 0; $turn < $batch; $turn++) {
+                $work();
+            }
+        });
+        $spent += cl_stats()['programs_built'] === $built ? $seconds : 0;
+    }
+}
+
 function verify(bool $holds, string $otherwise): void
 {
     if (!$holds) {

@@ -87,6 +87,7 @@ function least_time(callable $timeOfBatch, float $seconds): float
 function run_trial(array $work, Closure $peer, float $batchSeconds): array
 {
     $run = prepare($work);
+    settle_on_device($run);
     check($run(), $peer);
     $launches = 0;
     $ours = least_time(function (int $batch) use ($run, &$launches): float {

@@ -61,6 +61,7 @@ final class Program
     public function measure(Draw $draw): array
     {
         $inputs = $this->inputs($draw);
+        settle_on_device(fn () => $this->run($inputs));
         $this->batchTime($inputs, 1);
         $once = $this->batchTime($inputs, 1);
         $runs = max(1, min(50, (int) (0.03 / $once)));
