@@ -5,7 +5,7 @@ namespace OpenCL;
 /** A device with its queue. The `cl_*` functions take it as a context or as a queue. */
 final class Context
 {
-    /** Where its work runs. */
+    /** Its device, or null on a machine that has none. Reading this opens the driver. */
     public readonly ?Device $device;
 
     /** Whether its events have a duration. */
@@ -25,7 +25,9 @@ final class Context
      * the INI setting `opencl.device` or else the variable `OPENCL_DEVICE` names. `opencl.profiling` gives its events a
      * duration.
      *
-     * @throws Exception if there is no such device.
+     * With no driver it is a context of the host, in which arrays work.
+     *
+     * @throws Exception if a device is named, and there is no such device.
      */
     public static function default(): Context
     {
@@ -100,10 +102,13 @@ final class Context
     }
 
     /**
-     * Runs `$work`, waits, and gives a row for each kernel that it launched on this context, slowest first.
+     * Runs `$work`, waits, and gives a row for each kernel that it ran in this context, slowest first.
+     * `backend` is "host" or "device".
      *
      * @param callable(): mixed $work
-     * @return list<array{name: string, launches: int, seconds: float, compile_seconds: float, source: string}>
+     * @return list<array{
+     *     name: string, backend: string, launches: int, seconds: float, compile_seconds: float, source: string
+     * }>
      * @throws Exception
      */
     public function profile(callable $work): array

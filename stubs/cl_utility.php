@@ -46,7 +46,7 @@ function cl_error_name(int $code): string
 /**
  * This process's counters.
  *
- * @return array{live_handles: int, device_bytes: int, programs_built: int, kernels_launched: int}
+ * @return array{live_handles: int, device_bytes: int, host_bytes: int, programs_built: int, kernels_launched: int}
  */
 function cl_stats(): array
 {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The body of `./dev test`: test.sh LIBRARY [--slow | PHPT...]
 #
-# DRIVERS names the drivers to run php-tests/ on: pocl, rusticl, or system for what the environment selects.
+# DRIVERS names the drivers to run php-tests/ on: pocl, rusticl, system for what the environment selects, or none.
 # EXCLUDE is a regular expression for the paths of tests to leave out, and PATIENCE the seconds that each may take.
 set -uo pipefail
 
@@ -9,10 +9,11 @@ export OPENCL_TEST_EXTENSION=$1
 shift
 cd "$(dirname "$0")/.." || exit 1
 # Most of their time goes into compiling kernels, and real-models/ downloads a model.
-slow='(standard/sampled|real-models|examples|layers|worker/(fpm|pcntl))/|safety/(fuzzer|replay-in-c)'
-slow+='|arrays/(oclgrind/|products-|kernels-|numpy-unfused|long-loop|accuracy|reductions-of)|habits/conversions'
-slow+='|arrays/(scans|groups-large|sparse-and-medium)|worker/(endless|lost)|arrays/(npy-mapped|seams)|models/(bert|gpt2|resnet|search)|standard/long-|release/manual'
+slow='(standard/sampled|real-models|examples|worker/(fpm|pcntl))/|safety/(fuzzer|replay-in-c)|host/numpy-crossing'
+slow+='|arrays/(oclgrind/|products-|kernels-|numpy-|long-loop|seams)|worker/(endless|lost)|release/manual'
 slow="^php-tests/($slow|.*(-gpu|examples?)\.phpt)"
+# These are quick on the host, and are run again among the slow ones for the device's sake.
+on_both_sides='^php-tests/(arrays|defaults|habits|layers|models|standard)/'
 passed=0 failed=0 skipped=0
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
@@ -33,11 +34,20 @@ suite() {
   ((passed += passes, failed += failures, skipped += skips))
 }
 
+# Makes a folder whose OpenCL loader cannot be loaded, and so hides the machine's own.
+broken_loader() {
+  local folder=${OPENCL_TEST_EXTENSION%/*}/no-loader
+  mkdir -p "$folder"
+  echo 'no library' | tee "$folder/libOpenCL.so" >"$folder/libOpenCL.so.1"
+  echo "$folder"
+}
+
 php_tests() {
   local driver=$1 selection=()
   shift
   case $driver in
     pocl) selection=(OCL_ICD_VENDORS=pocl.icd) ;;
+    none) selection=(LD_LIBRARY_PATH="$(broken_loader)${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}") ;;
     rusticl) selection=(OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe) ;;
   esac
   echo "== php-tests on $driver, PHP $("$PHP_CONFIG" --version)"
@@ -58,10 +68,11 @@ php_tests() {
 wanted=^
 if (($# == 0)); then
   suite '\d+(?= passed;)' '\d+(?= failed;)' '\d+(?= ignored;)' \
-    cargo test --release --locked --package opencl --quiet --config=profile.release.package.opencl.opt-level=0
+    cargo test --release --locked --lib --quiet --package opencl --package host-kernels --package host-threads \
+    --config=profile.release.package.opencl.opt-level=0
   wanted="^(?!$slow)"
 elif [[ $* == --slow ]]; then
-  wanted=$slow
+  wanted="$slow|$on_both_sides"
   shift
 fi
 mapfile -t tests < <(find "${@:-php-tests}" -name '*.phpt' | grep -P "$wanted" | grep -Pv "${EXCLUDE:-^$}" | sort)

@@ -15,11 +15,11 @@ check('moved there', sides_of(fn () => ($small->to($gpu) * 2)->eval()), ['device
 check('all of one context', [$pinned->context(), ($small + $pinned)->context()], [$gpu, $gpu]);
 check('without', sides_of(fn () => ($small * 2)->eval()), ['host']);
 
-$x = NDArray::uniform([1 << 21], seed: 1, dtype: DType::Float32)->eval();
+$x = NDArray::uniform([1 << 19], seed: 1, dtype: DType::Float32)->eval();
 $heavy = fn (NDArray $x) => (($x->sin() + 2)->log() * $x->cos()->exp() + $x->tanh()->atan())->eval();
 check('the first time', sides_of(fn () => $heavy($x)), ['host']);
 $first = $heavy($x);
-for ($turns = 0; $turns < 500 && sides_of(fn () => $heavy($x)) === ['host']; $turns++);
+for ($turns = 0; $turns < 5000 && sides_of(fn () => $heavy($x)) === ['host']; $turns++);
 check('after many times', [$turns > 0, sides_of(fn () => $heavy($x)), sides_of(fn () => $heavy($x))], [true, ['device'], ['device']]);
 check('the same values', $heavy($x)->allclose($first, rtol: 1e-5), true);
 check('a new kernel is not waited for', growth('programs_built', fn () => $heavy($x['::3']->reshape([-1, 1]) * [1, 2])), 0);

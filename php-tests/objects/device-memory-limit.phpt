@@ -1,6 +1,7 @@
 --TEST--
 opencl.memory_limit bounds the process's device memory, kept memory included
 --INI--
+opencl.array_backend=device
 opencl.memory_limit=10M
 --CAPTURE_STDIO--
 STDOUT

@@ -2,6 +2,8 @@
 profile() times each kernel, on any context
 --CAPTURE_STDIO--
 STDOUT
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 require __DIR__ . '/objects.inc';

@@ -1,6 +1,6 @@
 //! The loops that arrays run on the host. They know no graph: the extension's `backend/host` strings them together.
 //!
-//! This is a crate of its own so that they are optimised once, and not with each build of the extension. Each loop is
+//! This is a crate of its own so that they are optimised once, and not with each build of the extension. Most are
 //! plain Rust that the compiler vectorises, once for every CPU and once more for those with AVX2.
 
 #[macro_use]
@@ -11,8 +11,10 @@ mod map;
 mod arithmetic;
 pub mod complex;
 pub mod convert;
+pub mod distances;
 pub mod filter;
 mod float;
+mod folds;
 pub mod groups;
 pub mod index;
 mod keys;
@@ -27,6 +29,7 @@ pub mod reduce;
 pub mod scan;
 pub mod search;
 pub mod select;
+mod simd;
 pub mod softmax;
 pub mod sort;
 #[cfg(test)]

@@ -2,8 +2,11 @@
 
 use crate::Lane;
 use crate::float::Float;
+use crate::folds;
 use crate::lane::Number;
+use crate::simd::{Lanes, with_simd};
 use crate::vectors::vectorized;
+use pulp::Simd;
 use std::slice::{from_raw_parts, from_raw_parts_mut};
 
 /// Where each part of some states is.
@@ -32,9 +35,9 @@ pub struct Reducer {
     pub reduce_rows: unsafe fn(out: States, tile: States, width: usize, height: usize),
 }
 
-/// The loops of a reduction whose state is one value.
+/// The loops of a reduction whose state is one value. `$fold` reduces one `$row`.
 macro_rules! plain {
-    ($T:ty, $identity:expr, $combine:expr) => {
+    ($T:ty, $combine:expr, |$simd:ident, $row:ident| $fold:expr) => {
         Reducer {
             merge: |into, from, count| {
                 // SAFETY: see `Reducer`.
@@ -44,7 +47,37 @@ macro_rules! plain {
             reduce_rows: |out, tile, width, height| {
                 // SAFETY: see `Reducer`.
                 let (out, tile) = unsafe { (part_mut::<$T>(out[0], height), part::<$T>(tile[0], width * height)) };
-                vectorized!(fold_rows(out, tile, width, $identity, $combine))
+                with_simd!(|$simd| for (result, $row) in out.iter_mut().zip(tile.chunks_exact(width)) {
+                    *result = $fold;
+                })
+            },
+        }
+    };
+    ($T:ty, $combine:expr) => {
+        plain!($T, $combine, |_simd, row| in_order(row, $combine))
+    };
+}
+
+/// The loops of `ArgMin` or `ArgMax`. `$extreme` finds the best value of one `$row`.
+macro_rules! with_position {
+    ($T:ty, $IS_MAX:expr, |$simd:ident, $row:ident| $extreme:expr) => {
+        Reducer {
+            merge: |into, from, count| {
+                // SAFETY: see `Reducer`.
+                let (values, positions) = unsafe { (part_mut::<$T>(into[0], count), part_mut(into[1], count)) };
+                // SAFETY: as above.
+                let (others, other_positions) = unsafe { (part(from[0], count), part(from[1], count)) };
+                vectorized!(merge_extremes::<$T, $IS_MAX>(values, positions, others, other_positions))
+            },
+            reduce_rows: |out, tile, width, height| {
+                // SAFETY: see `Reducer`.
+                let (best, best_positions) = unsafe { (part_mut::<$T>(out[0], height), part_mut(out[1], height)) };
+                // SAFETY: as above.
+                let (values, positions) = unsafe { (part(tile[0], width * height), part(tile[1], width * height)) };
+                with_simd!(|$simd| for (number, $row) in values.chunks_exact(width).enumerate() {
+                    best[number] = $extreme;
+                    best_positions[number] = least_position(best[number], $row, &positions[number * width..][..width]);
+                })
             },
         }
     };
@@ -52,42 +85,31 @@ macro_rules! plain {
 
 impl Reducer {
     pub fn of(reduction: Reduction, lane: Lane) -> Option<Self> {
-        // A float's sum starts at -0, which changes no value that is added to it.
-        match reduction {
-            Reduction::Sum => for_floats!(lane, T => plain!(T, -0.0, T::plus))
-                .or_else(|| for_integers!(lane, T => plain!(T, 0, T::plus))),
-            Reduction::Product => for_numbers!(lane, T => plain!(T, num_traits::one(), T::times)),
-            Reduction::Min => for_numbers!(lane, T => plain!(T, T::GREATEST, T::lesser)),
-            Reduction::Max => for_numbers!(lane, T => plain!(T, T::LEAST, T::greater)),
-            Reduction::ArgMin => for_numbers!(lane, T => Self::of_extremes::<T, false>()),
-            Reduction::ArgMax => for_numbers!(lane, T => Self::of_extremes::<T, true>()),
-            Reduction::Moments => for_floats!(lane, T => Self::of_moments::<T>()),
+        let of_floats = for_floats!(lane, T => match reduction {
+            Reduction::Sum => plain!(T, T::plus, |simd, row| folds::sum(simd, row)),
+            Reduction::Product => plain!(T, T::times),
+            Reduction::Min => plain!(T, T::lesser, |simd, row| folds::extreme::<T, _, false>(simd, row)),
+            Reduction::Max => plain!(T, T::greater, |simd, row| folds::extreme::<T, _, true>(simd, row)),
+            Reduction::ArgMin => with_position!(T, false, |simd, row| folds::extreme::<T, _, false>(simd, row)),
+            Reduction::ArgMax => with_position!(T, true, |simd, row| folds::extreme::<T, _, true>(simd, row)),
+            Reduction::Moments => Self::of_moments::<T>(),
+        });
+        if of_floats.is_some() {
+            return of_floats;
         }
+        // The compiler may reorder integers, and so vectorises these by itself.
+        for_integers!(lane, T => match reduction {
+            Reduction::Sum => plain!(T, T::plus),
+            Reduction::Product => plain!(T, T::times),
+            Reduction::Min => plain!(T, T::min),
+            Reduction::Max => plain!(T, T::max),
+            Reduction::ArgMin => with_position!(T, false, |_simd, row| in_order(row, T::min)),
+            Reduction::ArgMax => with_position!(T, true, |_simd, row| in_order(row, T::max)),
+            Reduction::Moments => return None,
+        })
     }
 
-    fn of_extremes<T: Number, const IS_MAX: bool>() -> Self {
-        Self {
-            merge: |into, from, count| {
-                // SAFETY: see `Reducer`.
-                let (values, positions) = unsafe { (part_mut::<T>(into[0], count), part_mut(into[1], count)) };
-                // SAFETY: as above.
-                let (others, other_positions) = unsafe { (part(from[0], count), part(from[1], count)) };
-                vectorized!(merge_extremes::<T, IS_MAX>(values, positions, others, other_positions))
-            },
-            reduce_rows: |out, tile, width, height| {
-                // SAFETY: see `Reducer`.
-                let (best, best_positions) = unsafe { (part_mut::<T>(out[0], height), part_mut(out[1], height)) };
-                // SAFETY: as above.
-                let (values, positions) = unsafe { (part(tile[0], width * height), part(tile[1], width * height)) };
-                vectorized!(for row in 0..height {
-                    let range = row * width..(row + 1) * width;
-                    (best[row], best_positions[row]) = extreme::<T, IS_MAX>(&values[range.clone()], &positions[range]);
-                })
-            },
-        }
-    }
-
-    fn of_moments<T: Float>() -> Self {
+    fn of_moments<T: Lanes>() -> Self {
         Self {
             merge: |into, from, count| {
                 // SAFETY: see `Reducer`.
@@ -101,10 +123,10 @@ impl Reducer {
                 let [means, counts, squares] = out.map(|start| unsafe { part_mut::<T>(start, height) });
                 // SAFETY: as above.
                 let tile = tile.map(|start| unsafe { part::<T>(start, width * height) });
-                vectorized!(for row in 0..height {
+                with_simd!(|simd| for row in 0..height {
                     let range = row * width..(row + 1) * width;
                     let states = [&tile[0][range.clone()], &tile[1][range.clone()], &tile[2][range]];
-                    [means[row], counts[row], squares[row]] = moments(states);
+                    [means[row], counts[row], squares[row]] = moments(simd, states);
                 })
             },
         }
@@ -133,59 +155,12 @@ fn merge_values<T: Copy>(into: &mut [T], from: &[T], combine: impl Fn(T, T) -> T
 }
 
 #[inline(always)]
-fn fold_rows<T: Copy>(out: &mut [T], tile: &[T], width: usize, identity: T, combine: impl Fn(T, T) -> T + Copy) {
-    for (result, row) in out.iter_mut().zip(tile.chunks_exact(width)) {
-        *result = fold([row], identity, |[value]| value, combine);
+fn in_order<T: Copy>(row: &[T], combine: impl Fn(T, T) -> T) -> T {
+    let mut total = row[0];
+    for value in &row[1..] {
+        total = combine(total, *value);
     }
-}
-
-/// Combines a `term` of each position in some lists. It keeps many totals side by side, which vectorises and also
-/// rounds less than one total would.
-#[inline(always)]
-pub(crate) fn fold<A: Copy, T: Copy, const N: usize>(
-    lists: [&[A]; N],
-    identity: T,
-    term: impl Fn([A; N]) -> T + Copy,
-    combine: impl Fn(T, T) -> T + Copy,
-) -> T {
-    const WIDE: usize = 32;
-    const NARROW: usize = 8;
-    let length = lists[0].len();
-    let mut total = identity;
-    let mut done = 0;
-    if length >= NARROW {
-        let mut narrow = [identity; NARROW];
-        if length >= WIDE {
-            let mut wide = [identity; WIDE];
-            done = fold_chunks(lists, done, &mut wide, term, combine);
-            fold_chunks([&wide], 0, &mut narrow, |[value]| value, combine);
-        }
-        done = fold_chunks(lists, done, &mut narrow, term, combine);
-        let halves: [T; 4] = std::array::from_fn(|lane| combine(narrow[lane], narrow[lane + 4]));
-        total = combine(combine(halves[0], halves[2]), combine(halves[1], halves[3]));
-    }
-    let mut totals = [total];
-    fold_chunks(lists, done, &mut totals, term, combine);
-    totals[0]
-}
-
-/// Adds whole chunks from position `first` on to `totals`, and returns where they end.
-#[inline(always)]
-fn fold_chunks<A: Copy, T: Copy, const N: usize, const LANES: usize>(
-    lists: [&[A]; N],
-    mut first: usize,
-    totals: &mut [T; LANES],
-    term: impl Fn([A; N]) -> T,
-    combine: impl Fn(T, T) -> T,
-) -> usize {
-    while first + LANES <= lists[0].len() {
-        let chunks: [&[A; LANES]; N] = std::array::from_fn(|list| lists[list][first..].first_chunk().expect("it fits"));
-        for (lane, total) in totals.iter_mut().enumerate() {
-            *total = combine(*total, term(std::array::from_fn(|list| chunks[list][lane])));
-        }
-        first += LANES;
-    }
-    first
+    total
 }
 
 #[inline(always)]
@@ -210,19 +185,14 @@ fn merge_extremes<T: Number, const IS_MAX: bool>(
     }
 }
 
-/// Finds the extreme first, and then the least position that has it.
+/// Returns the least position of the values that equal `best`.
 #[inline(always)]
-fn extreme<T: Number, const IS_MAX: bool>(values: &[T], positions: &[i64]) -> (T, i64) {
-    let best = if IS_MAX {
-        fold([values], T::LEAST, |[value]| value, T::greater)
-    } else {
-        fold([values], T::GREATEST, |[value]| value, T::lesser)
-    };
+fn least_position<T: Number>(best: T, values: &[T], positions: &[i64]) -> i64 {
     let mut first = i64::MAX;
     for (&value, &position) in values.iter().zip(positions) {
         first = first.min(if are_tied(value, best) { position } else { i64::MAX });
     }
-    (best, first)
+    first
 }
 
 /// The update of Chan, Golub and LeVeque (1979).
@@ -243,13 +213,10 @@ fn merge_moments<T: Float>(means: &mut [T], counts: &mut [T], squares: &mut [T],
 
 /// Merges a row of states in two passes: one for the mean, and one for the deviations from it.
 #[inline(always)]
-fn moments<T: Float>([means, counts, squares]: [&[T]; 3]) -> [T; 3] {
-    let zero = T::zero();
-    let count = fold([counts], zero, |[count]| count, T::plus);
-    let sum = fold([means, counts], zero, |[mean, count]| mean * count, T::plus);
-    let center = if count.is_zero() { zero } else { sum / count };
-    let deviation = |[mean, count, squares]: [T; 3]| (mean - center) * count * (mean - center) + squares;
-    [center, count, fold([means, counts, squares], zero, deviation, T::plus)]
+fn moments<T: Lanes>(simd: impl Simd, [means, counts, squares]: [&[T]; 3]) -> [T; 3] {
+    let count = folds::sum(simd, counts);
+    let center = if count.is_zero() { T::zero() } else { folds::dot(simd, means, counts) / count };
+    [center, count, folds::squared_deviations(simd, means, counts, center) + folds::sum(simd, squares)]
 }
 
 /// Writes the sum of the products along each row of two tiles. One whose pitch is 0 is a single row that serves for all.
@@ -263,8 +230,8 @@ pub fn dot_rows(lane: Lane) -> Option<DotRows> {
             let length = |pitch: usize| (height - 1) * pitch + width;
             (part_mut::<T>(out, height), part::<T>(a, length(a_pitch)), part::<T>(b, length(b_pitch)))
         };
-        vectorized!(for (row, sum) in out.iter_mut().enumerate() {
-            *sum = fold([&a[row * a_pitch..][..width], &b[row * b_pitch..][..width]], -0.0, |[a, b]| a * b, T::plus);
+        with_simd!(|simd| for (row, sum) in out.iter_mut().enumerate() {
+            *sum = folds::dot(simd, &a[row * a_pitch..][..width], &b[row * b_pitch..][..width]);
         })
     }) as DotRows)
 }

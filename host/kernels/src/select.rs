@@ -34,30 +34,59 @@ fn top_k_as<B: Integer>(matrix: Matrix, k: usize, values: &mut [B], positions: &
 /// Leaves in `best` the `k` least ranks in order, each with its position.
 #[inline(always)]
 fn find_best<B: Integer>(row: &[B], keys: &Keys<B>, k: usize, best: &mut Vec<(B, usize)>) {
-    const BLOCK: usize = 64;
+    const BLOCK: usize = 16;
+    /// So few are kept in order all the time.
+    const FEW: usize = 32;
     best.clear();
     best.extend(row[..k].iter().map(|value| keys.rank(*value)).zip(0..));
     // Only a rank below this one can still be among the best.
     let mut threshold = keep_best(best, k);
-    for (number, block) in row[k..].chunks(BLOCK).enumerate() {
-        let mut has_candidate = false;
-        for value in block {
-            has_candidate |= keys.rank(*value) < threshold;
+    if k <= FEW {
+        best.sort_unstable();
+    }
+    let mut consider = |value: B, position: usize, threshold: &mut B| {
+        let rank = keys.rank(value);
+        if rank >= *threshold {
+            return;
         }
-        if !has_candidate {
-            continue;
-        }
-        for (value, position) in block.iter().zip(k + number * BLOCK..) {
-            if keys.rank(*value) < threshold {
-                best.push((keys.rank(*value), position));
-            }
+        if k <= FEW {
+            *threshold = replace_worst(best, (rank, position));
+        } else {
+            best.push((rank, position));
             if best.len() == 2 * k {
-                threshold = keep_best(best, k);
+                *threshold = keep_best(best, k);
             }
         }
+    };
+    let (blocks, rest) = row[k..].as_chunks::<BLOCK>();
+    for (number, block) in blocks.iter().enumerate() {
+        let mut candidates = 0_u32;
+        for (lane, value) in block.iter().enumerate() {
+            candidates |= u32::from(keys.rank(*value) < threshold) << lane;
+        }
+        while candidates != 0 {
+            let lane = candidates.trailing_zeros() as usize;
+            consider(block[lane], k + number * BLOCK + lane, &mut threshold);
+            candidates &= candidates - 1;
+        }
+    }
+    for (value, position) in rest.iter().zip(row.len() - rest.len()..) {
+        consider(*value, position, &mut threshold);
     }
     best.sort_unstable();
     best.truncate(k);
+}
+
+/// Inserts a candidate into a sorted list, whose last one drops out. Returns the rank that is now the worst.
+#[inline(always)]
+fn replace_worst<B: Integer>(sorted: &mut [(B, usize)], candidate: (B, usize)) -> B {
+    let mut place = sorted.len() - 1;
+    while place > 0 && sorted[place - 1].0 > candidate.0 {
+        sorted[place] = sorted[place - 1];
+        place -= 1;
+    }
+    sorted[place] = candidate;
+    sorted[sorted.len() - 1].0
 }
 
 /// Drops all but the best `k`, and returns the worst rank among those.

@@ -1,10 +1,9 @@
 //! The step of attention that lies between its two matrix products.
 
-use crate::float::Float;
-use crate::lane::Number;
+use crate::folds;
 use crate::math::exp;
-use crate::reduce::fold;
-use crate::vectors::vectorized;
+use crate::simd::{Lanes, with_simd};
+use pulp::Simd;
 
 /// Which keys one query sees.
 pub enum Mask<'a, T> {
@@ -22,18 +21,18 @@ pub trait Softmax: Sized {
 
 impl Softmax for f32 {
     fn softmax(scores: &mut [Self], scale: f64, mask: Mask<Self>) {
-        vectorized!(softmax(scores, scale as f32, mask))
+        with_simd!(|simd| softmax(simd, scores, scale as f32, mask))
     }
 }
 
 impl Softmax for f64 {
     fn softmax(scores: &mut [Self], scale: f64, mask: Mask<Self>) {
-        vectorized!(softmax(scores, scale, mask))
+        with_simd!(|simd| softmax(simd, scores, scale, mask))
     }
 }
 
 #[inline(always)]
-fn softmax<T: Float>(scores: &mut [T], scale: T, mask: Mask<T>) {
+fn softmax<T: Lanes>(simd: impl Simd, scores: &mut [T], scale: T, mask: Mask<T>) {
     match mask {
         Mask::All => {
             for score in &mut *scores {
@@ -51,7 +50,7 @@ fn softmax<T: Float>(scores: &mut [T], scale: T, mask: Mask<T>) {
             }
         }
     }
-    let largest = fold([scores], T::LEAST, |[score]| score, Number::greater);
+    let largest = folds::extreme::<T, _, true>(simd, scores);
     if largest == T::LEAST {
         scores.fill(T::zero());
         return;
@@ -63,7 +62,7 @@ fn softmax<T: Float>(scores: &mut [T], scale: T, mask: Mask<T>) {
         let difference = *score - largest;
         *score = exp(if difference < negligible { T::LEAST } else { difference });
     }
-    let share = fold([scores], T::zero(), |[score]| score, Number::plus).recip();
+    let share = folds::sum(simd, scores).recip();
     for score in scores {
         *score = *score * share;
     }

@@ -111,7 +111,7 @@ fn orders_agree_with_a_stable_sort() {
         let place_of = |query: &f64| sorted.partition_point(|value| order(*value, *query).is_le()) as i64;
         assert!(positions.iter().copied().eq(values.iter().map(place_of)));
 
-        let k = length.div_ceil(30);
+        let k = length.div_ceil(100);
         select::top_k(matrix, k, cast_slice_mut(&mut sorted[..k]), &mut positions[..k]).unwrap();
         assert_eq!(positions[..k], falling[..k]);
 

@@ -138,8 +138,11 @@ impl Pool {
             if started != jobs_seen {
                 return started;
             }
-            // Yielding leaves the core to any other process that wants it.
-            if start.elapsed() < WATCH_TIME { thread::yield_now() } else { thread::park() }
+            if start.elapsed() < WATCH_TIME {
+                pause_until(|| self.jobs_started.load(SeqCst) != jobs_seen)
+            } else {
+                thread::park()
+            }
         }
     }
 
@@ -150,7 +153,23 @@ impl Pool {
             if check_time().is_err() {
                 IS_JOB_STOPPED.store(true, SeqCst);
             }
-            if start.elapsed() < 10 * WATCH_TIME { thread::yield_now() } else { thread::sleep(WATCH_TIME) }
+            if start.elapsed() < 10 * WATCH_TIME {
+                pause_until(|| self.working.load(SeqCst) == 0)
+            } else {
+                thread::sleep(WATCH_TIME)
+            }
         }
     }
+}
+
+/// Spins for some microseconds until `is_ready`, and then leaves the core to any other process that wants it.
+fn pause_until(is_ready: impl Fn() -> bool) {
+    const SPINS: usize = 500;
+    for _ in 0..SPINS {
+        if is_ready() {
+            return;
+        }
+        std::hint::spin_loop();
+    }
+    thread::yield_now();
 }

@@ -13,8 +13,8 @@ const BYTES_PER_SECOND: f64 = 12e9;
 /// These two are for floats. Doubles take twice as long.
 const ADDITIONS_PER_SECOND: f64 = 25e9;
 const MULTIPLICATIONS_PER_SECOND: f64 = 60e9;
-/// The additions that one term of a matmul takes where it is no product of floats.
-const SLOW_SUMMAND_COST: f64 = 6.0;
+/// The additions that one term of a matmul of wide integers takes.
+const INTEGER_PRODUCT_COST: f64 = 6.0;
 
 /// All are seconds.
 #[derive(Clone, Copy, Default)]
@@ -64,10 +64,12 @@ impl Estimate {
     fn add_op(&mut self, op: &Op, dtype: Scalar, steps: f64) {
         let steps = steps * slowdown(dtype);
         match op {
-            Op::Matmul { summand, .. } if summand.is_product() && dtype::is_float(dtype) => {
-                self.library += steps / MULTIPLICATIONS_PER_SECOND;
+            Op::Matmul { .. } if dtype == Scalar::Long => {
+                self.arithmetic += steps * INTEGER_PRODUCT_COST / ADDITIONS_PER_SECOND
             }
-            Op::Matmul { .. } => self.arithmetic += steps * SLOW_SUMMAND_COST / ADDITIONS_PER_SECOND,
+            Op::Matmul { summand, .. } => {
+                self.library += steps * summand.operations().len() as f64 / MULTIPLICATIONS_PER_SECOND
+            }
             _ => self.arithmetic += steps * op.cost() as f64 / ADDITIONS_PER_SECOND,
         }
     }

@@ -82,6 +82,14 @@ impl<'a, D: KernelDescription> KernelLaunch<'a, D> {
     }
 
     fn build_and_enqueue(&self, session: &Session, key: &Key, groups: usize, label: &dyn Fn() -> String) -> Result<()> {
+        // A lack of memory is the error to report, whatever else a huge launch would run into.
+        for (_, value) in &self.arguments {
+            if let Value::Buffer(storage) = value
+                && !storage.is_on_device()
+            {
+                storage.on_device(session.opencl(), Access::Read)?;
+            }
+        }
         let name = self.description.name();
         let source = || self.description.source_for(session);
         let kernel = session.opencl().cached_kernel(key.bytes(), name, source, |kernel| self.check_names(kernel))?;

@@ -2,8 +2,10 @@
 
 use super::matmul_plan::{Factor, K, M, MatmulPlan, N};
 use super::slots::Slot;
+use crate::array::ir::Summand;
 use crate::types::Scalar;
 use host_kernels::CHUNK;
+use host_kernels::distances::{Distances, Pairs};
 use host_kernels::moves::Elements;
 use host_linalg::{Multiply, Strided};
 use host_threads::{Result, check_time, for_each, items_per_task};
@@ -96,7 +98,7 @@ impl MatmulPlan {
 
     /// # Safety
     /// As for `run`. `T` is the type of the sums.
-    unsafe fn run_task<T: Multiply>(&self, task: &Task, slots: &mut [Slot], blocks: Blocks) -> Result {
+    unsafe fn run_task<T: Multiply + Distances>(&self, task: &Task, slots: &mut [Slot], blocks: Blocks) -> Result {
         let [m, n, k] = task.ranges.clone();
         let pitch = self.blocking.block[N];
         let depth = self.blocking.block[K].min(MAX_DEPTH);
@@ -107,13 +109,27 @@ impl MatmulPlan {
                 let a = self.factor::<T>(M, task, stretch.clone(), slots, blocks[M])?;
                 let b = self.factor::<T>(N, task, stretch, slots, blocks[N])?;
                 let sums = std::slice::from_raw_parts_mut(blocks[K].start.cast(), blocks[K].count);
-                T::multiply(a, b.transposed(), sums, pitch, first > k.start);
+                self.combine(a, b, sums, first > k.start);
             }
             check_time()?;
         }
         slots[self.sums_slot] = block_slot(blocks[K], [n.start, m.start], pitch);
         // SAFETY: the caller's promise.
         unsafe { self.epilogue.run_block(slots, [n, m], task.batch, task.part) }
+    }
+
+    /// Writes the sums over K of two factors to a block, or adds them to it.
+    fn combine<T: Multiply + Distances>(&self, a: Strided<T>, b: Strided<T>, sums: &mut [T], is_added: bool) {
+        let pitch = self.blocking.block[N];
+        if self.blocking.summand.is_product() {
+            return T::multiply(a, b.transposed(), sums, pitch, is_added);
+        }
+        let size = [a.size[0], b.size[0], a.size[1]];
+        let is_squared = self.blocking.summand == Summand::SquaredDifference;
+        T::sum_differences(
+            &Pairs { a: a.values, a_strides: a.strides, b: b.values, pitch, size, is_squared, is_added },
+            sums,
+        );
     }
 
     /// Returns a task's part of A or B, with its side first and K second. It is packed into `block` if need be.

@@ -7,7 +7,7 @@ use super::planner::Planner;
 use super::slots::SlotTable;
 use super::steps::{Grid, Plan};
 use super::tiling::tile_elements;
-use crate::array::ir::{Function, dtype};
+use crate::array::ir::{Function, Summand, dtype};
 use crate::array::schedule::{Access, Affine, Body, Id, Split, Store, Value, in_memory_order};
 use crate::types::Scalar;
 use smallvec::smallvec;
@@ -41,6 +41,7 @@ pub struct Blocking {
     loops: [Vec<Id>; 4],
     operands: [Id; 2],
     sum: Id,
+    pub summand: Summand,
     /// The float type that faer multiplies in.
     pub dtype: Scalar,
     pub lengths: [usize; 4],
@@ -71,7 +72,7 @@ impl Blocking {
     pub fn of(body: &Body) -> Option<Self> {
         let matmul = body.matmul()?;
         let dtype = float_for(body.dtypes[matmul.operands[0]], body.dtypes[matmul.id], body.iterations(&body.reduced));
-        let dtype = dtype.filter(|_| matmul.summand.is_product())?;
+        let dtype = dtype?;
         let mut operands = matmul.operands;
         let needs = operands.map(|operand| body.needed([operand]));
         let mut loops = [Vec::new(), Vec::new(), body.reduced.clone(), Vec::new()];
@@ -97,7 +98,16 @@ impl Blocking {
         if m == 1 || n == 1 || m.saturating_mul(n).saturating_mul(k) <= TINY_PRODUCT {
             return None;
         }
-        let mut blocking = Self { loops, operands, sum: matmul.id, dtype, lengths, block: [m, n, k], parts: 1 };
+        let mut blocking = Self {
+            loops,
+            operands,
+            sum: matmul.id,
+            summand: matmul.summand,
+            dtype,
+            lengths,
+            block: [m, n, k],
+            parts: 1,
+        };
         blocking.divide();
         Some(blocking)
     }
@@ -196,8 +206,11 @@ impl MatmulPlan {
     /// Plans a body. If it is the first half of a split one, `part` is the counter of the parts.
     pub fn new(mut body: Body, mut blocking: Blocking, part: Option<Id>, slots: &mut SlotTable) -> Self {
         let dtype = blocking.dtype;
-        let direct = [M, N].map(|side| blocking.direct_factor(&body, side, slots));
-        let is_k_major = [M, N].map(|side| is_k_major(&body, blocking.operands[side], &blocking.loops[side]));
+        // Our own loop for distances takes B only as a block whose rows run along N.
+        let is_free = |side: usize| side == M || blocking.summand.is_product();
+        let direct = [M, N].map(|side| is_free(side).then(|| blocking.direct_factor(&body, side, slots)).flatten());
+        let is_k_major =
+            [M, N].map(|side| is_free(side) && is_k_major(&body, blocking.operands[side], &blocking.loops[side]));
         if direct.iter().any(Option::is_none) {
             blocking.block[K] = even_side(blocking.block[K], MAX_BLOCK[K]);
         } else if blocking.lengths[M] <= FEW_ROWS && blocking.block[N] >= MAX_BLOCK[N] / 2 && !is_k_major[N] {

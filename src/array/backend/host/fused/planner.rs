@@ -163,6 +163,10 @@ impl<'a> Planner<'a> {
     }
 
     fn map(&mut self, function: &Function, operands: &[Id], dtype: Scalar) -> Planned {
+        let mut operands = SmallVec::<[Id; 4]>::from(operands);
+        if ignores_second_operand(function, dtype) {
+            operands[1] = operands[0];
+        }
         let values: SmallVec<[Planned; 4]> = operands.iter().map(|operand| self.value(*operand)).collect();
         let from = self.body.dtypes[operands[operands.len() - 1]];
         if *function == Function::Cast {
@@ -178,7 +182,8 @@ impl<'a> Planner<'a> {
         if from == to {
             return value;
         }
-        let keeps_bits = lane_of(from) == lane_of(to) && to != Scalar::Bool;
+        let are_like_integers = dtype::is_integer(from) && dtype::is_integer(to) && from.size() == to.size();
+        let keeps_bits = are_like_integers || (lane_of(from) == lane_of(to) && to != Scalar::Bool);
         let size = dtype::computed_as(to).size();
         let result =
             if keeps_bits { value } else { self.apply(kernel_of(&Function::Cast, from, to), &[value], size, 2) };
@@ -256,6 +261,16 @@ impl<'a> Planner<'a> {
             steps.insert(steps.len() - 1, Step::Aim { register: value.register, slot, at: at.clone() });
         }
         self.push(Planned { section, ..value }, 4, Step::Store { from: value.register, slot, at });
+    }
+}
+
+/// Every distribution is given two random words for each value, and these need only the first.
+fn ignores_second_operand(function: &Function, dtype: Scalar) -> bool {
+    use ElementwiseOp::{Normal, Uniform, UniformBFloat, UniformHalf};
+    match function {
+        Function::Table(Uniform | UniformHalf | UniformBFloat) => true,
+        Function::Table(Normal) => dtype != Scalar::Double,
+        _ => false,
     }
 }
 
