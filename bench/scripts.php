@@ -30,7 +30,8 @@ function write_orders(string $path): void
 {
     (new PDO("sqlite:$path"))->exec('CREATE TABLE orders AS
         WITH RECURSIVE numbers(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM numbers WHERE i < 1000000)
-        SELECT 100000001 + i * 7919 % 20011 AS customer, i % 24 AS month, i * i % 99991 / 100.0 AS amount FROM numbers');
+        SELECT 100000001 + i * 7919 % 20011 AS customer, i % 24 AS month, i * i % 99991 / 100.0 AS amount
+        FROM numbers');
 }
 
 $python = getenv('OPENCL_TEST_PYTHON') ?: 'python3';
@@ -49,7 +50,8 @@ foreach (SCRIPTS as $name => $label) {
         'empty' => $run([PHP_BINARY, '-r', ''], ''),
     ], 7);
     $ours = show_time($time['ours']) . '; an empty script ' . show_time($time['empty']);
-    row($label, $ours, 'NumPy ' . show_time($time['NumPy']), sprintf('%.2f × the time', $time['ours'] / $time['NumPy']));
+    $ratio = sprintf('%.2f × the time', $time['ours'] / $time['NumPy']);
+    row($label, $ours, 'NumPy ' . show_time($time['NumPy']), $ratio);
 }
 
 $a = NDArray::arange(100.0)->sin()->eval();

@@ -2,6 +2,8 @@
 Functions of floats are within their stated errors
 --CAPTURE_STDIO--
 STDOUT
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 use OpenCL\{Context, DType, NDArray};
@@ -12,7 +14,7 @@ function worst(NDArray $actual, array $exact): float
     $error = fn ($a, $b) => abs($a - $b) / 2 ** (max(floor(log(abs($b) ?: 1e-45, 2)), -126) - 23);
     return largest_error(array_map($error, $actual->toArray(), $exact));
 }
-$x = NDArray::concat([NDArray::linspace(-5, 5, 2001), NDArray::linspace(-3e4, 3e4, 2001), NDArray::from([1e-20, M_PI])]);
+$x = NDArray::concat([NDArray::linspace(-5, 5, 2001), NDArray::linspace(-3e4, 3e4, 2001), NDArray::from([1e-20, M_PI])])->astype(DType::Float32);
 $values = $x->toArray();
 $erf = numpy('import json, math; print([math.erf(x) for x in json.loads(sys.argv[1])])', json_encode($values));
 // OpenCL's own bounds are 16 for erf() and pow(), and 4 for sin() and cos().
@@ -23,7 +25,7 @@ check('erf at the ends', json_encode(NDArray::from([-INF, -0.0, INF])->erf()->to
 check('erf of NaN', is_nan(NDArray::from([NAN])->erf()->item()), true);
 check('sin', worst($x->sin(), array_map(sin(...), $values)) <= ($isOurs ? 2 : 4), true);
 check('cos', worst($x->cos(), array_map(cos(...), $values)) <= ($isOurs ? 2 : 4), true);
-$base = NDArray::linspace(0.01, 20, 1000)->eval();
+$base = NDArray::linspace(0.01, 20, 1000)->astype(DType::Float32)->eval();
 foreach ([-1, 15, -2.5, 0.3] as $power) {
     check("** $power", worst($base ** $power, array_map(fn ($v) => $v ** unpack('g', pack('g', $power))[1], $base->toArray())) <= 16, true);
 }

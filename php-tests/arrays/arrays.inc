@@ -32,6 +32,12 @@ function runs_expressions(DType $dtype = DType::Float32): bool
     return $device && ($dtype !== DType::Float64 || $device->supports('cl_khr_fp64'));
 }
 
+/** The widest floats that the device's kernels compute. Wider ones would run on the host, and test no kernel. */
+function device_float(): DType
+{
+    return runs_expressions(DType::Float64) ? DType::Float64 : DType::Float32;
+}
+
 /**
  * The largest of some errors, or NaN if any is NaN. PHP's max() passes over a NaN that is not first.
  *

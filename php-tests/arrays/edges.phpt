@@ -16,7 +16,7 @@ check("no axes", NDArray::full([], 3)->sum(0)->item(), 3);
 check("?? with a list", [($times[[1]] ?? null)->toArray(), $times[[2]] ?? null], [[1700000050], null]);
 show_failure(fn () => NDArray::zeros([2 ** 20, 1, 16, 2 ** 24])->matmul(NDArray::zeros([1, 2 ** 20, 2 ** 24, 16])));
 try {
-    NDArray::zeros([2 ** 20, 16])->matmul(NDArray::zeros([16, 2 ** 20]))->eval();
+    NDArray::zeros([2 ** 20, 16], DType::Float32)->matmul(NDArray::zeros([16, 2 ** 20], DType::Float32))->eval();
 } catch (OpenCL\Exception $error) {
     echo cl_error_name($error->getCode()), "\n";
 }

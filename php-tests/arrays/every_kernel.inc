@@ -29,10 +29,10 @@ function check_every_kernel(): void
         $results[$label] = $actual->toArray() === $expected;
     };
     $values = whole_numbers(17003, -300, 300);
-    $a = NDArray::from($values);
+    $a = NDArray::from($values, device_float());
     $rows = array_chunk(array_slice($values, 0, 131 * 36), 36);
     $columns = array_map(null, ...$rows);
-    $m = NDArray::from($rows);
+    $m = NDArray::from($rows, device_float());
 
     $expect('store', ($a * 2 + 1)->abs(), array_map(fn ($x) => abs($x * 2 + 1), $values));
     $expect('strided store', $m->transpose(), $columns);
@@ -80,11 +80,11 @@ function check_every_kernel(): void
     $expect('scans in a row', $peaks, array_map($peak, $rows));
     $triples = array_chunk(array_slice($values, 0, 3 * 4100), 3);
     $expect('short axis', $a[':12300']->reshape([-1, 3])->sum(1), array_map('array_sum', $triples));
-    $table = NDArray::zeros([4200, 8]);
+    $table = NDArray::zeros([4200, 8], device_float());
     $places = [4199, 3, 4199, 7, 8, 9, 10, 11, 12];
     $expect('added rows', $table->addAt($places, $m[':9, :8'])['-1, 0'], $rows[0][0] + $rows[2][0]);
     $expect('written rows', $table->with($places, $m[':9, :8'])['-1, 0'], $rows[2][0]);
-    $reversing = NDArray::eye(18)->flip(0) * 2;
+    $reversing = NDArray::eye(18, dtype: device_float())->flip(0) * 2;
     $solution = OpenCL\Linalg::solve($reversing, $a[':18'] * 2);
     $expect('middling system', $solution, array_reverse(array_slice($values, 0, 18)));
     $wrong = array_keys($results, false);

@@ -8,7 +8,7 @@ use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/every_kernel.inc';
 mt_srand(1);
 $rows = array_chunk(whole_numbers(40 * 64, -4, 4), 64);
-$x = NDArray::from($rows);
+$x = NDArray::from($rows, device_float());
 $expect = function (string $label, int $launches, callable $work, array $expected) {
     $counted = growth('kernels_launched', function () use ($work, &$result) {
         $result = $work()->reshape([-1])->toArray();
@@ -42,13 +42,13 @@ $expect('a whole power', 1, fn () => $x[0] ** 3, array_map(fn ($v) => $v ** 3, $
 check('is no pow()', str_contains(Context::default()->profile(fn () => ($x[0] ** 3)->eval())[0]['source'], 'pow'), false);
 
 // All of this would take 4 TB.
-$huge = NDArray::arange(1 << 20, dtype: DType::Float32)->reshape([-1, 1]) + NDArray::ones([1 << 20]);
+$huge = NDArray::arange(1 << 20, dtype: DType::Float32)->reshape([-1, 1]) + NDArray::ones([1 << 20], device_float());
 $expect('a view of an expression', 1, fn () => ($huge * 2)['5:7, -1'], [12, 14]);
 
 $shared = ($x->tanh() * $x->exp())->sin();
 check('two results of one kernel', growth('kernels_launched', fn () => [$shared->sum(1)->eval(), $shared->eval()]), 1);
 
-$weights = NDArray::normal([64, 64]);
+$weights = NDArray::normal([64, 64], dtype: device_float());
 check('a residual and a norm after each product', growth('kernels_launched', function () use ($weights) {
     for ($h = $weights, $layer = 0; $layer < 6; $layer++) {
         $h = OpenCL\NN::layerNorm(OpenCL\NN::linear($h, $weights, $weights[0]) + $h, $weights[1]);

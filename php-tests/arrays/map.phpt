@@ -8,7 +8,7 @@ opencl.array_backend=device
 <?php
 use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/arrays.inc';
-[$x, $i] = [NDArray::from([3.0, -4.0]), NDArray::from([[1], [2]], DType::Int32)];
+[$x, $i] = [NDArray::from([3.0, -4.0], DType::Float32), NDArray::from([[1], [2]], DType::Int16)];
 $mapped = NDArray::map("x > 0 ? pown(x, i) : -WIDTH", ["x" => $x + 1, "i" => $i, "WIDTH" => 7]) + 1;
 check("one kernel", growth("kernels_launched", fn () => $mapped->eval()), 1);
 check("values", $mapped->toArray(), [[5.0, -6.0], [17.0, -6.0]]);

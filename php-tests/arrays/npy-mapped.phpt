@@ -1,5 +1,7 @@
 --TEST--
 A mapped file gives the values of a plain load, takes no device memory, and is never written
+--INI--
+opencl.array_backend=device
 --FILE--
 <?php
 require __DIR__ . '/arrays.inc';

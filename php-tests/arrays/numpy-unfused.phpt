@@ -9,7 +9,7 @@ STDOUT
 <?php
 use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/arrays.inc';
-$a = NDArray::from([1.0, 2.0]);
+$a = NDArray::from([1.0, 2.0], DType::Float32);
 check('a kernel for each step', growth('kernels_launched', fn () => ($a + 1) * $a - 2), 3);
 compare_with_numpy(200, 20, 5);
 ?>

@@ -6,7 +6,7 @@ opencl.array_backend=device
 <?php
 use OpenCL\{Context, DType, NDArray};
 require __DIR__ . '/arrays.inc';
-$a = NDArray::ones([100_000])->eval();
+$a = NDArray::ones([100_000], device_float())->eval();
 ($a + 1)->eval();
 check("used again", growth("device_bytes", function () use ($a) {
     for ($turn = 0; $turn < 50; $turn++) {
@@ -14,7 +14,7 @@ check("used again", growth("device_bytes", function () use ($a) {
     }
 }), 0);
 try {
-    NDArray::zeros([2 ** 45])->eval();
+    NDArray::zeros([2 ** 45], device_float())->eval();
 } catch (OpenCL\Exception $error) {
     echo cl_error_name($error->getCode()), "\n";
 }

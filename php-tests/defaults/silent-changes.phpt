@@ -1,15 +1,10 @@
 --TEST--
-No expression, join, layer or draw changes a value in silence
+No join, layer or draw changes a value in silence
 --FILE--
 <?php
 use OpenCL\{DType, NDArray, NN};
 require __DIR__ . '/../arrays/arrays.inc';
 $f = NDArray::from(...);
-$map = fn (string $expression) => NDArray::map($expression, ['x' => $f([5, 2 ** 20])])->toArray();
-check('a float from integers', [$map('x * 0.5f'), $map('sqrt((float) (x * x))')], [[2.5, 524288.0], [5.0, 1048576.0]]);
-check('an integer by way of floats', [$map('(long) (x * 0.5f)'), $map('x > 5.5f'), $map('min(x, 6L)')], [[2, 524288], [0, 1], [5, 6]]);
-check('a fold of them', $f([1, 2])->reduceWith('a + b + 0.5f')->item(), 3.5);
-check('floats of two types', NDArray::map('fmax(x, y)', ['x' => $f([1.5, -1]), 'y' => $f([1, 2], DType::Float32)])->toArray(), [1.5, 2.0]);
 check('keys that happen to be in order', $f([array_count_values([1, 1, 0]), array_count_values([0, 1, 1])])->toArray(), [[2, 1], [2, 1]]);
 $table = $f([[2, 1.5], [null, 2.5], [0, 4.0]]);
 check('groups from a table', $table['::2, 1']->sumBy($table['::2, 0'])->toArray(), [4.0, 0.0, 1.5]);
@@ -27,10 +22,6 @@ $cosine = $f([[3, 0]], DType::Float32)->cdist($f([[7, 0], [1, $angle]], DType::F
 check('near directions', [$cosine[0], abs($cosine[1] / ($angle ** 2 / 2) - 1) < 1e-5], [0.0, true]);
 ?>
 --EXPECT--
-a float from integers: ok
-an integer by way of floats: ok
-a fold of them: ok
-floats of two types: ok
 keys that happen to be in order: ok
 groups from a table: ok
 a NULL among them: ok

@@ -35,7 +35,11 @@ function without_loader(): array
 /** Runs a script with the usual imports and these helpers, in a new process with default settings. */
 function output_of(string $script, array $environment = [], string ...$settings): string
 {
-    $start = 'use OpenCL\{Context, Device, DType, FFT, Linalg, NDArray, NN}; require ' . var_export(__FILE__, true) . ';';
-    $options = array_merge(...array_map(fn ($setting) => ['-d', $setting], ['opencl.array_backend=auto', ...$settings]));
-    return run_php([...$options, '-r', $start . $script], $environment)[1];
+    $imports = 'use OpenCL\{Context, Device, DType, FFT, Linalg, NDArray, NN};';
+    $helpers = 'require ' . var_export(__FILE__, true) . ';';
+    $settings = ['opencl.array_backend=auto', ...$settings];
+    $options = array_merge(...array_map(fn ($setting) => ['-d', $setting], $settings));
+    $output = run_php([...$options, '-r', $imports . $helpers . $script], $environment)[1];
+    // Mesa's compiler prints warnings of its own.
+    return preg_replace('/^MESA:.*\n/m', '', $output);
 }

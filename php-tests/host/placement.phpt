@@ -1,5 +1,7 @@
 --TEST--
 Work runs on the host until the device has paid for itself, or a script says where
+--CAPTURE_STDIO--
+STDOUT
 --INI--
 opencl.array_backend=auto
 --FILE--

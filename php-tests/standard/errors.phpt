@@ -77,7 +77,7 @@ $calls = <<<'CALLS'
     DType::Float32->iinfo()
     DType::Int32->isdtype('whole')
     DType::resultType([])
-    $v[':0']->reduceWith('a + b')
+    $i[':0']->reduceWith('a + b')
     $v->scanWith('a; b')
     NDArray::einsum('ij,jk->ik', [$m, $m])
     NDArray::einsum('ij,jk->ik', [$m])
@@ -254,7 +254,7 @@ DType::Int32->isdtype('whole')
   ValueError: Argument #1 ($kind) must be a DType or one of "bool", "signed integer", "unsigned integer", "integral", "real floating", "complex floating", "numeric"; "whole" given
 DType::resultType([])
   ValueError: Argument #1 ($arraysAndDtypes) must not be empty
-$v[':0']->reduceWith('a + b')
+$i[':0']->reduceWith('a + b')
   ValueError: Argument #2 ($initial) must be given for an empty axis
 $v->scanWith('a; b')
   ValueError: Argument #1 ($expression) must be one expression, with no statement, comment, string, index or directive, "a; b" given

@@ -6,7 +6,7 @@ require __DIR__ . '/worker.inc';
 $server = new Worker\BuiltInServer(['fft' => <<<'PHP'
     ini_set('opencl.array_backend', 'device');
     $before = cl_stats()['kernels_launched'];
-    $largest = OpenCL\FFT::fft(OpenCL\NDArray::ones([101]))->abs()->max()->item();
+    $largest = OpenCL\FFT::fft(OpenCL\NDArray::ones([101], OpenCL\DType::Float32))->abs()->max()->item();
     echo json_encode([round($largest), cl_stats()['kernels_launched'] - $before]);
     PHP]);
 [$first, $second] = [json_decode($server->get('fft')), json_decode($server->get('fft'))];
