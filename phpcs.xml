@@ -2,6 +2,7 @@
 <ruleset name="opencl">
     <file>bench</file>
     <file>examples</file>
+    <file>packages</file>
     <file>php-tests</file>
     <file>stubs</file>
     <file>tools</file>
