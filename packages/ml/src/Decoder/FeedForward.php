@@ -1,0 +1,44 @@
+<?php
+
+declare(strict_types=1);
+
+namespace OpenCL\ML\Decoder;
+
+use Closure;
+use OpenCL\NDArray;
+use OpenCL\NN;
+
+/** The half of a layer that works on each token alone. */
+final class FeedForward
+{
+    private readonly Closure $norm;
+    private readonly Closure $gate;
+    private readonly Closure $up;
+    private readonly Closure $down;
+
+    public function __construct(private readonly Settings $settings, Parts $parts, int $layer)
+    {
+        $name = "model.layers.$layer.mlp";
+        $this->norm = $parts->norm("model.layers.$layer.post_attention_layernorm", $settings->width);
+        $this->gate = $parts->linear("$name.gate_proj", $settings->width, $settings->innerWidth, $settings->mlpBias);
+        $this->up = $parts->linear("$name.up_proj", $settings->width, $settings->innerWidth, $settings->mlpBias);
+        $this->down = $parts->linear("$name.down_proj", $settings->innerWidth, $settings->width, $settings->mlpBias);
+    }
+
+    public function __invoke(NDArray $x): NDArray
+    {
+        $x = ($this->norm)($x);
+        $gate = $this->activate(($this->gate)($x));
+        return ($this->down)($gate * ($this->up)($x));
+    }
+
+    private function activate(NDArray $x): NDArray
+    {
+        return match ($this->settings->activation) {
+            'silu', 'swish' => NN::silu($x),
+            'relu' => NN::relu($x),
+            'gelu' => NN::gelu($x),
+            'gelu_new', 'gelu_pytorch_tanh' => NN::gelu($x, approximate: 'tanh'),
+        };
+    }
+}
