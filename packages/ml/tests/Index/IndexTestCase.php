@@ -1,0 +1,62 @@
+<?php
+
+declare(strict_types=1);
+
+namespace OpenCL\ML\Tests\Index;
+
+use OpenCL\ML\VectorIndex;
+use PDO;
+use PHPUnit\Framework\TestCase;
+use Throwable;
+
+/** Gives each test a folder of its own. */
+abstract class IndexTestCase extends TestCase
+{
+    protected string $folder;
+    protected string $path;
+
+    protected function setUp(): void
+    {
+        $this->folder = realpath(sys_get_temp_dir()) . '/opencl-index-' . bin2hex(random_bytes(6));
+        $this->path = "$this->folder/index";
+        mkdir($this->folder);
+    }
+
+    protected function tearDown(): void
+    {
+        proc_close(proc_open(['rm', '-r', $this->folder], [], $pipes));
+    }
+
+    /** A new index with short segments, so that a few records fill many. */
+    protected function create(int $dimensions = 2, string $metric = 'dot', int $segmentRows = 8): VectorIndex
+    {
+        VectorIndex::open($this->path, $dimensions, $metric);
+        $this->sql("UPDATE settings SET segment_rows = $segmentRows");
+        return VectorIndex::open($this->path);
+    }
+
+    /** @return list<list<mixed>> */
+    protected function sql(string $statement): array
+    {
+        return (new PDO("sqlite:$this->path"))->query($statement)->fetchAll(PDO::FETCH_NUM);
+    }
+
+    protected function bytesOfVectors(): int
+    {
+        clearstatcache();
+        return array_sum(array_map(filesize(...), glob("$this->path.vectors/*")));
+    }
+
+    /** @param class-string<Throwable> $class */
+    protected function assertRefused(string $class, string $message, callable $work): void
+    {
+        try {
+            $work();
+        } catch (Throwable $error) {
+            $this->assertInstanceOf($class, $error, (string) $error);
+            $this->assertStringContainsString($message, $error->getMessage());
+            return;
+        }
+        $this->fail("Nothing was thrown in place of: $message");
+    }
+}
