@@ -28,8 +28,10 @@ final class FeedForward
     public function __invoke(NDArray $x): NDArray
     {
         $x = ($this->norm)($x);
-        $gate = $this->activate(($this->gate)($x));
-        return ($this->down)($gate * ($this->up)($x));
+        // For a single token, the host computes these two products faster apart than fused with what follows.
+        $gate = ($this->gate)($x)->eval();
+        $up = ($this->up)($x)->eval();
+        return ($this->down)($this->activate($gate) * $up);
     }
 
     private function activate(NDArray $x): NDArray

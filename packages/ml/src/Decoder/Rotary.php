@@ -54,7 +54,8 @@ final class Rotary
         $sin = ($angles->sin() * [[-$this->amplitude], [$this->amplitude]])->eval();
 
         return static function (NDArray $x) use ($cos, $sin): NDArray {
-            $halves = $x->reshape([$x->shape[0], $x->shape[1], 2, -1]);
+            // Each value is read twice, so it is computed first.
+            $halves = $x->eval()->reshape([$x->shape[0], $x->shape[1], 2, -1]);
             $turned = $halves * $cos + $halves->flip(2) * $sin;
             return $turned->reshape($x->shape)->astype($x->dtype);
         };

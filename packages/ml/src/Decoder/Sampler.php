@@ -38,7 +38,7 @@ final class Sampler
         $choice = $this->temperature > 0 ? $this->sample($logits) : $logits->argmax();
         $id = $logits->max()->isfinite()->where($choice, -1)->item();
         if ($id < 0) {
-            throw new ModelException("The model's scores are not finite: its weights are broken, or overflow its dtype");
+            throw new ModelException("The model's scores are not finite: it is broken, or overflows its dtype");
         }
         return $id;
     }
