@@ -1,10 +1,11 @@
-//! OpenCL for PHP. Imports run one way: `php`, `array`, `runtime`, `cl`, and then `os` and `types`.
+//! OpenCL for PHP. Imports run one way: `php`, `array`, `runtime`, `cl`, `text`, and then `os` and `types`.
 
 mod array;
 mod cl;
 mod os;
 mod php;
 mod runtime;
+mod text;
 mod types;
 
 use php::bridge::module::Module;

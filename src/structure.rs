@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only those after it.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 17] = [
     "php",
     "array/io",
     "array/ops",
@@ -20,6 +20,7 @@ const LAYERS: [&str; 16] = [
     "cl/queue",
     "cl/device",
     "cl/driver",
+    "text",
     "os",
     "types",
 ];

@@ -1,6 +1,7 @@
 //! All that is particular to an operating system: signals, forks, threads' stacks, pages, descriptors and private
 //! folders. It knows no driver and no PHP.
 
+mod clock;
 mod descriptor;
 mod draft;
 mod environment;
@@ -13,6 +14,7 @@ mod pages;
 mod signals;
 mod stack;
 
+pub use clock::format_local_time;
 pub use descriptor::Descriptor;
 pub use draft::Draft;
 pub use environment::{random_seed, set_variable};

@@ -31,6 +31,8 @@ mod local_memory;
 mod ndarray;
 mod program;
 mod remember;
+mod tokenizer;
+mod tokenizer_files;
 
 /// Registers all classes.
 pub fn register(startup: &super::bridge::Startup) {
@@ -45,4 +47,5 @@ pub fn register(startup: &super::bridge::Startup) {
     image::register(startup);
     event::register(startup);
     ndarray::register(startup);
+    tokenizer::register(startup);
 }

@@ -10,6 +10,12 @@ use crate::php::classes::buffer::Buffer;
 use crate::types::{Invalid, Number, Scalar, Type};
 use std::rc::Rc;
 
+/// Makes an `Int64` array on the default context, from its rows one after the other.
+pub fn int64_matrix(shape: [usize; 2], values: &[i64]) -> Result<Object<NDArray>> {
+    let options = create_options(Some(EnumCase(Scalar::Long)), None)?;
+    Ok(Object(options.of_bytes(&shape, bytemuck::cast_slice(values))?))
+}
+
 /// Returns the shape and the dtype of a buffer's elements.
 ///
 /// Beside the buffer's own axis there is one for each dimension of a C array, and one for a vector's components.

@@ -28,6 +28,7 @@ mod sorting;
 mod statistics;
 
 pub use class::NDArray;
+pub use creation::int64_matrix;
 
 use crate::php::bridge::{Interface, Startup};
 use crate::types::Scalar;
