@@ -22,6 +22,8 @@ final class Database
     /** How long a writer waits for another. */
     private const WAIT_SECONDS = 60;
     private const SQLITE_BUSY = 5;
+    private const SQLITE_READONLY = 8;
+    private const SQLITE_CANTOPEN = 14;
     private const SQLITE_NOTADB = 26;
     private const KEPT_STATEMENTS = 64;
 
@@ -182,6 +184,8 @@ final class Database
         $message = match ($error->errorInfo[1] ?? null) {
             self::SQLITE_NOTADB => "$this->path is not a vector index",
             self::SQLITE_BUSY => "Another writer has held $this->path for " . self::WAIT_SECONDS . ' seconds',
+            self::SQLITE_READONLY, self::SQLITE_CANTOPEN => "Cannot use the index $this->path: $reason. "
+                . 'Even to search, a user must be allowed to write to that file and to the folder that it is in',
             default => "Cannot use the index $this->path: $reason",
         };
         return new IndexException($message, previous: $error);

@@ -17,7 +17,9 @@ abstract class IndexTestCase extends TestCase
 
     protected function setUp(): void
     {
-        $this->folder = realpath(sys_get_temp_dir()) . '/opencl-index-' . bin2hex(random_bytes(6));
+        // Each commit waits for the disk, which in memory takes no time.
+        $parent = is_writable('/dev/shm') ? '/dev/shm' : sys_get_temp_dir();
+        $this->folder = realpath($parent) . '/opencl-index-' . bin2hex(random_bytes(6));
         $this->path = "$this->folder/index";
         mkdir($this->folder);
     }
