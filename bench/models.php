@@ -1,6 +1,6 @@
 <?php
 
-// The examples' models, with random weights of the real shapes, beside PyTorch and onnxruntime. A time runs from
+// Three models, with random weights of the real shapes, beside PyTorch and onnxruntime. A time runs from
 // inputs on the device to a result on the host. Each result is first checked against PyTorch's.
 
 declare(strict_types=1);
@@ -10,7 +10,7 @@ use OpenCL\DType;
 use OpenCL\NDArray;
 
 require __DIR__ . '/lib/measure.php';
-require __DIR__ . '/../examples/models/Bert.php';
+require __DIR__ . '/models/minilm.php';
 require __DIR__ . '/../examples/models/Gpt2.php';
 require __DIR__ . '/../examples/models/ResNet.php';
 
@@ -146,8 +146,8 @@ final class ModelBench
     private static function work(string $model, array $config, array $weights, DType $dtype, array $case): Closure
     {
         if ($model === 'minilm') {
-            $bert = new Models\Bert($config, $weights, $dtype);
-            return fn (): NDArray => $bert->forward($case['ids'], $case['mask']);
+            $embed = minilm($config, $weights, $dtype);
+            return fn (): NDArray => $embed($case['ids'], $case['mask']);
         }
         if ($model === 'resnet') {
             $resnet = new Models\ResNet($config, $weights);

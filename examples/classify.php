@@ -6,8 +6,8 @@
 
 declare(strict_types=1);
 
-use Models\Hub;
 use Models\ResNet;
+use OpenCL\ML\Hub\ModelFiles;
 
 require __DIR__ . '/lib/command.php';
 require __DIR__ . '/lib/picture.php';
@@ -17,7 +17,7 @@ in_array($argc, [2, 3, 4]) || throw new RuntimeException('Usage: classify.php IM
 [, $path, $model, $labels] = $argv + [2 => 'timm/resnet18.a1_in1k', 'microsoft/resnet-50'];
 
 $image = read_picture($path);
-$names = Hub::json(Hub::folder($labels, ['config.json']) . '/config.json')['id2label']
+$names = ModelFiles::open($labels)->json('config.json')['id2label']
     ?? throw new RuntimeException("The config.json of $labels has no id2label");
 
 [$chances, $classes] = ResNet::load($model)->classify($image)->topk(5);

@@ -5,11 +5,12 @@
 
 declare(strict_types=1);
 
-use Models\BytePairs;
 use Models\Gpt2;
+use OpenCL\ML\Decoder\TextStream;
+use OpenCL\ML\Hub\ModelFiles;
+use OpenCL\Tokenizer;
 
 require __DIR__ . '/lib/command.php';
-require __DIR__ . '/models/BytePairs.php';
 require __DIR__ . '/models/Gpt2.php';
 
 in_array($argc, [2, 3, 4]) || throw new RuntimeException('Usage: generate.php PROMPT [TOKENS [MODEL]]');
@@ -17,9 +18,10 @@ in_array($argc, [2, 3, 4]) || throw new RuntimeException('Usage: generate.php PR
 $count = filter_var($count, FILTER_VALIDATE_INT, ['options' => ['min_range' => 1]])
     ?: throw new RuntimeException("TOKENS must be a whole number from 1 on, \"$count\" given");
 
-[$gpt, $tokenizer] = [Gpt2::load($model), BytePairs::load($model)];
+$tokenizer = Tokenizer::load(ModelFiles::open($model)->path('tokenizer.json'));
+$ids = Gpt2::load($model)->generate($tokenizer->encode($prompt), $count);
 echo $prompt;
-foreach ($gpt->generate($tokenizer->encode($prompt), $count) as $id) {
-    echo $tokenizer->decode([$id]);
+foreach ((new TextStream($tokenizer->decode(...)))->pieces($ids) as $piece) {
+    echo $piece;
 }
 echo "\n";

@@ -23,6 +23,16 @@ pie_archive() {
   echo "$archive"
 }
 
+# For a Composer repository of the type "artifact", which reads the version from composer.json.
+composer_archive() {
+  local archive=$dist/php-opencl-ml-$version.tar.gz
+  mkdir "$work/ml"
+  cp -r LICENSE packages/ml/{autoload.php,src} "$work/ml/"
+  sed "1a\\    \"version\": \"$version\"," packages/ml/composer.json >"$work/ml/composer.json"
+  tar -czf "$archive" --owner=0 --group=0 -C "$work" ml
+  echo "$archive"
+}
+
 debian_package() {
   local name=php$php_version-opencl tree=$work/debian/tree extensions libraries script
   extensions=$("$PHP_CONFIG" --extension-dir)
@@ -30,7 +40,7 @@ debian_package() {
   install -D -m 644 -t "$tree/etc/php/$php_version/mods-available" packaging/opencl.ini
   install -D -m 644 -t "$tree/usr/share/$name/stubs" stubs/*
   install -D -m 644 LICENSE "$tree/usr/share/doc/$name/copyright"
-  cp -r --no-preserve=mode examples "$tree/usr/share/$name/"
+  cp -r --no-preserve=mode --parents examples packages/ml/{autoload.php,composer.json,src} "$tree/usr/share/$name/"
 
   mkdir "$tree/DEBIAN"
   # dpkg-shlibdeps insists on a source package's control file.
@@ -50,6 +60,7 @@ version=$(ask_php 'phpversion("opencl")')
 php_version=$(ask_php 'PHP_MAJOR_VERSION, ".", PHP_MINOR_VERSION')
 mkdir -p "$dist"
 pie_archive
+composer_archive
 if debian_php >/dev/null; then
   debian_package
 fi

@@ -14,7 +14,7 @@ check cargo clippy --release --locked --all-targets --quiet -- -D warnings
 mapfile -t scripts < <(git ls-files dev .ci/run "*.sh" "packaging/debian/post*")
 check shellcheck -x "${scripts[@]}"
 check phpcs -q
-check python3 -m ruff check --quiet --no-cache --line-length 120 bench php-tests
+check python3 -m ruff check --quiet --no-cache --line-length 120 bench packages php-tests
 check python3 -m mypy --cache-dir /dev/null --ignore-missing-imports --disallow-untyped-defs --no-error-summary bench
 
 echo "$passed passed, $failed failed"

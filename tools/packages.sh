@@ -74,7 +74,7 @@ need_python_packages() {
 }
 
 need_test_tools() {
-  need_php_packages gd fpm sqlite3 intl mbstring xml
+  need_php_packages curl gd fpm sqlite3 intl mbstring xml
   install_packages phpunit clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd \
     sound-icons libfcgi-bin
   # Debian 13 has no such package.

@@ -214,13 +214,14 @@ function store_search(string $folder): Generator
         new Passage('hot drinks/thé.txt', 12, "Tea\nmilk"),
         new Passage('hot drinks/thé.txt', 40, '"Tea"'),
     ];
-    $index = SearchIndex::build($passages, $model, questionPrefix: 'milk ');
-    $index->save("$folder/search/index.safetensors");
+    $settings = ['model' => $model, 'reranker' => null, 'passage_prefix' => '', 'question_prefix' => 'milk '];
+    SearchIndex::update("$folder/search/index.sqlite", $passages, $settings);
+    $index = SearchIndex::open("$folder/search/index.sqlite");
     $hits = [];
     foreach ($index->search('tea') as [$score, $passage]) {
-        $hits[] = ['score' => round($score, 3)] + (array) $passage;
+        $hits[] = ['score' => round($score, 3)] + array_filter((array) $passage);
     }
-    yield 'search/index.safetensors' => ['question' => 'tea', 'hits' => $hits];
+    yield 'search/index.sqlite' => ['question' => 'tea', 'hits' => $hits];
 }
 
 /** @return Generator<string, array<string, mixed>> */

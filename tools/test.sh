@@ -65,13 +65,24 @@ php_tests() {
   ((failed += $(grep -ac 'memory leaks detected' "$log")))
 }
 
+# PHPUnit's total includes the tests that failed.
+package_tests() {
+  local before=$failed
+  echo "== packages/ml"
+  suite '^(OK \(|Tests: )\K\d+' '(Errors|Failures): \K\d+' 'Skipped: \K\d+' \
+    env OCL_ICD_VENDORS=pocl.icd "$PHP" "$(command -v phpunit)" --configuration packages/ml/phpunit.xml
+  ((passed -= failed - before))
+}
+
 wanted=^
 if (($# == 0)); then
   suite '\d+(?= passed;)' '\d+(?= failed;)' '\d+(?= ignored;)' \
     cargo test --release --locked --lib --quiet --package opencl --package host-kernels --package host-threads \
     --config=profile.release.package.opencl.opt-level=0
+  package_tests
   wanted="^(?!$slow)"
 elif [[ $* == --slow ]]; then
+  package_tests
   wanted="$slow|$on_both_sides"
   shift
 fi

@@ -4,8 +4,9 @@
 
 declare(strict_types=1);
 
-require __DIR__ . '/../../examples/models/Bert.php';
+require __DIR__ . '/minilm.php';
 
-$bert = new Models\Bert(json_decode($argv[1], true), OpenCL\NDArray::loadAll($argv[2]));
-$squares = array_map(fn (float $value): float => $value ** 2, $bert->embed([range(0, 12)])->toArray()[0]);
+$embed = minilm(json_decode($argv[1], true), OpenCL\NDArray::loadAll($argv[2]));
+$vectors = $embed(OpenCL\NDArray::arange(13)->expandDims(0), OpenCL\NDArray::ones([1, 13], OpenCL\DType::Bool));
+$squares = array_map(fn (float $value): float => $value ** 2, $vectors->toArray()[0]);
 exit(abs(array_sum($squares) - 1) < 1e-4 ? 0 : 1);

@@ -5,11 +5,12 @@ declare(strict_types=1);
 namespace Models;
 
 use Generator;
+use OpenCL\ML\Hub\ModelFiles;
 use OpenCL\NDArray;
 use OpenCL\NN;
 use RuntimeException;
 
-require_once __DIR__ . '/Hub.php';
+require_once __DIR__ . '/../../packages/ml/autoload.php';
 
 /** GPT-2 and distilgpt2. */
 final class Gpt2
@@ -29,8 +30,8 @@ final class Gpt2
 
     public static function load(string $model): self
     {
-        $folder = Hub::folder($model, ['config.json', 'model.safetensors']);
-        return new self(Hub::json("$folder/config.json"), NDArray::loadAll("$folder/model.safetensors", map: true));
+        $files = ModelFiles::open($model);
+        return new self($files->json('config.json'), NDArray::loadAll($files->path('model.safetensors'), map: true));
     }
 
     /**

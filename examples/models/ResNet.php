@@ -6,11 +6,12 @@ namespace Models;
 
 use GdImage;
 use OpenCL\DType;
+use OpenCL\ML\Hub\ModelFiles;
 use OpenCL\NDArray;
 use OpenCL\NN;
 use RuntimeException;
 
-require_once __DIR__ . '/Hub.php';
+require_once __DIR__ . '/../../packages/ml/autoload.php';
 
 /** ResNet-18 and ResNet-34, as timm publishes them. */
 final class ResNet
@@ -28,8 +29,8 @@ final class ResNet
 
     public static function load(string $model): self
     {
-        $folder = Hub::folder($model, ['config.json', 'model.safetensors']);
-        return new self(Hub::json("$folder/config.json"), NDArray::loadAll("$folder/model.safetensors", map: true));
+        $files = ModelFiles::open($model);
+        return new self($files->json('config.json'), NDArray::loadAll($files->path('model.safetensors'), map: true));
     }
 
     /** The probability of each class. */

@@ -19,8 +19,19 @@ final class Passage
     private const LONGEST = 600;
     private const SHORTEST = 150;
 
-    public function __construct(public readonly string $file, public readonly int $line, public readonly string $text)
+    /** @param string $headings the file's title, and the headings that the passage stands under */
+    public function __construct(
+        public readonly string $file,
+        public readonly int $line,
+        public readonly string $text,
+        public readonly string $headings = '',
+    ) {
+    }
+
+    /** What a model reads. A passage often does not say what it is about, and its headings do. */
+    public function inContext(): string
     {
+        return "$this->headings\n$this->text";
     }
 
     /** @return Generator<self> those of every text and Markdown file that is not hidden, in subfolders too */
@@ -46,12 +57,21 @@ final class Passage
     /** @return Generator<self> each ends before a heading, after a paragraph, or when it is full */
     private static function split(string $path, string $name): Generator
     {
-        [$text, $first] = ['', 0];
+        [$text, $first, $isInCode] = ['', 0, false];
+        // By level. The file's name is its title until it has a heading of the first level.
+        $headings = [1 => pathinfo($name, PATHINFO_FILENAME)];
         foreach (self::lines($path) as $number => $line) {
-            $ends = trim($line) === '' ? strlen($text) >= self::SHORTEST : preg_match('/^#+ /', $line);
+            $isInCode = str_starts_with($line, '```') ? !$isInCode : $isInCode;
+            $isHeading = !$isInCode && preg_match('/^(#+) (.*)/', $line, $heading);
+            $ends = trim($line) === '' ? strlen($text) >= self::SHORTEST : $isHeading;
             if ($text !== '' && ($ends || strlen($text . $line) > self::LONGEST)) {
-                yield new self($name, $first, rtrim($text));
+                yield new self($name, $first, rtrim($text), implode(' > ', $headings));
                 $text = '';
+            }
+            if ($isHeading) {
+                $level = strlen($heading[1]);
+                $headings = array_filter($headings, fn (int $other): bool => $other < $level, ARRAY_FILTER_USE_KEY);
+                $headings[$level] = trim($heading[2]);
             }
             if ($text !== '' || trim($line) !== '') {
                 $first = $text === '' ? $number : $first;
@@ -59,7 +79,7 @@ final class Passage
             }
         }
         if ($text !== '') {
-            yield new self($name, $first, rtrim($text));
+            yield new self($name, $first, rtrim($text), implode(' > ', $headings));
         }
     }
 

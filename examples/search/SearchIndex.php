@@ -4,131 +4,106 @@ declare(strict_types=1);
 
 namespace Search;
 
-use Generator;
-use Models\Embedder;
-use OpenCL\Context;
-use OpenCL\DType;
-use OpenCL\NDArray;
+use OpenCL\ML\Embedder;
+use OpenCL\ML\Hit;
+use OpenCL\ML\Reranker;
+use OpenCL\ML\VectorIndex;
 use RuntimeException;
 
-require_once __DIR__ . '/../models/Embedder.php';
+require_once __DIR__ . '/../../packages/ml/autoload.php';
 require_once __DIR__ . '/Passage.php';
 
-/**
- * Passages and their embeddings. The file holds four arrays: `about` (JSON), `vectors`, `passages` (JSON, one after
- * the other) and `offsets` (where each passage starts, and where the last ends).
- */
+/** Passages in a VectorIndex. Its attributes name the models, and the prefix for questions. */
 final class SearchIndex
 {
-    private const VERSION = 1;
-    /** How many passages are in PHP's memory at once. */
-    private const GROUP = 2048;
+    /** How many passages are embedded between two reports of progress. */
+    private const GROUP = 64;
+    /** How many of the nearest passages the reranker reads. */
+    private const CANDIDATES = 30;
 
-    /**
-     * @param array{version: int, model: string, question_prefix: string} $about
-     * @param array<string, NDArray> $arrays
-     */
-    private function __construct(private readonly array $about, private readonly array $arrays)
+    private function __construct(private readonly VectorIndex $index)
     {
     }
 
-    /**
-     * @param iterable<Passage> $passages one or more
-     * @param (callable(int): void)|null $progress hears how many passages each batch has finished
-     */
-    public static function build(
-        iterable $passages,
-        string $model,
-        string $passagePrefix = '',
-        string $questionPrefix = '',
-        ?callable $progress = null,
-    ): self {
-        $embedder = Embedder::load($model);
-        [$vectors, $records, $offsets] = [[], [], [0]];
-        foreach (self::groups($passages) as $group) {
-            $texts = array_map(fn (Passage $passage): string => $passagePrefix . $passage->text, $group);
-            $vectors[] = $embedder->embed($texts, $progress)->eval();
-            $encoded = array_map(self::json(...), $group);
-            $records[] = self::bytes(implode($encoded));
-            foreach ($encoded as $record) {
-                $offsets[] = end($offsets) + strlen($record);
-            }
-        }
-        $model = is_dir($model) ? realpath($model) : $model;
-        $about = ['version' => self::VERSION, 'model' => $model, 'question_prefix' => $questionPrefix];
-        return new self($about, [
-            'about' => self::bytes(self::json($about)),
-            'vectors' => NDArray::concat($vectors),
-            'passages' => NDArray::concat($records),
-            'offsets' => NDArray::from($offsets),
-        ]);
-    }
-
-    /** Readers see the old file or the new one, never a part. */
-    public function save(string $path): void
-    {
-        NDArray::saveAll($path, $this->arrays);
-    }
-
-    /** The index stays on the device for the worker's later requests, until its file changes. */
     public static function open(string $path): self
     {
-        clearstatcache();
         is_file($path) || throw new RuntimeException("There is no index at $path. Make one with index.php");
-        $stamp = [fileinode($path), filemtime($path), filesize($path)];
-        $load = fn (): array => ['stamp' => NDArray::from($stamp)] + NDArray::loadAll($path, map: true);
-        [$gpu, $key] = [Context::default(), 'search index ' . realpath($path)];
-        $arrays = $gpu->remember($key, $load);
-        if ($arrays['stamp']->toArray() !== $stamp) {
-            $gpu->forget($key);
-            $arrays = $gpu->remember($key, $load);
-        }
-        $about = isset($arrays['about']) ? json_decode($arrays['about']->toBytes(), true) : null;
-        if (($about['version'] ?? null) !== self::VERSION) {
-            throw new RuntimeException("$path is not an index of version " . self::VERSION . '. Run index.php again');
-        }
-        return new self($about, $arrays);
+        return new self(VectorIndex::open($path));
     }
 
-    /** @return list<array{float, Passage}> the nearest passages, each after its cosine similarity */
+    /**
+     * Makes the index at `$path` hold just these passages. Readers see the old state or the new one, never a part.
+     *
+     * @param iterable<Passage> $passages
+     * @param array{model: string, reranker: ?string, passage_prefix: string, question_prefix: string} $settings
+     * @param (callable(int): void)|null $progress hears how many more passages are done
+     * @return int how many had to be embedded
+     */
+    public static function update(string $path, iterable $passages, array $settings, ?callable $progress = null): int
+    {
+        $embedder = Embedder::load($settings['model']);
+        if ($settings['reranker'] !== null) {
+            // This downloads it now, and not at a visitor's first question.
+            Reranker::load($settings['reranker']);
+        }
+        $update = function (VectorIndex $index) use ($passages, $settings, $progress, $embedder): int {
+            $stale = array_fill_keys($index->ids(), true);
+            $embedded = 0;
+            foreach (self::groups($passages, $settings) as $group) {
+                $new = array_diff_key($group, $stale);
+                $texts = array_map(fn (Passage $one): string => $settings['passage_prefix'] . $one->inContext(), $new);
+                $metadata = array_map(get_object_vars(...), array_values($new));
+                $index->upsert(array_keys($new), $embedder->embed($texts), $metadata);
+                foreach (array_keys($group) as $id) {
+                    unset($stale[$id]);
+                }
+                $embedded += count($new);
+                $progress && $progress(count($group));
+            }
+            $index->delete(array_keys($stale));
+            $index->setAttributes($settings);
+            return $embedded;
+        };
+        return VectorIndex::open($path, $embedder->dimensions)->transaction($update);
+    }
+
+    /** @return list<array{float, Passage}> the best passages, each after its reranker's score or its cosine */
     public function search(string $question, int $count = 5): array
     {
         trim($question) !== '' || throw new RuntimeException('The question is empty');
-        $vector = Embedder::load($this->about['model'])->embed([$this->about['question_prefix'] . $question])[0];
-        $vectors = $this->arrays['vectors'];
-        [$scores, $rows] = $vectors->matmul($vector)->topk(min($count, count($vectors)));
-        return array_map(null, $scores->toArray(), array_map($this->passage(...), $rows->toArray()));
-    }
+        $settings = $this->index->attributes() ?: throw new RuntimeException('The index is empty. Run index.php');
+        $reranker = isset($settings['reranker']) ? Reranker::load($settings['reranker']) : null;
+        $vector = Embedder::load($settings['model'])->embedQuery($settings['question_prefix'] . $question);
+        $hits = $this->index->search($vector, $reranker ? max($count, self::CANDIDATES) : $count);
 
-    private function passage(int $row): Passage
-    {
-        [$start, $end] = $this->arrays['offsets']["$row:" . ($row + 2)]->toArray();
-        return new Passage(...json_decode($this->arrays['passages']["$start:$end"]->toBytes(), true));
+        $passages = array_map(fn (Hit $hit): Passage => new Passage(...$hit->metadata), $hits);
+        $texts = array_map(fn (Passage $passage): string => $passage->inContext(), $passages);
+        $scores = $reranker?->score($question, $texts) ?? array_column($hits, 'score');
+        arsort($scores);
+        $best = array_slice(array_keys($scores), 0, $count);
+        return array_map(fn (int $place): array => [$scores[$place], $passages[$place]], $best);
     }
 
     /**
+     * A passage's id is a hash of all that its record depends on, so one that has not changed keeps its id.
+     *
      * @param iterable<Passage> $passages
-     * @return Generator<list<Passage>>
+     * @param array{model: string, passage_prefix: string} $settings
+     * @return iterable<array<string, Passage>>
      */
-    private static function groups(iterable $passages): Generator
+    private static function groups(iterable $passages, array $settings): iterable
     {
         $group = [];
         foreach ($passages as $passage) {
+            $record = serialize([$settings['model'], $settings['passage_prefix'], $passage]);
+            $group[hash('sha256', $record)] = $passage;
             if (count($group) === self::GROUP) {
-                yield array_splice($group, 0);
+                yield $group;
+                $group = [];
             }
-            $group[] = $passage;
         }
-        yield $group ?: throw new RuntimeException('There are no passages to index');
-    }
-
-    private static function json(mixed $value): string
-    {
-        return json_encode($value, JSON_UNESCAPED_UNICODE | JSON_THROW_ON_ERROR);
-    }
-
-    private static function bytes(string $text): NDArray
-    {
-        return NDArray::fromBytes($text, DType::UInt8, [strlen($text)]);
+        if ($group) {
+            yield $group;
+        }
     }
 }

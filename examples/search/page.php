@@ -1,6 +1,6 @@
 <?php
 
-// A search page. The model and the index stay on the device between requests:
+// A search page. A worker keeps the models and the index between requests:
 //   SEARCH_INDEX=docs.safetensors php -S localhost:8000 examples/search/page.php
 
 declare(strict_types=1);
@@ -9,7 +9,7 @@ use Search\SearchIndex;
 
 require __DIR__ . '/SearchIndex.php';
 
-$question = is_string($_GET['q'] ?? null) ? trim($_GET['q']) : '';
+$question = is_string($_GET['q'] ?? null) ? trim(mb_scrub($_GET['q'], 'UTF-8')) : '';
 [$hits, $failed] = [[], false];
 try {
     $path = getenv('SEARCH_INDEX') ?: throw new RuntimeException('Set SEARCH_INDEX to the file that index.php wrote');

@@ -4,9 +4,8 @@ Gpt2 with its cache gives what NumPy gives without one, and generate.php prints 
 mbstring
 --FILE--
 <?php
-use Models\{BytePairs, Gpt2};
+use Models\Gpt2;
 require __DIR__ . '/models.inc';
-require EXAMPLES . '/models/BytePairs.php';
 require EXAMPLES . '/models/Gpt2.php';
 
 reference('write_gpt2', $folder = scratch_tree(), -1);
@@ -25,7 +24,7 @@ check('tokens, to the end of the window', $made, $tokens);
 check('compiles after the fourth token', end($built) - $built[3], 0);
 check('an empty prompt', [...$gpt->generate([], 3)], reference('gpt2', $folder, [259], 3)[0]);
 
-$text = BytePairs::load($folder)->decode(array_slice($tokens, 0, 6));
+$text = OpenCL\Tokenizer::load("$folder/tokenizer.json")->decode(array_slice($tokens, 0, 6));
 check('the command', run_example('generate.php', 'in the a', '6', $folder), [0, "in the a$text\n"]);
 check_refusal('a long prompt', run_example('generate.php', str_repeat('a', 40), '1', $folder), 'has 40 tokens');
 check_refusal('a bad count', run_example('generate.php', 'a', 'few', $folder), '"few" given');

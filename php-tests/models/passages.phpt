@@ -8,14 +8,14 @@ use Search\Passage;
 require __DIR__ . '/models.inc';
 require EXAMPLES . '/search/Passage.php';
 
-function passages(array $files): array
+function passages(array $files, int $fields = 3): array
 {
     $folder = scratch_tree();
     foreach ($files as $name => $text) {
         @mkdir(dirname("$folder/$name"));
         file_put_contents("$folder/$name", $text);
     }
-    return array_map(fn ($passage) => array_values((array) $passage), [...Passage::allIn("$folder/")]);
+    return array_map(fn ($passage) => array_slice(array_values((array) $passage), 0, $fields), [...Passage::allIn("$folder/")]);
 }
 
 $files = ['z.TXT' => 'z', 'a b/c.md' => 'c', '.git/d.md' => 'd', 'e.png' => 'e', 'blank.md' => " \n\n", "\xff.md" => "a"];
@@ -25,6 +25,8 @@ $paragraph = trim(str_repeat('word ', 40));
 $text = "# One\n\nShort.\n# Two\n\n$paragraph\n\n\n$paragraph\n";
 $wanted = [['a.md', 1, "# One\n\nShort."], ['a.md', 4, "# Two\n\n$paragraph"], ['a.md', 9, $paragraph]];
 check('headings and paragraphs', passages(['a.md' => $text]), $wanted);
+$outline = "Intro\n## A\n```sh\n# a comment\n```\n### B\nb\n## C\nc\n# Title\nd";
+check('their headings', array_column(passages(['n.md' => $outline], 4), 3), ['n', 'n > A', 'n > A > B', 'n > C', 'Title']);
 check('a BOM and CRLF', passages(['a.md' => "\u{FEFF}" . str_replace("\n", "\r\n", $text)]), $wanted);
 check('CR', passages(['a.md' => strtr($text, "\n", "\r")]), $wanted);
 foreach (['ISO-8859-1' => ["one\ncafé", 2], 'UTF-16BE' => ["\u{FEFF}one", 1], 'UTF-16LE' => ['one', 1]] as $encoding => [$note, $line]) {
@@ -40,6 +42,7 @@ foreach (['words' => [' ', 'café'], 'lines' => ["\n", 'a line'], 'characters' =
 --EXPECT--
 files: ok
 headings and paragraphs: ok
+their headings: ok
 a BOM and CRLF: ok
 CR: ok
 ISO-8859-1: ok

@@ -90,8 +90,10 @@ def write_gpt2(folder, end):
     config = dict(model_type="gpt2", n_layer=2, n_head=3, n_positions=40, layer_norm_epsilon=0.01)
     config |= dict(bos_token_id=259, eos_token_id=end)
     vocabulary = {piece: place for place, piece in enumerate(pieces)}
-    write(folder, {f"transformer.{name}": array for name, array in w.items()}, config=config, vocab=vocabulary)
-    Path(f"{folder}/merges.txt").write_text("#version: 0.2\nĠ t\nh e\nĠt he\n", encoding="utf-8")
+    byte_level = dict(type="ByteLevel", add_prefix_space=False, trim_offsets=True)
+    model = dict(type="BPE", vocab=vocabulary, merges=["Ġ t", "h e", "Ġt he"])
+    tokenizer = dict(version="1.0", added_tokens=[], pre_tokenizer=byte_level, decoder=byte_level, model=model)
+    write(folder, {f"transformer.{name}": array for name, array in w.items()}, config=config, tokenizer=tokenizer)
 
 
 def gpt2(folder, prompt, count):

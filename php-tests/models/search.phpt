@@ -1,12 +1,11 @@
 --TEST--
 The search example indexes a folder, answers a question, and serves the same on a page
 --EXTENSIONS--
-intl
 mbstring
+pdo_sqlite
 --FILE--
 <?php
-use Models\{Vocabulary, WordPiece};
-use OpenCL\{DType, NDArray};
+use OpenCL\Tokenizer;
 require __DIR__ . '/models.inc';
 require EXAMPLES . '/search/SearchIndex.php';
 
@@ -21,17 +20,18 @@ check_refusal('no index', run_example('search/ask.php', $index, 'why'), 'There i
 // More than one batch, in no order of length.
 mt_srand(1);
 $texts = ['<i>.md' => '<script>"x"</script>'];
-for ($i = 10; $i < 50; $i++) {
+for ($i = 10; $i < 80; $i++) {
     $texts["$i.txt"] = substr(str_shuffle('abcdefghijklmnopqrstuvwxyz'), 0, mt_rand(3, 26));
 }
 array_map(fn ($name, $text) => file_put_contents("$notes/$name", "$text\r\n"), array_keys($texts), $texts);
 check_refusal('no model', run_example('search/index.php', $notes, $index, $notes), 'lacks config.json');
 [$status, $output] = run_example('search/index.php', $notes, $index, $model, 'p ', 'q ');
-check('progress', $status ? $output : preg_match('/#\.+\] 32 of 41.*#\] 41 of 41 passages\n/s', $output), 1);
+check('progress', $status ? $output : preg_match('/#\.+\] 64 of 71.*#\] 71 of 71 passages\n/s', $output), 1);
 
 $question = '<script>"y"</script>';
-$tokenizer = new WordPiece(Vocabulary::of(file("$model/vocab.txt", FILE_IGNORE_NEW_LINES)), maxTokens: 48);
-$vectors = reference('bert', $model, array_map($tokenizer->encode(...), ["q $question", ...preg_replace('/^/', 'p ', array_values($texts))]));
+$encode = fn (string $text) => Tokenizer::load("$model/vocab.txt")->encode($text, maxLength: 48);
+$read = array_map(fn ($name, $text) => 'p ' . pathinfo($name, PATHINFO_FILENAME) . "\n$text", array_keys($texts), $texts);
+$vectors = reference('bert', $model, array_map($encode, ["q $question", ...$read]));
 $asked = array_shift($vectors);
 $scores = array_combine(array_keys($texts), array_map(fn ($row) => array_sum(array_map(fn ($a, $b) => $a * $b, $row, $asked)), $vectors));
 arsort($scores);
@@ -51,23 +51,20 @@ check('is escaped', [preg_match('/<script|<i>|"[xy]"/', $page), substr_count($pa
 check('no question', [$hits($get('')), $get(['a list']) === $get('')], [[], true]);
 check('invalid UTF-8', count($hits($get("a\xff"))), 5);
 
-// Files that a later request read again would now fail it.
-foreach (["$model/vocab.txt", "$model/model.safetensors", $index] as $path) {
-    [$saved[$path], $time] = [file_get_contents($path), filemtime($path)];
-    file_put_contents($path, str_repeat('x', strlen($saved[$path])));
-    touch($path, $time);
-}
-check('all is remembered', $get($question), $page);
-array_map(file_put_contents(...), array_keys($saved), $saved);
+$embedded = fn () => strstr(run_example('search/index.php', $notes, $index, $model, 'p ', 'q ')[1], 'embedded');
+check('nothing has changed', $embedded(), "embedded 0 of its 71 passages\n");
+file_put_contents("$notes/10.txt", 'other words');
+check('one file has', $embedded(), "embedded 1 of its 71 passages\n");
 
 array_map(unlink(...), glob("$notes/*.txt"));
 run_example('search/index.php', $notes, $index, $model);
 check('a rebuilt index', $hits($get($question)), ['<i>.md']);
 
-NDArray::saveAll($index, ['about' => NDArray::fromBytes('{"version":2}', DType::UInt8, [13])] + NDArray::loadAll($index));
-check_refusal('another version', run_example('search/ask.php', $index, 'why'), 'not an index of version 1');
+file_put_contents("$scratch/other", str_repeat('x', 9999));
+rename("$scratch/other", $index);
+check_refusal('another file', run_example('search/ask.php', $index, 'why'), 'not a vector index');
 $page = $get('why');
-check('the cause is only in the log', [str_contains($page, 'search failed'), str_contains($page, $scratch), str_contains(file_get_contents("$scratch/log"), 'version 1')], [true, false, true]);
+check('the cause is only in the log', [str_contains($page, 'search failed'), str_contains($page, $scratch), str_contains(file_get_contents("$scratch/log"), 'vector index')], [true, false, true]);
 ?>
 --EXPECT--
 an empty folder: ok
@@ -82,7 +79,8 @@ the page: ok
 is escaped: ok
 no question: ok
 invalid UTF-8: ok
-all is remembered: ok
+nothing has changed: ok
+one file has: ok
 a rebuilt index: ok
-another version: ok
+another file: ok
 the cause is only in the log: ok

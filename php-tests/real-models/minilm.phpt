@@ -3,15 +3,14 @@ all-MiniLM-L6-v2 gives the tokens of `tokenizers`, and embeddings within 1e-5 of
 --DESCRIPTION--
 The model is downloaded, unless OPENCL_TEST_MODELS names a folder that holds it as OWNER/NAME.
 --EXTENSIONS--
-intl
-mbstring
+curl
 --INI--
 memory_limit=128M
 --FILE--
 <?php
-use Models\{Embedder, Hub};
+use OpenCL\ML\{Embedder, Hub\ModelFiles};
 require __DIR__ . '/../models/models.inc';
-require EXAMPLES . '/models/Embedder.php';
+require __DIR__ . '/../../packages/ml/autoload.php';
 
 $local = getenv('OPENCL_TEST_MODELS') ? getenv('OPENCL_TEST_MODELS') . '/' : '';
 $model = "{$local}sentence-transformers/all-MiniLM-L6-v2";
@@ -40,13 +39,13 @@ def embed(ids):
     return (mean / np.linalg.norm(mean)).tolist()
 ids = [tokenizer.encode(text).ids for text in json.loads(sys.argv[3])]
 print([ids, [embed(row) for row in ids]])',
-    Hub::folder($model, ['tokenizer.json']) . '/tokenizer.json',
-    Hub::folder("{$local}Xenova/all-MiniLM-L6-v2", ['onnx/model.onnx']) . '/onnx/model.onnx',
+    $path = ModelFiles::open($model)->path('tokenizer.json'),
+    ModelFiles::open("{$local}Xenova/all-MiniLM-L6-v2")->path('onnx/model.onnx'),
     json_encode($texts),
 ));
 
 $embedder = Embedder::load($model);
-check('tokens', array_map($embedder->tokenizer->encode(...), $texts), $ids);
+check('tokens', array_map(fn ($text) => OpenCL\Tokenizer::load($path)->encode($text, maxLength: 256), $texts), $ids);
 check_close('a batch', $embedder->embed($texts), $vectors, 1e-5);
 check_close('one text', $embedder->embed([$texts[1]]), [$vectors[1]], 1e-5);
 ?>

@@ -33,7 +33,7 @@ impl Tokenizer {
         let pipeline = tokenizers::from_str(&definition(files, &config)?).map_err(|error| anyhow!(error))?;
         let added_tokens = pipeline.get_added_vocabulary().get_added_tokens_decoder();
         let special_tokens = added_tokens.filter(|(_, token)| token.special).map(|(_, token)| token.content).collect();
-        let configured_padding = config.token("pad_token").and_then(|token| pipeline.token_to_id(token));
+        let configured_padding = pipeline.token_to_id(config.token("pad_token").unwrap_or("[PAD]"));
         let stored_padding = pipeline.get_padding().map(|padding| padding.pad_id);
         Ok(Self {
             special_tokens,

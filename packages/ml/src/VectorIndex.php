@@ -13,6 +13,7 @@ use OpenCL\ML\Index\IndexException;
 use OpenCL\ML\Index\Input;
 use OpenCL\ML\Index\Json;
 use OpenCL\ML\Index\Metric;
+use OpenCL\ML\Index\Migration;
 use OpenCL\ML\Index\Records;
 use OpenCL\ML\Index\Searcher;
 use OpenCL\ML\Index\SegmentFiles;
@@ -59,6 +60,7 @@ final class VectorIndex implements Countable
      */
     public static function open(string $path, ?int $dimensions = null, ?string $metric = null): self
     {
+        Migration::run($path);
         return new self(Format::open($path, $dimensions, $metric === null ? null : Metric::named($metric)));
     }
 

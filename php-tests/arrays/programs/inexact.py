@@ -14,7 +14,9 @@ def close_to(p: Program, result, slack, subject, method: str, *arguments) -> np.
     """`slack` is what rounding errors are relative to."""
     result = np.asarray(result)
     epsilon = float(np.finfo(result.dtype).eps) if result.dtype.kind == "f" else 0.0
-    tolerance = np.nan_to_num(np.asarray(slack, "d") * epsilon, nan=0, posinf=0)
+    # The slack of a result near the largest double may have overflowed.
+    finite_slack = np.where(np.isinf(result), 0, np.nan_to_num(np.asarray(slack, "d")))
+    tolerance = finite_slack * epsilon
     return p.record(result, subject, method, *arguments, tolerance=tolerance)
 
 

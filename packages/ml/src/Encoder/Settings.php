@@ -43,11 +43,9 @@ final class Settings
         }
 
         // DistilBERT has names of its own. The defaults are those of transformers.
-        $this->layers = $config['num_hidden_layers'] ?? $config['n_layers']
-            ?? throw new ModelException("The config.json of $model lacks num_hidden_layers");
-        $this->heads = $config['num_attention_heads'] ?? $config['n_heads']
-            ?? throw new ModelException("The config.json of $model lacks num_attention_heads");
         $isDistilBert = $this->family === Family::DistilBert;
+        $this->layers = $config['num_hidden_layers'] ?? $config['n_layers'] ?? ($isDistilBert ? 6 : 12);
+        $this->heads = $config['num_attention_heads'] ?? $config['n_heads'] ?? 12;
         $this->activation = $config[$isDistilBert ? 'activation' : 'hidden_act'] ?? 'gelu';
         $this->normEpsilon = $isDistilBert ? 1e-12 : $config['layer_norm_eps'] ?? 1e-12;
         // MPNet's code has the id written into it.

@@ -33,7 +33,7 @@ final class Cache
     {
         // The stamp is a key of the remembered array, so that checking it reads nothing from the device.
         $label = "stamp $stamp";
-        $makeWithLabel = fn (): array => $make() + [$label => NDArray::zeros([1])];
+        $makeWithLabel = fn (): array => $make() + [$label => NDArray::from([true])];
         $context = Context::default();
         $arrays = $context->remember($this->key($name), $makeWithLabel);
         if (!isset($arrays[$label])) {
@@ -56,7 +56,7 @@ final class Cache
     public function keepOnly(array $segments): void
     {
         $context = Context::default();
-        $list = fn (): array => array_fill_keys(['any', ...array_keys($segments)], NDArray::zeros([1]));
+        $list = fn (): array => array_fill_keys(['any', ...array_keys($segments)], NDArray::from([true]));
         $known = $context->remember($this->key('segments'), $list);
         unset($known['any']);
         if (array_keys($known) === array_keys($segments)) {
