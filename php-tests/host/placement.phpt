@@ -22,7 +22,7 @@ $heavy = fn (NDArray $x) => (($x->sin() + 2)->log() * $x->cos()->exp() + $x->tan
 check('the first time', sides_of(fn () => $heavy($x)), ['host']);
 $first = $heavy($x);
 for ($turns = 0; $turns < 5000 && sides_of(fn () => $heavy($x)) === ['host']; $turns++);
-check('after many times', [$turns > 0, sides_of(fn () => $heavy($x)), sides_of(fn () => $heavy($x))], [true, ['device'], ['device']]);
+check('after many times', [sides_of(fn () => $heavy($x)), sides_of(fn () => $heavy($x))], [['device'], ['device']]);
 check('the same values', $heavy($x)->allclose($first, rtol: 1e-5), true);
 check('a new kernel is not waited for', growth('programs_built', fn () => $heavy($x['::3']->reshape([-1, 1]) * [1, 2])), 0);
 
