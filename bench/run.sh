@@ -9,9 +9,9 @@ shift
 bench=$(dirname "$(readlink -f "$0")")
 php=("${PHP:-php}" -d memory_limit=-1 -d ffi.enable=1 -d display_errors=stderr -d log_errors=0)
 
-# works.php takes minutes, vector-index.php takes 5 GB, and models.php and programs.php need PyTorch. Run them by
-# name: ./dev run bench/works.php
-mapfile -t known < <(basename -s .php "$bench"/*.php | grep -Evx "works|vector-index|models|programs")
+# works.php takes minutes, vector-index.php takes 5 GB, and chat.php, models.php and programs.php need PyTorch.
+# Run them by name: ./dev run bench/works.php
+mapfile -t known < <(basename -s .php "$bench"/*.php | grep -Evx "works|vector-index|chat|models|programs")
 (($#)) || set -- "${known[@]}"
 for name; do
   [[ -f $bench/$name.php ]] || {
