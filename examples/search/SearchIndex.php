@@ -19,7 +19,7 @@ final class SearchIndex
     /** How many passages are embedded between two reports of progress. */
     private const GROUP = 64;
     /** How many of the nearest passages the reranker reads. */
-    private const CANDIDATES = 30;
+    private const CANDIDATES = 12;
 
     private function __construct(private readonly VectorIndex $index)
     {
