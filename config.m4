@@ -5,7 +5,7 @@ PHP_ARG_ENABLE([opencl], [whether to enable OpenCL support],
 
 if test "$PHP_OPENCL" != "no"; then
   AC_PATH_PROG([CARGO], [cargo], [], [$PATH:$HOME/.cargo/bin])
-  AS_IF([test -z "$CARGO"], [AC_MSG_ERROR([Rust 1.88 or newer is needed; see https://rustup.rs])])
+  AS_IF([test -z "$CARGO"], [AC_MSG_ERROR([Rust 1.90 or newer is needed; see https://rustup.rs])])
   AC_PATH_PROG([CLANG], [clang])
   AS_IF([test -z "$CLANG"], [AC_MSG_WARN([clang and libclang are needed (Debian and Ubuntu: clang libclang-dev)])])
 

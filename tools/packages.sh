@@ -26,7 +26,7 @@ install_packages() {
 
 need_build_tools() {
   has cargo || {
-    echo "dev: Rust 1.88 or newer is needed, and cargo is not on PATH; see https://rustup.rs" >&2
+    echo "dev: Rust 1.90 or newer is needed, and cargo is not on PATH; see https://rustup.rs" >&2
     exit 1
   }
   local packages=(build-essential clang libclang-dev)
@@ -74,7 +74,7 @@ need_python_packages() {
 }
 
 need_test_tools() {
-  need_php_packages curl gd fpm sqlite3 intl mbstring xml
+  need_php_packages curl gd fpm sqlite3 mbstring xml
   install_packages phpunit clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd \
     sound-icons libfcgi-bin
   # Debian 13 has no such package.

@@ -40,7 +40,7 @@ jobs:
       - uses: shivammathur/setup-php@v2
         with:
           php-version: ${{ matrix.php }}
-          extensions: ffi, gd, intl, mbstring, pcntl, pdo_sqlite, posix
+          extensions: ffi, gd, curl, mbstring, pcntl, pdo_sqlite, posix
           coverage: none
         env:
           phpts: ${{ matrix.threads }}
