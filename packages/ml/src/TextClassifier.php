@@ -6,7 +6,6 @@ namespace OpenCL\ML;
 
 use Closure;
 use OpenCL\DType;
-use OpenCL\ML\Encoder\Activation;
 use OpenCL\ML\Encoder\SequenceClassifier;
 use OpenCL\ML\Hub\ModelFiles;
 use OpenCL\NDArray;

@@ -12,6 +12,9 @@ use OpenCL\ML\Hub\ModelFiles;
 /** A model's named arrays, from one safetensors file or from shards. A worker keeps them for its later requests. */
 final class Weights
 {
+    /** The types that a model can compute in. */
+    public const FLOATS = [DType::Float16, DType::BFloat16, DType::Float32, DType::Float64];
+
     /** @param array<string, NDArray> $arrays */
     public function __construct(private readonly array $arrays, private readonly string $model)
     {
@@ -64,8 +67,7 @@ final class Weights
     {
         clearstatcache(false, $path);
         $stamp = [realpath($path), fileinode($path), filemtime($path), filesize($path), $dtype?->name];
-        $floats = [DType::Float16, DType::BFloat16, DType::Float32, DType::Float64];
-        $convert = fn (NDArray $array): NDArray => $dtype && in_array($array->dtype, $floats, true)
+        $convert = fn (NDArray $array): NDArray => $dtype && in_array($array->dtype, self::FLOATS, true)
             ? $array->astype($dtype)
             : $array;
         return Context::default()->remember(

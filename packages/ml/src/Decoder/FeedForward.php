@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace OpenCL\ML\Decoder;
 
 use Closure;
+use OpenCL\ML\Activation;
 use OpenCL\NDArray;
-use OpenCL\NN;
 
 /** The half of a layer that works on each token alone. */
 final class FeedForward
@@ -15,14 +15,17 @@ final class FeedForward
     private readonly Closure $gate;
     private readonly Closure $up;
     private readonly Closure $down;
+    /** @var Closure(NDArray): NDArray */
+    private readonly Closure $activate;
 
-    public function __construct(private readonly Settings $settings, Parts $parts, int $layer)
+    public function __construct(Settings $settings, Parts $parts, int $layer)
     {
         $name = "model.layers.$layer.mlp";
         $this->norm = $parts->norm("model.layers.$layer.post_attention_layernorm", $settings->width);
         $this->gate = $parts->linear("$name.gate_proj", $settings->width, $settings->innerWidth, $settings->mlpBias);
         $this->up = $parts->linear("$name.up_proj", $settings->width, $settings->innerWidth, $settings->mlpBias);
         $this->down = $parts->linear("$name.down_proj", $settings->innerWidth, $settings->width, $settings->mlpBias);
+        $this->activate = Activation::named($settings->activation, $settings->model);
     }
 
     public function __invoke(NDArray $x): NDArray
@@ -31,16 +34,6 @@ final class FeedForward
         // For a single token, the host computes these two products faster apart than fused with what follows.
         $gate = ($this->gate)($x)->eval();
         $up = ($this->up)($x)->eval();
-        return ($this->down)($this->activate($gate) * $up);
-    }
-
-    private function activate(NDArray $x): NDArray
-    {
-        return match ($this->settings->activation) {
-            'silu', 'swish' => NN::silu($x),
-            'relu' => NN::relu($x),
-            'gelu' => NN::gelu($x),
-            'gelu_new', 'gelu_pytorch_tanh' => NN::gelu($x, approximate: 'tanh'),
-        };
+        return ($this->down)(($this->activate)($gate) * $up);
     }
 }

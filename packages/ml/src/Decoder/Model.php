@@ -43,7 +43,7 @@ final class Model
     /** With no `$dtype` the weights stay as they are stored, and all is computed in Float32. */
     public static function load(ModelFiles $files, Settings $settings, ?DType $dtype = null): self
     {
-        if (!in_array($dtype, [null, ...Parts::FLOATS], true)) {
+        if (!in_array($dtype, [null, ...Weights::FLOATS], true)) {
             throw new ValueError("dtype must be a type of floats, $dtype->name given");
         }
         return new self($settings, Weights::load($files, $dtype), $dtype ?? DType::Float32);

@@ -14,8 +14,6 @@ use OpenCL\NN;
 /** Makes a model's products and norms from its weights, and checks them against its settings. */
 final class Parts
 {
-    public const FLOATS = [DType::Float16, DType::BFloat16, DType::Float32, DType::Float64];
-
     /** @param DType $dtype the type of the values that pass from part to part */
     public function __construct(
         private readonly Settings $settings,
@@ -53,7 +51,7 @@ final class Parts
             [$found, $wanted] = [json_encode($array->shape), json_encode($shape)];
             throw new ModelException("$subject has the shape $found, but config.json implies $wanted");
         }
-        if (!in_array($array->dtype, self::FLOATS, true)) {
+        if (!in_array($array->dtype, Weights::FLOATS, true)) {
             throw new ModelException("$subject is {$array->dtype->name}, but quantized weights are not supported");
         }
         return $array;

@@ -6,7 +6,7 @@ namespace OpenCL\ML\Embedding;
 
 use Closure;
 use OpenCL\DType;
-use OpenCL\ML\Encoder\Activation;
+use OpenCL\ML\Activation;
 use OpenCL\ML\Hub\ModelFiles;
 use OpenCL\ML\ModelException;
 use OpenCL\ML\Weights;

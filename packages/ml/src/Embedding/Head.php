@@ -56,7 +56,7 @@ final class Head
     private static function config(ModelFiles $files, string $kind, string $folder): array
     {
         $file = "{$folder}config.json";
-        $config = $kind === 'Dense' || $files->has($file) ? $files->json($file) : [];
+        $config = $kind === 'Dense' ? $files->json($file) : $files->optionalJson($file);
         foreach (['module_input_name', 'module_output_name'] as $setting) {
             if (($config[$setting] ?? 'sentence_embedding') !== 'sentence_embedding') {
                 throw new ModelException("$files->name sets $setting in $file, which is not supported");

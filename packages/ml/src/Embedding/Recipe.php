@@ -25,16 +25,15 @@ final class Recipe
 
     public function __construct(ModelFiles $files)
     {
-        $optional = fn (string $file): array => $files->has($file) ? $files->json($file) : [];
-        $this->transformer = $optional('sentence_bert_config.json');
-        $this->general = $optional('config_sentence_transformers.json');
+        $this->transformer = $files->optionalJson('sentence_bert_config.json');
+        $this->general = $files->optionalJson('config_sentence_transformers.json');
         foreach (self::UNSUPPORTED as $setting) {
             if (!empty($this->transformer[$setting])) {
                 throw new ModelException("$files->name sets $setting, which is not supported");
             }
         }
 
-        $modules = array_map(self::kindAndFolder(...), $optional('modules.json'));
+        $modules = array_map(self::kindAndFolder(...), $files->optionalJson('modules.json'));
         [$kind, $folder] = array_shift($modules) ?? ['Transformer', ''];
         if ($kind !== 'Transformer' || $folder !== '') {
             throw new ModelException("$files->name begins with the module $folder$kind, which is not supported");

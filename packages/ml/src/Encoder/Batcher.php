@@ -30,7 +30,7 @@ final class Batcher
     /** @param array<mixed> $module the model's sentence_bert_config.json */
     public function __construct(ModelFiles $files, Encoder $encoder, array $module = [])
     {
-        $config = $files->has('tokenizer_config.json') ? $files->json('tokenizer_config.json') : [];
+        $config = $files->optionalJson('tokenizer_config.json');
         if (($config['padding_side'] ?? 'right') !== 'right') {
             throw new ModelException("$files->name sets padding_side to left, which is not supported");
         }

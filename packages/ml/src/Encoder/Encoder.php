@@ -6,6 +6,7 @@ namespace OpenCL\ML\Encoder;
 
 use Closure;
 use OpenCL\DType;
+use OpenCL\ML\Activation;
 use OpenCL\ML\Hub\ModelFiles;
 use OpenCL\ML\Weights;
 use OpenCL\NDArray;
@@ -36,7 +37,7 @@ final class Encoder
     /** @param DType|null $dtype the type to compute in; `Float32` if null */
     public static function load(ModelFiles $files, ?DType $dtype): self
     {
-        if (!in_array($dtype, [null, DType::Float16, DType::BFloat16, DType::Float32, DType::Float64], true)) {
+        if (!in_array($dtype, [null, ...Weights::FLOATS], true)) {
             throw new ValueError("A model's dtype must be a type of real floats, $dtype->name given");
         }
         // The settings come first, so that a model that is refused is not downloaded.

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace OpenCL\ML\Encoder;
 
 use OpenCL\DType;
+use OpenCL\ML\Activation;
 use OpenCL\ML\Hub\ModelFiles;
 use OpenCL\ML\ModelException;
 use OpenCL\NDArray;

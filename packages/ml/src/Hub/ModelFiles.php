@@ -60,6 +60,12 @@ final class ModelFiles
         return Json::read($this->path($file));
     }
 
+    /** @return array<mixed> empty if the model has no such file */
+    public function optionalJson(string $file): array
+    {
+        return $this->has($file) ? $this->json($file) : [];
+    }
+
     /** A file's name may come from the model's own JSON, so one that could lead out of the folder is refused. */
     private function inside(string $file): string
     {

@@ -2,10 +2,9 @@
 
 declare(strict_types=1);
 
-namespace OpenCL\ML\Encoder;
+namespace OpenCL\ML;
 
 use Closure;
-use OpenCL\ML\ModelException;
 use OpenCL\NDArray;
 use OpenCL\NN;
 
