@@ -72,9 +72,18 @@ function measure(string $path): void
     settle_on_device($bare);
     settle_on_device($bareMapped);
     settle_on_device(fn (): float => $search([]));
+    settle_on_device(fn (): float => $search(['shop' => 0]));
     $compare([
         'open and search' => fn (): float => $search([]),
         'with a filter that keeps a tenth' => fn (): float => $search(['shop' => 0]),
+    ]);
+    $open = VectorIndex::open($path);
+    $compare([
+        'search an index that is open' => fn (): float => timed(fn (): array => $open->search($query)),
+        'the same with that filter' => fn (): float => timed(fn (): array => $open->search($query, 10, ['shop' => 0])),
+    ]);
+    unset($open);
+    $compare([
         'with a range not seen before, which keeps a tenth' => function () use ($search): float {
             $least = random_int(0, 900);
             return $search(['price' => ['>=' => $least, '<' => $least + 100]]);

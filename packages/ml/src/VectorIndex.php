@@ -5,7 +5,9 @@ declare(strict_types=1);
 namespace OpenCL\ML;
 
 use Countable;
+use OpenCL\ML\Index\Blocks;
 use OpenCL\ML\Index\Cache;
+use OpenCL\ML\Index\Connection;
 use OpenCL\ML\Index\Database;
 use OpenCL\ML\Index\Filter;
 use OpenCL\ML\Index\Format;
@@ -18,6 +20,7 @@ use OpenCL\ML\Index\Records;
 use OpenCL\ML\Index\Searcher;
 use OpenCL\ML\Index\SegmentFiles;
 use OpenCL\ML\Index\Segments;
+use OpenCL\ML\Index\Selections;
 use OpenCL\ML\Index\Writer;
 use OpenCL\NDArray;
 use ValueError;
@@ -46,9 +49,11 @@ final class VectorIndex implements Countable
         $this->records = new Records($this->database);
         $files = new SegmentFiles($format);
         $segments = new Segments($format, $files);
-        $cache = new Cache($this->database);
-        $this->searcher = new Searcher($format, $segments, $files, $this->records, $cache);
-        $this->writer = new Writer($format, $segments, $files, $this->records, $cache);
+        $cache = new Cache($this->database->path);
+        $blocks = new Blocks($format, $files, $cache);
+        $selections = new Selections($this->database, $segments, $this->records, $cache);
+        $this->searcher = new Searcher($format, $segments, $this->records, $blocks, $selections);
+        $this->writer = new Writer($format, $segments, $files, $this->records, $blocks);
     }
 
     /**
@@ -60,8 +65,17 @@ final class VectorIndex implements Countable
      */
     public static function open(string $path, ?int $dimensions = null, ?string $metric = null): self
     {
+        $metric = $metric === null ? null : Metric::named($metric);
+        try {
+            return new self(Format::open($path, $dimensions, $metric));
+        } catch (IndexException $error) {
+            // Only SQLite may open a database: closing the file anywhere else drops all of this process's locks on it.
+            if ($error->getCode() !== Connection::SQLITE_NOTADB) {
+                throw $error;
+            }
+        }
         Migration::run($path);
-        return new self(Format::open($path, $dimensions, $metric === null ? null : Metric::named($metric)));
+        return new self(Format::open($path, $dimensions, $metric));
     }
 
     /**

@@ -6,6 +6,7 @@ namespace OpenCL\ML\Index;
 
 use Closure;
 use OpenCL\Context;
+use OpenCL\DType;
 use OpenCL\NDArray;
 
 /**
@@ -15,63 +16,48 @@ use OpenCL\NDArray;
  */
 final class Cache
 {
-    public function __construct(private readonly Database $database)
+    public function __construct(private readonly string $path)
     {
-    }
-
-    /** @param Closure(): NDArray $make */
-    public function get(string $name, int|string $stamp, Closure $make): NDArray
-    {
-        return $this->group($name, $stamp, fn (): array => [$make()])[0];
     }
 
     /**
-     * @param Closure(): array<int, NDArray> $make
-     * @return array<int, NDArray>
+     * @param Closure(array<NDArray>): array<NDArray> $make gets what was kept under an earlier stamp, if anything
+     * @return array<NDArray>
      */
-    public function group(string $name, int|string $stamp, Closure $make): array
+    public function get(string $name, string $stamp, Closure $make): array
     {
         // The stamp is a key of the remembered array, so that checking it reads nothing from the device.
         $label = "stamp $stamp";
-        $makeWithLabel = fn (): array => $make() + [$label => NDArray::from([true])];
+        $makeWithLabel = fn (array $old = []): array => $make($old) + [$label => NDArray::from([true])];
         $context = Context::default();
         $arrays = $context->remember($this->key($name), $makeWithLabel);
         if (!isset($arrays[$label])) {
             $context->forget($this->key($name));
-            $arrays = $context->remember($this->key($name), $makeWithLabel);
+            $arrays = $context->remember($this->key($name), fn (): array => $makeWithLabel($arrays));
         }
         // Another thread, which sees another state of the index, may have been quicker.
-        if (!isset($arrays[$label])) {
-            return $make();
-        }
-        unset($arrays[$label]);
-        return $arrays;
+        return isset($arrays[$label]) ? $arrays : $make($arrays);
     }
 
     /**
-     * Drops the arrays of segments that are gone. The disk gets a deleted file's space back only when no one maps it.
+     * Drops the arrays whose names were given the last time, and are not now.
      *
-     * @param array<int, Segment> $segments all that there are, by number
+     * @param list<string> $names with no commas
      */
-    public function keepOnly(array $segments): void
+    public function keepOnly(array $names): void
     {
-        $context = Context::default();
-        $list = fn (): array => array_fill_keys(['any', ...array_keys($segments)], NDArray::from([true]));
-        $known = $context->remember($this->key('segments'), $list);
-        unset($known['any']);
-        if (array_keys($known) === array_keys($segments)) {
-            return;
-        }
-        foreach (array_keys(array_diff_key($known, $segments)) as $number) {
-            $context->forget($this->key("vectors $number"));
-            $context->forget($this->key("live rows $number"));
-        }
-        $context->forget($this->key('segments'));
-        $context->remember($this->key('segments'), $list);
+        $list = implode(',', $names);
+        $this->get('names', md5($list), function (array $old) use ($names, $list): array {
+            $oldNames = $old === [] ? [] : explode(',', $old['list']->toBytes());
+            foreach (array_diff($oldNames, $names) as $name) {
+                Context::default()->forget($this->key($name));
+            }
+            return ['list' => NDArray::fromBytes($list, DType::UInt8, [strlen($list)])];
+        });
     }
 
     private function key(string $name): string
     {
-        return "VectorIndex $name of {$this->database->path}";
+        return "VectorIndex $name of $this->path";
     }
 }

@@ -8,28 +8,29 @@ use Closure;
 use OpenCL\DType;
 use OpenCL\NDArray;
 use PDO;
-use PDOException;
 use PDOStatement;
 use Throwable;
+use WeakMap;
 
 /**
- * A connection to SQLite, with typed parameters and transactions that nest.
+ * An SQLite file, with transactions that nest.
+ *
+ * A user who may only read needs the files of SQLite's log to be there. The last connection to close deletes them,
+ * unless it is read-only. So writes have a connection of their own, which always closes before the one that reads.
  *
  * @internal
  */
 final class Database
 {
-    /** How long a writer waits for another. */
-    private const WAIT_SECONDS = 60;
-    private const SQLITE_BUSY = 5;
-    private const SQLITE_READONLY = 8;
-    private const SQLITE_CANTOPEN = 14;
-    private const SQLITE_NOTADB = 26;
-    private const KEPT_STATEMENTS = 64;
+    /** How often a read is tried while another process rebuilds the log's index, at a millisecond each. */
+    private const READ_ATTEMPTS = 1000;
+    private const SHORT_LOG_BYTES = 524_288;
 
-    private readonly PDO $pdo;
-    /** @var array<string, PDOStatement> */
-    private array $statements = [];
+    /** @var WeakMap<self, true>|null the databases that have written in this request */
+    private static ?WeakMap $written = null;
+
+    private readonly Connection $reader;
+    private ?Connection $writer = null;
     /** How many calls of write() are under way. */
     private int $depth = 0;
     /** Whether SQLite has undone the whole transaction by itself, as it may when the disk is full. */
@@ -37,14 +38,16 @@ final class Database
 
     public function __construct(public readonly string $path)
     {
-        if (!extension_loaded('pdo_sqlite')) {
-            throw new IndexException('VectorIndex needs the PHP extension pdo_sqlite. Debian has it in php-sqlite3');
+        // Only a writer can make the file, or undo what a process left that died while making it.
+        if (!file_exists($path) || file_exists("$path-journal")) {
+            $this->writer();
         }
-        try {
-            $this->pdo = new PDO("sqlite:$path", options: [PDO::ATTR_TIMEOUT => self::WAIT_SECONDS]);
-        } catch (PDOException $error) {
-            throw $this->explain($error);
-        }
+        $this->reader = new Connection($path, writes: false);
+    }
+
+    public function __destruct()
+    {
+        $this->closeWriter();
     }
 
     /**
@@ -79,18 +82,18 @@ final class Database
         });
     }
 
-    /** Turns on the write-ahead log, with which readers and a writer do not wait for each other. */
-    public function useLog(): void
+    /** Makes a blank file shrink after deletions, and gives it a log, with which a reader waits for no writer. */
+    public function prepareBlankFile(): void
     {
-        // SQLite does not wait for other processes in this statement, so the loop does.
-        $deadline = time() + self::WAIT_SECONDS;
+        // SQLite does not wait for other processes when it turns on the log, so the loop does.
+        $deadline = time() + Connection::WAIT_SECONDS;
         while (true) {
             try {
-                $this->pdo->exec('PRAGMA journal_mode = WAL');
+                $this->writer()->exec('PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL');
                 return;
-            } catch (PDOException $error) {
-                if ($error->errorInfo[1] !== self::SQLITE_BUSY || time() > $deadline) {
-                    throw $this->explain($error);
+            } catch (IndexException $error) {
+                if ($error->getCode() !== Connection::SQLITE_BUSY || time() > $deadline) {
+                    throw $error;
                 }
                 usleep(random_int(1000, 10_000));
             }
@@ -108,11 +111,11 @@ final class Database
         if ($this->isWriting()) {
             return $work();
         }
-        $this->run('BEGIN');
+        $this->reader->exec('BEGIN');
         try {
             return $work();
         } finally {
-            $this->attempt('ROLLBACK');
+            $this->reader->attempt('ROLLBACK');
         }
     }
 
@@ -120,14 +123,14 @@ final class Database
     public function write(Closure $work): mixed
     {
         $nested = $this->isWriting();
-        $this->run($nested ? 'SAVEPOINT step' : 'BEGIN IMMEDIATE');
+        $this->writer()->exec($nested ? 'SAVEPOINT step' : 'BEGIN IMMEDIATE');
         $this->depth++;
         try {
             $result = $work();
             $this->run($nested ? 'RELEASE step' : 'COMMIT');
             return $result;
         } catch (Throwable $error) {
-            $undone = $this->attempt($nested ? 'ROLLBACK TO step; RELEASE step' : 'ROLLBACK');
+            $undone = $this->writer?->attempt($nested ? 'ROLLBACK TO step; RELEASE step' : 'ROLLBACK');
             $this->aborted = $nested && !$undone;
             throw $error;
         } finally {
@@ -135,59 +138,69 @@ final class Database
         }
     }
 
-    /** Runs a statement that fails if SQLite has already ended the transaction. */
-    private function attempt(string $sql): bool
+    /** @param list<int|string|bool|null> $parameters */
+    private function query(string $sql, array $parameters, Closure $fetch): mixed
     {
-        try {
-            $this->pdo->exec($sql);
-            return true;
-        } catch (PDOException) {
-            return false;
+        if ($this->isWriting()) {
+            return $this->writer()->query($sql, $parameters, $fetch);
+        }
+        for ($attempt = 1;; $attempt++) {
+            try {
+                return $this->reader->query($sql, $parameters, $fetch);
+            } catch (IndexException $error) {
+                // SQLite refuses a user who may only read, and does not wait, while another rebuilds the -shm file.
+                $mayPass = $error->getCode() === Connection::SQLITE_READONLY && file_exists("$this->path-shm");
+                if (!$mayPass || $attempt === self::READ_ATTEMPTS) {
+                    throw $error;
+                }
+                usleep(1000);
+            }
         }
     }
 
-    /** @param list<int|string|bool|null> $parameters */
-    private function query(string $sql, array $parameters, Closure $fetch): mixed
+    private function writer(): Connection
     {
         if ($this->aborted) {
             throw new IndexException("An earlier failure has undone this transaction on $this->path");
         }
-        if (count($this->statements) > self::KEPT_STATEMENTS) {
-            $this->statements = [];
+        return $this->writer ??= $this->openWriter();
+    }
+
+    private function openWriter(): Connection
+    {
+        $writer = new Connection($this->path, writes: true);
+        // A commit must be on the disk before the files that it made needless are deleted.
+        $writer->exec('PRAGMA synchronous = FULL');
+        // A short log, so that no small change has to copy megabytes of earlier ones into the database.
+        $writer->exec('PRAGMA wal_autocheckpoint = 64; PRAGMA journal_size_limit = ' . self::SHORT_LOG_BYTES);
+
+        // After a fatal error PHP calls no destructor, and closes connections in any order.
+        if (self::$written === null) {
+            self::$written = new WeakMap();
+            register_shutdown_function(self::closeWriters(...));
         }
-        try {
-            $statement = $this->statements[$sql] ??= $this->pdo->prepare($sql);
-            foreach ($parameters as $position => $value) {
-                self::bind($statement, $position + 1, $value);
-            }
-            $statement->execute();
-            return $fetch($statement);
-        } catch (PDOException $error) {
-            unset($this->statements[$sql]);
-            throw $this->explain($error);
+        self::$written[$this] = true;
+        return $writer;
+    }
+
+    private static function closeWriters(): void
+    {
+        foreach (self::$written as $database => $hasWritten) {
+            $database->closeWriter();
         }
     }
 
-    /** True, false and null become the blobs of their names, which equal no number and no text. */
-    private static function bind(PDOStatement $statement, int $position, int|string|bool|null $value): void
+    /** Empties the log into the file, unless someone else is using it. */
+    private function closeWriter(): void
     {
-        match (true) {
-            is_int($value) => $statement->bindValue($position, $value, PDO::PARAM_INT),
-            is_string($value) => $statement->bindValue($position, $value, PDO::PARAM_STR),
-            default => $statement->bindValue($position, json_encode($value), PDO::PARAM_LOB),
-        };
-    }
-
-    private function explain(PDOException $error): IndexException
-    {
-        $reason = $error->errorInfo[2] ?? $error->getMessage();
-        $message = match ($error->errorInfo[1] ?? null) {
-            self::SQLITE_NOTADB => "$this->path is not a vector index",
-            self::SQLITE_BUSY => "Another writer has held $this->path for " . self::WAIT_SECONDS . ' seconds',
-            self::SQLITE_READONLY, self::SQLITE_CANTOPEN => "Cannot use the index $this->path: $reason. "
-                . 'Even to search, a user must be allowed to write to that file and to the folder that it is in',
-            default => "Cannot use the index $this->path: $reason",
-        };
-        return new IndexException($message, previous: $error);
+        if ($this->writer === null) {
+            return;
+        }
+        // Whoever opens an idle index reads all of the log, so a long one is worth a wait for searches to end.
+        clearstatcache();
+        $milliseconds = @filesize("$this->path-wal") > self::SHORT_LOG_BYTES ? 1000 : 0;
+        $this->writer->attempt("PRAGMA busy_timeout = $milliseconds; PRAGMA wal_checkpoint(TRUNCATE)");
+        $this->writer = null;
+        $this->aborted = $this->isWriting();
     }
 }

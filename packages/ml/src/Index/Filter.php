@@ -45,13 +45,19 @@ final class Filter
         return hash('sha256', serialize([$this->required, $this->excluded]));
     }
 
-    /** The slots of the records that match, in order. */
-    public function slots(Database $database): NDArray
+    /**
+     * The slots of the records that match, in order.
+     *
+     * @param array{int, int} $range the first and the last slot to look at
+     */
+    public function slots(Database $database, array $range = [0, PHP_INT_MAX]): NDArray
     {
-        $find = fn (array $queries): NDArray => NDArray::concat(
-            array_map(fn (array $query): NDArray => $database->integers(...$query), $queries),
+        $run = fn (array $query): NDArray => $database->integers(
+            "$query[0] AND slot BETWEEN ? AND ?",
+            [...$query[1], ...$range],
         );
-        $required = $this->required ?: [[['SELECT slot FROM records', []]]];
+        $find = fn (array $queries): NDArray => NDArray::concat(array_map($run, $queries));
+        $required = $this->required ?: [[['SELECT slot FROM records WHERE 1', []]]];
         $slots = $find(array_shift($required));
         foreach ($required as $queries) {
             $slots = $slots[$slots->isin($find($queries))];

@@ -52,7 +52,7 @@ final class Format
         if ($dimensions !== null && self::isBlank($database)) {
             self::create($database, $dimensions, $metric ?? Metric::Cosine);
         }
-        $format = self::load($database);
+        $format = $database->read(fn (): self => self::load($database));
         if ($dimensions !== null && $dimensions !== $format->dimensions) {
             throw new ValueError("\$dimensions must be $format->dimensions for the index $path, $dimensions given");
         }
@@ -73,7 +73,7 @@ final class Format
         if (file_exists($path)) {
             // SQLite would take a file of one byte for an empty one, and write over it.
             if (!is_file($path) || (filesize($path) > 0 && filesize($path) < self::SMALLEST_DATABASE)) {
-                throw new IndexException("$path is not a vector index");
+                throw new IndexException("$path is not a vector index", Connection::SQLITE_NOTADB);
             }
             return realpath($path) ?: throw new IndexException("$path is not a local file");
         }
@@ -95,9 +95,7 @@ final class Format
 
     private static function create(Database $database, int $dimensions, Metric $metric): void
     {
-        // The file then shrinks when records are deleted.
-        $database->run('PRAGMA auto_vacuum = FULL');
-        $database->useLog();
+        $database->prepareBlankFile();
         $database->write(function () use ($database, $dimensions, $metric): void {
             // Another process may have been first.
             if (!self::isBlank($database)) {
@@ -123,11 +121,6 @@ final class Format
             $known = self::VERSION;
             throw new IndexException("$database->path has format $version, and this package reads format $known");
         }
-        // A commit must be on the disk before the files that it made needless are deleted.
-        $database->run('PRAGMA synchronous = FULL');
-        // A short log, so that no small change has to copy megabytes of earlier ones into the database.
-        $database->run('PRAGMA wal_autocheckpoint = 64');
-        $database->run('PRAGMA journal_size_limit = 524288');
         [[$dimensions, $metric, $rows]] = $database->run('SELECT dimensions, metric, segment_rows FROM settings');
         return new self($database, $dimensions, Metric::from($metric), $rows);
     }

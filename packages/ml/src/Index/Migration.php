@@ -76,20 +76,21 @@ final class Migration
     /** The last step puts the new file in place, so a crash before it leaves the old index whole. */
     private static function replace(string $path, string $draft): void
     {
-        // SQLite moves its log into the file when the last connection closes.
+        // The log is emptied into the file when the draft is closed.
         gc_collect_cycles();
         clearstatcache();
         self::removeFolder("$path.vectors");
-        $isDone = !file_exists("$draft-wal")
+        $isDone = !@filesize("$draft-wal")
             && @copy($path, "$path.old")
             && @rename("$draft.vectors", "$path.vectors")
             && @rename($draft, $path);
         if (!$isDone) {
             throw new IndexException("Cannot put the new form of $path in its place. The old file is unchanged");
         }
+        self::remove($draft);
     }
 
-    /** Removes what an interrupted migration has left. */
+    /** Removes what a migration has left. */
     private static function remove(string $draft): void
     {
         array_map(unlink(...), array_filter([$draft, "$draft-wal", "$draft-shm"], is_file(...)));

@@ -8,22 +8,20 @@ use OpenCL\ML\Hit;
 use OpenCL\NDArray;
 
 /**
- * Scores the records of each segment, and picks the best of all.
+ * Scores the records of each block, and picks the best of all.
  *
  * @internal
  */
 final class Searcher
 {
-    /** How many filters a worker keeps the matches of, at most. */
-    private const KEPT_FILTERS = 64;
     private const ATTEMPTS = 20;
 
     public function __construct(
         private readonly Format $format,
         private readonly Segments $segments,
-        private readonly SegmentFiles $files,
         private readonly Records $records,
-        private readonly Cache $cache,
+        private readonly Blocks $blocks,
+        private readonly Selections $selections,
     ) {
     }
 
@@ -44,98 +42,73 @@ final class Searcher
     /** @return list<Hit> */
     private function searchOnce(NDArray $query, int $k, Filter $filter): array
     {
-        $segments = $this->segments->all();
-        $this->cache->keepOnly($segments);
-        $candidates = $filter->isEmpty() ? array_map($this->liveRows(...), $segments) : $this->rows($segments, $filter);
-        if ($candidates === []) {
+        $layout = $this->blocks->arrange($this->segments->all());
+        if ($layout->blocks === []) {
             return [];
         }
-        $parts = [];
-        foreach ($candidates as $number => $rows) {
-            $parts[$number] = $this->scores($segments[$number], $rows, $query);
+        if ($filter->isEmpty()) {
+            return $this->searchAll($layout, $query, $k);
         }
-        $scores = NDArray::concat(array_values($parts));
-        $largest = $this->format->metric->largerIsNearer();
-        [$best, $positions] = $scores->topk(min($k, count($scores)), largest: $largest, skipNan: true);
-
-        $sizes = array_map(count(...), $parts);
-        $hits = [];
-        foreach (array_map(null, $positions->toArray(), $best->toArray()) as [$position, $score]) {
-            [$number, $place] = self::locate($position, $sizes);
-            $row = $candidates[$number] === null ? $place : $candidates[$number][$place]->item();
-            $hits[] = $this->records->hit($this->segments->firstSlot($segments[$number]) + $row, $score);
-        }
-        return $hits;
+        return $this->searchMatches($layout, $query, $k, $filter);
     }
 
-    /** The scores of the given rows, or of all. */
-    private function scores(Segment $segment, ?NDArray $rows, NDArray $query): NDArray
+    /** @return list<Hit> */
+    private function searchAll(Layout $layout, NDArray $query, int $k): array
     {
-        $load = fn (): NDArray => $this->files->load($segment);
-        $vectors = $this->cache->get("vectors $segment->number", $segment->sizeStamp, $load);
+        $score = fn (Block $block): NDArray => $this->format->metric->scores($this->blocks->vectors($block), $query);
+        $scores = NDArray::concat(array_map($score, $layout->blocks))->eval();
+        $live = $layout->live();
+        if ($live < count($scores)) {
+            $scores = $scores->with($this->selections->unused($layout), NAN);
+        }
+        [$best, $positions] = $this->best($scores, min($k, $live));
+        return $this->hits($layout, $positions, $best);
+    }
+
+    /** @return list<Hit> */
+    private function searchMatches(Layout $layout, NDArray $query, int $k, Filter $filter): array
+    {
+        $matches = $this->selections->matching($layout, $filter);
+        $parts = [];
+        foreach ($layout->blocks as $block) {
+            if (isset($matches[$block->name])) {
+                $parts[] = $this->scoresOfRows($block, $matches[$block->name], $query);
+            }
+        }
+        if ($parts === []) {
+            return [];
+        }
+        $scores = NDArray::concat($parts);
+        [$best, $places] = $this->best($scores, min($k, count($scores)));
+        return $this->hits($layout, $matches['positions']->take($places), $best);
+    }
+
+    private function scoresOfRows(Block $block, NDArray $rows, NDArray $query): NDArray
+    {
+        $vectors = $this->blocks->vectors($block);
         // Picking vectors costs more than reading them in order, so it pays only for a few.
-        if ($rows !== null && 4 * count($rows) < $segment->size) {
+        if (4 * count($rows) < $block->size) {
             return $this->format->metric->scores($vectors[$rows], $query);
         }
-        $scores = $this->format->metric->scores($vectors, $query);
-        return $rows === null ? $scores : $scores->eval()[$rows];
+        return $this->format->metric->scores($vectors, $query)->eval()[$rows];
     }
 
-    /** The rows that belong to a record, or null if all do. */
-    private function liveRows(Segment $segment): ?NDArray
+    /** @return array{NDArray, NDArray} the best scores, and their places */
+    private function best(NDArray $scores, int $k): array
     {
-        if ($segment->live === $segment->size) {
-            return null;
-        }
-        [$first, $last] = $this->segments->slotRange($segment);
-        $find = fn (): NDArray => $this->records->slots($first, $last)->sub($first);
-        return $this->cache->get("live rows $segment->number", $segment->liveStamp, $find);
+        return $scores->topk($k, largest: $this->format->metric->largerIsNearer(), skipNan: true);
     }
 
-    /**
-     * @param array<int, Segment> $segments
-     * @return array<int, NDArray> the rows that match, for each segment that has any
-     */
-    private function rows(array $segments, Filter $filter): array
+    /** @return list<Hit> */
+    private function hits(Layout $layout, NDArray $positions, NDArray $scores): array
     {
-        $fingerprint = $filter->fingerprint();
-        $name = 'filter ' . crc32($fingerprint) % self::KEPT_FILTERS;
-        $stamp = md5($fingerprint . implode(' ', array_column($segments, 'liveStamp')));
-        $find = fn (): array => $this->bySegment($segments, $filter->slots($this->format->database));
-        return $segments === [] ? [] : $this->cache->group($name, $stamp, $find);
-    }
-
-    /**
-     * @param array<int, Segment> $segments
-     * @param NDArray $slots in order
-     * @return array<int, NDArray> those slots as rows, for each segment that has any
-     */
-    private function bySegment(array $segments, NDArray $slots): array
-    {
-        $firstSlots = array_map($this->segments->firstSlot(...), array_values($segments));
-        $starts = [...$slots->searchsorted($firstSlots)->toArray(), count($slots)];
-        $rows = [];
-        foreach (array_keys($segments) as $place => $number) {
-            [$start, $end] = [$starts[$place], $starts[$place + 1]];
-            if ($start < $end) {
-                $rows[$number] = $slots["$start:$end"]->sub($firstSlots[$place]);
+        $hits = [];
+        foreach (array_map(null, $positions->toArray(), $scores->toArray()) as [$position, $score]) {
+            // A score that overflowed to NaN ties with the unused vectors, and has no rank.
+            if (!is_nan($score)) {
+                $hits[] = $this->records->hit($layout->slotAt($position), $score);
             }
         }
-        return $rows;
-    }
-
-    /**
-     * @param array<int, int> $sizes how many scores each segment gave
-     * @return array{int, int} the segment that a position among all scores falls in, and the position there
-     */
-    private static function locate(int $position, array $sizes): array
-    {
-        foreach ($sizes as $number => $size) {
-            if ($position < $size) {
-                break;
-            }
-            $position -= $size;
-        }
-        return [$number, $position];
+        return $hits;
     }
 }

@@ -30,7 +30,7 @@ final class Writer
         private readonly Segments $segments,
         private readonly SegmentFiles $files,
         private readonly Records $records,
-        private readonly Cache $cache,
+        private readonly Blocks $blocks,
     ) {
         $this->database = $format->database;
     }
@@ -100,7 +100,8 @@ final class Writer
                 $moved = $this->commit(fn (): int => $this->moveSome($moves));
                 $moves -= $moved;
             } while ($moved > 0);
-            $this->cache->keepOnly($this->segments->all());
+            // This worker lets go of the files that are gone.
+            $this->blocks->arrange($this->segments->all());
         } catch (IndexException) {
             // The caller's change is settled, and must not seem to fail for want of room to tidy up.
         }

@@ -9,11 +9,15 @@ use PDO;
 use PHPUnit\Framework\TestCase;
 use Throwable;
 
-/** Gives each test a folder of its own. */
+/** Gives each test a folder of its own, and runs writers beside it. */
 abstract class IndexTestCase extends TestCase
 {
+    private const SIGKILL = 9;
+
     protected string $folder;
     protected string $path;
+    /** @var list<array{resource, resource}> each process and its output */
+    private array $writers = [];
 
     protected function setUp(): void
     {
@@ -26,6 +30,9 @@ abstract class IndexTestCase extends TestCase
 
     protected function tearDown(): void
     {
+        while ($this->writers !== []) {
+            $this->kill();
+        }
         proc_close(proc_open(['rm', '-r', $this->folder], [], $pipes));
     }
 
@@ -60,5 +67,36 @@ abstract class IndexTestCase extends TestCase
             return;
         }
         $this->fail("Nothing was thrown in place of: $message");
+    }
+
+    /** @return resource the output of a new writer.php */
+    protected function start(string $job, string $argument = '')
+    {
+        $php = [PHP_BINARY, '-d', 'opencl.array_backend=host'];
+        $command = [...$php, __DIR__ . '/writer.php', $job, $this->path, $argument];
+        $process = proc_open($command, [1 => ['pipe', 'w'], 2 => ['redirect', 1]], $pipes);
+        $this->writers[] = [$process, $pipes[1]];
+        return $pipes[1];
+    }
+
+    /** Kills the latest writer, and gives the rest of its output. */
+    protected function kill(): string
+    {
+        [$process, $output] = array_pop($this->writers);
+        proc_terminate($process, self::SIGKILL);
+        $text = stream_get_contents($output);
+        proc_close($process);
+        return $text;
+    }
+
+    /** Waits for all writers, and gives their output. */
+    protected function finish(): string
+    {
+        $text = '';
+        foreach (array_splice($this->writers, 0) as [$process, $output]) {
+            $text .= stream_get_contents($output);
+            $this->assertSame(0, proc_close($process), $text);
+        }
+        return $text;
     }
 }

@@ -11,18 +11,6 @@ use OpenCL\NDArray;
 final class ProcessesTest extends IndexTestCase
 {
     private const DIMENSIONS = 4096;
-    private const SIGKILL = 9;
-
-    /** @var list<array{resource, resource}> each process and its output */
-    private array $writers = [];
-
-    protected function tearDown(): void
-    {
-        while ($this->writers !== []) {
-            $this->kill();
-        }
-        parent::tearDown();
-    }
 
     public function testSeveralProcessesMakeOneIndex(): void
     {
@@ -95,6 +83,17 @@ final class ProcessesTest extends IndexTestCase
         $this->assertSame(['a' => 15, 'b' => 15], $this->rounds());
     }
 
+    public function testOpeningAgainKeepsTheLocksOfAnOpenIndex(): void
+    {
+        $index = $this->filled(segmentRows: 16);
+        VectorIndex::open($this->path);
+        // A program that finds no lock on the database deletes its log.
+        $code = '(new PDO("sqlite:$argv[1]"))->query("SELECT * FROM settings");';
+        $this->assertSame(0, proc_close(proc_open([PHP_BINARY, '-r', $code, $this->path], [], $pipes)));
+        $this->assertFileExists("$this->path-wal");
+        $this->assertCount(20, $index);
+    }
+
     private function filled(int $segmentRows): VectorIndex
     {
         $index = $this->create(self::DIMENSIONS, segmentRows: $segmentRows);
@@ -117,36 +116,5 @@ final class ProcessesTest extends IndexTestCase
         $whole = array_map(fn (int $round): array => array_fill(0, 20, [$round, (float) $round]), $rounds);
         $this->assertSame($whole, $seen);
         return $rounds;
-    }
-
-    /** @return resource the writer's output */
-    private function start(string $job, string $argument = '')
-    {
-        $php = [PHP_BINARY, '-d', 'opencl.array_backend=host'];
-        $command = [...$php, __DIR__ . '/writer.php', $job, $this->path, $argument];
-        $process = proc_open($command, [1 => ['pipe', 'w'], 2 => ['redirect', 1]], $pipes);
-        $this->writers[] = [$process, $pipes[1]];
-        return $pipes[1];
-    }
-
-    /** Kills the latest writer, and gives the rest of its output. */
-    private function kill(): string
-    {
-        [$process, $output] = array_pop($this->writers);
-        proc_terminate($process, self::SIGKILL);
-        $text = stream_get_contents($output);
-        proc_close($process);
-        return $text;
-    }
-
-    /** Waits for all writers, and gives their output. */
-    private function finish(): string
-    {
-        $text = '';
-        foreach (array_splice($this->writers, 0) as [$process, $output]) {
-            $text .= stream_get_contents($output);
-            $this->assertSame(0, proc_close($process), $text);
-        }
-        return $text;
     }
 }

@@ -1,6 +1,6 @@
 <?php
 
-// A process for ProcessesTest: writer.php JOB PATH [ARGUMENT]
+// A process for the tests: writer.php JOB PATH [ARGUMENT]
 
 declare(strict_types=1);
 
@@ -42,6 +42,13 @@ try {
             write_round($index, 'a', 99, padding: 200_000);
             echo "written\n";
             sleep(60);
+        });
+    } elseif ($job === 'fatal') {
+        $index->transaction(function () use ($index): void {
+            write_round($index, 'a', 99);
+            ini_set('display_errors', '1');
+            ini_set('memory_limit', '16M');
+            echo str_repeat('x', 32 << 20);
         });
     } elseif ($job === 'full') {
         limit_files();
