@@ -35,12 +35,13 @@ def read(folder):
     return weights, lambda name: (weights[f"{name}.weight"], weights[f"{name}.bias"])
 
 
-def self_attention(q, k, v, heads, causal):
+def causal_attention(q, k, v, heads):
     parts = zip(*(np.split(array, heads, axis=1) for array in (q, k, v)))
-    return np.hstack([nn.attention(*head, causal=causal) for head in parts])
+    return np.hstack([nn.attention(*head, causal=True) for head in parts])
 
 
 def write_bert(folder):
+    """A model for the search example. The tests of packages/ml check what BERT computes."""
     letters = string.ascii_lowercase
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters), *string.punctuation]
     tables = dict(word=len(pieces), position=64, token_type=2)
@@ -54,24 +55,6 @@ def write_bert(folder):
     config = dict(model_type="bert", hidden_act="gelu", num_hidden_layers=2, num_attention_heads=3, layer_norm_eps=0.01)
     write(folder, w, config=config, sentence_bert_config={"max_seq_length": 48}, tokenizer_config={})
     Path(f"{folder}/vocab.txt").write_text("\n".join(pieces) + "\n")
-
-
-def bert(folder, texts):
-    """Each text by itself, so there is no padding and no mask."""
-    w, pair = read(folder)
-    rows = []
-    for ids in texts:
-        x = w["embeddings.word_embeddings.weight"][ids] + w["embeddings.position_embeddings.weight"][: len(ids)]
-        x = nn.layerNorm(x + w["embeddings.token_type_embeddings.weight"][0], *pair("embeddings.LayerNorm"), 0.01)
-        for name in "encoder.layer.0", "encoder.layer.1":
-            q, k, v = (nn.linear(x, *pair(f"{name}.attention.self.{part}")) for part in ("query", "key", "value"))
-            x = x + nn.linear(self_attention(q, k, v, 3, False), *pair(f"{name}.attention.output.dense"))
-            x = nn.layerNorm(x, *pair(f"{name}.attention.output.LayerNorm"), 0.01)
-            hidden = nn.gelu(nn.linear(x, *pair(f"{name}.intermediate.dense")))
-            x = x + nn.linear(hidden, *pair(f"{name}.output.dense"))
-            x = nn.layerNorm(x, *pair(f"{name}.output.LayerNorm"), 0.01)
-        rows.append(x.mean(0) / np.linalg.norm(x.mean(0)))
-    return rows
 
 
 def write_gpt2(folder, end):
@@ -108,7 +91,7 @@ def gpt2(folder, prompt, count):
         x = w["transformer.wte.weight"][ids] + w["transformer.wpe.weight"][: len(ids)]
         for name in "transformer.h.0", "transformer.h.1":
             q, k, v = np.split(dense(nn.layerNorm(x, *pair(f"{name}.ln_1"), 0.01), f"{name}.attn.c_attn"), 3, axis=1)
-            x = x + dense(self_attention(q, k, v, 3, True), f"{name}.attn.c_proj")
+            x = x + dense(causal_attention(q, k, v, 3), f"{name}.attn.c_proj")
             hidden = nn.gelu(dense(nn.layerNorm(x, *pair(f"{name}.ln_2"), 0.01), f"{name}.mlp.c_fc"), "tanh")
             x = x + dense(hidden, f"{name}.mlp.c_proj")
         logits.append(w["transformer.wte.weight"] @ nn.layerNorm(x[-1], *pair("transformer.ln_f"), 0.01))

@@ -5,7 +5,7 @@ mbstring
 pdo_sqlite
 --FILE--
 <?php
-use OpenCL\Tokenizer;
+use OpenCL\ML\Embedder;
 require __DIR__ . '/models.inc';
 require EXAMPLES . '/search/SearchIndex.php';
 
@@ -29,9 +29,8 @@ check_refusal('no model', run_example('search/index.php', $notes, $index, $notes
 check('progress', $status ? $output : preg_match('/#\.+\] 64 of 71.*#\] 71 of 71 passages\n/s', $output), 1);
 
 $question = '<script>"y"</script>';
-$encode = fn (string $text) => Tokenizer::load("$model/vocab.txt")->encode($text, maxLength: 48);
 $read = array_map(fn ($name, $text) => 'p ' . pathinfo($name, PATHINFO_FILENAME) . "\n$text", array_keys($texts), $texts);
-$vectors = reference('bert', $model, array_map($encode, ["q $question", ...$read]));
+$vectors = Embedder::load($model)->embed(["q $question", ...$read])->normalize()->toArray();
 $asked = array_shift($vectors);
 $scores = array_combine(array_keys($texts), array_map(fn ($row) => array_sum(array_map(fn ($a, $b) => $a * $b, $row, $asked)), $vectors));
 arsort($scores);

@@ -6,8 +6,9 @@ namespace OpenCL\ML;
 
 use OpenCL\Context;
 use OpenCL\DType;
-use OpenCL\NDArray;
 use OpenCL\ML\Hub\ModelFiles;
+use OpenCL\NDArray;
+use ValueError;
 
 /** A model's named arrays, from one safetensors file or from shards. A worker keeps them for its later requests. */
 final class Weights
@@ -26,6 +27,9 @@ final class Weights
      */
     public static function load(ModelFiles $files, ?DType $dtype, string $folder = ''): self
     {
+        if ($dtype !== null && !in_array($dtype, self::FLOATS, true)) {
+            throw new ValueError("A model's dtype must be a type of real floats, $dtype->name given");
+        }
         $arrays = [];
         foreach (self::shards($files, $folder) as $shard) {
             $arrays += self::loadShard($files->path($shard), $dtype);

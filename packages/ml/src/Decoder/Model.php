@@ -9,7 +9,6 @@ use OpenCL\DType;
 use OpenCL\ML\Hub\ModelFiles;
 use OpenCL\ML\Weights;
 use OpenCL\NDArray;
-use ValueError;
 
 /** A language model of the Llama family: it scores each token as the next of a text. */
 final class Model
@@ -43,9 +42,6 @@ final class Model
     /** With no `$dtype` the weights stay as they are stored, and all is computed in Float32. */
     public static function load(ModelFiles $files, Settings $settings, ?DType $dtype = null): self
     {
-        if (!in_array($dtype, [null, ...Weights::FLOATS], true)) {
-            throw new ValueError("dtype must be a type of floats, $dtype->name given");
-        }
         return new self($settings, Weights::load($files, $dtype), $dtype ?? DType::Float32);
     }
 

@@ -17,8 +17,9 @@ use ValueError;
 /** Feeds any number of texts to an encoder, as batches of tokens. */
 final class Batcher
 {
-    /** How many texts are in PHP's memory at once. */
+    /** The most texts that are in memory at once, and the most tokens that they may come to. */
     private const GROUP = 2048;
+    private const GROUP_TOKENS = 1 << 20;
     /** The most tokens in a batch, padding included. */
     private const BATCH_TOKENS = 4096;
 
@@ -67,10 +68,11 @@ final class Batcher
      */
     private function groups(iterable $texts, string $prompt): Generator
     {
+        $size = min(self::GROUP, max(1, intdiv(self::GROUP_TOKENS, $this->maxTokens)));
         $group = [];
         foreach ($texts as $key => $text) {
             $group[] = $this->prepare($text, $prompt, 'The text ' . json_encode($key));
-            if (count($group) === self::GROUP) {
+            if (count($group) === $size) {
                 yield array_splice($group, 0);
             }
         }
@@ -98,26 +100,22 @@ final class Batcher
      */
     private function runGroup(array $texts, Closure $model, ?string $query): NDArray
     {
+        $tokens = $this->encode($texts, $query);
         // Texts of like length share a batch, so that little work goes into padding.
-        $lengths = array_map(fn (string $text): int => $this->length($text, $query), $texts);
+        $lengths = $tokens['attention_mask']->sum(axis: 1)->toArray();
         arsort($lengths);
         $order = array_keys($lengths);
 
         $results = [];
         for ($done = 0; $done < count($order); $done += count($batch)) {
-            $batchSize = max(1, intdiv(self::BATCH_TOKENS, max(1, $lengths[$order[$done]])));
-            $batch = array_map(fn (int $place): string => $texts[$place], array_slice($order, $done, $batchSize));
-            $results[] = $model($this->encode($batch, $query))->eval();
+            $longest = $lengths[$order[$done]];
+            $batch = array_slice($order, $done, max(1, intdiv(self::BATCH_TOKENS, max(1, $longest))));
+            $pick = fn (NDArray $all): NDArray => $all[":, :$longest"]->take($batch, axis: 0)->eval();
+            $results[] = $model(array_map($pick, $tokens))->eval();
         }
         $rows = array_flip($order);
         ksort($rows);
         return NDArray::concat($results)->take($rows, axis: 0)->eval();
-    }
-
-    private function length(string $text, ?string $query): int
-    {
-        $pair = $query === null ? [$text] : [$query, $text];
-        return count($this->tokenizer->encode(...$pair, maxLength: $this->maxTokens));
     }
 
     /**

@@ -11,7 +11,6 @@ use OpenCL\ML\Hub\ModelFiles;
 use OpenCL\ML\Weights;
 use OpenCL\NDArray;
 use OpenCL\NN;
-use ValueError;
 
 /** BERT and its relatives, which turn each token of a text into a vector. */
 final class Encoder
@@ -37,9 +36,6 @@ final class Encoder
     /** @param DType|null $dtype the type to compute in; `Float32` if null */
     public static function load(ModelFiles $files, ?DType $dtype): self
     {
-        if (!in_array($dtype, [null, ...Weights::FLOATS], true)) {
-            throw new ValueError("A model's dtype must be a type of real floats, $dtype->name given");
-        }
         // The settings come first, so that a model that is refused is not downloaded.
         $settings = new Settings($files->json('config.json'), $files->name);
         return new self($settings, Weights::load($files, $dtype ?? DType::Float32), $files->name);

@@ -9,6 +9,9 @@ use OpenCL\ML\ModelException;
 /** The files of one model: in a folder, or on Hugging Face, from where each is downloaded once. */
 final class ModelFiles
 {
+    /** @var array<string, array<mixed>> the JSON files that have been read */
+    private array $decoded = [];
+
     private function __construct(
         public readonly string $name,
         private readonly string $folder,
@@ -57,7 +60,7 @@ final class ModelFiles
     /** @return array<mixed> */
     public function json(string $file): array
     {
-        return Json::read($this->path($file));
+        return $this->decoded[$file] ??= Json::read($this->path($file));
     }
 
     /** @return array<mixed> empty if the model has no such file */

@@ -9,6 +9,7 @@ use OpenCL\Context;
 use OpenCL\ML\Chat;
 use OpenCL\ML\Decoder\Writer;
 use OpenCL\ML\Hub\ModelFiles;
+use OpenCL\NDArray;
 use PHPUnit\Framework\TestCase;
 
 final class ChatTest extends TestCase
@@ -55,6 +56,26 @@ final class ChatTest extends TestCase
         // The whole conversation takes two passes, and its new part one.
         $this->assertLessThan(0.75 * $launches(Chat::load($folder)), $launches($warm));
         $this->assertSame(Chat::load($folder)->reply($next, 8), $warm->reply($next, 8));
+    }
+
+    public function testRepliesTheSameFromShardedWeights(): void
+    {
+        $folder = self::folder();
+        $places = [];
+        foreach (array_chunk(NDArray::loadAll("$folder/model.safetensors"), 5, preserve_keys: true) as $n => $arrays) {
+            NDArray::saveAll("$folder/model-$n.safetensors", $arrays);
+            $places += array_fill_keys(array_keys($arrays), "model-$n.safetensors");
+        }
+        file_put_contents("$folder/model.safetensors.index.json", json_encode(['weight_map' => $places]));
+        unlink("$folder/model.safetensors");
+
+        $whole = Chat::load(self::folder())->reply(self::MESSAGES, 12);
+        $this->assertNotSame('', $whole);
+        $this->assertSame($whole, Chat::load($folder)->reply(self::MESSAGES, 12));
+
+        unlink("$folder/model-1.safetensors");
+        $this->expectExceptionMessage('lacks model-1.safetensors');
+        Chat::load($folder);
     }
 
     public function testRefusesALongConversationBeforeTheFirstPiece(): void

@@ -79,7 +79,7 @@ final class SettingsTest extends TestCase
 
     public function testRefusesToComputeInIntegers(): void
     {
-        $this->expectExceptionMessage('dtype must be a type of floats, Int8 given');
+        $this->expectExceptionMessage('dtype must be a type of real floats, Int8 given');
         Writer::load(ModelFiles::open(TinyModels::folder('llama')), DType::Int8);
     }
 
