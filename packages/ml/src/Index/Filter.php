@@ -48,14 +48,12 @@ final class Filter
     /**
      * The slots of the records that match, in order.
      *
-     * @param array{int, int} $range the first and the last slot to look at
+     * @param array{}|array{int, int} $range the first and the last slot to look at, if not all
      */
-    public function slots(Database $database, array $range = [0, PHP_INT_MAX]): NDArray
+    public function slots(Database $database, array $range = []): NDArray
     {
-        $run = fn (array $query): NDArray => $database->integers(
-            "$query[0] AND slot BETWEEN ? AND ?",
-            [...$query[1], ...$range],
-        );
+        $inRange = $range === [] ? '' : ' AND slot BETWEEN ? AND ?';
+        $run = fn (array $query): NDArray => $database->integers($query[0] . $inRange, [...$query[1], ...$range]);
         $find = fn (array $queries): NDArray => NDArray::concat(array_map($run, $queries));
         $required = $this->required ?: [[['SELECT slot FROM records WHERE 1', []]]];
         $slots = $find(array_shift($required));

@@ -50,6 +50,7 @@ final class Layout
         return $segment->number * $this->segmentRows + $position % $this->segmentRows;
     }
 
+    /** Both the slots and their positions are in order. */
     public function positionsOf(NDArray $slots): NDArray
     {
         $shifts = [];
@@ -58,9 +59,12 @@ final class Layout
             $shifts[$segment->number] = $position - $segment->number * $this->segmentRows;
             $position += $segment->size;
         }
+        $isReordered = array_keys($shifts) !== array_keys($this->segments);
         ksort($shifts);
-        $places = NDArray::from(array_keys($shifts), DType::Int64)->searchsorted($slots->floorDiv($this->segmentRows));
-        return $slots + NDArray::from(array_values($shifts), DType::Int64)->take($places);
+        $numbers = NDArray::from(array_keys($shifts), DType::Int64);
+        $places = $numbers->searchsorted($slots->floorDiv($this->segmentRows));
+        $positions = $slots + NDArray::from(array_values($shifts), DType::Int64)->take($places);
+        return $isReordered ? $positions->sort() : $positions;
     }
 
     /**

@@ -47,7 +47,7 @@ final class Selections
             // What was kept may be another filter's, which has the same name in the cache.
             $old = isset($old[$fingerprint]) ? $old : [];
             $new = self::update($old, $layout, fn (array $changed): array => $this->matchesIn($changed, $filter));
-            $new['positions'] = $layout->positionsOf($new['slots'])->sort();
+            $new['positions'] = $layout->positionsOf($new['slots']);
             $new[$fingerprint] = NDArray::from([true]);
             return $new + $layout->rowsAt($new['positions']);
         };
@@ -59,8 +59,8 @@ final class Selections
      * Brings a set of slots up to date.
      *
      * @param array<NDArray> $old an earlier result, or nothing
-     * @param Closure(list<Segment>): list<NDArray> $find gives the slots in those segments, and maybe in others
-     * @return array{slots: NDArray, stamps: NDArray} the slots, and the stamps of the segments that they are true for
+     * @param Closure(list<Segment>): list<NDArray> $find gives ordered slots: all in those segments, and maybe more
+     * @return array{slots: NDArray, stamps: NDArray} the slots in order, and the stamps that they are true for
      */
     private static function update(array $old, Layout $layout, Closure $find): array
     {
@@ -72,7 +72,7 @@ final class Selections
             $parts[] = $old['slots'][$isKept];
         }
         return [
-            'slots' => NDArray::concat($parts)->uniqueValues(),
+            'slots' => count($parts) === 1 ? $parts[0] : NDArray::concat($parts)->uniqueValues(),
             'stamps' => NDArray::from(array_column($layout->segments, 'liveStamp'), DType::Int64),
         ];
     }
