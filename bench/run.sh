@@ -11,7 +11,7 @@ php=("${PHP:-php}" -d memory_limit=-1 -d ffi.enable=1 -d display_errors=stderr -
 
 # works.php takes minutes, vector-index.php takes 5 GB, and chat.php, models.php and programs.php need PyTorch.
 # Run them by name: ./dev run bench/works.php
-mapfile -t known < <(basename -s .php "$bench"/*.php | grep -Evx "works|vector-index|chat|models|programs")
+mapfile -t known < <(basename -s .php "$bench"/*.php | grep -Evx "works|vector-index|chat|models|onnx|programs")
 (($#)) || set -- "${known[@]}"
 for name; do
   [[ -f $bench/$name.php ]] || {

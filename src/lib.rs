@@ -1,10 +1,13 @@
-//! OpenCL for PHP. Imports run one way: `php`, `array`, `runtime`, `cl`, `text`, and then `os` and `types`.
+//! OpenCL for PHP. Imports run one way: `php`, `onnx`, `array`, `runtime`, `cl`, `text`, and then `os` and `types`.
 
 mod array;
 mod cl;
+#[cfg(feature = "onnx")]
+mod onnx;
 mod os;
 mod php;
 mod runtime;
+#[cfg(feature = "tokenizer")]
 mod text;
 mod types;
 
@@ -17,7 +20,7 @@ static MODULE: Module = Module {
     settings: php::settings::ALL.as_slice(),
     start,
     end_request: runtime::end_request,
-    stop: runtime::stop,
+    stop,
 };
 
 fn start(startup: &php::bridge::Startup) {
@@ -25,6 +28,13 @@ fn start(startup: &php::bridge::Startup) {
         host_threads::Hooks { without_signals: os::with_signals_blocked, is_out_of_time: php::bridge::has_timed_out };
     host_threads::set_hooks(hooks);
     php::register(startup);
+}
+
+fn stop() {
+    // A kept model holds arrays, which must go before their device does.
+    #[cfg(feature = "onnx")]
+    php::forget_models();
+    runtime::stop();
 }
 
 /// Left out of test builds, which have no PHP to link against.

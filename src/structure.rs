@@ -5,8 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only those after it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "php",
+    "onnx",
     "array/io",
     "array/ops",
     "array/exec",

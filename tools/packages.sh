@@ -61,14 +61,15 @@ need_device() {
 }
 
 # NumPy 2 is the arrays' oracle, array-api-strict lists the standard's names, safetensors reads and writes that format,
-# and scikit-learn ships the data that the examples run on. They come from PyPI, since Debian 12 has NumPy 1, and go
-# into the folder given, not into the system's Python.
+# scikit-learn ships the data that the examples run on, onnx makes models, and onnxruntime gives their answers. They come
+# from PyPI, since Debian 12 has NumPy 1, and go into the folder given, not into the system's Python.
 need_python_packages() {
   python3 -m pip --version &>/dev/null || install_packages python3-pip
-  if [[ ! -d $1/safetensors ]]; then
+  if [[ ! -d $1/onnx ]]; then
     echo "dev: installing the oracles in $1" >&2
     PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --no-deps --no-compile --upgrade --target "$1" \
-      'numpy>=2.1,<3' 'scikit-learn>=1.5,<2' 'array-api-strict>=2.5,<3' 'safetensors>=0.7,<1' >&2
+      'numpy>=2.1,<3' 'scikit-learn>=1.5,<2' 'array-api-strict>=2.5,<3' 'safetensors>=0.7,<1' \
+      'onnx==1.24.*' protobuf ml_dtypes typing_extensions 'onnxruntime>=1.20,<2' >&2
   fi
   export PYTHONPATH=$1${PYTHONPATH:+:$PYTHONPATH} OPENCL_TEST_DIGITS=$1/sklearn/datasets/data/digits.csv.gz
 }
@@ -95,8 +96,8 @@ need_zig() {
 
 # The answers for a real model. They go into the folder given, beside NumPy.
 need_model_oracles() {
-  [[ -d $1/onnxruntime ]] || PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --no-deps --no-compile \
-    --upgrade --target "$1" 'onnxruntime>=1.20,<2' 'tokenizers>=0.21,<1' >&2
+  [[ -d $1/tokenizers ]] || PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --no-deps --no-compile \
+    --upgrade --target "$1" 'tokenizers>=0.21,<1' >&2
 }
 
 # Python's go into the folder given.

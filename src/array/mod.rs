@@ -10,12 +10,14 @@ mod ops;
 mod schedule;
 
 pub use backend::opencl::{Style, force_style};
-pub use exec::set_fusion;
+pub use exec::{on_host, set_fusion};
 pub use io::files;
 pub(crate) use ir::operations;
-pub use ir::shape::broadcast as broadcast_shapes;
-pub use ir::{Array, ElementwiseOp, MAX_DIMENSIONS, Pool, ReduceOp, Shape, Vectors, dtype};
+pub use ir::shape::{broadcast as broadcast_shapes, describe as describe_shape};
+pub use ir::{Array, ElementwiseOp, MAX_DIMENSIONS, Pool, ReduceOp, Shape, TreeNode, Vectors, dtype};
 pub use ops::fft::{Norm, RealSide, Transform};
 pub use ops::linalg::MatrixNorm;
-pub use ops::nn::{Activation, Affine, AttentionOptions, Interpolation, Mode, Padding, Sliding};
-pub use ops::{CreateOptions, Index, Margin, Metric, Operand, ReduceOptions, UniqueParts};
+pub use ops::nn::{
+    Activation, Affine, AttentionOptions, AxisSliding, Filter, Interpolation, Mode, Padding, Reduction, Sliding,
+};
+pub use ops::{CreateOptions, Forest, Index, Margin, Metric, Operand, ReduceOptions, UniqueParts};

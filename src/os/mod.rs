@@ -13,6 +13,8 @@ mod mapping;
 mod pages;
 mod signals;
 mod stack;
+#[cfg(any(feature = "onnx", feature = "tokenizer"))]
+mod stamp;
 
 pub use clock::format_local_time;
 pub use descriptor::Descriptor;
@@ -28,3 +30,5 @@ pub use mapping::{FilePages, MappedFile};
 pub use pages::{Pages, page_size, prefer_huge_pages};
 pub use signals::{may_lose_children, with_signals_blocked, with_signals_protected};
 pub use stack::on_large_stack;
+#[cfg(any(feature = "onnx", feature = "tokenizer"))]
+pub use stamp::FileStamp;

@@ -11,6 +11,8 @@ mod functions;
 pub mod settings;
 mod type_constants;
 
+#[cfg(feature = "onnx")]
+pub use classes::forget_models;
 pub use functions::ALL as FUNCTIONS;
 
 /// Registers the extension's constants and classes.

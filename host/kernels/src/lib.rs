@@ -11,6 +11,7 @@ mod map;
 mod arithmetic;
 pub mod complex;
 pub mod convert;
+pub mod convolution;
 pub mod distances;
 pub mod filter;
 mod float;
@@ -22,6 +23,7 @@ pub mod mask;
 mod math;
 pub mod moves;
 pub mod operations;
+mod phases;
 mod radix;
 mod random;
 mod range;
@@ -34,8 +36,10 @@ pub mod softmax;
 pub mod sort;
 #[cfg(test)]
 mod tests;
+pub mod trees;
 mod vectors;
 
 pub use keys::Encoding;
 pub use lane::Lane;
 pub use map::{CHUNK, Kernel, Operand};
+pub use phases::Geometry;

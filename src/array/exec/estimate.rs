@@ -88,9 +88,14 @@ impl Estimate {
             Primitive::ArgSort { .. } => 10.0 * size,
             Primitive::Partition => 4.0 * size,
             Primitive::SearchSorted { .. } => operands[1].size() as f64 * (size + 2.0).log2(),
+            Primitive::FindLeaves => 8.0 * size_of(&results[0]),
             Primitive::Fft { axis, .. } => 0.2 * size * (first.shape[*axis] as f64).log2(),
             Primitive::Pool { windows, .. } | Primitive::DepthwiseConv { windows, .. } => {
                 size_of(&results[0]) * (0.5 + 0.04 * windows.taps() as f64)
+            }
+            Primitive::Conv { .. } => {
+                let terms = operands[1].size() / operands[1].shape[0];
+                1e9 * size_of(&results[0]) * terms as f64 * slowdown(results[0].dtype) / MULTIPLICATIONS_PER_SECOND
             }
             Primitive::Attention { .. } => {
                 let keys = operands[1].shape[operands[1].shape.len() - 2] as f64;

@@ -20,5 +20,7 @@ mod run;
 mod shorthands;
 mod update;
 
+pub(super) use placement::is_host_forced;
+pub use placement::on_host;
 pub use record::set_fusion;
 pub(super) use run::MAX_LONE_EXPRESSION;

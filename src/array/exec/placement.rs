@@ -84,11 +84,23 @@ pub fn on_side<T>(side: Side, work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// Runs `work` on the host whatever the settings are. That is for arithmetic on shapes, whose results are read at once.
+pub fn on_host<T>(work: impl FnOnce() -> T) -> T {
+    on_side(Side::Host, work)
+}
+
+/// Whether this runs within `on_host`.
+#[inline]
+pub fn is_host_forced() -> bool {
+    FORCED_SIDE.get() == Some(Side::Host)
+}
+
 /// Returns the side that a session's work must run on, or `None` if that is left to us.
 #[inline]
 pub fn required_side(session: &Session) -> Result<Option<Side>> {
     Ok(match session.backend()? {
         Backend::Host => Some(Side::Host),
+        Backend::Device if is_host_forced() => Some(Side::Host),
         Backend::Device => Some(Side::Device),
         // Another context's array may be computed on the way.
         Backend::Auto => FORCED_SIDE.get().filter(|side| *side == Side::Host || session.if_open().is_some()),

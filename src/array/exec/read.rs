@@ -67,14 +67,17 @@ impl Array {
     }
 
     /// Reads the values of a small array.
-    pub(in crate::array) fn numbers(&self) -> Result<Vec<Number>> {
+    pub fn numbers(&self) -> Result<Vec<Number>> {
+        if let Some(value) = self.constant_value().filter(|_| self.size() == 1) {
+            return Ok(vec![value]);
+        }
         let decode = with_lane!(self.dtype, L => L::decode);
         let bytes = self.download()?;
         Ok(bytes.chunks_exact(self.dtype.size()).map(decode).collect())
     }
 
     /// Reads the values of a small array of integers or bools.
-    pub(in crate::array) fn integers(&self) -> Result<Vec<i64>> {
+    pub fn integers(&self) -> Result<Vec<i64>> {
         let numbers = self.numbers()?;
         Ok(numbers.into_iter().map(to_integer).collect())
     }

@@ -1,6 +1,7 @@
 //! Arrays from bytes on the host, and on their way to the host or to another device.
 
 use crate::array::backend::opencl::target_of;
+use crate::array::exec::is_host_forced;
 use crate::array::ir::{Array, dtype, shape::describe};
 use crate::array::ops::{CreateOptions, READ_WHOLE};
 use crate::cl::{Error, Result};
@@ -19,6 +20,7 @@ impl CreateOptions {
     pub(super) fn device_for(&self, dtype: Scalar, bytes: usize) -> Result<Option<&DeviceSession>> {
         let session = &self.session;
         let is_wanted = match (session.backend()?, session.array_device()) {
+            _ if is_host_forced() => false,
             (Backend::Device, _) => true,
             (Backend::Auto, Some(device)) => {
                 let suits_size = (LARGE_ARRAY..=device.device().max_allocation / 2).contains(&bytes);

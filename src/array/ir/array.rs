@@ -8,7 +8,7 @@ use super::shape::{self, Shape, Strides};
 use super::view::View;
 use crate::cl::{Error, Result};
 use crate::runtime::{Session, Storage};
-use crate::types::{Number, Scalar};
+use crate::types::{Lane, Number, Scalar, with_lane};
 use smallvec::smallvec;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -111,8 +111,15 @@ impl Array {
     }
 
     /// Whether it waits for an op, an update or a primitive.
-    pub(in crate::array) fn is_pending(&self) -> bool {
+    pub fn is_pending(&self) -> bool {
         !self.node.borrow().operands().is_empty()
+    }
+
+    /// Returns the value of all its elements, if it was made as a constant.
+    pub fn constant_value(&self) -> Option<Number> {
+        let Node::Const(bits) = *self.node.borrow() else { return None };
+        let dtype = if dtype::is_short_float(self.dtype) { Scalar::Float } else { self.dtype };
+        Some(with_lane!(dtype, L => L::decode)(&bits.to_le_bytes()[..dtype.size()]))
     }
 
     /// Whether it waits for an update or a primitive, which must run before a fused kernel can read it.

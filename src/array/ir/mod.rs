@@ -22,6 +22,7 @@ pub use bounds::bounds_of;
 pub(crate) use elementwise::operations;
 pub use elementwise::{ElementwiseOp, Rule};
 pub use graph::{Array, ArrayType, Call, GraphSize, Node, Operands, Update};
+pub use host_kernels::trees::TreeNode;
 pub use internals::ArrayInternals;
 pub use layout::{AxisMap, Layout, ViewMap};
 pub use matrices::{Vectors, matrix_error, pivot_tolerance};

@@ -34,11 +34,18 @@ pub enum Primitive {
     /// A mask, and its `CountTrue` with the same blocks, to the positions of its true values.
     ListTrue { block: usize },
 
+    /// `[rows, features]`, and a forest's nodes, thresholds and roots, to the leaf that each row reaches in each tree.
+    /// The nodes are `TreeNode`s, which must be valid.
+    FindLeaves,
+
     /// `[..., height, width]` to one float for each window.
     Pool { pool: Pool, windows: Windows },
     /// Planes of `[height, width]`, filters of a window's size, and perhaps a bias for each filter, to `multiplier`
     /// planes of floats for each plane. The planes take the filters in turn, which are not flipped.
     DepthwiseConv { windows: Windows, multiplier: usize },
+    /// Images, weights and perhaps biases, as `conv2d()` takes them, to floats. None is empty. The host has a loop for
+    /// this, and a device takes the matmul that it is otherwise recorded as.
+    Conv { windows: Windows, groups: usize },
     /// Queries, keys, values and perhaps a mask, to `softmax(scale * q @ kᵀ + mask) @ v`, in the result's type.
     ///
     /// Each of the first three is `[..., heads, tokens, depth]`, and their leading axes broadcast. Neighbouring heads
@@ -93,8 +100,9 @@ impl Primitive {
             Self::Bincount => "bincount",
             Self::CountTrue { .. } => "count_true",
             Self::ListTrue { .. } => "list_true",
+            Self::FindLeaves => "trees",
             Self::Pool { .. } => "pool",
-            Self::DepthwiseConv { .. } => "conv",
+            Self::DepthwiseConv { .. } | Self::Conv { .. } => "conv",
             Self::Attention { .. } => "attention",
             Self::Fft { .. } => "fft",
             Self::Solve => "solve",

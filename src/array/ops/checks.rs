@@ -6,7 +6,7 @@ use crate::cl::{Error, Result};
 
 impl Array {
     /// Checks the argument `$axis`, which counts from the end if it is negative.
-    pub(in crate::array) fn axis(&self, given: i64) -> Result<usize> {
+    pub fn axis(&self, given: i64) -> Result<usize> {
         shape::axis("axis", given, self.shape.len())
     }
 
@@ -19,7 +19,7 @@ impl Array {
     }
 
     /// Checks that the array has at least this many axes.
-    pub(in crate::array) fn need_axes(&self, least: usize) -> Result<()> {
+    pub fn need_axes(&self, least: usize) -> Result<()> {
         if self.shape.len() >= least {
             return Ok(());
         }
@@ -71,7 +71,7 @@ impl Array {
     }
 
     /// This array's shape, with another length for one axis.
-    pub(in crate::array) fn resized(&self, axis: usize, length: usize) -> Shape {
+    pub fn resized(&self, axis: usize, length: usize) -> Shape {
         let mut shape = self.shape.clone();
         shape[axis] = length;
         shape

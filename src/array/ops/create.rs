@@ -97,12 +97,12 @@ impl CreateOptions {
 /// New arrays on the device of an existing one.
 impl Array {
     /// The list 0, 1, 2 and so on, on this array's device.
-    pub(in crate::array) fn arange_like(&self, length: usize) -> Rc<Self> {
+    pub fn arange_like(&self, length: usize) -> Rc<Self> {
         Self::iota(&self.session, &[length], &[1]).with_bounds(Some([0, length as i64 - 1]))
     }
 
     /// One value everywhere, in this array's type and on its device.
-    pub(in crate::array) fn filled_like(&self, shape: &[usize], value: Number) -> Result<Rc<Self>> {
+    pub fn filled_like(&self, shape: &[usize], value: Number) -> Result<Rc<Self>> {
         shape::check("", shape)?;
         Self::constant(&self.session, self.dtype, shape, value)
     }
@@ -132,7 +132,7 @@ impl Array {
     }
 
     /// The options for new arrays of `dtype` on this array's device.
-    pub(in crate::array) fn create_options(&self, dtype: Scalar) -> CreateOptions {
+    pub fn create_options(&self, dtype: Scalar) -> CreateOptions {
         CreateOptions { session: self.session.clone(), dtype: Some(dtype) }
     }
 }

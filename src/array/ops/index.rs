@@ -28,6 +28,25 @@ impl Array {
         self.viewed_through(view, shape)
     }
 
+    /// Slices one axis as Python's `start:stop:step` does.
+    pub fn slice(self: &Rc<Self>, axis: i64, start: Option<i64>, stop: Option<i64>, step: i64) -> Result<Rc<Self>> {
+        let mut parts = vec![ALL; self.axis(axis)?];
+        parts.push(Part::Slice { start, stop, step });
+        self.index(&Index(parts))
+    }
+
+    /// The positions of one axis from `start` up to, and without, `stop`.
+    pub fn narrow(self: &Rc<Self>, axis: i64, start: usize, stop: usize) -> Result<Rc<Self>> {
+        self.slice(axis, Some(start as i64), Some(stop as i64), 1)
+    }
+
+    /// One position of an axis, which the result lacks.
+    pub fn at(self: &Rc<Self>, axis: i64, position: i64) -> Result<Rc<Self>> {
+        let mut parts = vec![ALL; self.axis(axis)?];
+        parts.push(Part::At(position));
+        self.index(&Index(parts))
+    }
+
     /// A copy in which the indexed part holds `value`.
     pub fn with(self: &Rc<Self>, index: &Index, value: &Operand) -> Result<Rc<Self>> {
         let value = value.written_as(&self.session, self.dtype, "value")?;

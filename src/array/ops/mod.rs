@@ -21,6 +21,8 @@ mod elementwise;
 mod exact;
 mod expression;
 pub mod fft;
+mod forest;
+mod formulas;
 mod gather;
 mod groups;
 mod histogram;
@@ -57,6 +59,7 @@ mod variance;
 
 pub use create::CreateOptions;
 pub use distance::Metric;
+pub use forest::Forest;
 pub(super) use gather::READ_WHOLE;
 pub use index::Index;
 pub use operand::Operand;

@@ -42,3 +42,27 @@ impl Operand {
 fn is_negative_for_uint64(number: Number, dtype: Scalar) -> bool {
     dtype == Scalar::ULong && matches!(number, Number::Int(..0))
 }
+
+impl From<&Rc<Array>> for Operand {
+    fn from(array: &Rc<Array>) -> Self {
+        Self::Array(array.clone())
+    }
+}
+
+impl From<Rc<Array>> for Operand {
+    fn from(array: Rc<Array>) -> Self {
+        Self::Array(array)
+    }
+}
+
+impl From<f64> for Operand {
+    fn from(float: f64) -> Self {
+        Self::Number(Number::Float(float))
+    }
+}
+
+impl From<i64> for Operand {
+    fn from(int: i64) -> Self {
+        Self::Number(Number::Int(int))
+    }
+}

@@ -27,6 +27,12 @@ impl Array {
         self.reshaped(&shape)
     }
 
+    /// As `reshape`, with every length given.
+    pub fn reshape_to(self: &Rc<Self>, shape: &[usize]) -> Result<Rc<Self>> {
+        shape::check("shape", shape)?;
+        self.reshape(&shape.iter().map(|length| *length as i64).collect::<Vec<_>>())
+    }
+
     pub fn flatten(self: &Rc<Self>) -> Result<Rc<Self>> {
         self.reshaped(&[self.size()])
     }
@@ -81,7 +87,7 @@ impl Array {
     }
 
     /// Appends `count` axes of length 1.
-    pub(in crate::array) fn with_trailing_axes(self: &Rc<Self>, count: usize) -> Result<Rc<Self>> {
+    pub fn with_trailing_axes(self: &Rc<Self>, count: usize) -> Result<Rc<Self>> {
         let mut shape = self.shape.clone();
         shape.resize(self.shape.len() + count, 1);
         self.reshaped(&shape)

@@ -22,6 +22,8 @@ mod data_type;
 mod default_context;
 mod device;
 mod event;
+#[cfg(any(feature = "onnx", feature = "tokenizer"))]
+mod file_version;
 mod handles;
 mod host_memory;
 mod image;
@@ -29,10 +31,17 @@ mod kernel;
 pub mod kernel_arguments;
 mod local_memory;
 mod ndarray;
+#[cfg(feature = "onnx")]
+mod onnx;
 mod program;
 mod remember;
+#[cfg(feature = "tokenizer")]
 mod tokenizer;
+#[cfg(feature = "tokenizer")]
 mod tokenizer_files;
+
+#[cfg(feature = "onnx")]
+pub use onnx::forget_models;
 
 /// Registers all classes.
 pub fn register(startup: &super::bridge::Startup) {
@@ -47,5 +56,8 @@ pub fn register(startup: &super::bridge::Startup) {
     image::register(startup);
     event::register(startup);
     ndarray::register(startup);
+    #[cfg(feature = "tokenizer")]
     tokenizer::register(startup);
+    #[cfg(feature = "onnx")]
+    onnx::register(startup);
 }

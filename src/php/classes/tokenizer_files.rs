@@ -1,26 +1,15 @@
 //! Loads tokenizers from their files, and keeps them for the worker's later requests.
 
-use crate::php::bridge::LocalFiles;
-use crate::runtime::{Files, Lru};
+use super::file_version::FileVersion;
+use crate::runtime::Lru;
 use crate::text::{self, Tokenizer};
 use anyhow::{Context, Result, ensure};
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::{fs, io};
 
 /// The size of the largest file that is read, and of all files whose tokenizers are kept.
 const MAX_BYTES: usize = 128 << 20;
-
-/// One state of a file. It differs after the file is written or replaced.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct FileVersion {
-    path: PathBuf,
-    size: usize,
-    inode: u64,
-    /// When the file last changed, in seconds and nanoseconds.
-    changed: (i64, i64),
-}
 
 /// The files that a tokenizer is made from.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -33,14 +22,6 @@ struct Sources {
 static KEPT: LazyLock<Mutex<Lru<Sources, Arc<Tokenizer>>>> = LazyLock::new(Mutex::default);
 
 impl FileVersion {
-    /// Finds a file. Every load passes through here, so `open_basedir` applies to a kept tokenizer too.
-    fn of(path: &Path) -> io::Result<Self> {
-        let path = LocalFiles.locate(path)?;
-        let status = fs::metadata(&path)?;
-        let changed = (status.ctime(), status.ctime_nsec());
-        Ok(Self { path, size: status.len() as usize, inode: status.ino(), changed })
-    }
-
     /// Finds the file `name` in the folder of `path`, if there is one.
     fn beside(path: &Path, name: &str) -> Result<Option<Self>> {
         match Self::of(&path.with_file_name(name)) {
@@ -51,7 +32,7 @@ impl FileVersion {
 
     fn read(&self) -> Result<String> {
         let name = self.path.file_name().unwrap_or_default().display();
-        ensure!(self.size <= MAX_BYTES, "{name} is larger than {} MB", MAX_BYTES >> 20);
+        ensure!(self.stamp.size <= MAX_BYTES, "{name} is larger than {} MB", MAX_BYTES >> 20);
         let text = fs::read_to_string(&self.path).context(name.to_string())?;
         Ok(text.trim_start_matches('\u{feff}').to_owned())
     }
@@ -75,7 +56,7 @@ pub fn load(path: &Path) -> Result<Arc<Tokenizer>> {
         chat_template: sources.chat_template.as_ref().map(FileVersion::read).transpose()?,
     })?);
     // Even a small file's tokenizer has caches of its own.
-    let weight = sources.vocabulary.size.max(4 << 20);
+    let weight = sources.vocabulary.stamp.size.max(4 << 20);
     kept().insert(sources, tokenizer.clone(), weight, MAX_BYTES);
     Ok(tokenizer)
 }

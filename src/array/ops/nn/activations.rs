@@ -58,9 +58,13 @@ impl Array {
         let options = ReduceOptions::along(&axes).keepdims();
         let shifted = x.minus(&x.max(options)?)?;
         let exponentials = shifted.unary_op(Exp)?;
-        let total = exponentials.sum(options)?;
-        let softmax =
-            if is_logarithm { shifted.minus(&total.unary_op(Log)?)? } else { exponentials.divided_by(&total)? };
-        softmax.astype(result)
+        if !is_logarithm {
+            return exponentials.divided_by(&exponentials.sum(options)?)?.astype(result);
+        }
+        // The largest term is 1. It is kept out of the sum, so that a small rest keeps its digits.
+        let is_largest = shifted.scalar_op(Equal, Int(0))?;
+        let ties = is_largest.astype(x.dtype)?.sum(options)?.scalar_op(Subtract, Int(1))?;
+        let rest = is_largest.select(&x.scalar(Int(0))?, &exponentials)?.sum(options)?;
+        shifted.minus(&rest.plus(&ties)?.unary_op(Log1p)?)?.astype(result)
     }
 }

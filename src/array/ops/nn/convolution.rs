@@ -1,10 +1,12 @@
-//! Convolutions, as matmuls over a view of an image's windows. Small filters over single planes are a primitive.
+//! Convolutions, as matmuls over a view of an image's windows. Small filters over single planes are a primitive, and
+//! on the host so are most others.
 
 use super::sliding::{MemoryFormat, Sliding};
 use crate::array::backend::opencl::target_of;
 use crate::array::ir::shape::{self, describe};
-use crate::array::ir::{Array, ArrayType, AxisMap, Primitive, ViewMap, Windows};
+use crate::array::ir::{Array, ArrayType, AxisMap, Primitive, ViewMap, Windows, dtype};
 use crate::cl::{Error, Result};
+use crate::runtime::Backend;
 use crate::types::{Number, Scalar};
 use std::rc::Rc;
 
@@ -53,17 +55,29 @@ impl Array {
 
         let multiplier = outputs / groups;
         let is_depthwise = inputs_per_group == 1 && multiplier <= MAX_MULTIPLIER;
-        if is_depthwise && target_of(&self.session).supports_filter(self, &windows, operand_type) {
-            let mut operands = vec![self, weight];
-            operands.extend(bias);
-            let primitive = Primitive::DepthwiseConv { windows, multiplier };
-            return Self::call_one(primitive, &operands, ArrayType::new(operand_type, &shape))?.astype(dtype);
-        }
-        let mut sums = self.conv_as_matmul(weight, &windows, groups, operand_type)?;
-        if let Some(bias) = bias {
-            sums = sums.plus(&bias.astype(sums.dtype)?.reshaped(&[groups, multiplier, 1, 1])?)?;
-        }
-        sums.astype(dtype)?.reshaped(&shape)
+        let primitive = if is_depthwise && target_of(&self.session).supports_filter(self, &windows, operand_type) {
+            Primitive::DepthwiseConv { windows, multiplier }
+        } else if self.suits_host_conv(&windows, multiplier, operand_type)? {
+            Primitive::Conv { windows, groups }
+        } else {
+            return self.conv_as_matmul(weight, bias, &windows, groups, operand_type)?.astype(dtype);
+        };
+        let mut operands = vec![self, weight];
+        operands.extend(bias);
+        Self::call_one(primitive, &operands, ArrayType::new(operand_type, &shape))?.astype(dtype)
+    }
+
+    /// Whether the host is likely to run a convolution, and its own loop is then quicker than a matmul. That loop needs
+    /// results enough for its vectors, and copies every pixel, even one that no window covers.
+    fn suits_host_conv(&self, windows: &Windows, filters: usize, dtype: Scalar) -> Result<bool> {
+        let is_for_host = self.session.backend()? != Backend::Device && !target_of(&self.session).is_gpu;
+        let suits_axis = |axis: usize| {
+            let reach = (windows.size[axis] - 1) * windows.dilation[axis] / windows.stride[axis];
+            windows.stride[axis] <= windows.size[axis] && reach <= windows.counts[axis]
+        };
+        let is_full =
+            windows.taps() > 1 && windows.counts[0] * windows.counts[1] >= 16 && filters > 1 && self.size() > 0;
+        Ok(is_for_host && is_full && suits_axis(0) && suits_axis(1) && dtype::is_float(dtype))
     }
 
     fn check_conv_parameters(
@@ -98,10 +112,11 @@ impl Array {
         }
     }
 
-    /// Gives the sums as `[images, groups, outputs of a group, rows, columns]`.
-    fn conv_as_matmul(
+    /// `conv2d()` of checked operands, in a type that is wide enough to add up those of `dtype`.
+    pub(in crate::array) fn conv_as_matmul(
         self: &Rc<Self>,
         weight: &Rc<Self>,
+        bias: Option<&Rc<Self>>,
         windows: &Windows,
         groups: usize,
         dtype: Scalar,
@@ -124,7 +139,11 @@ impl Array {
         let filters = weight.reshaped(&[1, groups, outputs, inputs, 1, 1, height, width])?;
         // The three axes that are summed go last, in their order in memory.
         let order = if is_channels_last { [0, 1, 2, 4, 5, 6, 7, 3] } else { [0, 1, 2, 4, 5, 3, 6, 7] };
-        filters.permuted(&order)?.dot(&patches.permuted(&order)?, 3, dtype, false)
+        let mut sums = filters.permuted(&order)?.dot(&patches.permuted(&order)?, 3, dtype, false)?;
+        if let Some(bias) = bias {
+            sums = sums.plus(&bias.astype(sums.dtype)?.reshaped(&[groups, outputs, 1, 1])?)?;
+        }
+        sums.reshaped(&[&self.shape[..self.shape.len() - 3], &[all_outputs, rows, columns]].concat())
     }
 
     /// As in NumPy and SciPy: over as many of the last axes as the filter has, which is flipped.

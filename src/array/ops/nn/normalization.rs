@@ -1,4 +1,4 @@
-//! Layer, root mean square and batch normalization.
+//! Layer, root mean square, group and batch normalization.
 
 use crate::array::ir::ElementwiseOp::{Add, Sqrt};
 use crate::array::ir::{Array, dtype};
@@ -33,6 +33,17 @@ impl Affine {
         Ok(())
     }
 
+    /// Multiplies by the weight and adds the bias. They broadcast over as many `later_axes`.
+    fn apply(&self, mut x: Rc<Array>, later_axes: usize) -> Result<Rc<Array>> {
+        if let Some(weight) = &self.weight {
+            x = x.times(&weight.with_trailing_axes(later_axes)?.astype(x.dtype)?)?;
+        }
+        if let Some(bias) = &self.bias {
+            x = x.plus(&bias.with_trailing_axes(later_axes)?.astype(x.dtype)?)?;
+        }
+        Ok(x)
+    }
+
     fn eps_for(&self, result: Scalar) -> Result<Number> {
         let working = dtype::computed_as(result);
         let limits = dtype::FloatLimits::of(working).ok_or_else(|| dtype::unsupported("a norm", working, ""))?;
@@ -49,21 +60,32 @@ impl Array {
         let parameter = affine.weight.as_ref().or(affine.bias.as_ref());
         let axis_count = parameter.map_or(1, |parameter| parameter.shape.len().clamp(1, rank));
         affine.check(&self.shape[rank - axis_count..])?;
-        let axes: Vec<i64> = (-(axis_count as i64)..0).collect();
-        let options = ReduceOptions::along(&axes).keepdims();
+        let (result, x) = self.layer_input("a norm", parameter)?;
+        let standard = x.standardized(rank - axis_count, affine.eps_for(result)?, is_centred)?;
+        affine.apply(standard, 0)?.astype(result)
+    }
 
-        let (result, mut x) = self.layer_input("a norm", parameter)?;
-        if is_centred {
-            x = x.minus(&x.mean(options)?)?;
+    /// Normalizes each group of channels, with all later axes. The channels lie along the second axis.
+    pub fn group_norm(self: &Rc<Self>, groups: usize, affine: &Affine) -> Result<Rc<Self>> {
+        self.need_axes(2)?;
+        let channels = self.shape[1];
+        if groups == 0 || !channels.is_multiple_of(groups) {
+            return Err(Error::value("groups", format!("must divide the {channels} channels, {groups} given")));
         }
-        x = x.times(&x.inverse_root_mean_square(options, affine.eps_for(result)?)?)?;
-        if let Some(weight) = &affine.weight {
-            x = x.times(&weight.astype(x.dtype)?)?;
-        }
-        if let Some(bias) = &affine.bias {
-            x = x.plus(&bias.astype(x.dtype)?)?;
-        }
-        x.astype(result)
+        affine.check(&[channels])?;
+        let (result, x) = self.layer_input("a norm", affine.weight.as_ref().or(affine.bias.as_ref()))?;
+        let grouped = x.reshape_to(&[&[self.shape[0], groups, channels / groups], &self.shape[2..]].concat())?;
+        let standard = grouped.standardized(2, affine.eps_for(result)?, true)?.reshaped(&self.shape)?;
+        affine.apply(standard, self.shape.len() - 2)?.astype(result)
+    }
+
+    /// Divides floats by their root mean square over the axes from `first_axis` on, after subtracting their mean if
+    /// `is_centred`.
+    pub fn standardized(self: &Rc<Self>, first_axis: usize, eps: Number, is_centred: bool) -> Result<Rc<Self>> {
+        let axes: Vec<i64> = (first_axis as i64..self.shape.len() as i64).collect();
+        let options = ReduceOptions::along(&axes).keepdims();
+        let x = if is_centred { self.minus(&self.mean(options)?)? } else { self.clone() };
+        x.times(&x.inverse_root_mean_square(options, eps)?)
     }
 
     /// Normalizes with the given statistics of each channel. The channels lie along the second axis.

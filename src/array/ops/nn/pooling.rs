@@ -20,7 +20,12 @@ impl Array {
                 format!("must be at most half of the size {}, {} given", describe(&size), describe(&each_side));
             return Err(Error::value("padding", message));
         }
-        let windows = self.windows(size, padding, sliding.stride, sliding.dilation)?;
+        self.pool_planes(pool, size, sliding)
+    }
+
+    /// Pools the last two axes, with any padding.
+    pub(super) fn pool_planes(self: &Rc<Self>, pool: Pool, size: [usize; 2], sliding: &Sliding) -> Result<Rc<Self>> {
+        let windows = self.windows(size, sliding.padding_for(size)?, sliding.stride, sliding.dilation)?;
         let dtype = match pool {
             Pool::Max => self.dtype,
             Pool::Average => dtype::elementwise_float(&[self.dtype]),

@@ -22,38 +22,49 @@ struct Tap {
     weight: f64,
 }
 
-impl Interpolation {
-    /// The weight of a pixel at a distance, for a linear or a cubic filter.
-    fn weight(self, distance: f64, is_antialiased: bool) -> f64 {
-        // This is the parameter of Keys's cubic filter, for which PyTorch has two values.
-        let a = if is_antialiased { -0.5 } else { -0.75 };
-        match distance {
-            x if self == Self::Linear => (1.0 - x).max(0.0),
-            x @ ..1.0 => ((a + 2.0) * x - (a + 3.0)) * x * x + 1.0,
-            x @ ..2.0 => a * (((x - 5.0) * x + 8.0) * x - 4.0),
+/// How the pixels around a place are weighted.
+#[derive(Clone, Copy)]
+pub struct Filter {
+    /// The parameter of Keys's cubic filter, or `None` for a linear one.
+    pub cubic: Option<f64>,
+    /// Against aliasing, the filter is stretched by this much, to cover all that a new pixel does.
+    pub stretch: f64,
+    /// Whether the filter is cut at the edges. Otherwise the last pixel is repeated.
+    pub is_cut: bool,
+}
+
+impl Filter {
+    fn of_pytorch(mode: Interpolation, ratio: f64, is_antialiased: bool) -> Self {
+        let parameter = if is_antialiased { -0.5 } else { -0.75 };
+        let stretch = if is_antialiased { ratio.max(1.0) } else { 1.0 };
+        Self { cubic: (mode == Interpolation::Cubic).then_some(parameter), stretch, is_cut: is_antialiased }
+    }
+
+    /// The weight of a pixel at a distance.
+    fn weight(self, distance: f64) -> f64 {
+        match (self.cubic, distance / self.stretch) {
+            (None, x) => (1.0 - x).max(0.0),
+            (Some(a), x @ ..1.0) => ((a + 2.0) * x - (a + 3.0)) * x * x + 1.0,
+            (Some(a), x @ ..2.0) => a * (((x - 5.0) * x + 8.0) * x - 4.0),
             _ => 0.0,
         }
     }
 
-    /// The taps of each new pixel, one pixel after the other. All have the same number.
-    fn taps(self, old_length: usize, new_length: usize, is_antialiased: bool) -> Vec<Tap> {
-        let ratio = old_length as f64 / new_length as f64;
-        let last = old_length as i64 - 1;
-        // Against aliasing, the filter is stretched to cover all that a new pixel does.
-        let stretch = if is_antialiased { ratio.max(1.0) } else { 1.0 };
-        let radius = if self == Self::Cubic { 2.0 * stretch } else { stretch };
-        let count = (2.0 * radius).ceil() as i64;
+    fn radius(self) -> f64 {
+        if self.cubic.is_some() { 2.0 * self.stretch } else { self.stretch }
+    }
 
+    /// The taps of each new pixel, one pixel after the other. All have the same number.
+    fn taps(self, old_length: usize, centres: &[f64]) -> Vec<Tap> {
+        let last = old_length as i64 - 1;
+        let count = (2.0 * self.radius()).ceil() as i64;
         let mut taps = Vec::new();
-        for pixel in 0..new_length {
-            let centre = (pixel as f64 + 0.5) * ratio - 0.5;
-            let first = (centre - radius).floor() as i64 + 1;
+        for centre in centres {
+            let first = (centre - self.radius()).floor() as i32 as i64 + 1;
             let start = taps.len();
             for position in first..first + count {
-                // Past an edge a plain filter repeats the last pixel, and a stretched one is cut.
-                let is_cut = is_antialiased && !(0..=last).contains(&position);
-                let distance = (position as f64 - centre).abs() / stretch;
-                let weight = if is_cut { 0.0 } else { self.weight(distance, is_antialiased) };
+                let is_cut = self.is_cut && !(0..=last).contains(&position);
+                let weight = if is_cut { 0.0 } else { self.weight((position as f64 - centre).abs()) };
                 taps.push(Tap { position: position.clamp(0, last), weight });
             }
             let total: f64 = taps[start..].iter().map(|tap| tap.weight).sum();
@@ -86,7 +97,9 @@ impl Array {
             resized = if is_nearest {
                 resized.resize_to_nearest(axis, length)?
             } else {
-                resized.resize_with_taps(axis, length, &mode.taps(self.shape[axis], length, is_antialiased))?
+                let ratio = self.shape[axis] as f64 / length as f64;
+                let centres: Vec<f64> = (0..length).map(|pixel| (pixel as f64 + 0.5) * ratio - 0.5).collect();
+                resized.resampled(axis, &centres, Filter::of_pytorch(mode, ratio, is_antialiased))?
             };
         }
         resized.astype(result)
@@ -100,8 +113,12 @@ impl Array {
         self.gathered(axis, &self.listing(Scalar::Int, (0..length).map(nearest))?)
     }
 
-    fn resize_with_taps(self: &Rc<Self>, axis: usize, length: usize, taps: &[Tap]) -> Result<Rc<Self>> {
-        let mut shape = vec![length, taps.len() / length];
+    /// Interpolates floats along a valid axis, at places that count in pixels.
+    pub fn resampled(self: &Rc<Self>, axis: usize, centres: &[f64], filter: Filter) -> Result<Rc<Self>> {
+        check_lengths("x", &[self.shape[axis], filter.stretch as usize])?;
+        check_lengths("size", &[centres.len()])?;
+        let taps = filter.taps(self.shape[axis], centres);
+        let mut shape = vec![centres.len(), taps.len() / centres.len()];
         let positions = self.listing(Scalar::Int, taps.iter().map(|tap| Int(tap.position)))?.reshaped(&shape)?;
         // The weights broadcast over the later axes.
         shape.resize(self.shape.len() + 1 - axis, 1);

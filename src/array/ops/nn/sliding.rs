@@ -18,6 +18,8 @@ pub struct Sliding {
 #[derive(Clone, Copy)]
 pub enum Padding {
     EachSide([usize; 2]),
+    /// What goes before and after each axis.
+    Uneven([[usize; 2]; 2]),
     /// As much as keeps the size.
     Same,
 }
@@ -33,8 +35,10 @@ pub(super) enum MemoryFormat {
 impl Sliding {
     /// The elements to add before and after each axis, for windows of `size`.
     pub(super) fn padding_for(&self, size: [usize; 2]) -> Result<[[usize; 2]; 2]> {
-        if let Padding::EachSide([rows, columns]) = self.padding {
-            return Ok([[rows; 2], [columns; 2]]);
+        match self.padding {
+            Padding::EachSide([rows, columns]) => return Ok([[rows; 2], [columns; 2]]),
+            Padding::Uneven(padding) => return Ok(padding),
+            Padding::Same => {}
         }
         if self.stride != [1, 1] {
             let message = format!("must not be \"same\" with a stride of {}", describe(&self.stride));

@@ -28,7 +28,13 @@ mod sorting;
 mod statistics;
 
 pub use class::NDArray;
+#[cfg(feature = "tokenizer")]
 pub use creation::int64_matrix;
+#[cfg(feature = "onnx")]
+pub use {
+    arguments::{ContextArg, create_options},
+    input::from_values,
+};
 
 use crate::php::bridge::{Interface, Startup};
 use crate::types::Scalar;

@@ -1,9 +1,11 @@
-//! Depthwise convolutions.
+//! Convolutions.
 
 use crate::array::backend::host::functions::lane_of;
 use crate::array::backend::host::memory::{Input, Output};
 use crate::array::ir::{Array, ArrayType, Windows, dtype};
 use crate::cl::Result;
+use host_kernels::Geometry;
+use host_kernels::convolution::Convolution;
 use host_kernels::filter::Filtering;
 use std::rc::Rc;
 
@@ -14,24 +16,55 @@ pub fn depthwise_conv(
     multiplier: usize,
     result: &ArrayType,
 ) -> Result<Rc<Array>> {
-    let image = &operands[0];
-    let working = ArrayType::new(dtype::computed_as(result.dtype), &result.shape);
-    let input_of = |operand: &Rc<Array>| Input::of(&*operand.astype(result.dtype)?.astype(working.dtype)?);
-    let inputs = operands.iter().map(input_of).collect::<Result<Vec<_>>>()?;
+    let (inputs, working) = working_inputs(operands, result)?;
     let filtering = Filtering {
         lane: lane_of(working.dtype),
+        geometry: geometry_of(&operands[0], windows)?,
         planes: inputs[0].values(),
-        plane_size: image.matrix_size()?,
         filters: inputs[1].values(),
         biases: inputs.get(2).map(Input::values),
         multiplier,
+    };
+    let mut out = Output::new(&working)?;
+    filtering.run(out.values())?;
+    out.into_array(&operands[0].session, &working).astype(result.dtype)
+}
+
+/// See `Primitive::Conv`.
+pub fn conv(operands: &[Rc<Array>], windows: &Windows, groups: usize, result: &ArrayType) -> Result<Rc<Array>> {
+    let (image, weight) = (&operands[0], &operands[1]);
+    let (inputs, working) = working_inputs(operands, result)?;
+    let convolution = Convolution {
+        lane: lane_of(working.dtype),
+        geometry: geometry_of(image, windows)?,
+        images: inputs[0].values(),
+        weights: inputs[1].values(),
+        biases: inputs.get(2).map(Input::values),
+        groups,
+        channels: weight.shape[1],
+        filters: weight.shape[0] / groups,
+    };
+    let images = image.shape[..image.shape.len() - 3].iter().product();
+    let mut scratch = Output::of_bytes(convolution.scratch_length(images) * working.dtype.size())?;
+    let mut out = Output::new(&working)?;
+    convolution.run(scratch.values(), out.values())?;
+    out.into_array(&image.session, &working).astype(result.dtype)
+}
+
+/// Gives the operands in the type that the result is computed in, and the result's type until it is rounded.
+fn working_inputs(operands: &[Rc<Array>], result: &ArrayType) -> Result<(Vec<Input>, ArrayType)> {
+    let working = ArrayType::new(dtype::computed_as(result.dtype), &result.shape);
+    let input_of = |operand: &Rc<Array>| Input::of(&*operand.astype(result.dtype)?.astype(working.dtype)?);
+    Ok((operands.iter().map(input_of).collect::<Result<_>>()?, working))
+}
+
+fn geometry_of(image: &Array, windows: &Windows) -> Result<Geometry> {
+    Ok(Geometry {
+        plane_size: image.matrix_size()?,
         filter_size: windows.size,
         stride: windows.stride,
         dilation: windows.dilation,
         padding: windows.padding.map(|[before, _]| before),
         result_size: windows.counts,
-    };
-    let mut out = Output::new(&working)?;
-    filtering.run(out.values())?;
-    out.into_array(&image.session, &working).astype(result.dtype)
+    })
 }

@@ -7,6 +7,7 @@ mod groups;
 mod linalg;
 mod order;
 mod scans;
+mod trees;
 mod writes;
 
 pub use writes::{add_rows, copy_parts, scatter_rows};
@@ -37,10 +38,12 @@ pub fn run_primitive(primitive: &Primitive, operands: &[Rc<Array>], results: &[A
         Primitive::SearchSorted { is_right } => {
             smallvec![order::search_sorted(first, &operands[1], *is_right, result)?]
         }
+        Primitive::FindLeaves => smallvec![trees::find_leaves(operands, result)?],
         Primitive::Pool { pool, windows } => smallvec![first.pool_by_windows(*pool, windows, result.dtype)?],
         Primitive::DepthwiseConv { windows, multiplier } => {
             smallvec![filter::depthwise_conv(operands, windows, *multiplier, result)?]
         }
+        Primitive::Conv { windows, groups } => smallvec![filter::conv(operands, windows, *groups, result)?],
         Primitive::Attention { is_causal, scale } => {
             smallvec![attention::attention(operands, *is_causal, *scale, result)?]
         }

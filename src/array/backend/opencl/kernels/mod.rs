@@ -14,6 +14,7 @@ mod scan;
 mod scatter;
 mod search;
 mod sort;
+mod trees;
 
 pub use concat::copy_parts;
 pub(super) use linalg::is_small_system;
@@ -45,9 +46,14 @@ pub fn run_primitive(primitive: &Primitive, operands: &[Rc<Array>], results: &[A
         Primitive::ListTrue { block } => {
             smallvec![nonzero::list_true(&operands[0], &operands[1], *block, &results[0])?]
         }
+        Primitive::FindLeaves => smallvec![trees::find_leaves(operands, &results[0])?],
         Primitive::Pool { pool, windows } => smallvec![filter::pool(&operands[0], *pool, windows, &results[0])?],
         Primitive::DepthwiseConv { windows, multiplier } => {
             smallvec![filter::depthwise_conv(operands, windows, *multiplier, &results[0])?]
+        }
+        Primitive::Conv { windows, groups } => {
+            let sums = operands[0].conv_as_matmul(&operands[1], operands.get(2), windows, *groups, results[0].dtype)?;
+            smallvec![sums.astype(results[0].dtype)?]
         }
         Primitive::Attention { is_causal, scale } => {
             smallvec![attention::attention(operands, *is_causal, *scale, &results[0])?]

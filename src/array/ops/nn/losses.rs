@@ -1,0 +1,95 @@
+//! The losses that training makes small.
+
+use crate::array::ir::Array;
+use crate::array::ops::ReduceOptions;
+use crate::cl::{Error, Result};
+use crate::types::Number;
+use std::rc::Rc;
+
+/// What becomes of the losses of the single samples.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reduction {
+    Mean,
+    Sum,
+    None,
+}
+
+impl Reduction {
+    pub const NAMED: [(&str, Self); 3] = [("mean", Self::Mean), ("sum", Self::Sum), ("none", Self::None)];
+
+    fn apply(self, losses: &Rc<Array>) -> Result<Rc<Array>> {
+        match self {
+            Self::Mean => losses.mean(ReduceOptions::ALL_AXES),
+            Self::Sum => losses.sum(ReduceOptions::ALL_AXES),
+            Self::None => Ok(losses.clone()),
+        }
+    }
+}
+
+impl Array {
+    /// The axis of the classes: the second, or the only one.
+    pub fn class_axis(&self) -> i64 {
+        i64::from(self.shape.len() > 1)
+    }
+
+    /// The loss of these logarithms of probabilities, where `targets` holds each sample's class. Each class may have a
+    /// weight, and a sample whose class is `ignored` has none. A mean is over the weights.
+    pub fn negative_log_likelihood(
+        self: &Rc<Self>,
+        targets: &Rc<Self>,
+        weight: Option<&Rc<Self>>,
+        ignored: Option<i64>,
+        reduction: Reduction,
+    ) -> Result<Rc<Self>> {
+        let axis = self.class_axis();
+        let classes = self.shape[self.axis(axis)?];
+        let mut samples = self.shape.clone();
+        samples.remove(axis as usize);
+        targets.check_shape("targets", &samples)?;
+
+        let may_ignore = |ignored: &i64| {
+            targets.known_range().is_none_or(|[least, most]| (least..=most).contains(&i128::from(*ignored)))
+        };
+        let counts = ignored.filter(may_ignore).map(|ignored| targets.not_equal(ignored)).transpose()?;
+        let targets = match &counts {
+            Some(counts) => counts.if_else(targets, 0)?,
+            None => targets.clone(),
+        };
+        targets.check_classes(classes)?;
+        let mut losses = self.take_along_axis(&targets.expand_dims(&[axis])?, axis)?.at(axis, 0)?.neg()?;
+        let mut shares = None;
+        if let Some(weight) = weight {
+            weight.check_shape("weight", &[classes])?;
+            let weights = weight.astype(self.dtype)?.take(&targets, Some(0))?;
+            losses = losses.mul(&weights)?;
+            shares = Some(weights);
+        }
+        if let Some(counts) = counts {
+            losses = counts.if_else(losses, 0)?;
+            shares = Some(counts.if_else(shares.map_or_else(|| counts.astype(self.dtype), Ok)?, 0)?);
+        }
+        match (reduction, shares) {
+            (Reduction::Mean, Some(shares)) => Reduction::Sum.apply(&losses)?.div(Reduction::Sum.apply(&shares)?),
+            _ => reduction.apply(&losses),
+        }
+    }
+
+    /// Checks that all values are classes. Unlike a position, a class does not count from the end.
+    fn check_classes(self: &Rc<Self>, classes: usize) -> Result<()> {
+        let fits = |[least, most]: [i128; 2]| least >= 0 && most < classes as i128;
+        if self.size() == 0 || self.known_range().is_some_and(fits) {
+            return Ok(());
+        }
+        let [least, most] = self.read_min_max()?;
+        match (least, most) {
+            (Number::Int(least), Number::Int(most)) if fits([least.into(), most.into()]) => {
+                self.bounds.set(Some([least, most]));
+                Ok(())
+            }
+            _ => {
+                let message = format!("must be integers from 0 to {}, {least} to {most} given", classes as i64 - 1);
+                Err(Error::value("targets", message))
+            }
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Recurrent layers. The two directions of a layer run together, as a further axis of its batch.
+
+use super::prelude::*;
+
+pub const OPERATORS: &[Operator] = &[
+    Operator("GRU", 3..=6, 2, |node| {
+        layer(node, Cell::Gru { resets_after_product: node.flag("linear_before_reset", false)? })
+    }),
+    Operator("LSTM", 3..=8, 3, |node| node.only_int("input_forget", 0).and_then(|()| layer(node, Cell::Lstm))),
+    Operator("RNN", 3..=6, 2, |node| layer(node, Cell::Plain)),
+];
+
+type Activation = fn(&Tensor) -> crate::cl::Result<Tensor>;
+
+const ACTIVATIONS: [(&str, Activation); 3] =
+    [("Sigmoid", Array::sigmoid), ("Tanh", Array::tanh), ("Relu", Array::relu)];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cell {
+    Plain,
+    Gru { resets_after_product: bool },
+    Lstm,
+}
+
+struct Layer {
+    cell: Cell,
+    /// For each direction, 1 or -1.
+    steps: &'static [i64],
+    activations: Vec<Activation>,
+    clip: Option<f64>,
+    has_batch_first: bool,
+    hidden_size: Option<i64>,
+}
+
+/// What all steps share. Each has an axis for the directions first.
+struct Weights {
+    /// `[directions, hidden, gates × hidden]`.
+    recurrent: Tensor,
+    /// The bias that follows the recurrent product, where it cannot be added to the inputs' share beforehand.
+    late_bias: Option<Tensor>,
+    peepholes: Option<Tensor>,
+}
+
+fn layer(node: &Node, cell: Cell) -> Result<Function> {
+    let steps =
+        node.choice::<&[i64]>("direction", &[("forward", &[1]), ("reverse", &[-1]), ("bidirectional", &[1, -1])])?;
+    let mut activations: Vec<Activation> = match cell {
+        Cell::Plain => vec![Array::tanh],
+        Cell::Gru { .. } => vec![Array::sigmoid, Array::tanh],
+        Cell::Lstm => vec![Array::sigmoid, Array::tanh, Array::tanh],
+    };
+    if let Some(names) = node.strings("activations")? {
+        let first = names.get(..activations.len()).context("it has too few activations")?;
+        if names.chunks(first.len()).any(|others| others != first) {
+            return Err(node.lacking("other activations for each direction"));
+        }
+        activations = first.iter().map(|name| node.choose("activations", name, &ACTIVATIONS)).collect::<Result<_>>()?;
+    }
+    let clip = node.optional_float("clip")?;
+    let hidden_size = node.optional_int("hidden_size")?;
+    let layer = Layer { cell, steps, activations, clip, has_batch_first: node.flag("layout", false)?, hidden_size };
+    tensors(move |inputs| layer.run(inputs))
+}
+
+impl Layer {
+    fn run(&self, inputs: &Inputs) -> Result<Vec<Tensor>> {
+        let x = self.with_batch_second(inputs.tensor(0)?)?;
+        let [times, batch, _] = dims(&x)?;
+        let [directions, width, hidden] = dims(inputs.tensor(2)?)?;
+        let gates = match self.cell {
+            Cell::Plain => 1,
+            Cell::Gru { .. } => 3,
+            Cell::Lstm => 4,
+        };
+        let fits = directions == self.steps.len() && width == gates * hidden && times > 0;
+        ensure!(
+            fits && self.hidden_size.is_none_or(|size| size == hidden as i64),
+            "its weights do not fit its attributes"
+        );
+        let (shares, weights) = self.prepare(&x, inputs)?;
+        let is_active = inputs.optional(4)?.map(|lengths| self.active_steps(lengths, times)).transpose()?;
+
+        let initial = |position: usize| -> Result<Tensor> {
+            let shape = [directions, batch, hidden];
+            Ok(match inputs.optional(position)? {
+                Some(state) => self.with_batch_second(state)?.broadcast_to(&shape)?,
+                None => x.filled_like(&shape, Number::Int(0))?,
+            })
+        };
+        let mut states = (5..if self.cell == Cell::Lstm { 7 } else { 6 }).map(initial).collect::<Result<Vec<_>>>()?;
+        let mut all_hidden = Vec::new();
+        for time in 0..times as i64 {
+            let mut next = self.step(&shares.at(1, time)?, &states, &weights)?;
+            if let Some(is_active) = &is_active {
+                for (next, state) in next.iter_mut().zip(&states) {
+                    *next = is_active.at(1, time)?.if_else(&*next, state)?;
+                }
+            }
+            states = next;
+            states.iter().try_for_each(|state| state.evaluate())?;
+            all_hidden.push(states[0].clone());
+        }
+
+        let mut all_hidden = Array::stack(&all_hidden, 1)?;
+        if let Some(is_active) = &is_active {
+            all_hidden = is_active.if_else(all_hidden, 0)?;
+        }
+        let order = if self.has_batch_first { [2, 1, 0, 3] } else { [1, 0, 2, 3] };
+        let mut outputs = vec![self.in_order_of_steps(&all_hidden)?.transpose(Some(&order))?];
+        for state in &states {
+            outputs.push(self.with_batch_second(state)?);
+        }
+        Ok(outputs)
+    }
+
+    /// Exchanges the first two axes if the layout has the batch first.
+    fn with_batch_second(&self, x: &Tensor) -> Result<Tensor> {
+        Ok(if self.has_batch_first { x.transpose(Some(&[1, 0, 2]))? } else { x.clone() })
+    }
+
+    /// Reverses the times of `[directions, times, ...]` for a direction that goes backwards.
+    fn in_order_of_steps(&self, x: &Tensor) -> Result<Tensor> {
+        let ordered =
+            |(direction, step): (usize, &i64)| x.narrow(0, direction, direction + 1)?.slice(1, None, None, *step);
+        Ok(Array::concat(&self.steps.iter().enumerate().map(ordered).collect::<Result<Vec<_>, _>>()?, 0)?)
+    }
+
+    /// For each direction, step and sample, whether that lies within the sample's sequence.
+    fn active_steps(&self, lengths: &Tensor, times: usize) -> Result<Tensor> {
+        let is_active = lengths.arange_like(times).with_trailing_axes(2)?.less(lengths.with_trailing_axes(1)?)?;
+        self.in_order_of_steps(&is_active.broadcast_to(&[self.steps.len(), times, lengths.size(), 1])?)
+    }
+
+    /// Computes the inputs' share of the gates for all steps at once, as `[directions, times, batch, gates × hidden]`.
+    fn prepare(&self, x: &Tensor, inputs: &Inputs) -> Result<(Tensor, Weights)> {
+        let [times, batch, features] = dims(x)?;
+        let [directions, width, hidden] = dims(inputs.tensor(2)?)?;
+        // Each step reads all of these, so they are copied into the order that a product likes best.
+        let recurrent = inputs.tensor(2)?.matrix_transpose()?.flatten()?;
+        let rows = x.reshape_to(&[times * batch, features])?;
+        recurrent.evaluate()?;
+        rows.evaluate()?;
+        let recurrent = recurrent.reshape_to(&[directions, hidden, width])?;
+        let mut shares = rows.matmul(&inputs.tensor(1)?.matrix_transpose()?, None, false)?;
+        let mut late_bias = None;
+        if let Some(bias) = inputs.optional(3)? {
+            let biases = bias.reshape_to(&[directions, 2, 1, width])?;
+            if self.cell == (Cell::Gru { resets_after_product: true }) {
+                shares = shares.add(biases.at(1, 0)?)?;
+                late_bias = Some(biases.at(1, 1)?);
+            } else {
+                shares = shares.add(biases.at(1, 0)?.add(biases.at(1, 1)?)?)?;
+            }
+        }
+        shares.evaluate()?;
+        let shares = self.in_order_of_steps(&shares.reshape_to(&[directions, times, batch, width])?)?;
+        shares.evaluate()?;
+        let peepholes = inputs.optional(7)?.map(|peepholes| peepholes.expand_dims(&[1])).transpose()?;
+        Ok((shares, Weights { recurrent, late_bias, peepholes }))
+    }
+
+    fn activate(&self, number: usize, x: &Tensor) -> Result<Tensor> {
+        let clipped = self.clip.map_or(Ok(x.clone()), |limit| clamp(x, -limit, limit))?;
+        Ok(self.activations[number](&clipped)?)
+    }
+
+    /// Gives the next states, of which the first is the hidden one.
+    fn step(&self, share: &Tensor, states: &[Tensor], weights: &Weights) -> Result<Vec<Tensor>> {
+        let hidden = &states[0];
+        let size = hidden.shape[2];
+        let gate = |all: &Tensor, number: usize| all.narrow(-1, number * size, (number + 1) * size);
+        // Each gate takes a part of these, so they are computed once.
+        let stored = |sums: Tensor| sums.evaluate().map(|()| sums);
+        match self.cell {
+            Cell::Plain => Ok(vec![self.activate(0, &hidden.matmul(&weights.recurrent, None, false)?.add(share)?)?]),
+            Cell::Gru { resets_after_product } => {
+                let columns = if resets_after_product { 3 * size } else { 2 * size };
+                let products = hidden.matmul(&weights.recurrent.narrow(-1, 0, columns)?, None, false)?;
+                let products =
+                    stored(weights.late_bias.as_ref().map_or(Ok(products.clone()), |bias| products.add(bias))?)?;
+                let update = self.activate(0, &gate(&products, 0)?.add(gate(share, 0)?)?)?;
+                let reset = self.activate(0, &gate(&products, 1)?.add(gate(share, 1)?)?)?;
+                let remembered = match resets_after_product {
+                    true => reset.mul(gate(&products, 2)?)?,
+                    false => reset.mul(hidden)?.matmul(&gate(&weights.recurrent, 2)?, None, false)?,
+                };
+                let candidate = self.activate(1, &remembered.add(gate(share, 2)?)?)?;
+                Ok(vec![hidden.sub(&candidate)?.mul(update)?.add(candidate)?])
+            }
+            Cell::Lstm => {
+                let sums = stored(hidden.matmul(&weights.recurrent, None, false)?.add(share)?)?;
+                let opening = |number: usize, memory: &Tensor| match &weights.peepholes {
+                    Some(peepholes) => {
+                        self.activate(0, &gate(&sums, number)?.add(gate(peepholes, number)?.mul(memory)?)?)
+                    }
+                    None => self.activate(0, &gate(&sums, number)?),
+                };
+                // The gates are those for the input, the output and forgetting, and then comes the candidate.
+                let written = opening(0, &states[1])?.mul(self.activate(1, &gate(&sums, 3)?)?)?;
+                let memory = opening(2, &states[1])?.mul(&states[1])?.add(written)?;
+                Ok(vec![opening(1, &memory)?.mul(self.activations[2](&memory)?)?, memory])
+            }
+        }
+    }
+}
