@@ -9,6 +9,7 @@ use OpenCL\ML\Embedding\Head;
 use OpenCL\ML\Embedding\Recipe;
 use OpenCL\ML\Encoder\Batcher;
 use OpenCL\ML\Encoder\Encoder;
+use OpenCL\ML\Encoder\OnnxEncoder;
 use OpenCL\ML\Hub\ModelFiles;
 use OpenCL\NDArray;
 use Stringable;
@@ -22,7 +23,7 @@ final class Embedder
     private function __construct(
         private readonly Recipe $recipe,
         private readonly Batcher $batcher,
-        private readonly Encoder $encoder,
+        private readonly Encoder|OnnxEncoder $encoder,
         private readonly Head $head,
     ) {
         $this->dimensions = $head->dimensions;
@@ -41,8 +42,10 @@ final class Embedder
         if ($kind !== 'SentenceTransformer') {
             throw new ModelException("$model is a $kind, and not a model that gives a text one dense vector");
         }
-        $encoder = Encoder::load($files, $dtype);
-        $batcher = new Batcher($files, $encoder, $recipe->transformer);
+        // Where the model lists no modules, an export that pools by itself knows best how.
+        $outputs = ($recipe->modules ? [] : OnnxEncoder::TEXT_VECTORS) + OnnxEncoder::TOKEN_VECTORS;
+        $encoder = OnnxEncoder::loadIfNeeded($files, $dtype, $outputs) ?? Encoder::load($files, $dtype);
+        $batcher = new Batcher($files, $encoder->inputForm, $recipe->transformer);
         return new self($recipe, $batcher, $encoder, new Head($files, $recipe, $encoder->width));
     }
 

@@ -37,7 +37,7 @@ final class Reranker
         }
 
         // Each generation of sentence-transformers has stored this setting in another place.
-        $config = $files->json('config.json');
+        $config = $files->optionalJson('config.json');
         $activation = $recipe->general['activation_fn']
             ?? $config['sentence_transformers']['activation_fn']
             ?? $config['sbert_ce_default_activation_function']

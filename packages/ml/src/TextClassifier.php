@@ -31,7 +31,7 @@ final class TextClassifier
     {
         $files = ModelFiles::open($model, $revision);
         $classifier = new SequenceClassifier($files, $dtype);
-        $config = $files->json('config.json');
+        $config = $files->optionalJson('config.json');
         $label = fn (int $id): string => (string) ($config['id2label'][$id] ?? "LABEL_$id");
         $labels = array_map($label, range(0, $classifier->labelCount - 1));
         if (array_unique($labels) !== $labels) {

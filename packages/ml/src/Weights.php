@@ -59,7 +59,7 @@ final class Weights
             return ["{$folder}model.safetensors"];
         }
         if (!$files->has("{$folder}model.safetensors.index.json")) {
-            throw new ModelException("$files->name has no {$folder}model.safetensors, and no other format is read");
+            throw new ModelException("$files->name has no {$folder}model.safetensors");
         }
         $places = $files->json("{$folder}model.safetensors.index.json")['weight_map']
             ?? throw new ModelException("The model.safetensors.index.json of $files->name has no weight_map");

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace OpenCL\ML\Embedding;
 
+use OpenCL\DType;
 use OpenCL\ML\Hub\ModelFiles;
 use OpenCL\ML\ModelException;
 use OpenCL\NDArray;
@@ -42,10 +43,12 @@ final class Head
         $this->dimensions = min($dimensions, $recipe->general['truncate_dim'] ?? $dimensions);
     }
 
-    /** The arguments are those of `Pooling::apply()`. */
+    /** The arguments are those of `Pooling::apply()`, but vectors with two axes have been pooled already. */
     public function apply(NDArray $tokenVectors, NDArray $isText, int $skipped): NDArray
     {
-        $vectors = $this->pooling->apply($tokenVectors, $isText, $skipped);
+        $vectors = $tokenVectors->ndim === 2
+            ? $tokenVectors->astype(DType::Float32)
+            : $this->pooling->apply($tokenVectors, $isText, $skipped);
         foreach ($this->steps as $step) {
             $vectors = $step($vectors);
         }

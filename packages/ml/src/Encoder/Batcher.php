@@ -22,6 +22,9 @@ final class Batcher
     private const GROUP_TOKENS = 1 << 20;
     /** The most tokens in a batch, padding included. */
     private const BATCH_TOKENS = 4096;
+    /** The most tokens of a text where the model sets no limit. transformers writes a huge number for that. */
+    private const DEFAULT_TOKENS = 512;
+    private const NO_LIMIT = 1e9;
 
     public readonly Tokenizer $tokenizer;
     private readonly int $maxTokens;
@@ -29,7 +32,7 @@ final class Batcher
     private readonly bool $lowercases;
 
     /** @param array<mixed> $module the model's sentence_bert_config.json */
-    public function __construct(ModelFiles $files, Encoder $encoder, array $module = [])
+    public function __construct(ModelFiles $files, private readonly InputForm $form, array $module = [])
     {
         $config = $files->optionalJson('tokenizer_config.json');
         if (($config['padding_side'] ?? 'right') !== 'right') {
@@ -37,12 +40,13 @@ final class Batcher
         }
         $isTokenList = !$files->has('tokenizer.json') && $files->has('vocab.txt');
         $this->tokenizer = Tokenizer::load($files->path($isTokenList ? 'vocab.txt' : 'tokenizer.json'));
-        $this->maxTokens = min($module['max_seq_length'] ?? $config['model_max_length'] ?? INF, $encoder->maxTokens);
+        $limit = min($module['max_seq_length'] ?? $config['model_max_length'] ?? INF, $form->maxTokens ?? INF);
+        $this->maxTokens = $limit < self::NO_LIMIT ? (int) $limit : self::DEFAULT_TOKENS;
         $this->lowercases = $module['do_lower_case'] ?? false;
 
-        // Only BERT learned which text of a pair a token belongs to, and not with every tokenizer.
+        // A model that takes the types of tokens does not get them from every tokenizer.
         $inputs = $config['model_input_names'] ?? ['token_type_ids'];
-        $this->hasTokenTypes = $encoder->settings->family === Family::Bert && in_array('token_type_ids', $inputs, true);
+        $this->hasTokenTypes = $form->hasTokenTypes && in_array('token_type_ids', $inputs, true);
     }
 
     /**
@@ -110,6 +114,9 @@ final class Batcher
         for ($done = 0; $done < count($order); $done += count($batch)) {
             $longest = $lengths[$order[$done]];
             $batch = array_slice($order, $done, max(1, intdiv(self::BATCH_TOKENS, max(1, $longest))));
+            if (!$this->form->allowsPadding) {
+                $batch = array_filter($batch, fn (int $row): bool => $lengths[$row] === $longest);
+            }
             $pick = fn (NDArray $all): NDArray => $all[":, :$longest"]->take($batch, axis: 0)->eval();
             $results[] = $model(array_map($pick, $tokens))->eval();
         }

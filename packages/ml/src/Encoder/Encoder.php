@@ -8,6 +8,7 @@ use Closure;
 use OpenCL\DType;
 use OpenCL\ML\Activation;
 use OpenCL\ML\Hub\ModelFiles;
+use OpenCL\ML\ModelException;
 use OpenCL\ML\Weights;
 use OpenCL\NDArray;
 use OpenCL\NN;
@@ -17,8 +18,7 @@ final class Encoder
 {
     /** The length of a token's vector. */
     public readonly int $width;
-    /** The most tokens that the model has positions for. */
-    public readonly int $maxTokens;
+    public readonly InputForm $inputForm;
 
     private readonly string $prefix;
     /** @var Closure(NDArray): NDArray */
@@ -30,7 +30,23 @@ final class Encoder
         $this->prefix = $hasPrefix ? $settings->family->prefix() : '';
         $this->activate = Activation::named($settings->activation, $model);
         [$positions, $this->width] = $this->weight('embeddings.position_embeddings.weight')->shape;
-        $this->maxTokens = $settings->family->countsFromPadding() ? $positions - $settings->paddingId - 1 : $positions;
+        $this->inputForm = new InputForm(
+            maxTokens: $settings->family->countsFromPadding() ? $positions - $settings->paddingId - 1 : $positions,
+            hasTokenTypes: $settings->family === Family::Bert,
+        );
+    }
+
+    /** Whether the model has an architecture that is written here, and its weights in safetensors. */
+    public static function supports(ModelFiles $files): bool
+    {
+        $config = $files->optionalJson('config.json');
+        try {
+            $settings = new Settings($config, $files->name);
+            Activation::named($settings->activation, $files->name);
+        } catch (ModelException) {
+            return false;
+        }
+        return $files->has('model.safetensors') || $files->has('model.safetensors.index.json');
     }
 
     /** @param DType|null $dtype the type to compute in; `Float32` if null */

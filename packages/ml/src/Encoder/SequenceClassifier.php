@@ -16,7 +16,7 @@ final class SequenceClassifier
 {
     public readonly int $labelCount;
 
-    private readonly Encoder $encoder;
+    private readonly Encoder|OnnxEncoder $encoder;
     private readonly Batcher $batcher;
     /** @var array{string, string, string} the head's first layer, its activation and its last layer */
     private readonly array $head;
@@ -25,12 +25,17 @@ final class SequenceClassifier
     public function __construct(ModelFiles $files, ?DType $dtype, array $module = [])
     {
         // A model that labels each token has weights of the same names.
-        $architecture = $files->json('config.json')['architectures'][0] ?? 'ForSequenceClassification';
+        $architecture = $files->optionalJson('config.json')['architectures'][0] ?? 'ForSequenceClassification';
         if (!str_ends_with($architecture, 'ForSequenceClassification')) {
             throw new ModelException("$files->name is a $architecture, and not a model for sequence classification");
         }
-        $this->encoder = Encoder::load($files, $dtype);
-        $this->batcher = new Batcher($files, $this->encoder, $module);
+        $this->encoder = OnnxEncoder::loadIfNeeded($files, $dtype, OnnxEncoder::LOGITS)
+            ?? Encoder::load($files, $dtype);
+        $this->batcher = new Batcher($files, $this->encoder->inputForm, $module);
+        if ($this->encoder instanceof OnnxEncoder) {
+            $this->labelCount = $this->encoder->width;
+            return;
+        }
         $this->head = match ($this->encoder->settings->family) {
             Family::Bert => ['bert.pooler.dense', 'tanh', 'classifier'],
             Family::DistilBert => ['pre_classifier', 'relu', 'classifier'],
@@ -52,6 +57,10 @@ final class SequenceClassifier
     /** @param array<string, NDArray> $tokens */
     private function forward(array $tokens): NDArray
     {
+        // An ONNX file has the head within it.
+        if ($this->encoder instanceof OnnxEncoder) {
+            return $this->encoder->forward($tokens)->astype(DType::Float32);
+        }
         [$first, $activation, $last] = $this->head;
         $firstTokens = $this->encoder->forward($tokens)[':, 0'];
         $hidden = Activation::named($activation, 'The head')($this->linear($firstTokens, $first));

@@ -32,8 +32,9 @@ final class Settings
     {
         $type = $config['model_type'] ?? null;
         $known = implode(', ', array_column(Family::cases(), 'value'));
+        $advice = "Supported are $known, and any model with an onnx/model.onnx";
         $this->family = Family::tryFrom(is_string($type) ? $type : '')
-            ?? throw new ModelException("$model has the model_type " . json_encode($type) . ". Supported are $known");
+            ?? throw new ModelException("$model has the model_type " . json_encode($type) . ". $advice");
 
         foreach (self::FIXED as $setting => $supported) {
             if (($config[$setting] ?? $supported) !== $supported) {

@@ -82,6 +82,12 @@ final class EncoderTest extends TestCase
         $this->assertEqualsWithDelta($answers->firsts, $vectors->toArray(), 1e-5);
     }
 
+    public function testPrefersSafetensorsToAnOnnxFile(): void
+    {
+        [$folder, $answers] = self::model('bert', ['onnx/model.onnx' => ['never read']]);
+        $this->assertEqualsWithDelta($answers->means, Embedder::load($folder)->embed($answers->texts)->toArray(), 1e-5);
+    }
+
     public function testKeepsTheOrderOfManyTexts(): void
     {
         [$folder, $answers] = self::model('bert');
