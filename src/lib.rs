@@ -19,7 +19,7 @@ static MODULE: Module = Module {
     functions: php::FUNCTIONS,
     settings: php::settings::ALL.as_slice(),
     start,
-    end_request: runtime::end_request,
+    end_request,
     stop,
 };
 
@@ -28,6 +28,11 @@ fn start(startup: &php::bridge::Startup) {
         host_threads::Hooks { without_signals: os::with_signals_blocked, is_out_of_time: php::bridge::has_timed_out };
     host_threads::set_hooks(hooks);
     php::register(startup);
+}
+
+fn end_request() {
+    array::close_all_tapes();
+    runtime::end_request();
 }
 
 fn stop() {

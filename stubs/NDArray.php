@@ -96,6 +96,11 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \Js
     {
     }
 
+    /** The same values, which count as a constant when a gradient is taken. */
+    public function stopGradient(): NDArray
+    {
+    }
+
     /** The length of the first axis. */
     public function count(): int
     {

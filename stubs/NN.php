@@ -203,4 +203,118 @@ final class NN
         array|int $padding = 0,
     ): NDArray {
     }
+
+    /**
+     * As `conv2d()`, for `[batch, channels, length]`. The padding may be a pair, of what goes before and after.
+     *
+     * @param array{int, int}|string|int $padding
+     */
+    public static function conv1d(
+        NDArray $x,
+        NDArray|array|int|float|bool $weight,
+        NDArray|array|int|float|bool|null $bias = null,
+        int $stride = 1,
+        array|string|int $padding = 0,
+        int $dilation = 1,
+        int $groups = 1,
+    ): NDArray {
+    }
+
+    /** As `convTranspose2d()`, for `[batch, channels, length]`. */
+    public static function convTranspose1d(
+        NDArray $x,
+        NDArray|array|int|float|bool $weight,
+        NDArray|array|int|float|bool|null $bias = null,
+        int $stride = 1,
+        int $padding = 0,
+        int $outputPadding = 0,
+        int $groups = 1,
+        int $dilation = 1,
+    ): NDArray {
+    }
+
+    /**
+     * Spreads each pixel over a window, which enlarges an image by the stride. The weights are
+     * `[channels, outputs / groups, height, width]`, and the padding is cut from the result.
+     *
+     * @param array{int, int}|int $stride
+     * @param array{int, int}|int $padding
+     * @param array{int, int}|int $outputPadding
+     * @param array{int, int}|int $dilation
+     */
+    public static function convTranspose2d(
+        NDArray $x,
+        NDArray|array|int|float|bool $weight,
+        NDArray|array|int|float|bool|null $bias = null,
+        array|int $stride = 1,
+        array|int $padding = 0,
+        array|int $outputPadding = 0,
+        int $groups = 1,
+        array|int $dilation = 1,
+    ): NDArray {
+    }
+
+    /** Normalizes each group of the channels of `[batch, channels, ...]`. Each channel has a weight and a bias. */
+    public static function groupNorm(
+        NDArray|array|int|float|bool $x,
+        int $groups,
+        NDArray|array|int|float|bool|null $weight = null,
+        NDArray|array|int|float|bool|null $bias = null,
+        float $eps = 1e-5,
+    ): NDArray {
+    }
+
+    /** Zeroes each value with the probability `$p`, and scales the others up to keep the mean. Use it in training. */
+    public static function dropout(NDArray|array|int|float|bool $x, float $p = 0.5, ?int $seed = null): NDArray
+    {
+    }
+
+    /**
+     * Rotary position embedding of `[..., tokens, depth]`.
+     *
+     * @param int $offset The position of the first token.
+     * @param bool $interleaved Whether neighbours turn together, and not one feature from each half.
+     * @param int|null $dims How many of the features turn, or null for all.
+     */
+    public static function rope(
+        NDArray $x,
+        int $offset = 0,
+        float $base = 10000.0,
+        bool $interleaved = false,
+        ?int $dims = null,
+    ): NDArray {
+    }
+
+    /**
+     * The loss of a classifier, from its logits of `[samples, classes, ...]`.
+     *
+     * @param NDArray|array|int|float|bool $targets Each sample's class, or floats of the logits' shape.
+     * @param NDArray|array|int|float|bool|null $weight How much each class counts.
+     * @param int $ignoreIndex Samples of this class do not count.
+     * @param string $reduction `"mean"`, `"sum"`, or `"none"` for each sample's loss.
+     */
+    public static function crossEntropy(
+        NDArray|array|int|float|bool $logits,
+        NDArray|array|int|float|bool $targets,
+        NDArray|array|int|float|bool|null $weight = null,
+        int $ignoreIndex = -100,
+        string $reduction = "mean",
+    ): NDArray {
+    }
+
+    /** The loss of answers to yes or no. The targets have the logits' shape, and lie between 0 and 1. */
+    public static function binaryCrossEntropyWithLogits(
+        NDArray|array|int|float|bool $logits,
+        NDArray|array|int|float|bool $targets,
+        string $reduction = "mean",
+    ): NDArray {
+    }
+
+    /** The squared differences of two arrays of one shape. */
+    public static function mseLoss(
+        NDArray|array|int|float|bool $predictions,
+        NDArray|array|int|float|bool $targets,
+        string $reduction = "mean",
+    ): NDArray {
+    }
 }

@@ -10,6 +10,7 @@ mod ops;
 mod schedule;
 
 pub use backend::opencl::{Style, force_style};
+pub use exec::tape::{Tape, close_all_tapes};
 pub use exec::{on_host, set_fusion};
 pub use io::files;
 pub(crate) use ir::operations;

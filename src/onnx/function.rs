@@ -73,6 +73,7 @@ impl<'a> Inputs<'a> {
 
     fn small_tensor(&self, position: usize) -> Result<&'a Tensor> {
         let tensor = self.tensor(position)?;
+        tensor.refuse_gradient("an input that sets a size")?;
         ensure!(tensor.size() <= MAX_READ, "its input {position} has more than {MAX_READ} numbers");
         Ok(tensor)
     }

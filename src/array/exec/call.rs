@@ -2,6 +2,7 @@
 
 use super::estimate::Estimate;
 use super::placement::{Memory, Missing, Side, Work, choose_side, on_device_or_else_host, on_side, required_side};
+use super::tape::{self, Step};
 use crate::array::backend::{Key, host, opencl};
 use crate::array::ir::{Array, ArrayInternals, ArrayType, Call, GraphSize, Node, Operands, Primitive, Walk, dtype};
 use crate::array::schedule::Target;
@@ -36,6 +37,10 @@ impl Array {
         let node = Node::Call(call.clone(), operand_parts);
         let graph_size = node.limit_graph_size()?;
         let results = result_types.map(|result_type| call.add_result(node.session(), &result_type, &node, graph_size));
+        if tape::is_recording() {
+            let parts: Operands = results.iter().flat_map(real_parts).collect();
+            tape::note(&Step::Primitive(call.primitive.clone()), node.operands(), &parts);
+        }
         // The node's references to the operands would make them look held.
         drop(node);
         for part in results.iter().flat_map(real_parts) {

@@ -105,7 +105,7 @@ impl Array {
     /// As `in_order`, for a complex array whose `interleaved` form is `pairs`.
     pub(super) fn in_order_interleaved(&self, pairs: &Self) -> Result<(Rc<Storage>, usize)> {
         let (storage, offset) = pairs.in_order()?;
-        self.set_node(Node::interleaved(&self.session, self.dtype, &self.shape, &storage, offset));
+        self.set_stored_node(Node::interleaved(&self.session, self.dtype, &self.shape, &storage, offset));
         Ok((storage, offset / 2))
     }
 }

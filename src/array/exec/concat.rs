@@ -2,6 +2,7 @@
 //! constant time.
 
 use super::placement::{Side, side_of_write};
+use super::tape::{Step, is_recording};
 use crate::array::backend::opencl::target_of;
 use crate::array::backend::{PartInRuns, host, opencl};
 use crate::array::ir::{Array, ArrayInternals, Layout, Op, Shape, View, ViewMap, dtype, shape};
@@ -24,6 +25,10 @@ impl Array {
         }
         if parts.len() == 1 {
             return Ok(first.clone());
+        }
+        if is_recording() {
+            let concat = || Self::concat_parts(parts, axis, shape);
+            return Self::as_step(|| Step::Op(Op::Concat { axis }), &parts.iter().collect::<Vec<_>>(), concat);
         }
         let is_append = first.concat_axis().get() == Some(axis as u8) && 2 * first.shape[axis] >= shape[axis];
         let is_stack = parts.len() == shape[axis];

@@ -6,6 +6,7 @@ use super::capture::{CapturedGraph, MustRunFirst};
 use super::pending::{run_all_pending_reductions, while_running_unfusible};
 use super::placement::{Side, required_side};
 use super::run::{Goal, Run};
+use super::tape::unrecorded;
 use crate::array::backend::host::compute_directly;
 use crate::array::ir::{Array, ArrayInternals, Node, View};
 use crate::cl::Result;
@@ -21,7 +22,7 @@ impl Array {
         let mut original_capabilities = None;
         loop {
             let tried_capabilities = capabilities();
-            let error = match work() {
+            let error = match unrecorded(&work) {
                 Ok(result) => return Ok(result),
                 Err(error) => error,
             };
@@ -124,7 +125,14 @@ impl Array {
 
     /// Makes this array a view of `storage`, which has its values in C order.
     pub(super) fn set_dense_storage(&self, storage: Rc<Storage>) {
-        self.set_node(Node::dense(&self.session, self.dtype, &self.shape, storage));
+        self.set_stored_node(Node::dense(&self.session, self.dtype, &self.shape, storage));
+    }
+
+    /// Takes a node with the same values in memory. A complex array keeps its parts if a tape knows them.
+    pub(super) fn set_stored_node(&self, node: Node) {
+        if !matches!(node, Node::Complex(_)) || !self.is_on_a_tape() {
+            self.set_node(node);
+        }
     }
 
     /// Follows pending view ops to the array that this one shows. It stops before a source of which it shows little.

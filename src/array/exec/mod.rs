@@ -3,7 +3,7 @@
 //! `record` adds an op to an array's graph. When the values are needed, `evaluate` has `capture` turn the graph into
 //! plain data, and `run` finds the program for that and launches its kernels. Primitives (`call`) and updates
 //! (`update`) do not fuse, so they run first. `placement` chooses the host or the device for each,
-//! by an `estimate` of its work. `read` copies values out.
+//! by an `estimate` of its work. `read` copies values out. While a gradient is taken, `tape` notes each step.
 
 mod call;
 mod capture;
@@ -18,6 +18,7 @@ mod read;
 mod record;
 mod run;
 mod shorthands;
+pub(super) mod tape;
 mod update;
 
 pub(super) use placement::is_host_forced;

@@ -1,6 +1,7 @@
 //! The pending arrays that keep much more memory alive than they would take once computed, such as sums and gathered
 //! rows. A script that collects a list of such results must not fill the device with their inputs.
 
+use super::tape::unrecorded;
 use crate::array::ir::{Array, Walk};
 use crate::runtime::Storage;
 use std::cell::{Cell, RefCell};
@@ -108,7 +109,7 @@ pub(super) fn while_running_unfusible<T>(work: impl FnOnce() -> T) -> T {
         }
     }
     let _restore = Restore(IS_UNFUSIBLE_RUNNING.replace(true));
-    work()
+    unrecorded(work)
 }
 
 impl Array {

@@ -1,5 +1,6 @@
 //! Adding an op to a graph, which is kept small enough to compile and to hold in memory.
 
+use super::tape::{Step, is_recording};
 use crate::array::ir::{
     Array, ArrayInternals, Function, GraphSize, Node, Op, Operands, Shape, Walk, bounds_of, dtype, shape,
 };
@@ -27,6 +28,10 @@ impl Array {
         let first = &operands[0];
         if dtype::is_complex(first.dtype) {
             return Self::record_complex(op, shape, operands);
+        }
+        if is_recording() {
+            let record = || Self::record(op.clone(), dtype, shape, operands.clone());
+            return Self::as_step(|| Step::Op(op.clone()), &operands.iter().collect::<Vec<_>>(), record);
         }
         if shape.contains(&0) {
             return Ok(Self::new(&first.session, dtype, shape, Node::Const(0)));
@@ -66,6 +71,10 @@ impl Array {
         let first = operands[0];
         if dtype::is_complex(dtype) || operands.iter().any(|operand| dtype::is_complex(operand.dtype)) {
             return Self::apply_complex(function, dtype, operands);
+        }
+        if is_recording() {
+            let apply = || Self::apply(function.clone(), dtype, operands);
+            return Self::as_step(|| Step::Op(Op::Map(function.clone())), operands, apply);
         }
         let mut shape = first.shape.clone();
         for operand in &operands[1..] {

@@ -3,10 +3,10 @@
 //! Reference counts tell whether anything can, so a clone of an `Rc` here may turn a write in place into a copy.
 
 use super::placement::{Side, side_of_write};
+use super::tape::Step;
 use crate::array::backend::{host, opencl};
 use crate::array::ir::{Array, ArrayInternals, Node, Op, Operands, Shape, Update, View, ViewMap, Walk};
 use crate::cl::Result;
-use smallvec::smallvec;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -30,9 +30,17 @@ impl Array {
         if self.is_stencil_update(&part, &shape, &value) {
             return self.concat_with_margins(&part, &value);
         }
-        let update = Rc::new(Update::Part { part, shape });
-        let node = Node::Update(update, smallvec![self.clone(), value]);
-        Self::pending(self.dtype, self.shape.clone(), node)
+        self.record_update(Update::Part { part, shape }, &[self, &value])
+    }
+
+    fn record_update(&self, update: Update, operands: &[&Rc<Self>]) -> Result<Rc<Self>> {
+        let update = Rc::new(update);
+        let node = Node::Update(update.clone(), operands.iter().copied().cloned().collect());
+        Self::as_step(
+            || Step::Update((*update).clone()),
+            operands,
+            || Self::pending(self.dtype, self.shape.clone(), node),
+        )
     }
 
     /// Whether an update replaces a box that is nearly all of this array by values that are made from it. Such an
@@ -79,9 +87,7 @@ impl Array {
         if let Some(parts) = self.parts() {
             return Self::of_parts(|part| parts[part].with_rows(update.clone(), positions, &rows.part(part)?));
         }
-        let operands = smallvec![self.clone(), rows.clone(), positions.clone()];
-        let node = Node::Update(Rc::new(update), operands);
-        Self::pending(self.dtype, self.shape.clone(), node)
+        self.record_update(update, &[self, rows, positions])
     }
 }
 

@@ -23,6 +23,7 @@ impl CreateOptions {
 impl Array {
     /// Copies the values into a buffer for a script to own.
     pub fn to_buffer(&self) -> Result<Rc<Mem>> {
+        self.refuse_gradient("toBuffer()")?;
         let device = self.session.open()?;
         let (storage, offset) = self.in_order()?;
         let size = self.byte_size();
@@ -37,6 +38,7 @@ impl Array {
     /// The values as `float` or `double`, for a script's kernel. A loop gives one array to a kernel again and again, so
     /// the array keeps its last copy.
     pub fn for_kernels_of(self: &Rc<Self>, float: Scalar) -> Result<Rc<Self>> {
+        self.refuse_gradient("a kernel")?;
         if dtype::part_of(self.dtype) == float {
             return Ok(self.clone());
         }
@@ -52,6 +54,7 @@ impl Array {
 
     /// Gives the array's own memory, for a script's kernel to read on any queue.
     pub fn lend(&self) -> Result<Rc<Mem>> {
+        self.refuse_gradient("a kernel")?;
         let device = self.session.open()?;
         let storage = self.dense()?;
         let mem = storage.on_device(device, Access::Read)?;

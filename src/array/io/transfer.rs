@@ -2,6 +2,7 @@
 
 use crate::array::backend::opencl::target_of;
 use crate::array::exec::is_host_forced;
+use crate::array::exec::tape::Step;
 use crate::array::ir::{Array, dtype, shape::describe};
 use crate::array::ops::{CreateOptions, READ_WHOLE};
 use crate::cl::{Error, Result};
@@ -108,7 +109,10 @@ impl Array {
             return Ok(self.clone());
         }
         let options = CreateOptions { session: session.clone(), dtype: Some(self.dtype) };
-        options.of_bytes(&self.shape, &self.download()?)
+        if let Some(parts) = self.parts().filter(|_| self.is_traced()) {
+            return Ok(Self::complex_of([parts[0].to(session)?, parts[1].to(session)?]));
+        }
+        Self::as_step(|| Step::Transfer, &[self], || options.of_bytes(&self.shape, &self.download()?))
     }
 
     /// The rows from `start` on that are best computed together, for a script that looks at each in turn.

@@ -2,6 +2,7 @@
 
 mod array;
 mod bounds;
+mod composite;
 pub mod dtype;
 mod elementwise;
 mod graph;
@@ -19,6 +20,7 @@ mod walk;
 mod windows;
 
 pub use bounds::bounds_of;
+pub use composite::Composite;
 pub(crate) use elementwise::operations;
 pub use elementwise::{ElementwiseOp, Rule};
 pub use graph::{Array, ArrayType, Call, GraphSize, Node, Operands, Update};

@@ -3,7 +3,7 @@
 use super::reduce::ReduceOptions;
 use crate::array::ir::ElementwiseOp::*;
 use crate::array::ir::shape::describe;
-use crate::array::ir::{Array, Summand, dtype};
+use crate::array::ir::{Array, Composite, Summand, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
 use crate::types::Scalar;
@@ -51,7 +51,9 @@ impl Array {
                 let differences = a.expand_dims(&[-2])?.minus(&b.expand_dims(&[-3])?)?;
                 differences.vector_norm(Some(&[-1]), false, 2.0)?
             }
-            Metric::Euclidean => euclidean_distances(&a, &b)?,
+            Metric::Euclidean => {
+                Self::composite(Composite::EuclideanDistances, &[&a, &b], || euclidean_distances(&a, &b))?
+            }
         };
         distances.astype(result)
     }

@@ -4,7 +4,7 @@ use super::comparison::compare;
 use super::operand::Operand;
 use crate::array::ir::ElementwiseOp::{self, *};
 use crate::array::ir::dtype::{self, unsupported};
-use crate::array::ir::{Array, Rule, shape};
+use crate::array::ir::{Array, Composite, Rule, shape};
 use crate::cl::Result;
 use crate::runtime::Session;
 use crate::types::Number;
@@ -64,6 +64,16 @@ impl Array {
         operands.extend(&most);
         let common = Operand::common_type(&operands);
 
+        if dtype::is_float(common)
+            && operands.iter().filter_map(|operand| operand.array()).any(|array| array.is_traced())
+        {
+            let bound =
+                |given: Option<Operand>, default: f64| given.unwrap_or(default.into()).typed(&self.session, common);
+            let operands = [&self.astype(common)?, &bound(least, f64::NEG_INFINITY)?, &bound(most, f64::INFINITY)?];
+            return Self::composite(Composite::Clip, &operands, || {
+                operands[0].maximum(operands[1])?.minimum(operands[2])
+            });
+        }
         // An integer beyond the type's range on its own side bounds nothing.
         let mut clipped = self.astype(common)?;
         if let Some(least) = least {

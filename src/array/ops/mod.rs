@@ -24,6 +24,7 @@ pub mod fft;
 mod forest;
 mod formulas;
 mod gather;
+mod gradient;
 mod groups;
 mod histogram;
 mod index;

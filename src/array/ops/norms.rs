@@ -2,7 +2,7 @@
 
 use super::reduce::ReduceOptions;
 use crate::array::ir::ElementwiseOp::*;
-use crate::array::ir::{Array, dtype};
+use crate::array::ir::{Array, Composite, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
 use std::rc::Rc;
@@ -30,8 +30,10 @@ impl Array {
     pub fn normalize(self: &Rc<Self>, axis: i64) -> Result<Rc<Self>> {
         let values = self.inexact()?;
         let reduced = ReduceOptions::along(&[axis]).keepdims().axes_of(self)?;
-        let divisor = reduced.root_of_squares(&values, Divisor)?;
-        let normalized = values.by_parts(|part| part.binary_op(OverDivisor, &divisor))?;
+        let normalized = Self::composite(Composite::Normalize { axis }, &[&values], || {
+            let divisor = reduced.root_of_squares(&values, Divisor)?;
+            values.by_parts(|part| part.binary_op(OverDivisor, &divisor))
+        })?;
         normalized.astype(self.statistic_type())
     }
 }
@@ -43,6 +45,8 @@ fn p_norm(magnitudes: &Rc<Array>, order: f64, options: ReduceOptions) -> Result<
     } else {
         magnitudes.min(options.keepdims())?
     };
+    // The unit cancels.
+    let dominant = dominant.stop_gradient()?;
     let is_finite = dominant.unary_op(IsFinite)?;
     let is_usable = is_finite.binary_op(LogicalAnd, &dominant.scalar_op(Greater, Int(0))?)?;
     let unit = is_usable.select(&dominant, &dominant.scalar(Int(1))?)?;

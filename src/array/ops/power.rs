@@ -2,7 +2,7 @@
 
 use super::operand::Operand;
 use super::reduce::ReduceOptions;
-use crate::array::ir::{Array, ElementwiseOp::*, dtype};
+use crate::array::ir::{Array, Composite, ElementwiseOp::*, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
 use std::rc::Rc;
@@ -27,7 +27,9 @@ impl Array {
             Operand::Number(number) if self.suits_multiplication(number.as_f64()) => {
                 // A short float is rounded once, at the end.
                 let working = if dtype::is_inexact(self.dtype) { dtype::computed_as(self.dtype) } else { self.dtype };
-                self.astype(working)?.power_by_multiplication(number.as_f64())?.astype(self.dtype)
+                let exponent = number.as_f64();
+                let multiply = || self.astype(working)?.power_by_multiplication(exponent)?.astype(self.dtype);
+                Self::composite(Composite::Power { exponent }, &[self], multiply)
             }
             _ => self.binary_op(Power, &typed_exponent),
         }

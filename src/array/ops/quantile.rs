@@ -196,6 +196,10 @@ fn interpolate(low: &Rc<Array>, high: &Rc<Array>, weight: &Rc<Array>) -> Result<
     let low_weight = weight.scalar(Int(1))?.minus(weight)?;
     let between = low.times(&low_weight)?.plus(&high.times(weight)?)?;
     let is_at_low = weight.scalar_op(Equal, Int(0))?;
-    let are_equal = low.binary_op(Equal, high)?;
+    let mut are_equal = low.binary_op(Equal, high)?;
+    if low.is_traced() {
+        // Equal neighbours share the gradient.
+        are_equal = are_equal.and(low.unary(IsInf)?)?;
+    }
     is_at_low.binary_op(LogicalOr, &are_equal)?.select(low, &between)
 }

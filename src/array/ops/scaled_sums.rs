@@ -83,7 +83,7 @@ impl Array {
 
     /// The largest finite magnitude of floats along some axes, rounded down to a normal power of two.
     pub(super) fn power_of_two_scale(self: &Rc<Self>, options: ReduceOptions) -> Result<Rc<Self>> {
-        let largest = self.unary_op(PowerOfTwoBelow)?.max_or_zero(options)?;
+        let largest = self.stop_gradient()?.unary_op(PowerOfTwoBelow)?.max_or_zero(options)?;
         let smallest_normal = FloatLimits::of(self.dtype).map_or(0.0, |limits| limits.smallest_normal);
         largest.scalar_op(Maximum, Float(smallest_normal))
     }

@@ -35,6 +35,10 @@ impl Array {
 
     /// Does as much of a sort of a matrix's rows as a few quantiles need. See `Primitive::Partition`.
     pub(super) fn partitioned(self: &Rc<Self>, positions: &Rc<Self>) -> Result<Rc<Self>> {
+        if self.is_traced() {
+            // Only a sort tells where each value came from.
+            return self.sort(1, false);
+        }
         self.sorted_axis(1)?;
         Self::call_one(Primitive::Partition, &[self, positions], ArrayType::new(self.dtype, &self.shape))
     }

@@ -3,7 +3,7 @@
 use super::gather::READ_WHOLE;
 use super::reduce::ReduceOptions;
 use super::reduced_axes::ReducedAxes;
-use crate::array::ir::{Array, AxisMap, ElementwiseOp::*, ReduceOp, ViewMap, dtype};
+use crate::array::ir::{Array, AxisMap, Composite, ElementwiseOp::*, ReduceOp, ViewMap, dtype};
 use crate::cl::{Error, Result};
 use crate::types::Number::{Float, Int};
 use crate::types::Scalar::{self, Double};
@@ -26,8 +26,7 @@ impl Array {
             let im = self.statistic_of_part(1, options, Self::var)?;
             return re.plus(&im);
         }
-        let (Scaled { value, unit }, result) = self.scaled_variance(options)?;
-        value.times(&unit)?.times(&unit)?.astype(result)
+        self.spread(options, false)
     }
 
     pub fn std(self: &Rc<Self>, options: ReduceOptions) -> Result<Rc<Self>> {
@@ -36,8 +35,22 @@ impl Array {
             let im = self.statistic_of_part(1, options, Self::std)?;
             return re.binary_op(Hypot, &im);
         }
-        let (Scaled { value, unit }, result) = self.scaled_variance(options)?;
-        value.unary_op(Sqrt)?.times(&unit)?.astype(result)
+        self.spread(options, true)
+    }
+
+    /// The variance of real values, or its root.
+    fn spread(self: &Rc<Self>, options: ReduceOptions, is_root: bool) -> Result<Rc<Self>> {
+        let compute = || {
+            let (Scaled { value, unit }, result) = self.scaled_variance(options)?;
+            let scaled_once = if is_root { value.unary_op(Sqrt)? } else { value.times(&unit)? };
+            scaled_once.times(&unit)?.astype(result)
+        };
+        if options.skips_nan_in(self) {
+            return compute();
+        }
+        let reduced = options.axes_of(self)?;
+        let degrees = (reduced.count as f64 - options.ddof).max(0.0);
+        Self::composite(Composite::Variance { axes: reduced.axes, degrees, is_root }, &[self], compute)
     }
 
     /// The variance of real values in the working type, and the type that the result must have.

@@ -62,6 +62,7 @@ fn range(node: &Node) -> Result<Function> {
     node.allow(&["stash_type"]);
     tensor(|inputs| {
         let start = inputs.tensor(0)?;
+        inputs.tensors()?.iter().try_for_each(|input| input.refuse_gradient("a range"))?;
         Ok(start.create_options(start.dtype).arange(
             start.item()?,
             inputs.tensor(1)?.item()?,

@@ -95,6 +95,7 @@ fn roi_align(node: &Node) -> Result<Function> {
         if image_numbers.is_empty() {
             return Ok(images.filled_like(&[0, channels, bins[0], bins[1]], Number::Int(0))?);
         }
+        inputs.tensor(1)?.refuse_gradient("the place of a region")?;
         images.evaluate()?;
         // The means of a region's bins are its pixels times one matrix for the rows and one for the columns.
         let mut results = Vec::new();

@@ -156,6 +156,7 @@ fn pad(node: &Node) -> Result<Function> {
     let widths = node.ints_or_input("pads", 1)?;
     let old_filler = node.optional_float("value")?.map(Number::Float);
     like_first(move |x, inputs| {
+        inputs.optional(2)?.map_or(Ok(()), |filler| filler.refuse_gradient("the value of a padding"))?;
         let filler = inputs.optional(2)?.map(|filler| filler.item()).transpose()?.or(old_filler);
         let margin = filler.filter(|_| mode == zero).map_or(mode, Margin::Constant);
         let axes = inputs.optional_ints(3)?.unwrap_or_else(|| axes_from(0, x));

@@ -27,6 +27,11 @@ impl<'a> Arg<'a> {
         Self { slot, number, call: PhantomData }
     }
 
+    /// Returns the number of arguments before this one.
+    pub(super) fn position(self) -> usize {
+        self.number as usize - 1
+    }
+
     #[inline]
     pub fn value(self) -> ValueRef<'a> {
         // SAFETY: the frame keeps the argument.

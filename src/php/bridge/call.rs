@@ -9,6 +9,29 @@ use std::ffi::CStr;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+/// The engine's `ZEND_CALL_FRAME_SLOT`: the size of a frame's header, in zvals.
+const FRAME_SLOTS: usize = size_of::<zend_execute_data>().div_ceil(size_of::<zval>());
+/// A flag of a call's frame.
+const ZEND_CALL_HAS_EXTRA_NAMED_PARAMS: u32 = 1 << 27;
+
+/// A last parameter that takes all remaining arguments, as `mixed ...$name` does. Its default must be `[]`.
+#[derive(Default)]
+pub struct Variadic(pub Vec<Value>);
+
+impl FromArg<'_> for Variadic {
+    const TYPE: PhpType = PhpType::MIXED.or(PhpType::VARIADIC);
+
+    fn from_arg(arg: Arg) -> Result<Self> {
+        // SAFETY: an argument belongs to the running call, and an internal function's arguments follow its frame.
+        unsafe {
+            let frame = (*ext_php_rs_executor_globals()).current_execute_data;
+            let slots = frame.cast::<zval>().add(FRAME_SLOTS);
+            let positions = arg.position()..(*frame).This.u2.num_args as usize;
+            Ok(Self(positions.map(|position| ValueRef::new(slots.add(position)).to_value()).collect()))
+        }
+    }
+}
+
 /// A running call of a function or method, whose arguments are parsed one by one.
 pub struct CallFrame<'a> {
     frame: *mut zend_execute_data,
@@ -37,8 +60,6 @@ impl<'a> CallFrame<'a> {
     /// Parses the next argument.
     #[inline]
     pub fn parse<T: FromArg<'a>>(&mut self) -> Result<T> {
-        /// The engine's `ZEND_CALL_FRAME_SLOT`: the size of a frame's header, in zvals.
-        const FRAME_SLOTS: usize = size_of::<zend_execute_data>().div_ceil(size_of::<zval>());
         assert!(self.has_more());
         let slot = self.frame.cast::<zval>().wrapping_add(FRAME_SLOTS + self.parsed as usize);
         self.parsed += 1;
@@ -101,7 +122,14 @@ impl<'a> CallFrame<'a> {
     #[inline]
     fn run(&mut self, body: fn(&mut CallFrame) -> Result<Value>) -> Result<Value> {
         let min_args = self.function().required_num_args;
-        let max_args = self.function().num_args;
+        let mut max_args = self.function().num_args;
+        if self.function().fn_flags & ZEND_ACC_VARIADIC != 0 {
+            // SAFETY: the frame is that of this call.
+            if unsafe { (*self.frame).This.u1.type_info } & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS != 0 {
+                return Err(Failure::PlainError(format!("{}() does not take named arguments", self.function_name())));
+            }
+            max_args = u32::MAX;
+        }
         if !(min_args..=max_args).contains(&self.given) {
             // SAFETY: this function only throws an exception.
             guard(|| unsafe { zend_wrong_parameters_count_error(min_args, max_args) })?;

@@ -104,7 +104,9 @@ impl FunctionDef {
     /// Builds this function's entry in the engine's table.
     fn entry(&self, in_class: bool) -> zend_function_entry {
         let mut entry = zend_function_entry::end();
-        entry.fname = php_name(self.name);
+        // Only the original functions are in the global namespace.
+        let is_global = in_class || self.name.starts_with("cl_");
+        entry.fname = if is_global { php_name(self.name) } else { leak_c_string(&format!("OpenCL\\{}", self.name)) };
         entry.handler = Some(self.handler);
         entry.arg_info = self.arginfo().leak().as_ptr();
         entry.num_args = self.params.len() as u32;
@@ -148,7 +150,8 @@ impl Param {
     fn arginfo(&self) -> zend_internal_arg_info {
         // The brackets around a default belong to the syntax of `callables!`.
         let default = self.default.trim_matches(['(', ')', '{', '}', ' ']);
-        let default_value = if default.is_empty() { null() } else { leak_c_string(default) };
+        let is_variadic = self.ty.mask & PhpType::VARIADIC.mask != 0;
+        let default_value = if default.is_empty() || is_variadic { null() } else { leak_c_string(default) };
         zend_internal_arg_info { name: php_name(self.name), type_: self.ty.for_arginfo(), default_value }
     }
 }

@@ -32,7 +32,7 @@ mod value;
 pub use argument::{Arg, FromArg, IntOrFloat, OutParam, unsigned};
 pub use array::{Array, Key, KeyOrder, OwnedKey};
 pub use array_builder::ArrayValue;
-pub use call::{CallFrame, invoke, result_is_used};
+pub use call::{CallFrame, Variadic, invoke, result_is_used};
 pub use callbacks::{Callback, CallbackTarget};
 pub use class::{ClassSlot, Interface, Startup};
 pub use conversions::{Conversions, PropertyPurpose};

@@ -215,6 +215,17 @@ impl ValueRef<'_> {
         self.object_of_class(T::slot().entry()).is_some()
     }
 
+    /// Returns the first declared property of an object of `T`'s class.
+    pub fn first_property<T: Class>(self) -> Option<Value> {
+        let object = self.object_of_class(T::slot().entry())?;
+        // SAFETY: the object is alive, and has a slot for each property of its class.
+        unsafe {
+            let slot = (&raw const (*object).properties_table).cast::<zval>();
+            let is_set = (*(*object).ce).default_properties_count > 0 && type_info(&*slot) != IS_UNDEF;
+            is_set.then(|| ValueRef::new(slot).to_value())
+        }
+    }
+
     /// Returns the object's payload, or a `TypeError` if this is no object of `T`'s class.
     pub fn expect_object<T: Class>(self) -> Result<Rc<T>> {
         self.payload().unwrap_or_else(|| Err(self.type_error(T::NAME)))

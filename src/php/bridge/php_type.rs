@@ -18,6 +18,8 @@ impl PhpType {
     pub const UNDECLARED: Self = Self::of(1 << IS_RESOURCE);
     /// The type of a parameter by reference, which accepts any value.
     pub const REFERENCE: Self = Self::of(1 << _ZEND_SEND_MODE_SHIFT);
+    /// Marks a parameter that takes all remaining arguments.
+    pub const VARIADIC: Self = Self::of(_ZEND_IS_VARIADIC_BIT);
     pub const MIXED: Self = Self::of(MAY_BE_ANY);
     pub const VOID: Self = Self::of(1 << IS_VOID);
     pub const NULL: Self = Self::of(1 << IS_NULL);
@@ -57,7 +59,7 @@ impl PhpType {
         #[cfg(not(php83))]
         use _ZEND_TYPE_NAME_BIT as NAMED;
 
-        if self.allows(Self::UNDECLARED) && self != Self::MIXED {
+        if self.allows(Self::UNDECLARED) && self.mask & MAY_BE_ANY != MAY_BE_ANY {
             return zend_type { ptr: null_mut(), type_mask: 0 };
         }
         if self.class.is_empty() {

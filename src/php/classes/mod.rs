@@ -24,6 +24,7 @@ mod device;
 mod event;
 #[cfg(any(feature = "onnx", feature = "tokenizer"))]
 mod file_version;
+pub mod gradient;
 mod handles;
 mod host_memory;
 mod image;
@@ -56,6 +57,7 @@ pub fn register(startup: &super::bridge::Startup) {
     image::register(startup);
     event::register(startup);
     ndarray::register(startup);
+    gradient::register(startup);
     #[cfg(feature = "tokenizer")]
     tokenizer::register(startup);
     #[cfg(feature = "onnx")]

@@ -25,4 +25,5 @@ pub static ALL: &[&[super::bridge::FunctionDef]] = &[
     kernel::FUNCTIONS,
     event::FUNCTIONS,
     utility::FUNCTIONS,
+    super::classes::gradient::FUNCTIONS,
 ];

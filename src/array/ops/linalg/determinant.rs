@@ -1,7 +1,7 @@
 //! Determinants, from the pivots of Gaussian elimination.
 
 use crate::array::ir::ElementwiseOp::*;
-use crate::array::ir::{Array, ArrayType, Primitive, dtype};
+use crate::array::ir::{Array, ArrayType, Composite, Primitive, dtype};
 use crate::array::ops::ReduceOptions;
 use crate::cl::Result;
 use crate::types::Number::Int;
@@ -10,6 +10,10 @@ use std::rc::Rc;
 
 impl Array {
     pub fn determinant(self: &Rc<Self>) -> Result<Rc<Self>> {
+        Self::composite(Composite::Determinant, &[self], || self.product_of_pivots())
+    }
+
+    fn product_of_pivots(self: &Rc<Self>) -> Result<Rc<Self>> {
         let pivots = self.pivots()?;
         let product = pivots.prod(ReduceOptions::along(&[-1]))?;
         // Part of the product may have left the type's range, though all of it does not. The logarithms cannot.
@@ -22,9 +26,14 @@ impl Array {
 
     /// The determinant's sign, and the logarithm of its magnitude.
     pub fn log_determinant(self: &Rc<Self>) -> Result<[Rc<Self>; 2]> {
-        let [sign, logarithm] = sign_and_logarithm(&self.pivots()?)?;
+        if dtype::is_complex(self.dtype) {
+            self.refuse_gradient("slogdet() of complex values")?;
+        }
+        let [sign, logarithm] = sign_and_logarithm(&self.stop_gradient()?.pivots()?)?;
         let dtype = self.statistic_type();
-        Ok([without_negative_zero(&sign)?.astype(dtype)?, logarithm.astype(dtype::part_of(dtype))?])
+        let logarithm =
+            Self::composite(Composite::LogDeterminant, &[self], || logarithm.astype(dtype::part_of(dtype)))?;
+        Ok([without_negative_zero(&sign)?.astype(dtype)?, logarithm])
     }
 
     fn pivots(self: &Rc<Self>) -> Result<Rc<Self>> {

@@ -1,7 +1,7 @@
 //! Activation functions and the softmax.
 
 use crate::array::ir::ElementwiseOp::*;
-use crate::array::ir::{Array, shape};
+use crate::array::ir::{Array, Composite, shape};
 use crate::array::ops::ReduceOptions;
 use crate::cl::Result;
 use crate::types::Number::{Float, Int};
@@ -39,7 +39,7 @@ impl Activation {
 impl Array {
     pub fn relu(self: &Rc<Self>) -> Result<Rc<Self>> {
         self.check_real("relu()")?;
-        self.scalar_op(Maximum, Int(0))
+        Self::composite(Composite::Relu, &[self], || self.scalar_op(Maximum, Int(0)))
     }
 
     pub fn activated(self: &Rc<Self>, activation: Activation) -> Result<Rc<Self>> {
@@ -54,17 +54,22 @@ impl Array {
         if self.size() == 0 {
             return x.astype(result);
         }
+        let composite = Composite::Softmax { axis, is_logarithm };
+        Self::composite(composite, &[&x], || x.softmax_of_floats(axis, is_logarithm))?.astype(result)
+    }
+
+    fn softmax_of_floats(self: &Rc<Self>, axis: i64, is_logarithm: bool) -> Result<Rc<Self>> {
         let axes = [axis];
         let options = ReduceOptions::along(&axes).keepdims();
-        let shifted = x.minus(&x.max(options)?)?;
+        let shifted = self.minus(&self.max(options)?)?;
         let exponentials = shifted.unary_op(Exp)?;
         if !is_logarithm {
-            return exponentials.divided_by(&exponentials.sum(options)?)?.astype(result);
+            return exponentials.divided_by(&exponentials.sum(options)?);
         }
         // The largest term is 1. It is kept out of the sum, so that a small rest keeps its digits.
         let is_largest = shifted.scalar_op(Equal, Int(0))?;
-        let ties = is_largest.astype(x.dtype)?.sum(options)?.scalar_op(Subtract, Int(1))?;
-        let rest = is_largest.select(&x.scalar(Int(0))?, &exponentials)?.sum(options)?;
-        shifted.minus(&rest.plus(&ties)?.unary_op(Log1p)?)?.astype(result)
+        let ties = is_largest.astype(self.dtype)?.sum(options)?.scalar_op(Subtract, Int(1))?;
+        let rest = is_largest.select(&self.scalar(Int(0))?, &exponentials)?.sum(options)?;
+        shifted.minus(&rest.plus(&ties)?.unary_op(Log1p)?)
     }
 }

@@ -1,10 +1,10 @@
 //! Convolutions, as matmuls over a view of an image's windows. Small filters over single planes are a primitive, and
 //! on the host so are most others.
 
-use super::sliding::{MemoryFormat, Sliding};
+use super::sliding::{MemoryFormat, Padding, Sliding};
 use crate::array::backend::opencl::target_of;
 use crate::array::ir::shape::{self, describe};
-use crate::array::ir::{Array, ArrayType, AxisMap, Primitive, ViewMap, Windows, dtype};
+use crate::array::ir::{Array, ArrayType, AxisMap, Composite, Primitive, ViewMap, Windows, dtype};
 use crate::cl::{Error, Result};
 use crate::runtime::Backend;
 use crate::types::{Number, Scalar};
@@ -53,18 +53,20 @@ impl Array {
         let dtype = self.weighted_type(weight, bias, terms);
         let operand_type = self.layer_operand_type(dtype);
 
-        let multiplier = outputs / groups;
-        let is_depthwise = inputs_per_group == 1 && multiplier <= MAX_MULTIPLIER;
-        let primitive = if is_depthwise && target_of(&self.session).supports_filter(self, &windows, operand_type) {
-            Primitive::DepthwiseConv { windows, multiplier }
-        } else if self.suits_host_conv(&windows, multiplier, operand_type)? {
-            Primitive::Conv { windows, groups }
-        } else {
-            return self.conv_as_matmul(weight, bias, &windows, groups, operand_type)?.astype(dtype);
-        };
         let mut operands = vec![self, weight];
         operands.extend(bias);
-        Self::call_one(primitive, &operands, ArrayType::new(operand_type, &shape))?.astype(dtype)
+        Self::composite(Composite::Conv { windows, groups }, &operands, || {
+            let multiplier = outputs / groups;
+            let is_depthwise = inputs_per_group == 1 && multiplier <= MAX_MULTIPLIER;
+            let primitive = if is_depthwise && target_of(&self.session).supports_filter(self, &windows, operand_type) {
+                Primitive::DepthwiseConv { windows, multiplier }
+            } else if self.suits_host_conv(&windows, multiplier, operand_type)? {
+                Primitive::Conv { windows, groups }
+            } else {
+                return self.conv_as_matmul(weight, bias, &windows, groups, operand_type)?.astype(dtype);
+            };
+            Self::call_one(primitive, &operands, ArrayType::new(operand_type, &shape))?.astype(dtype)
+        })
     }
 
     /// Whether the host is likely to run a convolution, and its own loop is then quicker than a matmul. That loop needs
@@ -175,7 +177,12 @@ impl Array {
         let flipped = filter.viewed_through(ViewMap(vec![reversed(0), reversed(1)]), filter.shape.clone())?;
 
         let dtype = self.dot_type(&filter, filter.size());
-        let sums = if target_of(&self.session).supports_filter(&image, &windows, dtype) {
+        let sums = if (self.is_traced() || filter.is_traced()) && !dtype::is_complex(dtype) {
+            // As a layer with one channel it has that layer's gradient.
+            let planes = image.reshaped(&[&[image.batch().iter().product(), 1], &image.matrix_size()?[..]].concat())?;
+            let sliding = Sliding { stride: [1; 2], padding: Padding::Uneven(windows.padding), dilation: [1; 2] };
+            planes.conv2d(&flipped.astype(dtype)?.reshaped(&[1, 1, size[0], size[1]])?, None, &sliding, 1)?
+        } else if target_of(&self.session).supports_filter(&image, &windows, dtype) {
             let result = ArrayType::new(dtype, &[image.batch(), &windows.counts].concat());
             Self::call_one(Primitive::DepthwiseConv { windows, multiplier: 1 }, &[&image, &flipped], result)?
         } else {

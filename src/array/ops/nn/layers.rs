@@ -1,4 +1,4 @@
-//! The linear layer, and the types that all layers compute in.
+//! The linear layer, dropout, and the types that all layers compute in.
 
 use crate::array::ir::shape::{self, describe};
 use crate::array::ir::{Array, dtype};
@@ -29,6 +29,20 @@ impl Array {
             sums = sums.plus(&bias.astype(sums.dtype)?)?;
         }
         sums.astype(dtype)
+    }
+
+    /// Zeroes each value with this probability, and scales the others so that the mean stays.
+    pub fn dropout(self: &Rc<Self>, probability: f64, seed: Option<i64>) -> Result<Rc<Self>> {
+        if !(0.0..=1.0).contains(&probability) {
+            return Err(Error::value("p", format!("must be between 0 and 1, {probability:?} given")));
+        }
+        let (result, x) = self.layer_input("dropout()", None)?;
+        if probability == 0.0 {
+            return x.astype(result);
+        }
+        let is_kept = self.create_options(Scalar::Float).uniform(&self.shape, 0.0, 1.0, seed)?.at_least(probability)?;
+        let scale = if probability < 1.0 { (1.0 - probability).recip() } else { 0.0 };
+        is_kept.if_else(x.mul(scale)?, 0)?.astype(result)
     }
 
     /// The type of a layer that adds up `count` products with weights. Weights of floats give it their own.

@@ -1,9 +1,9 @@
 //! The losses that training makes small.
 
-use crate::array::ir::Array;
+use crate::array::ir::{Array, ElementwiseOp, dtype};
 use crate::array::ops::ReduceOptions;
 use crate::cl::{Error, Result};
-use crate::types::Number;
+use crate::types::{Number, Scalar};
 use std::rc::Rc;
 
 /// What becomes of the losses of the single samples.
@@ -72,6 +72,58 @@ impl Array {
             (Reduction::Mean, Some(shares)) => Reduction::Sum.apply(&losses)?.div(Reduction::Sum.apply(&shares)?),
             _ => reduction.apply(&losses),
         }
+    }
+
+    /// The loss of these logits. `targets` holds each sample's class, or its probability of each class.
+    pub fn cross_entropy(
+        self: &Rc<Self>,
+        targets: &Rc<Self>,
+        weight: Option<&Rc<Self>>,
+        ignored: i64,
+        reduction: Reduction,
+    ) -> Result<Rc<Self>> {
+        self.need_axes(1)?;
+        let (result, logits) = self.layer_input("a loss", None)?;
+        let axis = self.class_axis();
+        let logarithms = logits.softmax(axis, true)?;
+        if !dtype::is_float(targets.dtype) || targets.shape.len() < self.shape.len() {
+            return logarithms.negative_log_likelihood(targets, weight, Some(ignored), reduction)?.astype(result);
+        }
+        targets.check_shape("targets", &self.shape)?;
+        let mut shares = targets.astype(logits.dtype)?;
+        if let Some(weight) = weight {
+            weight.check_shape("weight", &[self.shape[axis as usize]])?;
+            shares =
+                shares.mul(weight.astype(logits.dtype)?.with_trailing_axes(self.shape.len() - 1 - axis as usize)?)?;
+        }
+        // A class that is ruled out by a logit of -INF costs nothing unless it has a share.
+        let is_ruled_out = shares.equal(0)?.and(logarithms.equal(f64::NEG_INFINITY)?)?;
+        let terms = is_ruled_out.if_else(0, logarithms)?.mul(shares)?;
+        reduction.apply(&terms.sum(ReduceOptions::along(&[axis]))?.neg()?)?.astype(result)
+    }
+
+    /// The loss of these logits, where `targets` holds the probability of a yes for each.
+    pub fn binary_cross_entropy(self: &Rc<Self>, targets: &Rc<Self>, reduction: Reduction) -> Result<Rc<Self>> {
+        let (result, logits, targets) = self.paired_with(targets)?;
+        let softplus = |x: &Rc<Self>| x.combined(ElementwiseOp::LogAddExp, 0.into());
+        let if_yes = softplus(&logits.neg()?)?.mul(&targets)?;
+        let if_no = softplus(&logits)?.mul(targets.neg()?.add(1)?)?;
+        reduction.apply(&if_yes.add(if_no)?)?.astype(result)
+    }
+
+    pub fn squared_error(self: &Rc<Self>, targets: &Rc<Self>, reduction: Reduction) -> Result<Rc<Self>> {
+        let (result, predictions, targets) = self.paired_with(targets)?;
+        reduction.apply(&predictions.sub(targets)?.square()?)?.astype(result)
+    }
+
+    /// Gives a loss's type, and both sides in the type to compute it in. They must have one shape, since a column that is
+    /// broadcast against a list gives a loss that looks right and is not.
+    fn paired_with(self: &Rc<Self>, targets: &Rc<Self>) -> Result<(Scalar, Rc<Self>, Rc<Self>)> {
+        targets.check_shape("targets", &self.shape)?;
+        targets.check_real("a loss")?;
+        let (result, predictions) = self.layer_input("a loss", None)?;
+        let targets = targets.astype(predictions.dtype)?;
+        Ok((result, predictions, targets))
     }
 
     /// Checks that all values are classes. Unlike a position, a class does not count from the end.

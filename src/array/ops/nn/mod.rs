@@ -21,5 +21,6 @@ pub use convolution::Mode;
 pub use losses::Reduction;
 pub use normalization::Affine;
 pub use resize::{Filter, Interpolation};
+pub(super) use sliding::MemoryFormat;
 pub use sliding::{Padding, Sliding};
 pub use spatial::AxisSliding;

@@ -1,7 +1,7 @@
 //! Layer, root mean square, group and batch normalization.
 
 use crate::array::ir::ElementwiseOp::{Add, Sqrt};
-use crate::array::ir::{Array, dtype};
+use crate::array::ir::{Array, Composite, dtype};
 use crate::array::ops::ReduceOptions;
 use crate::cl::{Error, Result};
 use crate::types::Number::{self, Float, Int};
@@ -84,8 +84,10 @@ impl Array {
     pub fn standardized(self: &Rc<Self>, first_axis: usize, eps: Number, is_centred: bool) -> Result<Rc<Self>> {
         let axes: Vec<i64> = (first_axis as i64..self.shape.len() as i64).collect();
         let options = ReduceOptions::along(&axes).keepdims();
-        let x = if is_centred { self.minus(&self.mean(options)?)? } else { self.clone() };
-        x.times(&x.inverse_root_mean_square(options, eps)?)
+        Self::composite(Composite::Standardize { first_axis, eps, is_centred }, &[self], || {
+            let x = if is_centred { self.minus(&self.mean(options)?)? } else { self.clone() };
+            x.times(&x.inverse_root_mean_square(options, eps)?)
+        })
     }
 
     /// Normalizes with the given statistics of each channel. The channels lie along the second axis.

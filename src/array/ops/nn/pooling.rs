@@ -4,7 +4,7 @@ use super::sliding::{MemoryFormat, Sliding};
 use crate::array::backend::opencl::target_of;
 use crate::array::ir::ElementwiseOp::{Divide, Multiply};
 use crate::array::ir::shape::describe;
-use crate::array::ir::{Array, ArrayType, Pool, Primitive, ReduceOp, Windows, dtype};
+use crate::array::ir::{Array, ArrayType, Composite, Pool, Primitive, ReduceOp, Windows, dtype};
 use crate::cl::{Error, Result};
 use crate::types::{Number, Scalar};
 use std::rc::Rc;
@@ -30,11 +30,13 @@ impl Array {
             Pool::Max => self.dtype,
             Pool::Average => dtype::elementwise_float(&[self.dtype]),
         };
-        if target_of(&self.session).supports_filter(self, &windows, dtype) {
+        Self::composite(Composite::Pool { pool, windows }, &[self], || {
+            if !target_of(&self.session).supports_filter(self, &windows, dtype) {
+                return self.pool_by_windows(pool, &windows, dtype);
+            }
             let shape = [self.batch(), &windows.counts].concat();
-            return Self::call_one(Primitive::Pool { pool, windows }, &[self], ArrayType::new(dtype, &shape));
-        }
-        self.pool_by_windows(pool, &windows, dtype)
+            Self::call_one(Primitive::Pool { pool, windows }, &[self], ArrayType::new(dtype, &shape))
+        })
     }
 
     /// `Primitive::Pool`, as ordinary ops over a view of the windows.

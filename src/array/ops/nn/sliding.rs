@@ -26,7 +26,7 @@ pub enum Padding {
 
 /// The order of an image's values in memory.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum MemoryFormat {
+pub(in crate::array) enum MemoryFormat {
     ChannelsFirst,
     /// The channels of a pixel lie side by side.
     ChannelsLast,
@@ -34,7 +34,7 @@ pub(super) enum MemoryFormat {
 
 impl Sliding {
     /// The elements to add before and after each axis, for windows of `size`.
-    pub(super) fn padding_for(&self, size: [usize; 2]) -> Result<[[usize; 2]; 2]> {
+    pub fn padding_for(&self, size: [usize; 2]) -> Result<[[usize; 2]; 2]> {
         match self.padding {
             Padding::EachSide([rows, columns]) => return Ok([[rows; 2], [columns; 2]]),
             Padding::Uneven(padding) => return Ok(padding),
@@ -90,7 +90,12 @@ impl Array {
 
     /// A view in which the last two axes count the windows, and two further ones run through each. The padding holds
     /// `fill`.
-    pub(super) fn unfold(self: &Rc<Self>, windows: &Windows, fill: Number, format: MemoryFormat) -> Result<Rc<Self>> {
+    pub(in crate::array) fn unfold(
+        self: &Rc<Self>,
+        windows: &Windows,
+        fill: Number,
+        format: MemoryFormat,
+    ) -> Result<Rc<Self>> {
         let height_axis = self.shape.len() - 2;
         let mut view = self.padded_image(windows.padding, fill, format)?;
         for side in 0..2 {

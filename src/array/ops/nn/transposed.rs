@@ -9,7 +9,31 @@ use crate::array::ir::shape::{self, describe};
 use crate::cl::{Error, Result};
 use std::rc::Rc;
 
+const MAX_STEP: usize = 1 << 20;
+
 impl Array {
+    /// The lengths of PyTorch's transposed convolution, which makes each axis longer by its `extra`.
+    pub fn transposed_lengths(&self, weight: &Self, axes: &[AxisSliding], extra: &[usize]) -> Result<Vec<usize>> {
+        self.check_spatial_axes("x", axes.len())?;
+        weight.check_spatial_axes("weight", axes.len())?;
+        let mut lengths = Vec::new();
+        for (axis, (sliding, extra)) in (2..).zip(axes.iter().zip(extra)) {
+            if *extra >= sliding.stride.max(sliding.dilation) {
+                return Err(Error::value(
+                    "outputPadding",
+                    format!("must be less than the stride or the dilation, {extra} given"),
+                ));
+            }
+            let last_start = self.shape[axis].saturating_sub(1).saturating_mul(sliding.stride);
+            let full = last_start.saturating_add(sliding.extent(weight.shape[axis])).saturating_add(*extra);
+            match full.saturating_sub(sliding.padding[0]).saturating_sub(sliding.padding[1]) {
+                0 => return Err(Error::value("padding", "must leave something of the result")),
+                length => lengths.push(length),
+            }
+        }
+        Ok(lengths)
+    }
+
     /// The weights are `[channels, outputs / groups, ...]`. The padding before each axis is cut from the result, which
     /// has `lengths`.
     pub fn conv_transpose(
@@ -32,6 +56,10 @@ impl Array {
         }
         let outputs = weight.shape[1] * groups;
         shape::check("", &[&[batch, outputs], lengths].concat())?;
+
+        if axes.iter().any(|axis| axis.stride.max(axis.dilation).max(axis.padding[0]) > MAX_STEP) {
+            return Err(Error::value("", format!("a stride, a dilation or a padding must be at most {MAX_STEP}")));
+        }
 
         let filters = weight.filters_of_phases(axes, groups)?;
         let mut slidings = Vec::new();

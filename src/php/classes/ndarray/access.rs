@@ -77,6 +77,10 @@ bytes.map_err(|failure| failure.with_advice("save() streams an array of any size
         Ok(SameObject::new(this))
     }
 
+    fn stopGradient[this: Rc<NDArray>]() -> Object<NDArray> {
+        Ok(Object(this.stop_gradient()?))
+    }
+
     fn count[this: Rc<NDArray>]() -> usize {
         row_count(&this)
     }

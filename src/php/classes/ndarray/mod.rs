@@ -7,6 +7,7 @@ mod arguments;
 mod array_like;
 mod class;
 mod conversions;
+mod convolutions;
 mod creation;
 mod dtypes;
 mod fft;
@@ -17,6 +18,7 @@ mod interop;
 mod iterator;
 mod linalg;
 mod lists;
+mod losses;
 mod manipulation;
 mod math;
 mod nn;
@@ -27,14 +29,12 @@ mod serialization;
 mod sorting;
 mod statistics;
 
+pub use arguments::create_options;
 pub use class::NDArray;
 #[cfg(feature = "tokenizer")]
 pub use creation::int64_matrix;
 #[cfg(feature = "onnx")]
-pub use {
-    arguments::{ContextArg, create_options},
-    input::from_values,
-};
+pub use {arguments::ContextArg, input::from_values};
 
 use crate::php::bridge::{Interface, Startup};
 use crate::types::Scalar;
@@ -64,5 +64,5 @@ pub fn register(startup: &Startup) {
     startup.class::<NDArray>(&methods, class::PROPERTIES, &interfaces);
     startup.class::<linalg::Linalg>(&[linalg::METHODS], &[], &[]);
     startup.class::<fft::Fft>(&[fft::TRANSFORMS, fft::METHODS], &[], &[]);
-    startup.class::<nn::Nn>(&[nn::METHODS], &[], &[]);
+    startup.class::<nn::Nn>(&[nn::METHODS, convolutions::METHODS, losses::METHODS], &[], &[]);
 }

@@ -3,83 +3,15 @@
 use super::arguments::{IntOrList, Keyword};
 use super::array_like::{ArrayLike, optional_array};
 use super::class::NDArray;
-use crate::array::{Activation, Affine, AttentionOptions, Interpolation, Padding, Pool, Sliding};
+use crate::array::{Activation, Affine, AttentionOptions, Interpolation};
 use crate::php::bridge::*;
-use crate::types::{Invalid, excerpt};
-use std::rc::Rc;
+use crate::types::Invalid;
 
 /// The marker of the class, which has no instances.
 pub struct Nn;
 
 impl Class for Nn {
     class!("NN", made by "its static methods");
-}
-
-/// A parameter that takes one size for both the height and the width, or a list of the two. Each is at least `MIN`.
-struct Size2d<const MIN: usize>([usize; 2]);
-
-impl<const MIN: usize> From<usize> for Size2d<MIN> {
-    fn from(both: usize) -> Self {
-        Self([both; 2])
-    }
-}
-
-impl<const MIN: usize> FromArg<'_> for Size2d<MIN> {
-    const TYPE: PhpType = PhpType::ARRAY.or(PhpType::INT);
-
-    fn from_arg(arg: Arg) -> Result<Self> {
-        let sizes: Vec<i64> = match arg.value().array() {
-            Some(list) if list.len() == 2 => list.convert("", |_, value| value.expect_int())?,
-            Some(list) => {
-                let message = format!("must hold a height and a width, {} values given", list.len());
-                return Err(Invalid::value("", message).into());
-            }
-            None => vec![i64::from_arg(arg)?; 2],
-        };
-        for &size in &sizes {
-            if size < MIN as i64 {
-                let message = format!("must be greater than or equal to {MIN}, {size} given");
-                return Err(Invalid::value("", message).into());
-            }
-        }
-        Ok(Self([sizes[0] as usize, sizes[1] as usize]))
-    }
-}
-
-impl From<usize> for Padding {
-    fn from(both: usize) -> Self {
-        Self::EachSide([both; 2])
-    }
-}
-
-/// The `$padding` of `conv2d()` is a size, a pair of sizes, `"same"` or `"valid"`.
-impl FromArg<'_> for Padding {
-    const TYPE: PhpType = Size2d::<0>::TYPE.or(PhpType::STRING);
-
-    fn from_arg(arg: Arg) -> Result<Self> {
-        match arg.value().bytes() {
-            Some(b"same") => Ok(Self::Same),
-            Some(b"valid") => Ok(0.into()),
-            Some(other) => {
-                let message = format!("must be sizes, \"same\" or \"valid\", {} given", excerpt(other));
-                Err(Invalid::value("", message).into())
-            }
-            None => Size2d::<0>::from_arg(arg).map(|each| Self::EachSide(each.0)),
-        }
-    }
-}
-
-/// Implements `maxPool2d()` and `avgPool2d()`. The stride defaults to the size of the window.
-fn pool(
-    x: &Rc<NDArray>,
-    pool: Pool,
-    size: Size2d<1>,
-    stride: Option<Size2d<1>>,
-    padding: Size2d<0>,
-) -> Result<Object<NDArray>> {
-    let stride = stride.map_or(size.0, |stride| stride.0);
-    let sliding = Sliding { stride, padding: Padding::EachSide(padding.0), dilation: [1; 2] };
-    Ok(Object(x.pool2d(pool, size.0, &sliding)?))
 }
 
 /// Converts the parameters of a normalization layer. A list takes its context and its dtype from `x`.
@@ -233,36 +165,29 @@ callables! {
         Ok(Object(x.interpolate(&lengths, interpolation, antialias)?))
     }
 
-    fn conv2d(
-        x: Instance<NDArray>,
-        weight: ArrayLike,
+    fn groupNorm(
+        x: ArrayLike,
+        groups: usize,
+        weight: Option<ArrayLike> = null,
         bias: Option<ArrayLike> = null,
-        stride: Size2d<1> = {1},
-        padding: Padding = {0},
-        dilation: Size2d<1> = {1},
-        groups: usize = 1,
+        eps: f64 = 1e-5,
     ) -> Object<NDArray> {
-        let weight = weight.to_array_like(&x, "weight")?;
-        let bias = optional_array(bias, &x, "bias")?;
-        let sliding = Sliding { stride: stride.0, padding, dilation: dilation.0 };
-        Ok(Object(x.conv2d(&weight, bias.as_ref(), &sliding, groups)?))
+        let x = x.to_array_among(weight.iter().chain(&bias), "x")?;
+        let affine = affine(&x, weight, bias, Some(eps))?;
+        Ok(Object(x.group_norm(groups, &affine)?))
     }
 
-    fn maxPool2d(
-        x: Instance<NDArray>,
-        size: Size2d<1>,
-        stride: Option<Size2d<1>> = null,
-        padding: Size2d<0> = {0},
-    ) -> Object<NDArray> {
-        pool(&x, Pool::Max, size, stride, padding)
+    fn dropout(x: ArrayLike, p: f64 = 0.5, seed: Option<i64> = null) -> Object<NDArray> {
+        Ok(Object(x.to_array("x")?.dropout(p, seed)?))
     }
 
-    fn avgPool2d(
+    fn rope(
         x: Instance<NDArray>,
-        size: Size2d<1>,
-        stride: Option<Size2d<1>> = null,
-        padding: Size2d<0> = {0},
+        offset: usize = 0,
+        base: f64 = 10000.0,
+        interleaved: bool = false,
+        dims: Option<usize> = null,
     ) -> Object<NDArray> {
-        pool(&x, Pool::Average, size, stride, padding)
+        Ok(Object(x.rope(offset, base, interleaved, dims)?))
     }
 }

@@ -188,6 +188,7 @@ impl<'a> RowBuilder<'a> {
     /// `depth` is 1 for a row.
     fn without_objects(&mut self, value: Value, depth: usize) -> Result<Value> {
         if let Some(array) = value.as_value_ref().payload::<NDArray>().transpose()? {
+            array.refuse_gradient("an array within nested lists, unlike one in stack(),")?;
             self.packer.note_dtype(array.dtype);
             return lists::to_lists(&array);
         }
