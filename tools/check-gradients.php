@@ -27,6 +27,7 @@ for ($seed = $firstSeed; $seed < $firstSeed + $count; $seed++) {
         'label' => "seed $seed: $program",
         'steps' => $program->steps,
         'isSecondOrder' => $program->isSecondOrder,
+        'hasTies' => $program->hasTies,
         'inputs' => array_map($encode, $program->inputs),
         'constants' => array_map($encode, $program->constants),
         'gradients' => array_map($encode, grad($program)($program->inputs)),

@@ -77,7 +77,7 @@ need_python_packages() {
 need_test_tools() {
   need_php_packages curl gd fpm sqlite3 mbstring xml
   install_packages phpunit clinfo opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd \
-    sound-icons libfcgi-bin
+    sound-icons fortunes libfcgi-bin
   # Debian 13 has no such package.
   install_packages oclgrind || {
     [[ -z $(apt-cache search --names-only '^oclgrind$') ]]

@@ -19,6 +19,7 @@ use function OpenCL\value_and_grad;
  */
 function training_step(Closure $loss, array $weights): array
 {
+    ksort($weights);
     [$value, $gradients] = value_and_grad($loss)($weights);
     $results = [$value];
     foreach ($weights as $name => $weight) {

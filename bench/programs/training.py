@@ -11,11 +11,11 @@ Weights = dict[str, Tensor]
 
 
 def training_step(loss: Callable[[Weights], Tensor], weights: Weights) -> Results:
-    old = list(weights.values())
-    with torch.inference_mode(False), torch.enable_grad():
-        watched = {name: weight.detach().requires_grad_() for name, weight in weights.items()}
+    watched = {name: weights[name].detach().requires_grad_() for name in sorted(weights)}
+    with torch.enable_grad():
         value = loss(watched)
-        gradients = torch.autograd.grad(value, list(watched.values()))
+    gradients = torch.autograd.grad(value, list(watched.values()))
+    old = [weights[name] for name in watched]
     # PyTorch's optimizers update all weights at once in the same way.
     momenta = torch._foreach_add(gradients, old, alpha=0.9)
     return [value.detach(), *torch._foreach_add(old, momenta, alpha=-0.1)]

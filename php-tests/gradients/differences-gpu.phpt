@@ -12,4 +12,4 @@ require __DIR__ . '/programs.inc';
 check_by_differences(1, 12);
 ?>
 --EXPECT--
-12 agree, 0 differ, 0 are not smooth
+11 agree, 0 differ, 1 are not smooth

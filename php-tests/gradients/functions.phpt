@@ -47,7 +47,7 @@ check('a long chain', plain(grad(function ($a) {
     return $a->sum();
 })($x)), [1.0, 1.0, 1.0]);
 check('a complex array that was read', plain(grad(function ($a) {
-    ($z = NDArray::complex($a, $a * 2))->toBytes();
+    ($z = NDArray::complex($a, $a * 2))->toArray();
     return $z->imag()->sum();
 })($x)), [2.0, 2.0, 2.0]);
 
@@ -82,7 +82,9 @@ foreach ([20, 600] as $count) {
 
 $matrix = NDArray::from([[2.0, 1.0], [1.0, 3.0]]);
 $lacking = [
-    'svd()' => fn ($a) => Linalg::svdvals($a),
+    'lstsq() are built too,' => fn ($a) => Linalg::svdvals($a),
+    'toBytes()' => fn ($a) => NDArray::fromBytes($a->toBytes(), $a->dtype),
+    'serialize()' => fn ($a) => unserialize(serialize($a)),
     'qr()' => fn ($a) => Linalg::qr($a)[1],
     'eigh()' => fn ($a) => Linalg::eigvalsh($a),
     'fft()' => fn ($a) => OpenCL\FFT::fft($a)->abs(),
@@ -136,7 +138,9 @@ its gradient: ok
 20 rows added: ok
 600 rows written: ok
 600 rows added: ok
-svd(): ok
+lstsq() are built too,: ok
+toBytes(): ok
+serialize(): ok
 qr(): ok
 eigh(): ok
 fft(): ok

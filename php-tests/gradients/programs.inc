@@ -5,7 +5,7 @@
 require_once __DIR__ . '/../common.inc';
 require_once __DIR__ . '/steps.inc';
 
-use OpenCL\NDArray;
+use OpenCL\{DType, NDArray};
 
 use function OpenCL\grad;
 
@@ -31,7 +31,7 @@ final class RandomProgram
     public bool $isSecondOrder;
 
     /** @param bool $hasTies whether the inputs take only a few values, at which finite differences would meet corners */
-    public function __construct(int $seed, private bool $hasTies)
+    public function __construct(int $seed, public bool $hasTies)
     {
         static $steps;
         $steps ??= gradient_steps();
@@ -60,13 +60,13 @@ final class RandomProgram
             $this->steps[] = ['name' => $last, 'php' => $texts[0], 'python' => $texts[1], 'operands' => $names, 'run' => $run];
             $values = $this->values($this->inputs);
         }
-        $this->constants['weights'] = NDArray::normal($values[$last]->shape, seed: mt_rand());
+        $this->constants['weights'] = NDArray::normal($values[$last]->shape, dtype: DType::Float64, seed: mt_rand());
         $this->isSecondOrder = mt_rand(0, 3) === 0;
     }
 
     private function input(array $shape): string
     {
-        $values = NDArray::normal($shape, seed: mt_rand());
+        $values = NDArray::normal($shape, dtype: DType::Float64, seed: mt_rand());
         $this->inputs[$name = 'a' . count($this->inputs)] = ($this->hasTies ? $values->round() : $values)->eval();
         return $name;
     }
@@ -110,7 +110,7 @@ final class RandomProgram
 /** Compares the slope along a random direction with the function's own. Gives null where that is not smooth. */
 function agrees_with_differences(RandomProgram $program): ?bool
 {
-    $directions = array_map(fn (NDArray $input) => NDArray::normal($input->shape, seed: mt_rand()), $program->inputs);
+    $directions = array_map(fn (NDArray $input) => NDArray::normal($input->shape, dtype: DType::Float64, seed: mt_rand()), $program->inputs);
     $slope = 0.0;
     foreach (grad($program)($program->inputs) as $name => $gradient) {
         $slope += $gradient->shape === $directions[$name]->shape ? ($gradient * $directions[$name])->sum()->item() : NAN;

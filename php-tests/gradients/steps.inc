@@ -91,7 +91,7 @@ function axis_steps(): array
         'max' => $reduction('max', 'amax', 1),
         'min' => $reduction('min', 'amin', 1),
         'var' => $reduction('var', 'var', 2, ', correction=0'),
-        'std' => fn ($o, $shape, $a, $n) => $n < 2 ? null : ["(\$x->std($a, ddof: 1) + 1)->square()", "(x.std($a) + 1).square()"],
+        'std' => fn ($o, $shape, $a, $n) => $n < 2 || in_array(0, $shape) ? null : ["(\$x->std($a, ddof: 1) + 1)->square()", "(x.std($a) + 1).square()"],
         'norm' => fn ($o, $shape, $a, $n, $p = 0) => [sprintf("Linalg::vectorNorm(\$x->sin() + 2, $a, ord: %s)", $p = pick([1, 2, 3])), "torch.linalg.vector_norm(x.sin() + 2, $p, $a)"],
         'normalize' => fn ($o, $shape, $a) => ["(\$x + 0.3)->normalize($a)", "F.normalize(x + 0.3, dim=$a)"],
         'quantile' => fn ($o, $shape, $a) => in_array(0, $shape) ? null : ["\$x->quantile(0.3, $a)", "quantile(x, 0.3, $a)"],

@@ -51,6 +51,12 @@ def decoded(arrays):
     }
 
 
+def with_ties_kept(x):
+    """PyTorch rounds the end of a row differently from the rest, so the last digits are dropped."""
+    fraction, exponent = x.detach().frexp()
+    return fraction.round(decimals=13).ldexp(exponent) - (x.detach() - x)
+
+
 def gradients(loss, inputs):
     # The further term makes the loss depend on each input.
     loss = loss + sum(0 * x.sum() for x in inputs)
@@ -62,7 +68,8 @@ def answer(program):
     values = inputs | decoded(program["constants"])
     for step in program["steps"]:
         operands = {letter: values[name] for letter, name in step["operands"].items()}
-        values[step["name"]] = last = eval(step["python"], globals() | operands)
+        last = eval(step["python"], globals() | operands)
+        values[step["name"]] = last = with_ties_kept(last) if program["hasTies"] else last
     found = gradients((last.sin() * values["weights"]).sum(), list(inputs.values()))
     if program["isSecondOrder"]:
         found = gradients(sum(gradient.sin().sum() for gradient in found), list(inputs.values()))

@@ -29,5 +29,7 @@ if __name__ == "__main__":
         ports = [*case.model.graph.input, *case.model.graph.output]
         has_our_types = all(port.type.tensor_type.elem_type in OUR_TYPES for port in ports)
         # These graphs spell out log(1 + tiny), which is 0 in any runtime, and keep the answers of the exact operator.
-        atol = 1e-6 if case.name.startswith("test_logsoftmax_small") and "expanded" in case.name else case.atol
+        is_spelled_out = case.name.startswith("test_logsoftmax_small") and "expanded" in case.name
+        # Where the exact transform is 0, the answers hold the rounding errors of another FFT.
+        atol = 1e-6 if is_spelled_out or case.name.startswith("test_dft_inverse") else case.atol
         files.write(sys.argv[1], case.name, case.model, runs_of(case), rtol=case.rtol, atol=atol, hasOurTypes=has_our_types)

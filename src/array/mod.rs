@@ -19,6 +19,7 @@ pub use ir::{Array, ElementwiseOp, MAX_DIMENSIONS, Pool, ReduceOp, Shape, TreeNo
 pub use ops::fft::{Norm, RealSide, Transform};
 pub use ops::linalg::MatrixNorm;
 pub use ops::nn::{
-    Activation, Affine, AttentionOptions, AxisSliding, Filter, Interpolation, Mode, Padding, Reduction, Sliding,
+    Activation, Affine, AttentionOptions, AxisSliding, Filter, Interpolation, Mode, Padding, Recurrence, Reduction,
+    Sliding,
 };
 pub use ops::{CreateOptions, Forest, Index, Margin, Metric, Operand, ReduceOptions, UniqueParts};

@@ -6,6 +6,7 @@
 use crate::Lane;
 use crate::phases::Geometry;
 use crate::simd::{Lanes, with_simd};
+use crate::vectors::vectorized;
 use bytemuck::{cast_slice, cast_slice_mut};
 use host_threads::{Result, check_time, for_each_part, items_per_task};
 use pulp::Simd;
@@ -97,7 +98,7 @@ impl Convolution<'_> {
         let images = cast_slice::<u8, T>(self.images).chunks(share * plane_length);
         for_each_part(images.zip(phases.chunks_mut(share * length)), |_, (planes, phases)| {
             for (plane, phases) in planes.chunks(plane_length).zip(phases.chunks_mut(length)) {
-                self.geometry.copy_phases(plane, [0; 2], phase_size, phases);
+                vectorized!(self.geometry.copy_phases(plane, [0; 2], phase_size, T::zero(), phases));
             }
             Ok(())
         })

@@ -61,7 +61,7 @@ impl Filtering<'_> {
             for piece in pieces {
                 let plane = &cast_slice::<u8, T>(self.planes)[piece.plane / self.multiplier * plane_length..];
                 vectorized!({
-                    self.geometry.copy_phases(plane, piece.start, phase_size, &mut phases[..phases_length]);
+                    self.geometry.copy_phases(plane, piece.start, phase_size, T::zero(), &mut phases[..phases_length]);
                     self.add_taps(piece.plane, &phases, &offsets, &mut sums);
                     for (row, sums) in piece.out.chunks_mut(piece_size[1]).zip(sums.chunks(phase_size[1])) {
                         row.copy_from_slice(&sums[..row.len()]);

@@ -9,6 +9,7 @@ mod lane;
 mod map;
 
 mod arithmetic;
+pub mod cells;
 pub mod complex;
 pub mod convert;
 pub mod convolution;
@@ -24,6 +25,7 @@ mod math;
 pub mod moves;
 pub mod operations;
 mod phases;
+pub mod pooling;
 mod radix;
 mod random;
 mod range;

@@ -7,7 +7,7 @@ use crate::convert::{round_down_to_bfloat, round_down_to_half};
 use crate::lane::Number;
 use crate::{Kernel, Lane, math, random, range};
 use half::f16;
-use num_traits::Zero;
+use num_traits::{PrimInt, WrappingNeg};
 use std::f64::consts::{LN_2, LOG2_E, LOG10_E};
 
 /// Each line is `Name: types => kernel, …;`. In a kernel `T` is the type, and the first group of types that fits counts.
@@ -29,6 +29,13 @@ macro_rules! operations {
     (@bits $lane:ident, $T:ident => $kernel:expr) => {
         for_integers!($lane, Given => size_of::<Given>()).map(|size| for_size!(size, $T => $kernel))
     };
+}
+
+/// Takes `a` or `b` by a mask. The compiler would turn an `if` into a choice of two addresses, which it cannot vectorise.
+#[inline(always)]
+fn blend<T: PrimInt + WrappingNeg + From<u8>>(is_first: u8, a: T, b: T) -> T {
+    let mask = <T as From<u8>>::from(is_first).wrapping_neg();
+    (a & mask) | (b & !mask)
 }
 
 /// Kernels of the usual forms, with operands `a` and `b` of the type `$T`.
@@ -96,8 +103,8 @@ operations! {
     RightShift: integers => map!(T, |a, b| exact::shift_right(a, b));
     ShiftRight: integers => map!(T, |a, b| exact::shift_right(a, b));
     Where:
-        floats => kernel!(|is_first: u8, a: T, b: T| -> T { if is_first.is_zero() { b } else { a } }),
-        bits => kernel!(|is_first: u8, a: T, b: T| -> T { if is_first.is_zero() { b } else { a } });
+        floats => kernel!(|is_first: u8, a: T, b: T| -> T { T::from_bits(blend(is_first, a.to_bits(), b.to_bits())) }),
+        bits => kernel!(|is_first: u8, a: T, b: T| -> T { blend(is_first, a, b) });
 }
 
 // A float's rarer functions are computed as a double's, which loses no digit. A double's are the C library's.

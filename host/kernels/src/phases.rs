@@ -39,13 +39,14 @@ impl Geometry {
         offsets
     }
 
-    /// Copies all that the results from `start` on read.
+    /// Copies all that the results from `start` on read. The padding holds `filler`.
     #[inline(always)]
     pub(crate) fn copy_phases<T: Float>(
         &self,
         plane: &[T],
         start: [usize; 2],
         [rows, columns]: [usize; 2],
+        filler: T,
         phases: &mut [T],
     ) {
         let [height, width] = self.plane_size;
@@ -56,21 +57,30 @@ impl Geometry {
             let left = start[1] * stride + number % stride;
             let first = self.padding[1].saturating_sub(left).div_ceil(stride).min(columns);
             let end = (self.padding[1] + width).saturating_sub(left).div_ceil(stride).min(columns);
-            phase.fill(T::zero());
+            phase.fill(filler);
             for (row, out) in phase.chunks_mut(columns).enumerate() {
                 let row = (top + row * row_stride).wrapping_sub(self.padding[0]);
                 if row >= height || first >= end {
                     continue;
                 }
                 let values = &plane[row * width + left + first * stride - self.padding[1]..];
-                if stride == 1 {
-                    out[first..end].copy_from_slice(&values[..end - first]);
-                    continue;
-                }
-                for (column, value) in out[first..end].iter_mut().enumerate() {
-                    *value = values[column * stride];
+                match stride {
+                    1 => out[first..end].copy_from_slice(&values[..end - first]),
+                    // A stride that the compiler knows becomes shuffles of whole vectors.
+                    2 => copy_strided(values, 2, &mut out[first..end]),
+                    _ => copy_strided(values, stride, &mut out[first..end]),
                 }
             }
         }
     }
+}
+
+#[inline(always)]
+fn copy_strided<T: Copy>(values: &[T], stride: usize, out: &mut [T]) {
+    for (out, values) in out.iter_mut().zip(values.chunks_exact(stride)) {
+        *out = values[0];
+    }
+    // The last chunk may be short.
+    let last = out.len() - 1;
+    out[last] = values[last * stride];
 }

@@ -8,6 +8,7 @@ use crate::array::backend::{PartInRuns, host, opencl};
 use crate::array::ir::{Array, ArrayInternals, Layout, Op, Shape, View, ViewMap, dtype, shape};
 use crate::cl::{self, Result};
 use crate::runtime::{Session, Storage};
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 /// More parts than this are copied at once, and not recorded as an op.
@@ -32,9 +33,9 @@ impl Array {
         }
         let is_append = first.concat_axis().get() == Some(axis as u8) && 2 * first.shape[axis] >= shape[axis];
         let is_stack = parts.len() == shape[axis];
-        let result = if !is_append && parts.len() <= MAX_FUSED_PARTS {
+        let result = if !is_append && parts.len() <= MAX_FUSED_PARTS && !are_better_apart(parts, axis)? {
             Self::record(Op::Concat { axis }, first.dtype, shape, parts.into())?
-        } else if is_append || is_stack {
+        } else if is_append || (is_stack && parts.len() > MAX_FUSED_PARTS) {
             Self::concat_with_axis_outermost(parts, axis, &shape, is_append)?
         } else {
             Self::copy_parts(parts, axis, &shape)?
@@ -174,4 +175,17 @@ fn allocate_with_room(session: &Session, bytes: usize) -> Rc<Storage> {
     let roomy = bytes + bytes / 2;
     let has_room = roomy <= session.largest_array() && roomy <= cl::memory_left() / 2;
     session.allocate(if has_room { roomy } else { bytes })
+}
+
+/// Whether the parts should each be computed straight into their place. Fused on the host, every part would be computed
+/// for every element.
+fn are_better_apart(parts: &[Rc<Array>], axis: usize) -> Result<bool> {
+    const SIZES: RangeInclusive<usize> = 1 << 13..=1 << 22;
+    const SHORTEST_RUN: usize = 64;
+    let is_worth_a_pass = |part: &&Rc<Array>| {
+        let run: usize = part.shape[axis..].iter().product();
+        part.is_pending() && SIZES.contains(&part.size()) && run >= SHORTEST_RUN
+    };
+    let are_all_in_range = parts.iter().all(|part| part.size() <= *SIZES.end());
+    Ok(parts.iter().filter(is_worth_a_pass).count() > 1 && are_all_in_range && parts[0].is_likely_on_host()?)
 }

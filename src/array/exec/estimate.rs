@@ -97,6 +97,7 @@ impl Estimate {
                 let terms = operands[1].size() / operands[1].shape[0];
                 1e9 * size_of(&results[0]) * terms as f64 * slowdown(results[0].dtype) / MULTIPLICATIONS_PER_SECOND
             }
+            Primitive::Recurrent => size * (1.0 + 0.02 * operands[1].shape[1] as f64),
             Primitive::Attention { .. } => {
                 let keys = operands[1].shape[operands[1].shape.len() - 2] as f64;
                 0.06 * size_of(&results[0]) * keys

@@ -107,6 +107,13 @@ pub fn required_side(session: &Session) -> Result<Option<Side>> {
     })
 }
 
+impl Array {
+    /// Whether work on this array will probably run on the host, since no GPU is open and no device is asked for.
+    pub(in crate::array) fn is_likely_on_host(&self) -> Result<bool> {
+        Ok(self.session.backend()? != Backend::Device && !target_of(&self.session).is_gpu)
+    }
+}
+
 pub fn choose_side(session: &Session, work: &impl Work) -> Result<Side> {
     let is_on_device = match required_side(session)? {
         Some(Side::Host) => false,

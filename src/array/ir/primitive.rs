@@ -40,6 +40,9 @@ pub enum Primitive {
 
     /// `[..., height, width]` to one float for each window.
     Pool { pool: Pool, windows: Windows },
+    /// The operand of a max pool, and a value for each window, to zeros with each value added at the first of its window's
+    /// maxima. The host has a loop for this, and a device takes the ops that it is otherwise recorded as.
+    Unpool { windows: Windows },
     /// Planes of `[height, width]`, filters of a window's size, and perhaps a bias for each filter, to `multiplier`
     /// planes of floats for each plane. The planes take the filters in turn, which are not flipped.
     DepthwiseConv { windows: Windows, multiplier: usize },
@@ -52,6 +55,14 @@ pub enum Primitive {
     /// of the queries may share one head of the keys and the values. A mask of bools bars the keys where it is false,
     /// and a query that sees no key gets zeros.
     Attention { is_causal: bool, scale: f64 },
+
+    /// All steps of an LSTM, or with three gates of a GRU, in floats or doubles. A second direction goes backwards.
+    ///
+    /// The operands are the inputs' shares of the gates as `[times, batch, directions, gates × hidden]`, the recurrent
+    /// weights as `[directions, hidden, gates × hidden]`, the biases of their product, the first hidden states and
+    /// memories as `[directions, batch, hidden]`, and each sample's length as an `int`. The results are the hidden states
+    /// as `[times, batch, directions, hidden]`, with zeros past a sample's length, and the last states and memories.
+    Recurrent,
 
     /// Real or complex floats to the forward Fourier transform along an axis, times `scale`. The axis is longer than
     /// 1, and the result may keep only its first values.
@@ -102,8 +113,10 @@ impl Primitive {
             Self::ListTrue { .. } => "list_true",
             Self::FindLeaves => "trees",
             Self::Pool { .. } => "pool",
+            Self::Unpool { .. } => "unpool",
             Self::DepthwiseConv { .. } | Self::Conv { .. } => "conv",
             Self::Attention { .. } => "attention",
+            Self::Recurrent => "recurrent",
             Self::Fft { .. } => "fft",
             Self::Solve => "solve",
             Self::Pivots => "pivots",

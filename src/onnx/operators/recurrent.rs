@@ -1,6 +1,7 @@
 //! Recurrent layers. The two directions of a layer run together, as a further axis of its batch.
 
 use super::prelude::*;
+use crate::array::Recurrence;
 
 pub const OPERATORS: &[Operator] = &[
     Operator("GRU", 3..=6, 2, |node| {
@@ -27,6 +28,8 @@ struct Layer {
     /// For each direction, 1 or -1.
     steps: &'static [i64],
     activations: Vec<Activation>,
+    /// Whether it is an LSTM or a GRU as PyTorch has them, for which there is a primitive.
+    is_usual: bool,
     clip: Option<f64>,
     has_batch_first: bool,
     hidden_size: Option<i64>,
@@ -49,16 +52,20 @@ fn layer(node: &Node, cell: Cell) -> Result<Function> {
         Cell::Gru { .. } => vec![Array::sigmoid, Array::tanh],
         Cell::Lstm => vec![Array::sigmoid, Array::tanh, Array::tanh],
     };
+    let mut is_usual = matches!(cell, Cell::Lstm | Cell::Gru { resets_after_product: true }) && steps[0] == 1;
     if let Some(names) = node.strings("activations")? {
         let first = names.get(..activations.len()).context("it has too few activations")?;
         if names.chunks(first.len()).any(|others| others != first) {
             return Err(node.lacking("other activations for each direction"));
         }
+        is_usual &= first[0] == b"Sigmoid" && first[1..].iter().all(|name| name == b"Tanh");
         activations = first.iter().map(|name| node.choose("activations", name, &ACTIVATIONS)).collect::<Result<_>>()?;
     }
     let clip = node.optional_float("clip")?;
+    is_usual &= clip.is_none();
     let hidden_size = node.optional_int("hidden_size")?;
-    let layer = Layer { cell, steps, activations, clip, has_batch_first: node.flag("layout", false)?, hidden_size };
+    let layer =
+        Layer { cell, steps, activations, is_usual, clip, has_batch_first: node.flag("layout", false)?, hidden_size };
     tensors(move |inputs| layer.run(inputs))
 }
 
@@ -78,8 +85,6 @@ impl Layer {
             "its weights do not fit its attributes"
         );
         let (shares, weights) = self.prepare(&x, inputs)?;
-        let is_active = inputs.optional(4)?.map(|lengths| self.active_steps(lengths, times)).transpose()?;
-
         let initial = |position: usize| -> Result<Tensor> {
             let shape = [directions, batch, hidden];
             Ok(match inputs.optional(position)? {
@@ -87,10 +92,58 @@ impl Layer {
                 None => x.filled_like(&shape, Number::Int(0))?,
             })
         };
-        let mut states = (5..if self.cell == Cell::Lstm { 7 } else { 6 }).map(initial).collect::<Result<Vec<_>>>()?;
+        let states = (5..if self.cell == Cell::Lstm { 7 } else { 6 }).map(initial).collect::<Result<Vec<_>>>()?;
+        let results = match self.all_at_once(&shares, &states, &weights, inputs.optional(4)?)? {
+            Some(results) => results,
+            None => self.step_by_step(&shares, states, &weights, inputs.optional(4)?)?,
+        };
+        let order = if self.has_batch_first { [1, 0, 2, 3] } else { [0, 2, 1, 3] };
+        let mut outputs = vec![results[0].transpose(Some(&order))?];
+        for state in &results[1..] {
+            outputs.push(self.with_batch_second(state)?);
+        }
+        Ok(outputs)
+    }
+
+    /// As `step_by_step`, if the primitive suits this layer.
+    fn all_at_once(
+        &self,
+        shares: &Tensor,
+        states: &[Tensor],
+        weights: &Weights,
+        lengths: Option<&Tensor>,
+    ) -> Result<Option<Vec<Tensor>>> {
+        if !self.is_usual || weights.peepholes.is_some() {
+            return Ok(None);
+        }
+        let zero = shares.filled_like(&[], Number::Int(0))?;
+        let whole_length = shares.create_options(Scalar::Int).full(&[], Number::Int(shares.shape[0] as i64))?;
+        let recurrence = Recurrence {
+            shares: shares.clone(),
+            weights: weights.recurrent.clone(),
+            biases: weights.late_bias.as_ref().unwrap_or(&zero).clone(),
+            hidden: states[0].clone(),
+            memory: states.get(1).unwrap_or(&zero).clone(),
+            lengths: lengths.cloned().unwrap_or(whole_length),
+        };
+        Ok(recurrence.run()?.map(Vec::from))
+    }
+
+    /// Gives the hidden states as `[times, batch, directions, hidden]`, and then the last states.
+    fn step_by_step(
+        &self,
+        shares: &Tensor,
+        mut states: Vec<Tensor>,
+        weights: &Weights,
+        lengths: Option<&Tensor>,
+    ) -> Result<Vec<Tensor>> {
+        let times = shares.shape[0];
+        let shares = self.in_order_of_steps(&shares.transpose(Some(&[2, 0, 1, 3]))?)?;
+        shares.evaluate()?;
+        let is_active = lengths.map(|lengths| self.active_steps(lengths, times)).transpose()?;
         let mut all_hidden = Vec::new();
         for time in 0..times as i64 {
-            let mut next = self.step(&shares.at(1, time)?, &states, &weights)?;
+            let mut next = self.step(&shares.at(1, time)?, &states, weights)?;
             if let Some(is_active) = &is_active {
                 for (next, state) in next.iter_mut().zip(&states) {
                     *next = is_active.at(1, time)?.if_else(&*next, state)?;
@@ -100,17 +153,12 @@ impl Layer {
             states.iter().try_for_each(|state| state.evaluate())?;
             all_hidden.push(states[0].clone());
         }
-
         let mut all_hidden = Array::stack(&all_hidden, 1)?;
         if let Some(is_active) = &is_active {
             all_hidden = is_active.if_else(all_hidden, 0)?;
         }
-        let order = if self.has_batch_first { [2, 1, 0, 3] } else { [1, 0, 2, 3] };
-        let mut outputs = vec![self.in_order_of_steps(&all_hidden)?.transpose(Some(&order))?];
-        for state in &states {
-            outputs.push(self.with_batch_second(state)?);
-        }
-        Ok(outputs)
+        states.insert(0, self.in_order_of_steps(&all_hidden)?.transpose(Some(&[1, 2, 0, 3]))?);
+        Ok(states)
     }
 
     /// Exchanges the first two axes if the layout has the batch first.
@@ -131,7 +179,7 @@ impl Layer {
         self.in_order_of_steps(&is_active.broadcast_to(&[self.steps.len(), times, lengths.size(), 1])?)
     }
 
-    /// Computes the inputs' share of the gates for all steps at once, as `[directions, times, batch, gates × hidden]`.
+    /// Computes the inputs' share of the gates for all steps at once, as `[times, batch, directions, gates × hidden]`.
     fn prepare(&self, x: &Tensor, inputs: &Inputs) -> Result<(Tensor, Weights)> {
         let [times, batch, features] = dims(x)?;
         let [directions, width, hidden] = dims(inputs.tensor(2)?)?;
@@ -141,20 +189,21 @@ impl Layer {
         recurrent.evaluate()?;
         rows.evaluate()?;
         let recurrent = recurrent.reshape_to(&[directions, hidden, width])?;
-        let mut shares = rows.matmul(&inputs.tensor(1)?.matrix_transpose()?, None, false)?;
+        let input_weights = inputs.tensor(1)?.reshape_to(&[directions * width, features])?;
+        let mut shares = rows.matmul(&input_weights.matrix_transpose()?, None, false)?;
         let mut late_bias = None;
         if let Some(bias) = inputs.optional(3)? {
             let biases = bias.reshape_to(&[directions, 2, 1, width])?;
+            let mut early_bias = biases.at(1, 0)?;
             if self.cell == (Cell::Gru { resets_after_product: true }) {
-                shares = shares.add(biases.at(1, 0)?)?;
                 late_bias = Some(biases.at(1, 1)?);
             } else {
-                shares = shares.add(biases.at(1, 0)?.add(biases.at(1, 1)?)?)?;
+                early_bias = early_bias.add(biases.at(1, 1)?)?;
             }
+            shares = shares.add(early_bias.flatten()?)?;
         }
         shares.evaluate()?;
-        let shares = self.in_order_of_steps(&shares.reshape_to(&[directions, times, batch, width])?)?;
-        shares.evaluate()?;
+        let shares = shares.reshape_to(&[times, batch, directions, width])?;
         let peepholes = inputs.optional(7)?.map(|peepholes| peepholes.expand_dims(&[1])).transpose()?;
         Ok((shares, Weights { recurrent, late_bias, peepholes }))
     }

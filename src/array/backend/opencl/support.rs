@@ -48,6 +48,7 @@ pub fn supports_primitive(
         Primitive::Pivots => has_panel_kernels || (is_real && is_small_system(first.shape[1], 0)),
         Primitive::Cholesky | Primitive::Qr { .. } => has_panel_kernels,
         Primitive::Svd { vectors } => has_panel_kernels && is_worth_reducing(first, *vectors),
+        Primitive::Recurrent => target.supports_recurrent(first, operands[1].shape[1]),
         Primitive::Eigen { .. } => false,
         _ => true,
     }

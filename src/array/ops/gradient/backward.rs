@@ -6,7 +6,8 @@ use super::moves::{of_concat, of_gather, of_update, of_view, of_window};
 use super::primitives::of_primitive;
 use super::reductions::{of_matmul, of_reduction, of_scan};
 use super::rule::{Cotangents, Rule, only};
-use crate::array::exec::tape::{Step, Tape, unrecorded};
+use super::total::Total;
+use crate::array::exec::tape::{Entry, Step, Tape, unrecorded};
 use crate::array::ir::shape::describe;
 use crate::array::ir::{Array, Op, ViewMap, dtype};
 use crate::cl::{Error, Result};
@@ -45,7 +46,7 @@ impl Tape {
     /// Gives the cotangent of each watched array. Each of the `seeds` is a result with its own.
     pub fn gradients(self, seeds: Vec<[Rc<Array>; 2]>, watched: &[Rc<Array>]) -> Result<Vec<Rc<Array>>> {
         let mut record = self.close();
-        let mut totals = Totals(vec![None; record.len()]);
+        let mut totals = Totals(vec![Total::default(); record.len()]);
         for [result, cotangent] in seeds {
             if !dtype::is_float(result.dtype) {
                 let message = format!(
@@ -62,37 +63,48 @@ impl Tape {
             totals.add(record.number_of(&result), &result, &cotangent)?;
         }
         while let Some(entry) = record.entries.pop() {
-            // Only a step's first result can have a gradient. A cotangent of any other leads to the step's error.
-            let Some(cotangent) = entry.result_numbers.iter().flatten().find_map(|number| totals.0[*number].take())
-            else {
-                continue;
-            };
-            if cotangent.size() == 0 {
-                continue;
-            }
-            let cotangents = apply(&Rule { entry: &entry, cotangent: &cotangent })?;
-            for ((number, operand), cotangent) in entry.operand_numbers.iter().zip(&entry.operands).zip(cotangents) {
-                if let Some(cotangent) = cotangent {
-                    totals.add(*number, operand, &cotangent)?;
-                }
-            }
+            totals.pass_back(&entry)?;
         }
-        let total_of = |array: &Rc<Array>| record.number_of(array).and_then(|number| totals.0[number].clone());
-        watched.iter().map(|array| total_of(array).map_or_else(|| array.zeros_of(&array.shape), Ok)).collect()
+        let mut gradients = Vec::new();
+        for array in watched {
+            gradients
+                .push(totals.take(record.number_of(array), array)?.map_or_else(|| array.zeros_of(&array.shape), Ok)?);
+        }
+        Ok(gradients)
     }
 }
 
 /// The cotangent so far of each traced array, by its number.
-struct Totals(Vec<Option<Rc<Array>>>);
+struct Totals(Vec<Total>);
 
 impl Totals {
     fn add(&mut self, number: Option<usize>, array: &Array, cotangent: &Rc<Array>) -> Result<()> {
         let Some(number) = number else { return Ok(()) };
-        let share = cotangent.summed_to(&array.shape)?.astype(array.dtype)?;
-        self.0[number] = Some(match self.0[number].take() {
-            Some(total) => total.plus(&share)?,
-            None => share,
-        });
+        self.0[number].add(cotangent.summed_to(&array.shape)?.astype(array.dtype)?)
+    }
+
+    fn take(&mut self, number: Option<usize>, array: &Array) -> Result<Option<Rc<Array>>> {
+        let Some(number) = number.filter(|_| array.size() > 0) else { return Ok(None) };
+        std::mem::take(&mut self.0[number]).finish(&array.shape)
+    }
+
+    /// Turns the cotangent of a step's result into those of its operands.
+    fn pass_back(&mut self, entry: &Entry) -> Result<()> {
+        // Only a step's first result can have a gradient. A cotangent of any other leads to the step's error.
+        let mut of_results =
+            entry.result_numbers.iter().zip(&entry.results).map(|(number, result)| self.take(*number, result));
+        let Some(cotangent) = of_results.find_map(Result::transpose).transpose()? else { return Ok(()) };
+        if let (Step::Op(Op::View(map)), [Some(number)]) = (&entry.step, &entry.operand_numbers[..]) {
+            let shape = &entry.operands[0].shape;
+            let patch = of_view(&cotangent, map, shape)?;
+            return self.0[*number].add_patch(patch, shape);
+        }
+        let cotangents = apply(&Rule { entry, cotangent: &cotangent })?;
+        for ((number, operand), cotangent) in entry.operand_numbers.iter().zip(&entry.operands).zip(cotangents) {
+            if let Some(cotangent) = cotangent {
+                self.add(*number, operand, &cotangent)?;
+            }
+        }
         Ok(())
     }
 }
@@ -101,7 +113,7 @@ fn apply(rule: &Rule) -> Result<Cotangents> {
     let (x, cotangent) = (rule.operand(0), rule.cotangent);
     match &rule.entry.step {
         Step::Op(Op::Map(function)) => of_function(rule, function),
-        Step::Op(Op::View(map)) => only(of_view(cotangent, map, &x.shape)),
+        Step::Op(Op::View(_)) => unreachable!("a view gives a patch"),
         Step::Op(Op::Reshape) => only(cotangent.reshaped(&x.shape)),
         Step::Op(Op::Window { axis, stride, dilation }) => {
             only(of_window(cotangent, *axis, [*stride, *dilation], x.shape[*axis]))

@@ -13,3 +13,4 @@ mod moves;
 mod primitives;
 mod reductions;
 mod rule;
+mod total;

@@ -6,8 +6,32 @@ use crate::cl::Result;
 use crate::types::Scalar;
 use std::rc::Rc;
 
+/// A cotangent that is zero but for a box.
+#[derive(Clone)]
+pub struct Patch {
+    pub values: Rc<Array>,
+    /// Where the box starts along each axis.
+    pub corner: Vec<usize>,
+}
+
+impl Patch {
+    /// The axes along which the box does not fill `shape`.
+    pub fn cut_axes(&self, shape: &[usize]) -> impl Iterator<Item = usize> {
+        (0..shape.len()).filter(|axis| self.values.shape[*axis] != shape[*axis])
+    }
+
+    /// The values with the zeros around them. That fuses, where an update would not.
+    pub fn surrounded(self, shape: &[usize]) -> Result<Rc<Array>> {
+        let mut whole = self.values;
+        for (axis, start) in self.corner.into_iter().enumerate() {
+            whole = whole.pad_with_zeros(axis, [start, shape[axis] - start - whole.shape[axis]])?;
+        }
+        Ok(whole)
+    }
+}
+
 /// `source` is the shape of the array that `map` shows.
-pub fn of_view(cotangent: &Rc<Array>, map: &ViewMap, source: &[usize]) -> Result<Rc<Array>> {
+pub fn of_view(cotangent: &Rc<Array>, map: &ViewMap, source: &[usize]) -> Result<Patch> {
     let moves = |axis_map: &&AxisMap| axis_map.step != 0 && cotangent.shape[axis_map.along] > 1;
     let readers_of = |axis: usize| map.0.iter().filter(moves).filter(|axis_map| axis_map.along == axis).count();
     let rank = cotangent.shape.len();
@@ -17,9 +41,10 @@ pub fn of_view(cotangent: &Rc<Array>, map: &ViewMap, source: &[usize]) -> Result
     let is_box = (0..rank).all(|axis| readers_of(axis) <= 1)
         && map.0.iter().filter(moves).all(|axis_map| axis_map.step.abs() == 1);
     if !is_box {
-        return sums.zeros_of(source)?.updated(map.clone(), sums.shape.clone(), sums);
+        let values = sums.zeros_of(source)?.updated(map.clone(), sums.shape.clone(), sums)?;
+        return Ok(Patch { values, corner: vec![0; source.len()] });
     }
-    // A box is turned back to the source's axes, and surrounded with zeros. That fuses, where an update would not.
+    // A box is turned back to the source's axes.
     let mut inverse = vec![AxisMap::at(0); rank];
     let mut box_shape = Shape::new();
     let mut corner = Vec::new();
@@ -32,11 +57,7 @@ pub fn of_view(cotangent: &Rc<Array>, map: &ViewMap, source: &[usize]) -> Result
         box_shape.push(length);
         corner.push(axis_map.start - reversal);
     }
-    let mut placed = sums.viewed_through(ViewMap(inverse), box_shape)?;
-    for (axis, start) in corner.into_iter().enumerate() {
-        placed = placed.pad_with_zeros(axis, [start, source[axis] - start - placed.shape[axis]])?;
-    }
-    Ok(placed)
+    Ok(Patch { values: sums.viewed_through(ViewMap(inverse), box_shape)?, corner })
 }
 
 /// Undoes `Op::Window` along an axis that had `length`. The steps are its stride and its dilation.

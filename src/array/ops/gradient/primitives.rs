@@ -24,9 +24,8 @@ pub fn of_primitive(rule: &Rule, primitive: &Primitive) -> Result<Cotangents> {
         Primitive::Solve if rule.entry.results.len() == 2 => of_solve(rule),
         Primitive::Cholesky if rule.entry.results.len() == 2 => only(of_cholesky(rule.result(), g)),
         Primitive::ReduceInOrder { .. } => Err(no_gradient("reduceWith()")),
-        Primitive::Fft { .. } | Primitive::Qr { .. } | Primitive::Svd { .. } => {
-            Err(no_gradient(&format!("{}()", primitive.name())))
-        }
+        Primitive::Svd { .. } => Err(no_gradient("svd(), on which pinv() and lstsq() are built too,")),
+        Primitive::Fft { .. } | Primitive::Qr { .. } => Err(no_gradient(&format!("{}()", primitive.name()))),
         Primitive::Eigen { is_hermitian } => Err(no_gradient(if *is_hermitian { "eigh()" } else { "eig()" })),
         _ => Err(no_gradient(&format!("{}() of complex values", primitive.name()))),
     }

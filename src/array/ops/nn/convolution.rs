@@ -6,7 +6,6 @@ use crate::array::backend::opencl::target_of;
 use crate::array::ir::shape::{self, describe};
 use crate::array::ir::{Array, ArrayType, AxisMap, Composite, Primitive, ViewMap, Windows, dtype};
 use crate::cl::{Error, Result};
-use crate::runtime::Backend;
 use crate::types::{Number, Scalar};
 use std::rc::Rc;
 
@@ -72,14 +71,13 @@ impl Array {
     /// Whether the host is likely to run a convolution, and its own loop is then quicker than a matmul. That loop needs
     /// results enough for its vectors, and copies every pixel, even one that no window covers.
     fn suits_host_conv(&self, windows: &Windows, filters: usize, dtype: Scalar) -> Result<bool> {
-        let is_for_host = self.session.backend()? != Backend::Device && !target_of(&self.session).is_gpu;
         let suits_axis = |axis: usize| {
             let reach = (windows.size[axis] - 1) * windows.dilation[axis] / windows.stride[axis];
             windows.stride[axis] <= windows.size[axis] && reach <= windows.counts[axis]
         };
         let is_full =
             windows.taps() > 1 && windows.counts[0] * windows.counts[1] >= 16 && filters > 1 && self.size() > 0;
-        Ok(is_for_host && is_full && suits_axis(0) && suits_axis(1) && dtype::is_float(dtype))
+        Ok(self.is_likely_on_host()? && is_full && suits_axis(0) && suits_axis(1) && dtype::is_float(dtype))
     }
 
     fn check_conv_parameters(

@@ -39,6 +39,17 @@ impl Array {
         })
     }
 
+    /// Whether the host's loop suits a max pool. It takes whole planes of floats, and looks at every tap of every window.
+    pub(in crate::array) fn suits_host_max_pool(&self, windows: &Windows) -> bool {
+        const MAX_TAPS: usize = 64;
+        const MAX_PLANE: usize = 1 << 18;
+        let plane: usize = self.shape.iter().rev().take(2).product();
+        let is_dense =
+            [0, 1].iter().all(|side| windows.stride[*side] <= windows.size[*side] && windows.dilation[*side] == 1);
+        let is_small = windows.taps() <= MAX_TAPS && plane.max(windows.counts[0] * windows.counts[1]) <= MAX_PLANE;
+        dtype::is_float(self.dtype) && self.size() > 0 && is_dense && is_small
+    }
+
     /// `Primitive::Pool`, as ordinary ops over a view of the windows.
     pub(in crate::array) fn pool_by_windows(
         self: &Rc<Self>,

@@ -40,9 +40,10 @@ callables! {
     }
 
     fn toBytes[this: Rc<NDArray>]() -> ZendString {
+        this.refuse_gradient("toBytes()")?;
         this.read_into(0, &mut [])?;
-let bytes = ZendString::written(this.byte_size(), |bytes| Ok(this.read_into(0, bytes)?));
-bytes.map_err(|failure| failure.with_advice("save() streams an array of any size"))
+        let bytes = ZendString::written(this.byte_size(), |bytes| Ok(this.read_into(0, bytes)?));
+        bytes.map_err(|failure| failure.with_advice("save() streams an array of any size"))
     }
 
     fn toBuffer[this: Rc<NDArray>]() -> Object<Buffer> {

@@ -18,6 +18,7 @@ const FORMAT_VERSION: i64 = 1;
 fn to_base64(array: &NDArray) -> Result<ZendString> {
     let length = 4 * array.byte_size().div_ceil(3);
     check_memory_limit(length).map_err(|failure| failure.with_advice("save() streams an array of any size"))?;
+    array.refuse_gradient("serialize()")?;
     let text = BASE64.encode(array.download()?);
     ZendString::new(text.as_bytes())
 }

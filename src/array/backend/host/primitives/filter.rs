@@ -1,12 +1,13 @@
-//! Convolutions.
+//! Convolutions and pools.
 
 use crate::array::backend::host::functions::lane_of;
 use crate::array::backend::host::memory::{Input, Output};
-use crate::array::ir::{Array, ArrayType, Windows, dtype};
+use crate::array::ir::{Array, ArrayType, Pool, Windows, dtype};
 use crate::cl::Result;
 use host_kernels::Geometry;
 use host_kernels::convolution::Convolution;
 use host_kernels::filter::Filtering;
+use host_kernels::pooling::MaxPool;
 use std::rc::Rc;
 
 /// See `Primitive::DepthwiseConv`.
@@ -49,6 +50,27 @@ pub fn conv(operands: &[Rc<Array>], windows: &Windows, groups: usize, result: &A
     let mut out = Output::new(&working)?;
     convolution.run(scratch.values(), out.values())?;
     out.into_array(&image.session, &working).astype(result.dtype)
+}
+
+/// See `Primitive::Pool`.
+pub fn pool(image: &Rc<Array>, pool: Pool, windows: &Windows, result: &ArrayType) -> Result<Rc<Array>> {
+    if pool == Pool::Max && image.suits_host_max_pool(windows) {
+        return max_pool(std::slice::from_ref(image), windows, result);
+    }
+    image.pool_by_windows(pool, windows, result.dtype)
+}
+
+/// With cotangents for a second operand, this is `Primitive::Unpool`.
+pub fn max_pool(operands: &[Rc<Array>], windows: &Windows, result: &ArrayType) -> Result<Rc<Array>> {
+    let (inputs, working) = working_inputs(operands, result)?;
+    let geometry = geometry_of(&operands[0], windows)?;
+    let pool = MaxPool { lane: lane_of(working.dtype), geometry, planes: inputs[0].values() };
+    let mut out = Output::new(&working)?;
+    match inputs.get(1) {
+        Some(cotangents) => pool.run_backwards(cotangents.values(), out.values())?,
+        None => pool.run(out.values())?,
+    }
+    out.into_array(&operands[0].session, &working).astype(result.dtype)
 }
 
 /// Gives the operands in the type that the result is computed in, and the result's type until it is rounded.

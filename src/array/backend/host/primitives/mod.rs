@@ -6,6 +6,7 @@ mod filter;
 mod groups;
 mod linalg;
 mod order;
+mod recurrent;
 mod scans;
 mod trees;
 mod writes;
@@ -39,7 +40,8 @@ pub fn run_primitive(primitive: &Primitive, operands: &[Rc<Array>], results: &[A
             smallvec![order::search_sorted(first, &operands[1], *is_right, result)?]
         }
         Primitive::FindLeaves => smallvec![trees::find_leaves(operands, result)?],
-        Primitive::Pool { pool, windows } => smallvec![first.pool_by_windows(*pool, windows, result.dtype)?],
+        Primitive::Pool { pool, windows } => smallvec![filter::pool(first, *pool, windows, result)?],
+        Primitive::Unpool { windows } => smallvec![filter::max_pool(operands, windows, result)?],
         Primitive::DepthwiseConv { windows, multiplier } => {
             smallvec![filter::depthwise_conv(operands, windows, *multiplier, result)?]
         }
@@ -47,6 +49,7 @@ pub fn run_primitive(primitive: &Primitive, operands: &[Rc<Array>], results: &[A
         Primitive::Attention { is_causal, scale } => {
             smallvec![attention::attention(operands, *is_causal, *scale, result)?]
         }
+        Primitive::Recurrent => recurrent::run(operands, results)?,
         Primitive::Fft { axis, scale } => smallvec![fft::transform(first, *axis, *scale, result)?],
         Primitive::Solve => linalg::solve(first, &operands[1], results)?,
         Primitive::Pivots => smallvec![linalg::pivots(first, result)?],

@@ -10,6 +10,7 @@ mod filter;
 mod groups;
 mod linalg;
 mod nonzero;
+mod recurrent;
 mod scan;
 mod scatter;
 mod search;
@@ -48,6 +49,7 @@ pub fn run_primitive(primitive: &Primitive, operands: &[Rc<Array>], results: &[A
         }
         Primitive::FindLeaves => smallvec![trees::find_leaves(operands, &results[0])?],
         Primitive::Pool { pool, windows } => smallvec![filter::pool(&operands[0], *pool, windows, &results[0])?],
+        Primitive::Unpool { windows } => smallvec![operands[0].unpool_by_windows(&operands[1], windows)?],
         Primitive::DepthwiseConv { windows, multiplier } => {
             smallvec![filter::depthwise_conv(operands, windows, *multiplier, &results[0])?]
         }
@@ -58,6 +60,7 @@ pub fn run_primitive(primitive: &Primitive, operands: &[Rc<Array>], results: &[A
         Primitive::Attention { is_causal, scale } => {
             smallvec![attention::attention(operands, *is_causal, *scale, &results[0])?]
         }
+        Primitive::Recurrent => recurrent::run(operands, results)?,
         Primitive::Fft { axis, scale } => {
             smallvec![fft::transform(&operands[0], *axis, results[0].shape[*axis], *scale)?]
         }
