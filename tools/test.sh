@@ -13,7 +13,7 @@ slow='(standard/sampled|real-models|examples|worker/(fpm|pcntl))/|safety/(fuzzer
 slow+='|arrays/(oclgrind/|products-|kernels-|numpy-|long-loop|seams)|worker/(endless|lost)|release/manual'
 slow="^php-tests/($slow|.*(-gpu|examples?)\.phpt)"
 # These are quick on the host, and are run again among the slow ones for the device's sake.
-on_both_sides='^php-tests/(arrays|defaults|habits|layers|models|standard)/'
+on_both_sides='^php-tests/(arrays|defaults|habits|layers|models|standard|gradients/functions|onnx/running)'
 passed=0 failed=0 skipped=0
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
