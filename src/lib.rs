@@ -31,6 +31,7 @@ fn start(startup: &php::bridge::Startup) {
 }
 
 fn end_request() {
+    os::skip_exit_handlers_after_fork(php::bridge::exit_status());
     array::close_all_tapes();
     runtime::end_request();
 }

@@ -49,6 +49,17 @@ fn folders_import_one_way() {
     }
 }
 
+#[test]
+fn only_os_knows_the_system() {
+    for layer in LAYERS.iter().filter(|layer| **layer != "os") {
+        for (path, text) in sources(Path::new(layer)) {
+            for word in ["std::os::", "target_os", "target_env", "target_vendor", "(unix)", "(windows)"] {
+                assert!(!text.contains(word), "{path:?} uses {word}");
+            }
+        }
+    }
+}
+
 /// `ops` only records, and says when to evaluate. Privacy cannot see to all of that: what `exec` may use of `ir` and of
 /// a backend, any other folder of `array` may use too.
 #[test]

@@ -1,8 +1,10 @@
 //! Telling a forked child from its parent.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
 
 static FORKED: AtomicBool = AtomicBool::new(false);
+static EXPECTED_STATUS: AtomicI32 = AtomicI32::new(0);
 
 /// Registers a fork handler, so that `is_forked` is true in every child that this process has from now on.
 pub fn notice_forks() {
@@ -20,23 +22,42 @@ pub fn is_forked() -> bool {
 }
 
 /// Lets a forked child end without the drivers' exit handlers, which would wait for threads that it does not have.
-pub fn skip_exit_handlers_after_fork() {
-    #[cfg(target_env = "gnu")]
+///
+/// Only glibc tells a handler what was passed to `exit()`. Elsewhere the child ends with the last `status` given here.
+pub fn skip_exit_handlers_after_fork(status: i32) {
+    static REGISTERED: Once = Once::new();
     if is_forked() {
-        unsafe extern "C" {
-            fn on_exit(handler: extern "C" fn(i32, *mut libc::c_void), argument: *mut libc::c_void) -> i32;
-        }
-        extern "C" fn exit_at_once(status: i32, _: *mut libc::c_void) {
-            // SAFETY: null flushes every stream, which is all that exit() would still owe the script.
-            unsafe {
-                libc::fflush(std::ptr::null_mut());
-                libc::_exit(status)
-            }
-        }
-        static REGISTERED: std::sync::Once = std::sync::Once::new();
-        REGISTERED.call_once(|| {
-            // SAFETY: this library is never unloaded. Handlers run last first, so this one goes before the drivers'.
-            unsafe { on_exit(exit_at_once, std::ptr::null_mut()) };
-        });
+        EXPECTED_STATUS.store(status, Relaxed);
+        // Handlers run last first, so this one goes before the drivers'.
+        REGISTERED.call_once(register_exit_handler);
+    }
+}
+
+#[cfg(target_env = "gnu")]
+fn register_exit_handler() {
+    unsafe extern "C" {
+        fn on_exit(handler: extern "C" fn(i32, *mut libc::c_void), argument: *mut libc::c_void) -> i32;
+    }
+    extern "C" fn handler(status: i32, _: *mut libc::c_void) {
+        exit_at_once(status)
+    }
+    // SAFETY: this library is never unloaded.
+    unsafe { on_exit(handler, std::ptr::null_mut()) };
+}
+
+#[cfg(not(target_env = "gnu"))]
+fn register_exit_handler() {
+    extern "C" fn handler() {
+        exit_at_once(EXPECTED_STATUS.load(Relaxed))
+    }
+    // SAFETY: this library is never unloaded.
+    unsafe { libc::atexit(handler) };
+}
+
+fn exit_at_once(status: i32) -> ! {
+    // SAFETY: null flushes every stream, which is all that exit() would still owe the script.
+    unsafe {
+        libc::fflush(std::ptr::null_mut());
+        libc::_exit(status)
     }
 }

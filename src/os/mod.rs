@@ -15,6 +15,7 @@ mod signals;
 mod stack;
 #[cfg(any(feature = "onnx", feature = "tokenizer"))]
 mod stamp;
+mod strings;
 
 pub use clock::format_local_time;
 pub use descriptor::Descriptor;
@@ -32,3 +33,4 @@ pub use signals::{may_lose_children, with_signals_blocked, with_signals_protecte
 pub use stack::on_large_stack;
 #[cfg(any(feature = "onnx", feature = "tokenizer"))]
 pub use stamp::FileStamp;
+pub use strings::{bytes_of, path_from_bytes};

@@ -2,11 +2,11 @@
 
 use super::bridge::module::{Setting, define_setting, setting};
 use crate::array::{Style, force_style, set_fusion};
+use crate::os::bytes_of;
 use crate::runtime::{Backend, set_backend};
 use ext_php_rs::flags::IniEntryPermission;
 use ext_php_rs::zend::{IniEntryDef, IniEntryDefs};
 use std::ffi::CStr;
-use std::os::unix::ffi::OsStringExt;
 
 /// The table of all settings, with their defaults.
 pub static ALL: IniEntryDefs<8> = IniEntryDefs::new([
@@ -39,7 +39,7 @@ pub fn wanted_device() -> Vec<u8> {
     if !configured.is_empty() {
         return configured;
     }
-    std::env::var_os("OPENCL_DEVICE").unwrap_or_default().into_vec()
+    bytes_of(&std::env::var_os("OPENCL_DEVICE").unwrap_or_default()).to_vec()
 }
 
 /// The setting that limits the arrays that `Context::remember()` keeps.

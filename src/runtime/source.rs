@@ -7,11 +7,10 @@
 
 use crate::cl::preprocessor::*;
 use crate::cl::{Error, Options, Result, Snapshot, sys::CL_INVALID_VALUE};
+use crate::os::path_from_bytes;
 use crate::types::excerpt;
 use std::collections::HashMap;
-use std::ffi::OsStr;
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 /// The most bytes that a source may have, with all its includes.
@@ -227,7 +226,7 @@ impl IncludeScanner<'_> {
             && let [b'"', name @ .., b'"'] | [b'<', name @ .., b'>'] = operands
         {
             let first_folders = if operands[0] == b'"' { own_folders } else { &[] };
-            let name = Path::new(OsStr::from_bytes(name));
+            let name = path_from_bytes(name);
             let must_exist = self.files.are_restricted();
             return self.resolve_include(&String::from_utf8_lossy(word), name, first_folders, must_exist);
         }

@@ -7,9 +7,8 @@
 use super::definition::{Definition, check_macro_name};
 use super::preprocessor::{is_self_contained, looks_for_a_file};
 use crate::cl::driver::{Error, Result};
+use crate::os::path_from_bytes;
 use crate::types::excerpt;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -106,8 +105,8 @@ impl Options {
                     let name = macro_name(value()?)?;
                     options.directives += &format!("#undef {name}\n");
                 }
-                b"-I" => options.include_folders.push(OsStr::from_bytes(value()?).into()),
-                b"-include" => options.forced_includes.push(OsStr::from_bytes(value()?).into()),
+                b"-I" => options.include_folders.push(path_from_bytes(value()?).into()),
+                b"-include" => options.forced_includes.push(path_from_bytes(value()?).into()),
                 _ if WITH_VALUE.iter().any(|known| known.as_bytes() == flag) => {
                     options.words.push(plain_word(flag)?);
                     options.words.push(plain_word(value()?)?);

@@ -6,7 +6,6 @@ use super::enqueue::{Command, EnqueueArgs};
 use super::event::{Event, EventState};
 use super::held;
 use crate::cl::driver::{Result, refuse_after_fork, sys::*};
-use crate::os;
 use std::rc::Rc;
 
 /// How a caller wants a command enqueued: what it waits for, and whether it has an event or blocks.
@@ -26,7 +25,6 @@ pub type EnqueueResult = Result<Option<Rc<Event>>>;
 
 /// Cancels what waits for user events and finishes the rest, so that no command outlives its request.
 pub fn drain_all() {
-    os::skip_exit_handlers_after_fork();
     held::cancel_all();
     for queue in live_queues() {
         // There is no caller left to tell; a lost device is remembered by the queue.

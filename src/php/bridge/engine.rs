@@ -170,6 +170,12 @@ pub fn has_timed_out() -> bool {
     unsafe { (&raw const (*ext_php_rs_executor_globals()).timed_out).cast::<u8>().read_volatile() != 0 }
 }
 
+/// Returns the status that the script has given to `exit()`, or that a fatal error has set.
+pub fn exit_status() -> i32 {
+    // SAFETY: the globals exist throughout a request.
+    unsafe { (*ext_php_rs_executor_globals()).exit_status }
+}
+
 /// Resumes the bailout that `guard` caught, if there is one.
 ///
 /// # Safety

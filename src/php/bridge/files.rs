@@ -2,11 +2,11 @@
 
 use super::call_function;
 use super::engine::*;
+use crate::os::{bytes_of, path_from_bytes};
 use crate::runtime::Files;
-use std::ffi::{CStr, CString, OsStr};
+use std::ffi::{CStr, CString};
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 /// The local file system as the request may see it: from its working directory, and within `open_basedir`.
@@ -15,7 +15,7 @@ pub struct LocalFiles;
 impl LocalFiles {
     /// Returns the absolute path, from the request's working directory. Fails if `open_basedir` forbids it.
     pub fn resolve(path: &Path) -> io::Result<PathBuf> {
-        let given = CString::new(path.as_os_str().as_bytes())?;
+        let given = CString::new(bytes_of(path))?;
         let mut absolute = [0_u8; crate::os::MAX_PATH_LENGTH];
         let out = absolute.as_mut_ptr().cast();
         // SAFETY: `given` is a C string, and `out` has room for the longest path.
@@ -32,7 +32,7 @@ impl LocalFiles {
         if !is_allowed {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "open_basedir restriction in effect"));
         }
-        Ok(OsStr::from_bytes(absolute.to_bytes()).into())
+        Ok(path_from_bytes(absolute.to_bytes()).into())
     }
 
     /// Returns a key that differs between requests that may not see each other's files.

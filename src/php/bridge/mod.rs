@@ -36,7 +36,7 @@ pub use call::{CallFrame, Variadic, invoke, result_is_used};
 pub use callbacks::{Callback, CallbackTarget};
 pub use class::{ClassSlot, Interface, Startup};
 pub use conversions::{Conversions, PropertyPurpose};
-pub use engine::{check_memory_limit, has_timed_out};
+pub use engine::{check_memory_limit, exit_status, has_timed_out};
 pub use enumeration::{Enum, EnumCase};
 pub use failure::{Failure, OnFailure, Result, last_error};
 pub use files::LocalFiles;

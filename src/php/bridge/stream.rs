@@ -3,10 +3,9 @@
 use super::engine::*;
 use super::value::pointer_zval;
 use super::{Failure, IntoValue, Result, Value, ValueRef, call_function};
+use crate::os::path_from_bytes;
 use crate::types::{Input, Number};
-use std::ffi::OsStr;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::ptr::null_mut;
 
@@ -99,7 +98,7 @@ pub fn folder_entries(folder: &[u8]) -> Vec<Vec<u8>> {
 /// Returns the local path that a plain path or a `file://` URL names, or `None` for the URL of another wrapper.
 pub fn local_path(path: &[u8]) -> Option<&Path> {
     if let Some(plain) = path.strip_prefix(b"file://") {
-        return Some(Path::new(OsStr::from_bytes(plain)));
+        return Some(path_from_bytes(plain));
     }
     let is_in_scheme = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
     let scheme_length = path.iter().take_while(is_in_scheme).count();
@@ -107,7 +106,7 @@ pub fn local_path(path: &[u8]) -> Option<&Path> {
     if has_scheme || path.starts_with(b"data:") {
         return None;
     }
-    Some(Path::new(OsStr::from_bytes(path)))
+    Some(path_from_bytes(path))
 }
 
 /// An open PHP stream resource, as a Rust reader and writer.

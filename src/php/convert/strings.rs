@@ -1,9 +1,8 @@
 //! Lists of strings, and paths, as arguments.
 
+use crate::os::path_from_bytes;
 use crate::php::bridge::*;
 use crate::types::Invalid;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 /// A parameter that takes one string, or a list of them.
@@ -37,5 +36,5 @@ pub fn check_path(path: &[u8]) -> Result<&Path> {
     if path.contains(&0) {
         return Err(Invalid::value("path", "must not contain any null bytes").into());
     }
-    Ok(Path::new(OsStr::from_bytes(path)))
+    Ok(path_from_bytes(path))
 }

@@ -3,12 +3,11 @@
 //! Where possible the new contents go to a draft beside it, which is then renamed over it.
 
 use crate::array::files;
-use crate::os::{Draft, random_seed};
+use crate::os::{Draft, bytes_of, random_seed};
 use crate::php::bridge::LocalFiles;
 use crate::php::bridge::stream::{self, Stream};
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 /// The result of reading or writing an array's file.
@@ -60,7 +59,7 @@ fn write_local(filter: &[u8], mut file: &File, path: &Path, write: WriteFn) -> O
     if filter.is_empty() {
         return write(&mut file);
     }
-    write_stream(filter, path.as_os_str().as_bytes(), write)?;
+    write_stream(filter, bytes_of(path), write)?;
     Ok(())
 }
 
