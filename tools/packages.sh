@@ -26,7 +26,9 @@ install_packages() {
 
 need_build_tools() {
   has cargo || {
-    echo "dev: Rust 1.90 or newer is needed, and cargo is not on PATH; see https://rustup.rs" >&2
+    local oldest
+    oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$(dirname "${BASH_SOURCE[0]}")/../Cargo.toml")
+    echo "dev: Rust $oldest or newer is needed, and cargo is not on PATH; see https://rustup.rs" >&2
     exit 1
   }
   local packages=(build-essential clang libclang-dev)
