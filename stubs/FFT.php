@@ -2,18 +2,21 @@
 
 namespace OpenCL;
 
-/** Discrete Fourier transforms of any length. `$norm` is `"backward"`, `"ortho"` or `"forward"`, as in NumPy. */
+/**
+ * Discrete Fourier transforms of any length. `$norm` says which direction divides by the length: `"backward"`,
+ * `"forward"`, or `"ortho"` for both by its square root.
+ */
 final class FFT
 {
     /**
-     * The transform along an axis, which is first cut or padded with zeros to a length of `$n`.
+     * The transform along an axis. If `$n` is given, the axis is first cut or padded with zeros to that length.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      */
     public static function fft(
         NDArray|array|int|float|bool $x,
         ?int $n = null,
-        int $axis = - 1,
+        int $axis = -1,
         string $norm = "backward",
     ): NDArray {
     }
@@ -26,7 +29,7 @@ final class FFT
     public static function ifft(
         NDArray|array|int|float|bool $x,
         ?int $n = null,
-        int $axis = - 1,
+        int $axis = -1,
         string $norm = "backward",
     ): NDArray {
     }
@@ -39,33 +42,33 @@ final class FFT
     public static function rfft(
         NDArray|array|int|float|bool $x,
         ?int $n = null,
-        int $axis = - 1,
+        int $axis = -1,
         string $norm = "backward",
     ): NDArray {
     }
 
     /**
-     * The inverse of `rfft()`. Pass `$n` for an odd length.
+     * The inverse of `rfft()`. If the original had an odd length, pass that as `$n`.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      */
     public static function irfft(
         NDArray|array|int|float|bool $x,
         ?int $n = null,
-        int $axis = - 1,
+        int $axis = -1,
         string $norm = "backward",
     ): NDArray {
     }
 
     /**
-     * The real transform of a signal with Hermitian symmetry, from its first half.
+     * The transform of a signal with Hermitian symmetry, given its first half. The result is real.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      */
     public static function hfft(
         NDArray|array|int|float|bool $x,
         ?int $n = null,
-        int $axis = - 1,
+        int $axis = -1,
         string $norm = "backward",
     ): NDArray {
     }
@@ -78,13 +81,13 @@ final class FFT
     public static function ihfft(
         NDArray|array|int|float|bool $x,
         ?int $n = null,
-        int $axis = - 1,
+        int $axis = -1,
         string $norm = "backward",
     ): NDArray {
     }
 
     /**
-     * `fft()` along some axes or all, with the lengths `$s`.
+     * `fft()` along some axes, or by default along all. `$s` gives the `$n` of each.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @param list<int>|null $s
@@ -143,12 +146,12 @@ final class FFT
     ): NDArray {
     }
 
-    /** The frequencies of `fft()` for `$n` samples that are `$d` apart. */
+    /** The frequency of each result of `fft()`, for `$n` samples that are `$d` apart. */
     public static function fftfreq(int $n, float $d = 1.0, ?DType $dtype = null, ?Context $context = null): NDArray
     {
     }
 
-    /** The frequencies of `rfft()`. */
+    /** The frequency of each result of `rfft()`. */
     public static function rfftfreq(int $n, float $d = 1.0, ?DType $dtype = null, ?Context $context = null): NDArray
     {
     }

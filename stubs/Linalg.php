@@ -2,11 +2,12 @@
 
 namespace OpenCL;
 
-/** Linear algebra on the last two axes of an array. Further leading axes are a batch. */
+/** Linear algebra. The last two axes of an array are the matrix, and any axes before them make a batch of matrices. */
 final class Linalg
 {
     /**
-     * The `x` for which `$x1->matmul(x)` is `$x2`, which is a vector or holds matrices.
+     * Solves linear equations: gives the `x` for which `$x1->matmul(x)` equals `$x2`. `$x2` is a vector, a matrix or a
+     * batch of matrices.
      *
      * @param NDArray|array<mixed>|int|float|bool $x1
      * @param NDArray|array<mixed>|int|float|bool $x2
@@ -17,8 +18,8 @@ final class Linalg
     }
 
     /**
-     * The `x` that brings `$a->matmul(x)` nearest to `$b`, and of several the shortest. Singular values below `$rtol`
-     * of the largest count as 0; the default is that of `pinv()`.
+     * The least-squares fit: gives the `x` that brings `$a->matmul(x)` nearest to `$b`. If several do, it gives the
+     * shortest. `$rtol` is as for `pinv()`.
      *
      * @param NDArray|array<mixed>|int|float|bool $a
      * @param NDArray|array<mixed>|int|float|bool $b
@@ -42,7 +43,7 @@ final class Linalg
     }
 
     /**
-     * The pseudo-inverse. Singular values below `$rtol` of the largest count as 0.
+     * The pseudo-inverse. A singular value counts as 0 if it is less than `$rtol` times the largest.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @param NDArray|array<mixed>|int|float|bool|null $rtol
@@ -73,8 +74,8 @@ final class Linalg
     }
 
     /**
-     * The lower triangular `L` for which `L Lᴴ` is the matrix, or with `$upper` its conjugate transpose. Only that
-     * triangle is read.
+     * The lower triangular `L` for which `L` times its conjugate transpose is the matrix. With `$upper` it gives that
+     * transpose. Only the same triangle of the matrix is read.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @throws \ValueError if a matrix is not positive definite.
@@ -84,7 +85,8 @@ final class Linalg
     }
 
     /**
-     * `Q` with orthonormal columns, and the upper triangular `R`. `$mode` is `"reduced"` or `"complete"`.
+     * Factors the matrix into `[Q, R]`, where `Q` has orthonormal columns and `R` is upper triangular. `$mode` is
+     * `"reduced"` or `"complete"`.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @return array{NDArray, NDArray}
@@ -94,7 +96,8 @@ final class Linalg
     }
 
     /**
-     * `U`, the singular values in falling order, and `Vᴴ`. Pass `fullMatrices: false` for a tall matrix.
+     * The singular value decomposition `[U, S, Vᴴ]`, with the singular values `S` in falling order. Pass
+     * `fullMatrices: false` for a tall matrix, or `U` is a square as large as its height.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @return array{NDArray, NDArray, NDArray}
@@ -113,8 +116,8 @@ final class Linalg
     }
 
     /**
-     * The eigenvalues in rising order, and the eigenvectors as columns, of a symmetric or Hermitian matrix. Only its
-     * lower triangle is read.
+     * The eigenvalues and the eigenvectors of a symmetric or Hermitian matrix. The values are in rising order, and the
+     * vectors are columns. Only the lower triangle is read.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @return array{NDArray, NDArray}
@@ -133,7 +136,7 @@ final class Linalg
     }
 
     /**
-     * The eigenvalues and the eigenvectors of any square matrix, both complex.
+     * The eigenvalues and the eigenvectors of any square matrix. Both are complex arrays.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @return array{NDArray, NDArray}
@@ -152,7 +155,7 @@ final class Linalg
     }
 
     /**
-     * The number of singular values above `$rtol` of the largest.
+     * The number of singular values that are greater than `$rtol` times the largest.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @param NDArray|array<mixed>|int|float|bool|null $rtol
@@ -164,7 +167,7 @@ final class Linalg
     }
 
     /**
-     * The matrix multiplied by itself `$n` times. A negative count takes the inverse.
+     * The matrix to the power `$n`. A negative power is that of the inverse.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      */
@@ -173,7 +176,7 @@ final class Linalg
     }
 
     /**
-     * The norm of the last two axes: `"fro"`, `"nuc"`, or 1, 2, `INF` or their negatives.
+     * The norm of the matrix. `$ord` is `"fro"`, `"nuc"`, 1, 2, `INF`, or the negative of one of those numbers.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      */
@@ -185,7 +188,7 @@ final class Linalg
     }
 
     /**
-     * The norm along some axes, or of all values.
+     * The norm along some axes, or by default of all values. The default `$ord` of 2 gives the length of a vector.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @param list<int>|int|null $axis
@@ -199,7 +202,7 @@ final class Linalg
     }
 
     /**
-     * A diagonal of the last two axes. `$offset` counts upwards.
+     * A diagonal of the matrix. `$offset` is 0 for the main diagonal, and positive for those above it.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      */
@@ -227,7 +230,7 @@ final class Linalg
     }
 
     /**
-     * The cross products of vectors of three.
+     * The cross products of vectors with three elements.
      *
      * @param NDArray|array<mixed>|int|float|bool $x1
      * @param NDArray|array<mixed>|int|float|bool $x2
@@ -240,7 +243,7 @@ final class Linalg
     }
 
     /**
-     * As the method of `NDArray`.
+     * The same as `$x1->matmul($x2)`.
      *
      * @param NDArray|array<mixed>|int|float|bool $x1
      * @param NDArray|array<mixed>|int|float|bool $x2
@@ -250,7 +253,7 @@ final class Linalg
     }
 
     /**
-     * As the method of `NDArray`.
+     * The same as `$x->matrixTranspose()`.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      */
@@ -259,7 +262,7 @@ final class Linalg
     }
 
     /**
-     * As the method of `NDArray`.
+     * The same as `$x1->tensordot($x2, $axes)`.
      *
      * @param NDArray|array<mixed>|int|float|bool $x1
      * @param NDArray|array<mixed>|int|float|bool $x2
@@ -273,7 +276,7 @@ final class Linalg
     }
 
     /**
-     * As the method of `NDArray`.
+     * The same as `$x1->vecdot($x2, $axis)`.
      *
      * @param NDArray|array<mixed>|int|float|bool $x1
      * @param NDArray|array<mixed>|int|float|bool $x2

@@ -3,7 +3,8 @@
 namespace OpenCL;
 
 /**
- * An immutable n-dimensional array on a device. Results follow NumPy 2.
+ * An array of numbers with any number of axes. It never changes, so its methods give new arrays. It is computed on the
+ * host or on a device, and its results follow NumPy 2. Where a method speaks of C order, it means row by row.
  *
  * @implements \ArrayAccess<int|string|list<int>|NDArray, NDArray>
  * @implements \IteratorAggregate<int, NDArray>
@@ -36,7 +37,8 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \Js
     public readonly int $ndim;
 
     /**
-     * The values as nested lists, or the one value of an array without axes.
+     * The values as nested lists. An array without axes gives its one value. While a gradient is taken, they count as
+     * constants.
      *
      * @return list<mixed>|int|float|bool
      * @throws Exception if the lists would not fit `memory_limit`.
@@ -46,30 +48,32 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \Js
     }
 
     /**
-     * The values in C order.
+     * The values as a binary string, in C order.
      *
      * @throws Exception
+     * @throws \ValueError while a gradient is taken through this array.
      */
     public function toBytes(): string
     {
     }
 
     /**
-     * A copy that a kernel may write to.
+     * A copy in a `Buffer`, which a kernel may write to.
      *
      * @throws Exception
+     * @throws \ValueError while a gradient is taken through this array.
      */
     public function toBuffer(): Buffer
     {
     }
 
-    /** The context whose device holds it. */
+    /** The context that this array belongs to. */
     public function context(): Context
     {
     }
 
     /**
-     * The same values on another context's device.
+     * The same values on that context's device.
      *
      * @throws Exception
      */
@@ -78,7 +82,8 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \Js
     }
 
     /**
-     * The value of an array with one element. A complex one is the pair `[re, im]`.
+     * The value of an array with one element. A complex value is the pair `[re, im]`. While a gradient is taken, it
+     * counts as a constant.
      *
      * @return array{float, float}|int|float|bool
      * @throws Exception
@@ -88,7 +93,7 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \Js
     }
 
     /**
-     * Starts any pending work now, and returns this array.
+     * Starts computing this array now, and returns it.
      *
      * @throws Exception
      */
@@ -106,12 +111,15 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \Js
     {
     }
 
-    /** The rows along the first axis. */
+    /** Lets `foreach` walk the rows along the first axis. */
     public function getIterator(): NDArrayIterator
     {
     }
 
-    /** `$a[2]` and `$a['1:3, ::2']` give views. A list or array of ints picks rows, and one of bools is a mask. */
+    /**
+     * `$a[2]` gives a row and `$a['1:3, ::2']` a slice, with no copy. A list or an array of ints picks those rows, and
+     * one of bools picks the elements where it is true.
+     */
     public function offsetGet(mixed $offset): NDArray
     {
     }
@@ -121,17 +129,17 @@ final class NDArray implements \ArrayAccess, \Countable, \IteratorAggregate, \Js
     {
     }
 
-    /** Always throws; use `with()`. */
+    /** Always throws, since an array never changes. Use `with()`. */
     public function offsetSet(mixed $offset, mixed $value): void
     {
     }
 
-    /** Always throws; use `with()`. */
+    /** Always throws, since an array never changes. */
     public function offsetUnset(mixed $offset): void
     {
     }
 
-    /** The values as NumPy prints them; of more than 1,000, the ends of each axis. */
+    /** The values as NumPy prints them. Of more than 1,000, only the ends of each axis are shown. */
     public function __toString(): string
     {
     }

@@ -19,7 +19,7 @@ trait NDArrayArithmetic
     {
     }
 
-    /** -1, 0 or 1. */
+    /** -1 for a negative value, 0 for zero and 1 for a positive value. */
     public function sign(): NDArray
     {
     }
@@ -49,7 +49,7 @@ trait NDArrayArithmetic
     {
     }
 
-    /** True for neither NaN nor infinity. */
+    /** True where the value is neither NaN nor an infinity. */
     public function isfinite(): NDArray
     {
     }
@@ -69,7 +69,7 @@ trait NDArrayArithmetic
     {
     }
 
-    /** True where the sign is negative, as that of -0.0 is. */
+    /** True where the sign is negative, which includes -0.0. */
     public function signbit(): NDArray
     {
     }
@@ -104,7 +104,7 @@ trait NDArrayArithmetic
     {
     }
 
-    /** `exp()` minus 1, accurate near 0. */
+    /** `exp($a) - 1`, which stays accurate near 0. */
     public function expm1(): NDArray
     {
     }
@@ -124,7 +124,7 @@ trait NDArrayArithmetic
     {
     }
 
-    /** `log()` of 1 more, accurate near 0. */
+    /** `log(1 + $a)`, which stays accurate near 0. */
     public function log1p(): NDArray
     {
     }
@@ -240,7 +240,7 @@ trait NDArrayArithmetic
     }
 
     /**
-     * `$a % $other`, with the divisor's sign as in NumPy.
+     * `$a % $other`. The result has the sign of the divisor, unlike that of PHP's own operator.
      *
      * @param NDArray|array<mixed>|int|float|bool $other
      */
@@ -258,7 +258,7 @@ trait NDArrayArithmetic
     }
 
     /**
-     * The smaller of each pair, or NaN.
+     * The smaller of each pair. If either is NaN, so is the result.
      *
      * @param NDArray|array<mixed>|int|float|bool $other
      */
@@ -267,7 +267,7 @@ trait NDArrayArithmetic
     }
 
     /**
-     * The larger of each pair, or NaN.
+     * The larger of each pair. If either is NaN, so is the result.
      *
      * @param NDArray|array<mixed>|int|float|bool $other
      */
@@ -276,7 +276,7 @@ trait NDArrayArithmetic
     }
 
     /**
-     * The angle of the point (`$other`, `$a`).
+     * The angle in radians of the point whose x is `$other` and whose y is this array.
      *
      * @param NDArray|array<mixed>|int|float|bool $other
      */
@@ -457,7 +457,7 @@ trait NDArrayArithmetic
     }
 
     /**
-     * Keeps the values within bounds.
+     * Raises the values below `$min` to it, and lowers those above `$max`.
      *
      * @param NDArray|array<mixed>|int|float|bool|null $min
      * @param NDArray|array<mixed>|int|float|bool|null $max
@@ -469,7 +469,7 @@ trait NDArrayArithmetic
     }
 
     /**
-     * True where the distance is at most `$atol + $rtol * abs($other)`.
+     * True where a value differs from `$other` by at most `$atol + $rtol * abs($other)`.
      *
      * @param NDArray|array<mixed>|int|float|bool $other
      */
@@ -482,7 +482,7 @@ trait NDArrayArithmetic
     }
 
     /**
-     * An OpenCL C expression of the named operands, fused like any other step.
+     * Computes an OpenCL C expression of the named operands for each element. It needs a device.
      *
      * @param array<string, NDArray|int|float|bool> $operands
      * @throws BuildException if the expression does not compile.
@@ -497,16 +497,16 @@ trait NDArrayArithmetic
     }
 
     /**
-     * Rounds to so many decimals, and halves to the even neighbour. A negative count rounds to tens, hundreds and so
-     * on.
+     * Rounds to that many decimals. A half goes to the even neighbour, unlike with PHP's `round()`. A negative count
+     * rounds to tens, hundreds and so on.
      */
     public function round(int $decimals = 0): NDArray
     {
     }
 
     /**
-     * With numbers in the place of NaN and the infinities, which by default become the greatest and the least finite
-     * value.
+     * Replaces NaN and the infinities with numbers. By default the infinities become the largest and the smallest
+     * finite value of the type.
      */
     public function nanToNum(float $nan = 0.0, ?float $posinf = null, ?float $neginf = null): NDArray
     {

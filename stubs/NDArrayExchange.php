@@ -10,8 +10,8 @@ namespace OpenCL;
 trait NDArrayExchange
 {
     /**
-     * Streams a `.npy` file to the device. Stream wrappers and `open_basedir` apply.
-     * With `$map`, a device that shares the host's memory reads the file's own pages, so all workers hold one copy.
+     * Reads a `.npy` file. Stream wrappers and `open_basedir` apply. With `$map` the file is mapped into memory, so
+     * that all workers share one copy. A device with its own memory still gets a copy.
      *
      * @throws Exception if the file cannot be read, or is cut or holds no plain numbers.
      */
@@ -20,9 +20,8 @@ trait NDArrayExchange
     }
 
     /**
-     * Streams the arrays of a `.npz` or safetensors file to the device. The contents tell which it is.
-     * `$map` is as for `load()`. A `.npz` file is always copied. With `$names`, only those arrays are read, in that
-     * order, whatever else the file holds.
+     * Reads the arrays of a `.npz` or safetensors file, and tells the format from the contents. `$map` is as for
+     * `load()`, but a `.npz` file is always copied. With `$names`, only those arrays are read, in that order.
      *
      * @param list<int|string>|null $names
      * @return array<int|string, NDArray>
@@ -37,7 +36,7 @@ trait NDArrayExchange
     }
 
     /**
-     * Writes a `.npy` file. A failure leaves an old file whole.
+     * Writes a `.npy` file. If that fails, an existing file stays whole.
      *
      * @throws Exception
      */
@@ -46,7 +45,8 @@ trait NDArrayExchange
     }
 
     /**
-     * Writes a `.npz` or a `.safetensors` file, as the path ends. A failure leaves an old file whole.
+     * Writes a `.npz` or a `.safetensors` file, whichever the path ends in. If that fails, an existing file stays
+     * whole.
      *
      * @param array<int|string, NDArray> $arrays
      * @throws Exception
@@ -56,7 +56,8 @@ trait NDArrayExchange
     }
 
     /**
-     * From values in C order, in this machine's byte order. A C pointer must lead to as many values as the shape holds.
+     * Makes an array from binary values, in C order and in this machine's byte order. A C pointer must lead to as many
+     * values as the shape holds.
      *
      * @param list<int> $shape
      * @throws Exception
@@ -70,8 +71,8 @@ trait NDArrayExchange
     }
 
     /**
-     * Writes the values in C order to a C array, or where a C pointer leads, which must have the room.
-     * Floats are converted for a `float` or a `double`.
+     * Writes the values in C order to a C array, or to where a C pointer leads. You must make sure that a pointer has
+     * the room. Floats are converted to `float` or `double` as needed.
      *
      * @throws Exception
      */
@@ -80,8 +81,8 @@ trait NDArrayExchange
     }
 
     /**
-     * `UInt8` pixels as height × width × channels. `$channels` is 1 for grey, 3 for RGB or 4 for RGBA. By default it is
-     * 3, or 4 if any pixel is transparent.
+     * The pixels of a picture as `UInt8`, with the shape height × width × channels. `$channels` is 1 for grey, 3 for
+     * RGB or 4 for RGBA. By default it is 3, or 4 if any pixel is transparent.
      *
      * @throws Exception
      */
@@ -90,7 +91,8 @@ trait NDArrayExchange
     }
 
     /**
-     * A picture of `UInt8` values, height × width, or that × 1 to 4 channels.
+     * Makes a picture from `UInt8` values. The shape is height × width, or height × width × channels with 1 to 4
+     * channels.
      *
      * @throws Exception
      */
@@ -98,22 +100,26 @@ trait NDArrayExchange
     {
     }
 
-    /** Nested lists, with null for NaN and the infinities, and a string for a `UInt64` past `PHP_INT_MAX`. */
+    /**
+     * The values as nested lists. NaN and the infinities become null, and a `UInt64` past `PHP_INT_MAX` becomes a
+     * string.
+     */
     public function jsonSerialize(): mixed
     {
     }
 
     /**
-     * A format version, the type, the shape and the exact bits.
+     * Gives `serialize()` a format version, the type, the shape and the exact values.
      *
      * @return array<string, mixed>
+     * @throws \ValueError while a gradient is taken through this array.
      */
     public function __serialize(): array
     {
     }
 
     /**
-     * Puts the array on the default context.
+     * Restores a serialized array, on the default context.
      *
      * @param array<string, mixed> $data
      * @throws Exception if the data is damaged, or is of a later format.

@@ -10,7 +10,7 @@ namespace OpenCL;
 trait NDArrayIndexing
 {
     /**
-     * The elements at these positions along an axis, or of all in C order.
+     * The elements at these positions along an axis. With no axis, positions count through all elements in C order.
      *
      * @param NDArray|array<mixed>|int|float|bool $indices
      */
@@ -19,7 +19,7 @@ trait NDArrayIndexing
     }
 
     /**
-     * For each lane along an axis, the elements at its own positions, as `argsort()` gives them.
+     * Like `take()`, but each row has its own positions, such as those that `argsort()` gives.
      *
      * @param NDArray|array<mixed>|int|float|bool $indices
      */
@@ -28,8 +28,8 @@ trait NDArrayIndexing
     }
 
     /**
-     * A copy in which the indexed part holds `$value`. The index may be a mask, or positions of rows, of which the last
-     * counts where one comes twice. An array of integers refuses a value that it cannot hold.
+     * A copy in which the indexed part holds `$value`. The index may be an int, a slice, a mask or the positions of
+     * rows. If a position comes twice, its last value counts. An array of integers refuses a value that it cannot hold.
      *
      * @param NDArray|array<mixed>|string|int $index
      * @param NDArray|array<mixed>|int|float|bool $value
@@ -39,8 +39,8 @@ trait NDArrayIndexing
     }
 
     /**
-     * A copy with `$values` added to the rows at those positions, once for each time that a row is named.
-     * An array of integers refuses a fraction.
+     * A copy with `$values` added to the rows at those positions. A row that is named twice gets both values. An array
+     * of integers refuses a fraction.
      *
      * @param NDArray|array<mixed>|int|float|bool $indices
      * @param NDArray|array<mixed>|int|float|bool $values
@@ -50,7 +50,7 @@ trait NDArrayIndexing
     }
 
     /**
-     * For each axis, the indexes of the values that are not 0.
+     * The positions of the values that are not 0, as one array for each axis.
      *
      * @return list<NDArray>
      */

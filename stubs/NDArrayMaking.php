@@ -10,8 +10,8 @@ namespace OpenCL;
 trait NDArrayMaking
 {
     /**
-     * From nested lists, rows with keys, or any iterable, which is streamed. Without a type, a float or a null
-     * gives `Float64`, ints give `Int64` and bools `Bool`. Numeric strings count as numbers, and null as NaN.
+     * Makes an array from nested lists, rows with keys, or any iterable. Numeric strings count as numbers, and null as
+     * NaN. Without a type, ints give `Int64` and bools give `Bool`, and any float or null makes it `Float64`.
      *
      * @param iterable<mixed> $values
      * @param list<int|string>|null $columns The keys of the rows' cells to take, in this order.
@@ -26,7 +26,7 @@ trait NDArrayMaking
     }
 
     /**
-     * A copy of a buffer of numbers. Without a shape, a vector's lanes become an axis.
+     * A copy of a buffer of numbers. Without a shape, a vector type such as `float4` gives a second axis.
      *
      * @param list<int>|null $shape
      * @throws Exception
@@ -36,7 +36,7 @@ trait NDArrayMaking
     }
 
     /**
-     * All 0; `Float64` by default.
+     * An array of zeros, which is `Float64` by default.
      *
      * @param list<int> $shape
      */
@@ -45,7 +45,7 @@ trait NDArrayMaking
     }
 
     /**
-     * All 1; `Float64` by default.
+     * An array of ones, which is `Float64` by default.
      *
      * @param list<int> $shape
      */
@@ -54,7 +54,7 @@ trait NDArrayMaking
     }
 
     /**
-     * All one value.
+     * An array that has this value everywhere.
      *
      * @param list<int> $shape
      */
@@ -67,7 +67,7 @@ trait NDArrayMaking
     }
 
     /**
-     * An array whose values do not matter. They are 0, which costs nothing.
+     * An array whose values do not matter to you. It is the same as `zeros()`.
      *
      * @param list<int> $shape
      */
@@ -75,28 +75,28 @@ trait NDArrayMaking
     {
     }
 
-    /** All 0, in this shape and on this device. */
+    /** An array of zeros with the shape, the context and by default the type of this one. */
     public function zerosLike(?DType $dtype = null): NDArray
     {
     }
 
-    /** All 1, likewise. */
+    /** As `zerosLike()`, but with ones. */
     public function onesLike(?DType $dtype = null): NDArray
     {
     }
 
-    /** As `empty()`, likewise. */
+    /** The same as `zerosLike()`. */
     public function emptyLike(?DType $dtype = null): NDArray
     {
     }
 
-    /** All one value, likewise. */
+    /** As `zerosLike()`, but with this value. */
     public function fullLike(int|float|bool $fillValue, ?DType $dtype = null): NDArray
     {
     }
 
     /**
-     * The complex numbers with these parts, which broadcast.
+     * The complex numbers with these real and imaginary parts, which are broadcast to one shape.
      *
      * @param NDArray|array<mixed>|int|float|bool $re
      * @param NDArray|array<mixed>|int|float|bool $im
@@ -106,8 +106,8 @@ trait NDArrayMaking
     }
 
     /**
-     * Each list repeated along the axes of the others. With `"xy"` the first two axes change places, and with `"ij"`
-     * not.
+     * The coordinates of a grid, from one list for each axis. Each list is repeated along the axes of the others. With
+     * `"ij"` the axes are in the order of the lists, and with `"xy"` the first two change places.
      *
      * @param list<NDArray> $arrays
      * @return list<NDArray>
@@ -116,12 +116,15 @@ trait NDArrayMaking
     {
     }
 
-    /** 0 up to, and without, `$n`, in a random order. */
+    /** The integers from 0 to `$n - 1`, in a random order. */
     public static function permutation(int $n, ?int $seed = null, ?Context $context = null): NDArray
     {
     }
 
-    /** Ones on diagonal `$k`, which counts upwards, and zeros elsewhere. */
+    /**
+     * A matrix with ones on a diagonal and zeros elsewhere. `$k` is 0 for the main diagonal, and positive for those
+     * above it.
+     */
     public static function eye(
         int $rows,
         ?int $columns = null,
@@ -131,7 +134,7 @@ trait NDArrayMaking
     ): NDArray {
     }
 
-    /** From `$start` up to, and without, `$stop`. One number alone is the stop. */
+    /** The numbers from `$start` in steps of `$step`, ending before `$stop`. `arange(5)` gives 0 to 4. */
     public static function arange(
         int|float $start,
         int|float|null $stop = null,
@@ -141,7 +144,7 @@ trait NDArrayMaking
     ): NDArray {
     }
 
-    /** `$num` evenly spaced values. */
+    /** `$num` evenly spaced values from `$start` to `$stop`. With `endpoint: false`, `$stop` is left out. */
     public static function linspace(
         float $start,
         float $stop,
@@ -153,7 +156,7 @@ trait NDArrayMaking
     }
 
     /**
-     * Random floats from `$min` up to, and without, `$max`. A seed gives the same on every device.
+     * Random floats that are at least `$min` and less than `$max`. A seed gives the same values on every device.
      *
      * @param list<int> $shape
      */

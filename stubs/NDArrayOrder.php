@@ -9,19 +9,19 @@ namespace OpenCL;
  */
 trait NDArrayOrder
 {
-    /** Sorts, and always stably. NaN counts as the largest. */
+    /** Sorts along an axis. Equal values keep their order, whatever `$stable` is. NaN counts as the largest. */
     public function sort(int $axis = -1, bool $descending = false, bool $stable = true): NDArray
     {
     }
 
-    /** The positions that sort stably. */
+    /** The positions of the values in the order that `sort()` gives them. */
     public function argsort(int $axis = -1, bool $descending = false, bool $stable = true): NDArray
     {
     }
 
     /**
-     * The `$k` largest values, largest first, and their positions; or without `$largest` the smallest.
-     * NaN counts as the largest, unless `$skipNan` puts it after every number.
+     * The `$k` largest values, largest first, and their positions. With `largest: false` it gives the smallest. NaN
+     * counts as the largest, unless `$skipNan` puts it after every number.
      *
      * @return array{NDArray, NDArray}
      */
@@ -30,8 +30,8 @@ trait NDArrayOrder
     }
 
     /**
-     * Where each value of `$x2` would go in this sorted list: on the `"left"` or the `"right"` of its equals. `$sorter`
-     * holds the positions that sort an unsorted list.
+     * The position at which each value of `$x2` would be inserted into this sorted list. `$side` puts it on the
+     * `"left"` or the `"right"` of equal values. If this list is not sorted, pass its `argsort()` as `$sorter`.
      *
      * @param NDArray|array<mixed>|int|float|bool $x2
      * @param NDArray|array<mixed>|int|float|bool|null $sorter
@@ -52,7 +52,7 @@ trait NDArrayOrder
     {
     }
 
-    /** The distinct values, in rising order. Each NaN is distinct, unless `$equalNan` makes all one value. */
+    /** The distinct values, in rising order. Each NaN is distinct, unless `$equalNan` makes them all one value. */
     public function uniqueValues(bool $equalNan = false): NDArray
     {
     }

@@ -10,9 +10,9 @@ namespace OpenCL;
 trait NDArrayProducts
 {
     /**
-     * The product of vectors, matrices or batches of matrices, as `$dtype` if that is given. `Float16` and `BFloat16`
-     * are added up as `Float32`. With `$fast`, tensor cores may round `Float32` operands to 10 bits.
-     * Integers of 8 or 16 bits give `Int32` where no sum can leave its range, and else `Int64`.
+     * The product of vectors, matrices or batches of matrices. `$dtype` names the type of the result. `Float16` and
+     * `BFloat16` are added up as `Float32`. Integers of 16 bits give `Int64`, and so do those of 8 bits unless their
+     * sums must fit `Int32`. `$fast` lets an NVIDIA GPU round `Float32` operands to about three digits.
      *
      * @param NDArray|array<mixed>|int|float|bool $other
      */
@@ -21,7 +21,8 @@ trait NDArrayProducts
     }
 
     /**
-     * The sums of products over the last `$axes` of this array and the first of `$x2`, or over two lists of axes.
+     * Multiplies two arrays and adds up over some axes. An int `$axes` pairs that many last axes of this array with the
+     * first axes of `$x2`. Two lists name the axes of each.
      *
      * @param NDArray|array<mixed>|int|float|bool $x2
      * @param array{list<int>|int, list<int>|int}|int $axes
@@ -31,7 +32,7 @@ trait NDArrayProducts
     }
 
     /**
-     * The dot products along an axis, with this array conjugated.
+     * The dot products along an axis. Complex values of this array are conjugated first.
      *
      * @param NDArray|array<mixed>|int|float|bool $x2
      */
@@ -48,7 +49,7 @@ trait NDArrayProducts
     {
     }
 
-    /** Scaled to a length of 1 along an axis. Zeros stay zeros. */
+    /** Scales each vector along an axis to a length of 1. A vector of zeros stays as it is. */
     public function normalize(int $axis = -1): NDArray
     {
     }
@@ -63,8 +64,8 @@ trait NDArrayProducts
     }
 
     /**
-     * The convolution with a filter of one or two axes, over as many of this array's last axes. `$mode` is `"full"`,
-     * `"same"` or `"valid"`, as in NumPy and SciPy.
+     * The convolution with a filter of one or two axes, which slides along the last one or two axes of this array.
+     * `$mode` is `"full"`, `"same"` or `"valid"`, as in NumPy and SciPy.
      *
      * @param NDArray|array<mixed>|int|float|bool $filter
      */

@@ -15,7 +15,7 @@ trait NDArrayShapes
     }
 
     /**
-     * The same values in another shape. One length may be -1.
+     * The same values in another shape. One length may be -1, which stands for whatever fits.
      *
      * @param list<int> $shape
      */
@@ -29,7 +29,7 @@ trait NDArrayShapes
     }
 
     /**
-     * With new axes of length 1 at these places of the result.
+     * Adds axes of length 1. `$axis` gives their places in the result.
      *
      * @param list<int>|int $axis
      */
@@ -38,7 +38,7 @@ trait NDArrayShapes
     }
 
     /**
-     * Without these axes of length 1, or without all such.
+     * Removes these axes, which must have length 1. By default it removes all such axes.
      *
      * @param list<int>|int|null $axis
      */
@@ -47,7 +47,7 @@ trait NDArrayShapes
     }
 
     /**
-     * A view with the axes in another order; by default, reversed.
+     * Puts the axes in another order, with no copy. By default they are reversed, so rows become columns.
      *
      * @param list<int>|null $axes
      */
@@ -55,13 +55,13 @@ trait NDArrayShapes
     {
     }
 
-    /** With the last two axes exchanged. */
+    /** Exchanges the last two axes. */
     public function matrixTranspose(): NDArray
     {
     }
 
     /**
-     * With some axes at other places, and the rest in their order.
+     * Moves some axes to other places. The rest keep their order.
      *
      * @param list<int>|int $source
      * @param list<int>|int $destination
@@ -71,7 +71,7 @@ trait NDArrayShapes
     }
 
     /**
-     * Reversed along some axes, or along all.
+     * Reverses the values along some axes, or by default along all.
      *
      * @param list<int>|int|null $axis
      */
@@ -80,7 +80,7 @@ trait NDArrayShapes
     }
 
     /**
-     * Shifted along some axes, or in C order. What leaves at one end comes in at the other.
+     * Shifts the values along some axes, or by default in C order. What leaves at one end comes in at the other.
      *
      * @param list<int>|int $shift
      * @param list<int>|int|null $axis
@@ -90,7 +90,7 @@ trait NDArrayShapes
     }
 
     /**
-     * Repeated to fill a shape, with no copy.
+     * Repeats the values to fill a shape, with no copy.
      *
      * @param list<int> $shape
      */
@@ -119,7 +119,7 @@ trait NDArrayShapes
     }
 
     /**
-     * The whole array, so many times along each of the last axes.
+     * Repeats the whole array. A list gives the number of times along each of the last axes.
      *
      * @param list<int>|int $repetitions
      */
@@ -128,7 +128,7 @@ trait NDArrayShapes
     }
 
     /**
-     * Each element so many times, along an axis or in C order. A list gives each its own count.
+     * Repeats each element, along an axis or by default in C order. A list gives each element its own count.
      *
      * @param NDArray|array<mixed>|int|float|bool $repeats
      */
@@ -137,7 +137,7 @@ trait NDArrayShapes
     }
 
     /**
-     * Joins arrays along one of their axes. With null they are flattened first.
+     * Joins arrays along one of their axes. With `axis: null` they are flattened first.
      *
      * @param list<NDArray> $arrays
      */
@@ -155,7 +155,7 @@ trait NDArrayShapes
     }
 
     /**
-     * The slices along an axis, without it.
+     * Takes the array apart along an axis. The parts do not have that axis.
      *
      * @return list<NDArray>
      */
@@ -164,7 +164,7 @@ trait NDArrayShapes
     }
 
     /**
-     * So many equal parts, or the parts between these positions.
+     * Cuts the array along an axis. An int gives that many equal parts, and a list gives the positions of the cuts.
      *
      * @param list<int>|int $sections
      * @return list<NDArray>
@@ -174,8 +174,8 @@ trait NDArrayShapes
     }
 
     /**
-     * With margins: one width, a pair `[before, after]`, or a pair for each axis. `$mode` is `"constant"`, `"edge"`,
-     * `"reflect"`, `"symmetric"` or `"wrap"`.
+     * Adds margins. `$padWidth` is one width, a pair `[before, after]`, or a pair for each axis. `$mode` is
+     * `"constant"`, `"edge"`, `"reflect"`, `"symmetric"` or `"wrap"`.
      *
      * @param list<int>|list<array{int, int}>|int $padWidth
      */
@@ -184,7 +184,8 @@ trait NDArrayShapes
     }
 
     /**
-     * A view of every window of that size along some axes. Their elements lie along new last axes.
+     * Every run of that many neighbours along some axes, with no copy. The elements of each window lie along new last
+     * axes, so `$x->slidingWindow(3)->mean(axis: -1)` is a moving average.
      *
      * @param list<int>|int $windowShape
      * @param list<int>|int|null $axis
@@ -193,12 +194,12 @@ trait NDArrayShapes
     {
     }
 
-    /** With zeros above diagonal `$k` of the last two axes. */
+    /** Sets the values above a diagonal of the last two axes to 0. `$k` is as for `eye()`. */
     public function tril(int $k = 0): NDArray
     {
     }
 
-    /** With zeros below diagonal `$k` of the last two axes. */
+    /** Sets the values below a diagonal of the last two axes to 0. `$k` is as for `eye()`. */
     public function triu(int $k = 0): NDArray
     {
     }

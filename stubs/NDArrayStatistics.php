@@ -10,7 +10,8 @@ namespace OpenCL;
 trait NDArrayStatistics
 {
     /**
-     * The sum along some axes, or of all. `$skipNan` leaves NaN out.
+     * The sum along some axes, or by default of all values. `$keepdims` keeps those axes with a length of 1, and
+     * `$skipNan` leaves NaN out. The other statistics take these arguments in the same way.
      *
      * @param list<int>|int|null $axis
      */
@@ -23,7 +24,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The product.
+     * The product of the values.
      *
      * @param list<int>|int|null $axis
      */
@@ -36,7 +37,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The mean. That of integers is computed wide, and rounded once to `$dtype` or `Float64`.
+     * The mean. Integers do not overflow on the way, and give `Float64` unless you name a `$dtype`.
      *
      * @param list<int>|int|null $axis
      */
@@ -49,7 +50,8 @@ trait NDArrayStatistics
     }
 
     /**
-     * The variance: the squared deviations over their count less `$ddof`.
+     * The variance, which is the sum of the squared deviations divided by their count minus `$ddof`. Pass `ddof: 1` for
+     * the variance of a sample.
      *
      * @param list<int>|int|null $axis
      */
@@ -63,7 +65,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The standard deviation, which is the root of `var()`.
+     * The standard deviation, which is the square root of `var()`.
      *
      * @param list<int>|int|null $axis
      */
@@ -77,7 +79,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The least value, or NaN.
+     * The smallest value. Any NaN makes the result NaN, unless you pass `$skipNan`.
      *
      * @param list<int>|int|null $axis
      */
@@ -86,7 +88,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The greatest value, or NaN.
+     * The largest value. Any NaN makes the result NaN, unless you pass `$skipNan`.
      *
      * @param list<int>|int|null $axis
      */
@@ -95,7 +97,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The first position of the least value.
+     * The first position of the smallest value.
      *
      * @param list<int>|int|null $axis
      */
@@ -104,7 +106,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The first position of the greatest value.
+     * The first position of the largest value.
      *
      * @param list<int>|int|null $axis
      */
@@ -113,7 +115,8 @@ trait NDArrayStatistics
     }
 
     /**
-     * The sum of the rows of each group. `$groups` gives each row a number from 0 up to, and without, `$count`.
+     * The sum of the rows of each group. `$groups` gives each row the number of its group, from 0 to `$count - 1`. By
+     * default the highest of those numbers is the last group.
      *
      * @param NDArray|array<mixed>|int|float|bool $groups
      */
@@ -122,7 +125,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The mean of the rows of each group, or NaN for a group with none.
+     * The mean of the rows of each group. A group with no rows gets NaN.
      *
      * @param NDArray|array<mixed>|int|float|bool $groups
      */
@@ -131,7 +134,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The least values of each group. One with no rows gets NaN, or an integer type's greatest value.
+     * The smallest values of each group. A group with no rows gets NaN, or for integers the largest value of the type.
      *
      * @param NDArray|array<mixed>|int|float|bool $groups
      */
@@ -140,7 +143,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The greatest values of each group. One with no rows gets NaN, or an integer type's least value.
+     * The largest values of each group. A group with no rows gets NaN, or for integers the smallest value of the type.
      *
      * @param NDArray|array<mixed>|int|float|bool $groups
      */
@@ -149,7 +152,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The median of each group. One with no rows gets NaN.
+     * The median of each group. A group with no rows gets NaN.
      *
      * @param NDArray|array<mixed>|int|float|bool $groups
      */
@@ -158,7 +161,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * As `quantile()`, for each group. A list of fractions gives a first axis before that of the groups.
+     * As `quantile()`, for each group. With a list of fractions, the result has a row for each fraction.
      *
      * @param NDArray|array<mixed>|int|float|bool $groups
      * @param NDArray|array<mixed>|int|float|bool $q
@@ -199,7 +202,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The middle value, or the mean of the two.
+     * The middle value, or the mean of the two middle values.
      *
      * @param list<int>|int|null $axis
      */
@@ -208,7 +211,8 @@ trait NDArrayStatistics
     }
 
     /**
-     * The values below which these fractions lie, interpolated linearly. A list of fractions gives a new first axis.
+     * The value below which the fraction `$q` of the values lies, so 0.5 gives the median. It is interpolated linearly
+     * between neighbours. With a list of fractions, the result has a row for each fraction.
      *
      * @param NDArray|array<mixed>|int|float|bool $q
      * @param list<int>|int|null $axis
@@ -222,7 +226,8 @@ trait NDArrayStatistics
     }
 
     /**
-     * The counts in so many equal bins or between these edges, and the edges. The last bin includes its upper edge.
+     * Counts the values in bins, and gives `[counts, edges]`. `$bins` is the number of equal bins, or a list of their
+     * edges. The last bin includes its upper edge.
      *
      * @param NDArray|array<mixed>|int $bins
      * @param array{int|float, int|float}|null $range
@@ -233,7 +238,8 @@ trait NDArrayStatistics
     }
 
     /**
-     * How often each of 0, 1, 2 and so on occurs in a list of integers, or the sum of its weights.
+     * Counts how often each of 0, 1, 2 and so on occurs in a list of integers. With `$weights`, it adds up their
+     * weights instead.
      *
      * @param NDArray|array<mixed>|int|float|bool|null $weights
      */
@@ -242,7 +248,8 @@ trait NDArrayStatistics
     }
 
     /**
-     * The covariances of the rows, or without `$rowvar` of the columns. `$other` adds variables.
+     * The matrix of covariances. Each row is a variable, or each column with `rowvar: false`. `$other` adds more
+     * variables.
      *
      * @param NDArray|array<mixed>|int|float|bool|null $other
      */
@@ -262,7 +269,7 @@ trait NDArrayStatistics
     {
     }
 
-    /** The running sums along an axis, or of all in C order. `$includeInitial` puts a 0 first. */
+    /** The running sums along an axis, or by default of all values in C order. `$includeInitial` puts a 0 first. */
     public function cumsum(?int $axis = null, ?DType $dtype = null, bool $includeInitial = false): NDArray
     {
     }
@@ -273,7 +280,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * The differences of neighbours, taken `$n` times, after any values have been added at the ends.
+     * Each value minus the one before it, taken `$n` times over. `$prepend` and `$append` are joined to the ends first.
      *
      * @param NDArray|array<mixed>|int|float|bool|null $prepend
      * @param NDArray|array<mixed>|int|float|bool|null $append
@@ -287,8 +294,8 @@ trait NDArrayStatistics
     }
 
     /**
-     * Folds the values in their order by an associative OpenCL C expression of `a` and `b`, starting from `$initial` if
-     * that is given.
+     * Combines the values in their order by an OpenCL C expression of `a` and `b`, which must be associative. It starts
+     * from `$initial` if that is given. It needs a device.
      *
      * @throws BuildException if the expression does not compile.
      */
@@ -297,7 +304,7 @@ trait NDArrayStatistics
     }
 
     /**
-     * Every running result of `reduceWith()`.
+     * As `reduceWith()`, but gives the result so far at each position.
      *
      * @throws BuildException if the expression does not compile.
      */

@@ -3,8 +3,9 @@
 namespace OpenCL;
 
 /**
- * The layers of neural networks, as in PyTorch's `torch.nn.functional`. Images are `[batch, channels, height, width]`
- * or `[channels, height, width]`. A size is one int, or a height and a width.
+ * The layers of neural networks, as in PyTorch's `torch.nn.functional`. Images have the shape
+ * `[batch, channels, height, width]` or `[channels, height, width]`. A size, stride or padding is one int, or a pair
+ * for the height and the width.
  */
 final class NN
 {
@@ -50,7 +51,8 @@ final class NN
     }
 
     /**
-     * `exp(x)` over its sum along the axis, without overflow.
+     * Turns scores into probabilities that add up to 1 along an axis. It is `exp(x)` divided by its sum, with no
+     * overflow.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      */
@@ -68,8 +70,8 @@ final class NN
     }
 
     /**
-     * Gives the last axis a mean of 0 and a variance of 1, and then applies the weight and the bias. If those have more
-     * axes, it takes as many.
+     * Gives the last axis a mean of 0 and a variance of 1, multiplies by the weight and adds the bias. If the weight or
+     * the bias has several axes, that many last axes are normalized together.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @param NDArray|array<mixed>|int|float|bool|null $weight
@@ -84,8 +86,8 @@ final class NN
     }
 
     /**
-     * Divides the last axis by its root mean square, and multiplies by the weight. The default `$eps` is the epsilon
-     * of `Float64` for that type, and of `Float32` for all others.
+     * Divides the last axis by its root mean square, and multiplies by the weight. By default `$eps` is the epsilon of
+     * `Float32`, or that of `Float64` for an array of that type.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @param NDArray|array<mixed>|int|float|bool|null $weight
@@ -98,7 +100,7 @@ final class NN
     }
 
     /**
-     * Normalizes each channel, the second axis, by a given mean and variance.
+     * Normalizes each channel by a given mean and variance. The channels are the second axis.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @param NDArray|array<mixed>|int|float|bool $mean
@@ -117,10 +119,11 @@ final class NN
     }
 
     /**
-     * Scaled dot-product attention over `[..., heads, tokens, depth]`, which never holds all scores. Keys and values
-     * may have fewer heads, each shared by neighbouring heads of the queries. The mask broadcasts to `[..., queries,
-     * keys]`: a key counts where it is true, or floats are added to the scores. With `$causal` query i sees keys 0 to
-     * i. The scale is `1 / sqrt(depth)` unless given. A query that sees no key gives zeros.
+     * Scaled dot-product attention. The queries, keys and values have the shape `[..., heads, tokens, depth]`. The keys
+     * and values may have fewer heads, and then neighbouring heads of the queries share one. The mask is broadcast to
+     * `[..., queries, keys]`. A mask of bools is true where a query may see a key, and a mask of floats is added to the
+     * scores. With `$causal`, query i sees keys 0 to i. A query that sees no key gives zeros. The scale is
+     * `1 / sqrt(depth)` by default.
      *
      * @param NDArray|array<mixed>|int|float|bool $q
      * @param NDArray|array<mixed>|int|float|bool $k
@@ -138,9 +141,10 @@ final class NN
     }
 
     /**
-     * Resizes the last axes. `$mode` is `"nearest"`; `"linear"` for one axis; `"bilinear"` or `"bicubic"` for two; or
-     * `"trilinear"` for three. One `$size` for `"nearest"` is for all axes after the batch and the channels, or both of
-     * a matrix. With `$antialias` a smaller picture averages all that it covers, as Pillow does.
+     * Resizes the last axes. `$mode` is `"nearest"`, `"linear"` for one axis, `"bilinear"` or `"bicubic"` for two, or
+     * `"trilinear"` for three. With `"nearest"`, an int `$size` applies to all axes after the batch and the channels,
+     * or to both axes of a matrix. With `$antialias`, each pixel of a smaller picture averages all that it covers, as
+     * in Pillow.
      *
      * @param NDArray|array<mixed>|int|float|bool $x
      * @param list<int>|int $size
@@ -154,8 +158,8 @@ final class NN
     }
 
     /**
-     * A convolution with weights of `[outputs, channels / groups, height, width]`, which are not flipped. `$padding`
-     * may also be `"same"` or `"valid"`.
+     * Slides filters over an image. The weight has the shape `[outputs, channels / groups, height, width]`, and is not
+     * flipped as it is by `NDArray::convolve()`. `$padding` may also be `"same"` or `"valid"`.
      *
      * @param NDArray|array<mixed>|int|float|bool $weight
      * @param NDArray|array<mixed>|int|float|bool|null $bias
@@ -175,7 +179,7 @@ final class NN
     }
 
     /**
-     * The largest value of each window. The stride is the size unless it is given.
+     * The largest value of each window. By default the stride is the size, so the windows do not overlap.
      *
      * @param array{int, int}|int $size
      * @param array{int, int}|int|null $stride
@@ -205,8 +209,10 @@ final class NN
     }
 
     /**
-     * As `conv2d()`, for `[batch, channels, length]`. The padding may be a pair, of what goes before and after.
+     * As `conv2d()`, for the shape `[batch, channels, length]`. The padding may be a pair `[before, after]`.
      *
+     * @param NDArray|array<mixed>|int|float|bool $weight
+     * @param NDArray|array<mixed>|int|float|bool|null $bias
      * @param array{int, int}|string|int $padding
      */
     public static function conv1d(
@@ -220,7 +226,12 @@ final class NN
     ): NDArray {
     }
 
-    /** As `convTranspose2d()`, for `[batch, channels, length]`. */
+    /**
+     * As `convTranspose2d()`, for `[batch, channels, length]`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $weight
+     * @param NDArray|array<mixed>|int|float|bool|null $bias
+     */
     public static function convTranspose1d(
         NDArray $x,
         NDArray|array|int|float|bool $weight,
@@ -237,6 +248,8 @@ final class NN
      * Spreads each pixel over a window, which enlarges an image by the stride. The weights are
      * `[channels, outputs / groups, height, width]`, and the padding is cut from the result.
      *
+     * @param NDArray|array<mixed>|int|float|bool $weight
+     * @param NDArray|array<mixed>|int|float|bool|null $bias
      * @param array{int, int}|int $stride
      * @param array{int, int}|int $padding
      * @param array{int, int}|int $outputPadding
@@ -254,7 +267,14 @@ final class NN
     ): NDArray {
     }
 
-    /** Normalizes each group of the channels of `[batch, channels, ...]`. Each channel has a weight and a bias. */
+    /**
+     * Divides the channels of `[batch, channels, ...]` into groups, and gives each group a mean of 0 and a variance of
+     * 1. The weight and the bias have a value for each channel.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x
+     * @param NDArray|array<mixed>|int|float|bool|null $weight
+     * @param NDArray|array<mixed>|int|float|bool|null $bias
+     */
     public static function groupNorm(
         NDArray|array|int|float|bool $x,
         int $groups,
@@ -264,13 +284,19 @@ final class NN
     ): NDArray {
     }
 
-    /** Zeroes each value with the probability `$p`, and scales the others up to keep the mean. Use it in training. */
+    /**
+     * Sets each value to 0 with the probability `$p`, and scales the others up to keep the mean. It always does so, so
+     * call it only while you train.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $x
+     */
     public static function dropout(NDArray|array|int|float|bool $x, float $p = 0.5, ?int $seed = null): NDArray
     {
     }
 
     /**
-     * Rotary position embedding of `[..., tokens, depth]`.
+     * Rotary position embedding of `[..., tokens, depth]`. It turns pairs of features by an angle that grows with the
+     * token's position.
      *
      * @param int $offset The position of the first token.
      * @param bool $interleaved Whether neighbours turn together, and not one feature from each half.
@@ -286,10 +312,11 @@ final class NN
     }
 
     /**
-     * The loss of a classifier, from its logits of `[samples, classes, ...]`.
+     * The loss of a classifier. The logits are its scores before `softmax()`, with the shape `[samples, classes, ...]`.
      *
-     * @param NDArray|array|int|float|bool $targets Each sample's class, or floats of the logits' shape.
-     * @param NDArray|array|int|float|bool|null $weight How much each class counts.
+     * @param NDArray|array<mixed>|int|float|bool $logits
+     * @param NDArray|array<mixed>|int|float|bool $targets Each sample's class, or each class's probability.
+     * @param NDArray|array<mixed>|int|float|bool|null $weight How much each class counts.
      * @param int $ignoreIndex Samples of this class do not count.
      * @param string $reduction `"mean"`, `"sum"`, or `"none"` for each sample's loss.
      */
@@ -302,7 +329,13 @@ final class NN
     ): NDArray {
     }
 
-    /** The loss of answers to yes or no. The targets have the logits' shape, and lie between 0 and 1. */
+    /**
+     * The loss of answers to yes-or-no questions. The logits are the scores before `sigmoid()`. The targets have the
+     * same shape, and lie between 0 and 1. `$reduction` is as for `crossEntropy()`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $logits
+     * @param NDArray|array<mixed>|int|float|bool $targets
+     */
     public static function binaryCrossEntropyWithLogits(
         NDArray|array|int|float|bool $logits,
         NDArray|array|int|float|bool $targets,
@@ -310,7 +343,12 @@ final class NN
     ): NDArray {
     }
 
-    /** The squared differences of two arrays of one shape. */
+    /**
+     * The mean of the squared differences between two arrays of one shape. `$reduction` is as for `crossEntropy()`.
+     *
+     * @param NDArray|array<mixed>|int|float|bool $predictions
+     * @param NDArray|array<mixed>|int|float|bool $targets
+     */
     public static function mseLoss(
         NDArray|array|int|float|bool $predictions,
         NDArray|array|int|float|bool $targets,
