@@ -28,7 +28,7 @@ function value_and_grad(callable $f, array|int $argnums = 0): \Closure
  * the sum of all outputs times their cotangents.
  *
  * @param list<mixed> $primals
- * @param list<mixed> $cotangents An array of the same shape for each array that `$f` returns, in their order.
+ * @param array<mixed> $cotangents An array of the same shape for each that `$f` returns, by its key or in their order.
  * @return array{mixed, list<mixed>}
  */
 function vjp(callable $f, array $primals, array $cotangents): array

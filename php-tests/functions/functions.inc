@@ -92,5 +92,5 @@ function has_host_timer(): bool
 /** @return array<string, ReflectionFunction> */
 function all_functions(): array
 {
-    return (new ReflectionExtension('opencl'))->getFunctions();
+    return array_filter((new ReflectionExtension('opencl'))->getFunctions(), fn ($function) => !$function->inNamespace());
 }

@@ -57,6 +57,17 @@ check('relu at 0', plain(grad(fn ($a) => NN::relu($a)->sum())($ties)), [0.0, 0.0
 check('tied maxima', plain(grad(fn ($a) => $a->max())($ties)), [0.5, 0.5, 0.0]);
 check('a product with a zero', plain(grad(fn ($a) => $a->prod())($x - 1)), [2.0, 0.0, 0.0]);
 check('the norm of zeros', plain(grad(fn ($a) => Linalg::vectorNorm($a))($x * 0)), [0.0, 0.0, 0.0]);
+check('equal values, with NaN skipped', plain(grad(fn ($a) => $a->std(skipNan: true))($x * 0)->abs()), [0.0, 0.0, 0.0]);
+check('the norm of huge values', grad(fn ($a) => Linalg::vectorNorm($a))(NDArray::from([3e200, 4e200]))->allclose([0.6, 0.8]), true);
+$halves = NDArray::from([300, 400], DType::Float16);
+check('many short floats', [
+    grad(fn ($a) => $a->tile(50_000)->std())($halves)->allclose([-0.5, 0.5], 0.01),
+    grad(fn ($a) => $a->tile(70_000)->max())($halves)->allclose([0, 1], 0.01),
+    grad(fn ($a) => NDArray::stack(array_map(fn () => $a * 1, range(1, 3000)))->astype(DType::Float32)->sum())($halves)->toArray(),
+], [true, true, [3000.0, 3000.0]]);
+$keyed = fn (array $cotangents) => plain(vjp(fn ($a) => ['two' => $a * 2, 'ten' => $a * 10], [1.0], $cotangents)[1]);
+check('cotangents by key and in order', [$keyed(['ten' => 1.0, 'two' => 0.0]), $keyed([1.0, 0.0])], [[10.0], [2.0]]);
+check_failure('a wrong key', fn () => $keyed(['ten' => 1.0, 'one' => 0.0]), "must have the keys of the function's result");
 $large = NDArray::from([1e30, -1e30, 0], DType::Float32);
 check('large logits', plain([
     grad(fn ($a) => NN::crossEntropy($a, 1))($large),
@@ -85,6 +96,10 @@ $lacking = [
     'lstsq() are built too,' => fn ($a) => Linalg::svdvals($a),
     'toBytes()' => fn ($a) => NDArray::fromBytes($a->toBytes(), $a->dtype),
     'serialize()' => fn ($a) => unserialize(serialize($a)),
+    'the fraction of a quantile' => fn ($a) => $x->quantile($a[0][1] / 2),
+    'remember()' => fn ($a) => Context::default()->remember('traced', fn () => $a * $a),
+    'saving to a file' => fn ($a) => $a->save('php://memory'),
+    'histogram()' => fn ($a) => $a->histogram()[1],
     'qr()' => fn ($a) => Linalg::qr($a)[1],
     'eigh()' => fn ($a) => Linalg::eigvalsh($a),
     'fft()' => fn ($a) => OpenCL\FFT::fft($a)->abs(),
@@ -131,6 +146,11 @@ relu at 0: ok
 tied maxima: ok
 a product with a zero: ok
 the norm of zeros: ok
+equal values, with NaN skipped: ok
+the norm of huge values: ok
+many short floats: ok
+cotangents by key and in order: ok
+a wrong key: ok
 large logits: ok
 dropout: ok
 its gradient: ok
@@ -141,6 +161,10 @@ its gradient: ok
 lstsq() are built too,: ok
 toBytes(): ok
 serialize(): ok
+the fraction of a quantile: ok
+remember(): ok
+saving to a file: ok
+histogram(): ok
 qr(): ok
 eigh(): ok
 fft(): ok

@@ -62,6 +62,10 @@ save("wrong-kind", parsed(f"{PORTS} {{ y = LeakyRelu<alpha = 1>(x) }}"))
 save("recursive", parsed(f"{PORTS} {{ y = local.F(x) }} {function('F', 'y = local.F(x)')}"))
 doubling = [function(f"F{level}", f"a = local.F{level + 1}(x) y = local.F{level + 1}(a)") for level in range(22)]
 save("exploding", parsed(f"{PORTS} {{ y = local.F0(x) }} {' '.join(doubling)} {function('F22', 'y = Neg(x)')}"))
+weights = f"w = Constant<value_floats = {[1.0] * 20000}>() y = Add(x, w)"
+save("swelling", parsed(f"{PORTS} {{ y = local.F10(x) }} {' '.join(doubling[10:])} {function('F22', weights)}"))
+# A graph of two million empty nodes.
+(folder / "crowded.onnx").write_bytes(b"\x3a\x80\x80\x80\x02" + b"\x0a\x00" * 2**21)
 save("deep", nested(28))
 save("deeper", nested(60))
 save("endless", parsed("""(float[N, 2] x) => (float[N, 2] y) { y = Loop("", "", x) <

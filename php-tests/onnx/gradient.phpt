@@ -23,6 +23,10 @@ foreach (cases_in(write_models('graphs')) as $name => $case) {
     $slope = ($loss($inputs[$first] + $step) - $loss($inputs[$first] - $step))->item() / 0.02;
     check($name, abs($slope / $length - 1) < 0.02, true);
 }
+// On a pixel's centre the slope is that towards the next pixel, as in PyTorch.
+$model = OnnxModel::load(dirname($case['path']) . '/grid-on-centres.onnx');
+$sample = fn (NDArray $grid) => $model->run(['x0' => [[[[0, 0, 0], [0, 100, 101], [0, 110, 0]]]], 'x1' => $grid])['y0'];
+check('a grid', grad($sample)(NDArray::zeros([1, 1, 1, 2]))->flatten()->toArray(), [1.0, 10.0]);
 ?>
 --EXPECT--
 GRU-bidirectional: ok
@@ -42,3 +46,4 @@ resize-cubic-half_pixel: ok
 transposed-0: ok
 transposed-1: ok
 transposed-2: ok
+a grid: ok

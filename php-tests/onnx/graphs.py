@@ -53,6 +53,7 @@ def attention():
         "divided": "p = MatMul(q, t) d = Div(p, c) s = Add(d, m) w = Softmax(s)",
         "scaled-apart": "a = Mul(q, c) b = Mul(t, c) p = MatMul(a, b) s = Add(m, p) n = Softmax(s) i = IsNaN(n) w = Where(i, zero, n)",
         "barred": "p = MatMul(q, t) g = Greater(m, zero) s = Where(g, p, low) w = Softmax<axis = 3>(s)",
+        "barred-nan": "u = Div(zero, zero) i = Div(low, zero) g = Greater(m, zero) n = Where(g, t, u) p = MatMul(q, n) s = Where(g, p, i) w = Softmax(s)",
         "barred-inversely": "p = MatMul(q, t) g = Greater(m, zero) s = Where(g, low, p) w = Softmax(s)",
         "not-quite-mild": "p = MatMul(q, t) g = Greater(m, zero) s = Where(g, p, mild) w = Softmax(s)",
         "not-quite-by-heads": "p = MatMul(q, t) s = Mul(p, heads) w = Softmax(s)",
@@ -85,6 +86,12 @@ def control():
                 then_branch = grow () => (float[N, 6] doubled) { t = Add(v, v) doubled = Add(t, a) },
                 else_branch = stay () => (float[N, 6] same) { same = Identity(v) }>
         }> }"""), *shapes)
+    add("no-rounds", parsed("""(int64 n) => (int64[R, 1] y) <bool go = {1}, int64[1] one = {1}> {
+        y = Loop(n, go) <body = body (int64 i, bool c) => (bool more, int64[1] row) { more = Identity(c) row = Add(i, one) }> }"""),
+        {"n": np.array(0)}, {"n": np.array(2)})
+    add("large-mask", parsed("""(float[N, N] x) => (float[N, N] y) {
+        s = Shape(x) ones = ConstantOfShape<value = float[1] {1}>(s) mask = Trilu(ones) y = Mul(x, mask) }"""),
+        {"x": floats(130, 130)}, {"x": floats(3, 3)}, {"x": floats(131, 131)})
     add("functions", parsed("""(float[N, 6] x) => (float[N, 6] y) { a = local.Twice<slope = 0.5>(x) y = local.Leaky(a) }
         <domain: "local", opset_import: ["" : 17, "local" : 1]>
         Twice <slope> (x) => (y) { a = local.Leaky<by = @slope>(x) y = local.Leaky<by = @slope>(a) }
@@ -117,10 +124,15 @@ def windows():
         for mapping in ["half_pixel", "pytorch_half_pixel", "align_corners", "asymmetric"]:
             how = {"mode": mode, "coordinate_transformation_mode": mapping, "nearest_mode": "floor"}
             add_node(f"resize-{mode}-{mapping}", "Resize", [floats(1, 2, 5, 9)], [None, np.float32([1, 1, 2, 0.5])], **how)
+    for scale in [1 / 3, 0.1, 0.2, 0.6, 1.1]:
+        how = {"mode": "nearest", "coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
+        add_node(f"nearest-by-{scale:.1f}", "Resize", [floats(1, 1, 1, 30)], [None, np.float32([1, 1, 1, scale])], **how)
+    add_node("squeeze-by-no-axes", "Squeeze", [floats(1, 3, 1)], [ints()])
+    add_node("grid-on-centres", "GridSample", [floats(1, 1, 3, 3), np.zeros((1, 1, 1, 2), np.float32)], opset=20, align_corners=1)
 
 
 def recurrent():
-    lengths = np.int32([5, 2, 4])
+    lengths = np.int32([5, 2, 0])
     for operator, gates in [("RNN", 1), ("GRU", 3), ("LSTM", 4)]:
         for direction, count in [("forward", 1), ("reverse", 1), ("bidirectional", 2)]:
             constants = [floats(count, gates * 6, 4), floats(count, gates * 6, 6) / 2, floats(count, gates * 12), lengths, floats(count, 3, 6)]

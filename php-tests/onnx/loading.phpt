@@ -18,6 +18,8 @@ $causes = [
     'wrong-kind' => 'attribute alpha must be of the kind Float',
     'recursive' => 'nest deeper than 24',
     'exploding' => 'more than 200000 nodes',
+    'swelling' => 'add more than 32 MB',
+    'crowded' => 'far too many parts',
     'deep' => 'nest deeper than 24',
     'deeper' => 'recursion limit',
     'tree-cycle' => 'a tree has a cycle',
@@ -66,6 +68,8 @@ dangling: ok
 wrong-kind: ok
 recursive: ok
 exploding: ok
+swelling: ok
+crowded: ok
 deep: ok
 deeper: ok
 tree-cycle: ok

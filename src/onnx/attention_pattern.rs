@@ -8,6 +8,7 @@ use super::graph::{Dependence, Graph, Slot, Step};
 use super::softmax_axis::SoftmaxAxis;
 use super::value::Tensor;
 use crate::array::{AttentionOptions, Operand, broadcast_shapes, dtype};
+use crate::types::Scalar;
 use anyhow::Result;
 use std::cell::RefCell;
 
@@ -40,7 +41,7 @@ struct Match {
 }
 
 /// Replaces the last product of each match. The steps before it are left, and run only if something else needs them.
-pub fn fuse_attention(graph: &mut Graph, is_static: &[bool]) {
+pub fn fuse_attention(graph: &mut Graph, dependences: &[Dependence]) {
     let mut producers = vec![None; graph.slot_count];
     for step in &graph.steps {
         step.outputs.iter().for_each(|slot| producers[*slot] = Some(step));
@@ -49,6 +50,7 @@ pub fn fuse_attention(graph: &mut Graph, is_static: &[bool]) {
     let zeros = constants.filter(|(_, tensor)| tensor.constant_value().is_some_and(|number| number.as_f64() == 0.0));
     let mut is_zero = vec![false; graph.slot_count];
     zeros.for_each(|(slot, _)| is_zero[slot] = true);
+    let is_static = dependences.iter().map(|dependence| *dependence != Dependence::Data).collect();
     let finder = Finder { producers, is_static, is_zero };
     let matches: Vec<_> = graph.steps.iter().map(|step| finder.attention(step)).collect();
 
@@ -63,7 +65,7 @@ pub fn fuse_attention(graph: &mut Graph, is_static: &[bool]) {
 
 struct Finder<'a> {
     producers: Vec<Option<&'a Step>>,
-    is_static: &'a [bool],
+    is_static: Vec<bool>,
     is_zero: Vec<bool>,
 }
 
@@ -165,6 +167,7 @@ impl Match {
         let mut next = || operands.next().expect("each adjustment has its operands");
         for adjustment in &self.adjustments {
             let operand = next();
+            let is_last = std::ptr::eq(adjustment, &self.adjustments[self.adjustments.len() - 1]);
             mask = match (*adjustment, mask) {
                 (Adjustment::Add, None) => Some(operand.clone()),
                 (Adjustment::Add, Some(mask)) => Some(mask.add(operand)?),
@@ -173,8 +176,14 @@ impl Match {
                     if !number_in(filler).is_some_and(|filler| filler <= BARRING_SCORE) {
                         return Ok(None);
                     }
-                    let kept = mask.map_or(0.0.into(), Operand::from);
-                    Some(if where_true { operand.if_else(filler, kept)? } else { operand.if_else(kept, filler)? })
+                    let is_kept = if where_true { operand.equal(0)? } else { operand.astype(Scalar::Bool)? };
+                    // Unlike a sum, a mask of bools bars even a score that is NaN.
+                    let is_barred = is_last && mask.is_none() && number_in(filler) == Some(f64::NEG_INFINITY);
+                    Some(if is_barred {
+                        is_kept
+                    } else {
+                        is_kept.if_else(mask.map_or(0.0.into(), Operand::from), filler)?
+                    })
                 }
                 (_, Some(_)) => return Ok(None),
                 (scaling, None) => {

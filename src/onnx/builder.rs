@@ -2,15 +2,18 @@
 
 use super::attention_pattern::fuse_attention;
 use super::function::Function;
-use super::graph::{ABSENT, Dependence, Graph, Slot, Step};
+use super::graph::{ABSENT, Dependence, Graph, Slot, Step, reads_only_shape};
 use super::node::Node;
 use super::operators::{self, Domain, Operator};
 use super::order::{captured_names, only_cast_to_float, sorted};
 use super::proto::{self, Attribute};
+use super::signature::Port;
 use super::softmax_axis::SoftmaxAxis;
 use super::tensors::{TensorReader, Unsupported, unsupported};
+use crate::cl;
 use crate::types::excerpt;
 use anyhow::{Context, Result, ensure};
+use prost::Message;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
@@ -18,12 +21,16 @@ use std::collections::{BTreeSet, HashMap};
 const MAX_DEPTH: usize = 24;
 /// The most nodes of a model, once its functions are written out.
 const MAX_NODES: usize = 200_000;
+/// How much larger than its file that may make a model.
+const MAX_WRITTEN_OUT: usize = 32 << 20;
 
 pub struct Builder<'a> {
     reader: &'a TensorReader<'a>,
     /// The local functions, by their domains, names and overloads.
     functions: HashMap<[&'a str; 3], &'a proto::Function>,
     node_count: usize,
+    /// The bytes that writing out functions may still add.
+    bytes_left: usize,
     pub lacking: BTreeSet<String>,
 }
 
@@ -37,8 +44,8 @@ struct Setting<'a> {
 /// A graph that is being built.
 struct Draft {
     graph: Graph,
-    /// For each slot, whether its value depends only on constants and shapes.
-    is_static: Vec<bool>,
+    /// What each slot's value depends on.
+    dependences: Vec<Dependence>,
 }
 
 /// The slots of the names that nodes can see.
@@ -47,17 +54,24 @@ struct Scope<'a>(HashMap<&'a str, Slot>);
 
 impl Draft {
     fn new() -> Self {
-        let graph = Graph { slot_count: 0, inputs: vec![], outputs: vec![], constants: vec![], steps: vec![] };
-        Self { graph, is_static: vec![true] }
+        let graph = Graph {
+            slot_count: 0,
+            inputs: vec![],
+            outputs: vec![],
+            output_ports: vec![],
+            constants: vec![],
+            steps: vec![],
+        };
+        Self { graph, dependences: vec![Dependence::Constants] }
     }
 
-    fn define<'a>(&mut self, scope: &mut Scope<'a>, name: &'a str, is_static: bool) -> Slot {
+    fn define<'a>(&mut self, scope: &mut Scope<'a>, name: &'a str, dependence: Dependence) -> Slot {
         if name.is_empty() {
             return ABSENT;
         }
-        self.is_static.push(is_static);
-        scope.0.insert(name, self.is_static.len() - 1);
-        self.is_static.len() - 1
+        self.dependences.push(dependence);
+        scope.0.insert(name, self.dependences.len() - 1);
+        self.dependences.len() - 1
     }
 }
 
@@ -71,11 +85,11 @@ impl Scope<'_> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(model: &'a proto::Model, reader: &'a TensorReader<'a>) -> Self {
+    pub fn new(model: &'a proto::Model, file_size: usize, reader: &'a TensorReader<'a>) -> Self {
         let by_name =
             |function: &'a proto::Function| ([&*function.domain, &function.name, &function.overload], function);
         let functions = model.functions.iter().map(by_name).collect();
-        Self { reader, functions, node_count: 0, lacking: BTreeSet::new() }
+        Self { reader, functions, node_count: 0, bytes_left: file_size + MAX_WRITTEN_OUT, lacking: BTreeSet::new() }
     }
 
     /// Builds the main graph, which takes the values of `inputs`.
@@ -85,7 +99,7 @@ impl<'a> Builder<'a> {
         inputs: &[&'a str],
         opsets: &'a [proto::Opset],
     ) -> Result<Graph> {
-        let inputs: Vec<_> = inputs.iter().map(|name| (*name, false)).collect();
+        let inputs: Vec<_> = inputs.iter().map(|name| (*name, Dependence::Data)).collect();
         self.graph(graph, &inputs, &Setting { opsets, attributes: HashMap::new() }, 0)
     }
 
@@ -96,11 +110,11 @@ impl<'a> Builder<'a> {
         Ok(None)
     }
 
-    /// Each of the `inputs` is a name, and whether its value is static.
+    /// Each of the `inputs` is a name, and what its value depends on.
     fn graph(
         &mut self,
         graph: &'a proto::Graph,
-        inputs: &[(&'a str, bool)],
+        inputs: &[(&'a str, Dependence)],
         setting: &Setting<'a>,
         depth: usize,
     ) -> Result<Graph> {
@@ -109,24 +123,32 @@ impl<'a> Builder<'a> {
         ensure!(graph.sparse_initializers.is_empty(), "it has sparse initializers, which are not supported");
         for tensor in &graph.initializers {
             self.count_node()?;
-            let slot = draft.define(&mut scope, &tensor.name, true);
+            let slot = draft.define(&mut scope, &tensor.name, Dependence::Constants);
             let value = self.unless_lacking(self.reader.read(tensor))?;
             draft.graph.constants.extend(value.map(|value| (slot, value)));
         }
-        for (name, is_static) in inputs {
-            let slot = draft.define(&mut scope, name, *is_static);
+        for (name, dependence) in inputs {
+            let slot = draft.define(&mut scope, name, *dependence);
             draft.graph.inputs.push(slot);
         }
         self.add_nodes(&graph.nodes, &mut draft, &mut scope, setting, depth)?;
         draft.graph.outputs = graph.outputs.iter().map(|output| scope.slot(&output.name)).collect::<Result<_>>()?;
-        draft.graph.slot_count = draft.is_static.len();
-        fuse_attention(&mut draft.graph, &draft.is_static);
+        draft.graph.output_ports = graph.outputs.iter().map(|output| Port::of(output).ok()).collect();
+        draft.graph.slot_count = draft.dependences.len();
+        fuse_attention(&mut draft.graph, &draft.dependences);
         Ok(draft.graph)
     }
 
     fn count_node(&mut self) -> Result<()> {
         self.node_count += 1;
         ensure!(self.node_count <= MAX_NODES, "it has more than {MAX_NODES} nodes");
+        Ok(host_threads::check_time().map_err(cl::Error::from)?)
+    }
+
+    /// Counts a part of the file that is used once more.
+    fn spend(&mut self, bytes: usize) -> Result<()> {
+        let message = || format!("its functions, written out, add more than {} MB", MAX_WRITTEN_OUT >> 20);
+        self.bytes_left = self.bytes_left.checked_sub(bytes).with_context(message)?;
         Ok(())
     }
 
@@ -165,6 +187,7 @@ impl<'a> Builder<'a> {
     ) -> Result<()> {
         let fits = call.inputs.len() <= function.inputs.len() && call.outputs.len() <= function.outputs.len();
         ensure!(fits, "a call of {} has too many inputs or outputs", excerpt(&function.name));
+        self.spend(function.encoded_len())?;
         let mut inner = Scope::default();
         for (position, name) in function.inputs.iter().enumerate() {
             inner.0.insert(name, call.inputs.get(position).map_or(Ok(ABSENT), |given| scope.slot(given))?);
@@ -203,13 +226,16 @@ impl<'a> Builder<'a> {
         let mut captured = Vec::new();
         for name in captured_names(node) {
             inputs.push(scope.slot(name)?);
-            captured.push((name, draft.is_static[scope.slot(name)?]));
+            captured.push((name, draft.dependences[scope.slot(name)?]));
         }
         let attributes = setting.attributes_of(node);
+        for reference in node.attributes.iter().filter_map(|attribute| setting.attributes.get(&*attribute.reference)) {
+            self.spend(reference.encoded_len())?;
+        }
         let mut graphs = Vec::new();
         for (name, attribute) in &attributes {
             let Some(graph) = &attribute.graph else { continue };
-            let declared = graph.inputs.iter().map(|input| (&*input.name, false));
+            let declared = graph.inputs.iter().map(|input| (&*input.name, Dependence::Data));
             let graph_inputs: Vec<_> = declared.chain(captured.iter().copied()).collect();
             graphs.push((*name, self.graph(graph, &graph_inputs, setting, depth + 1)?));
         }
@@ -220,15 +246,14 @@ impl<'a> Builder<'a> {
         let made = self
             .unless_lacking(made)
             .with_context(|| format!("the node {} of {}", excerpt(&node.name), excerpt(&node.operator)))?;
+        let of_inputs = inputs.iter().map(|slot| draft.dependences[*slot]).max().unwrap_or(Dependence::Constants);
         let dependence = match &*node.operator {
-            "Shape" | "Size" => Dependence::Shape,
+            name if reads_only_shape(name) => of_inputs.min(Dependence::Shapes),
             name if has_graphs || operators::is_random(name) => Dependence::Data,
-            _ if inputs.iter().all(|slot| draft.is_static[*slot]) => Dependence::Static,
-            _ => Dependence::Data,
+            _ => of_inputs,
         };
-        let is_static = dependence != Dependence::Data;
         let outputs =
-            node.outputs[..output_count(node)].iter().map(|name| draft.define(scope, name, is_static)).collect();
+            node.outputs[..output_count(node)].iter().map(|name| draft.define(scope, name, dependence)).collect();
         if let Some((operator, opset, function)) = made {
             draft.graph.steps.push(Step {
                 operator,

@@ -109,15 +109,10 @@ pub fn like_first(compute: impl Fn(&Tensor, &Inputs) -> Result<Tensor> + 'static
 
 /// As `like_first`, for a formula of several steps. Short floats are computed as floats, and rounded once.
 pub fn formula(compute: impl Fn(&Tensor, &Inputs) -> Result<Tensor> + 'static) -> Result<Function> {
-    like_first(move |x, inputs| compute(&widened(x)?, inputs))
+    like_first(move |x, inputs| compute(&x.widened()?, inputs))
 }
 
 /// An operator that only moves the elements of its first input, which may be strings.
 pub fn rearrangement(arrange: impl Fn(&Tensor, &Inputs) -> Result<Tensor> + 'static) -> Result<Function> {
     value(move |inputs| inputs.value(0)?.rearranged(|x| arrange(x, inputs)))
-}
-
-/// Turns short floats into floats.
-pub fn widened(x: &Tensor) -> Result<Tensor> {
-    Ok(if dtype::is_short_float(x.dtype) { x.astype(dtype::computed_as(x.dtype))? } else { x.clone() })
 }

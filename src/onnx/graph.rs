@@ -4,8 +4,9 @@
 //! kept until one of its inputs changes. So constants are folded once, and arithmetic on shapes once for each new shape.
 
 use super::function::{Function, Inputs, Outputs};
+use super::signature::Port;
 use super::softmax_axis::SoftmaxAxis;
-use super::value::Value;
+use super::value::{Identity, Value};
 use crate::array::{Shape, on_host};
 use crate::cl;
 use crate::runtime::Session;
@@ -21,11 +22,16 @@ pub type Slot = usize;
 /// This slot holds `Value::Absent`, for the inputs that a node leaves out. Outputs that it leaves out have it too.
 pub const ABSENT: Slot = 0;
 
+/// A larger result that depends on shapes is not kept, since it could take any amount of a worker's memory.
+const MAX_KEPT_ELEMENTS: usize = 1 << 14;
+
 pub struct Graph {
     pub slot_count: usize,
     /// The declared inputs, and then the values that it captures from enclosing graphs.
     pub inputs: Vec<Slot>,
     pub outputs: Vec<Slot>,
+    /// What each output is declared as, if that is a type of ours.
+    pub output_ports: Vec<Option<Port>>,
     pub constants: Vec<(Slot, Value)>,
     /// Each comes after those whose outputs it uses.
     pub steps: Vec<Step>,
@@ -45,20 +51,23 @@ pub struct Step {
     pub last_run: RefCell<Option<LastRun>>,
 }
 
-/// What a step's outputs depend on.
-#[derive(Clone, Copy, PartialEq)]
+/// What a value depends on. The first two make it static.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Dependence {
-    /// Only the shape of its input, which makes it static.
-    Shape,
-    /// Only the outputs of static steps.
-    Static,
+    Constants,
+    Shapes,
     Data,
+}
+
+/// Whether an operator looks only at the shape of its input.
+pub fn reads_only_shape(operator: &str) -> bool {
+    matches!(operator, "Shape" | "Size")
 }
 
 /// What a static step was last given, and what it gave.
 pub struct LastRun {
     shape: Shape,
-    inputs: Vec<Value>,
+    inputs: Vec<Identity>,
     outputs: Outputs,
 }
 
@@ -147,18 +156,22 @@ impl Step {
     fn run(&self, session: &Rc<Session>, inputs: &[Value]) -> Result<Outputs> {
         let (shape, key) = match self.dependence {
             Dependence::Data => return self.compute(session, inputs),
-            Dependence::Shape => (&inputs[0].elements()?.shape[..], &[][..]),
-            Dependence::Static => (&[][..], inputs),
+            _ if reads_only_shape(self.operator) => (&inputs[0].elements()?.shape[..], &[][..]),
+            _ => (&[][..], inputs),
         };
         if let Some(last) = &*self.last_run.borrow()
             && *last.shape == *shape
-            && last.inputs.iter().zip(key).all(|(earlier, input)| earlier.is_same(input))
+            && last.inputs.iter().zip(key).all(|(earlier, input)| earlier.is_of(input))
         {
             return Ok(last.outputs.clone());
         }
-        let outputs =
-            on_host(|| self.compute(session, inputs)?.into_iter().map(Value::settled).collect::<Result<Outputs>>())?;
-        self.last_run.replace(Some(LastRun { shape: shape.into(), inputs: key.to_vec(), outputs: outputs.clone() }));
+        let outputs = on_host(|| self.compute(session, inputs))?;
+        if self.dependence == Dependence::Shapes && outputs.iter().any(|output| output.size() > MAX_KEPT_ELEMENTS) {
+            return Ok(outputs);
+        }
+        let outputs = on_host(|| outputs.into_iter().map(Value::settled).collect::<Result<Outputs>>())?;
+        let inputs = key.iter().map(Identity::of).collect();
+        self.last_run.replace(Some(LastRun { shape: shape.into(), inputs, outputs: outputs.clone() }));
         Ok(outputs)
     }
 

@@ -5,6 +5,7 @@
 
 mod attention_pattern;
 mod builder;
+mod decoded_size;
 mod function;
 mod graph;
 mod model;

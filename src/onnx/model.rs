@@ -1,6 +1,7 @@
 //! A loaded model.
 
 use super::builder::Builder;
+use super::decoded_size::check_decoded_size;
 use super::graph::Graph;
 use super::proto;
 use super::signature::Port;
@@ -29,15 +30,17 @@ impl Model {
     /// Reads a model. Its weights stay on the host until some work on a device needs them.
     pub fn load(session: &Rc<Session>, bytes: Vec<u8>, files: &dyn ExternalFiles) -> Result<Self> {
         ensure!(!bytes.starts_with(b"version https://git-lfs"), "it is a pointer of Git LFS, and not the model itself");
+        check_decoded_size(&bytes)?;
+        let file_size = bytes.len();
         let message = proto::Model::decode(Bytes::from(bytes));
         let message =
             message.map_err(|error| anyhow!("it is cut short, damaged or no ONNX model ({})", last_part(&error)))?;
-        on_host(|| Self::build(&message, &TensorReader { session, files }))
+        on_host(|| Self::build(&message, file_size, &TensorReader { session, files }))
     }
 
-    fn build(message: &proto::Model, reader: &TensorReader) -> Result<Self> {
+    fn build(message: &proto::Model, file_size: usize, reader: &TensorReader) -> Result<Self> {
         let graph = message.graph.as_ref().context("it has no graph, so it is cut short or no ONNX model")?;
-        let mut builder = Builder::new(message, reader);
+        let mut builder = Builder::new(message, file_size, reader);
         // Old files list the weights among the inputs.
         let weights: HashSet<&str> = graph.initializers.iter().map(|tensor| &*tensor.name).collect();
         let declared_inputs = graph.inputs.iter().filter(|input| !weights.contains(&*input.name));

@@ -5,7 +5,9 @@ use crate::runtime::Session;
 use crate::types::Scalar;
 use anyhow::{Result, bail};
 use bytemuck::Pod;
-use std::rc::Rc;
+use indexmap::IndexSet;
+use std::any::Any;
+use std::rc::{Rc, Weak};
 
 pub type Tensor = Rc<Array>;
 
@@ -95,14 +97,13 @@ impl Value {
         })
     }
 
-    /// Whether both are the very same value, and not just equal.
-    pub fn is_same(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Absent, Self::Absent) => true,
-            (Self::Tensor(a), Self::Tensor(b)) => Rc::ptr_eq(a, b),
-            (Self::Text(a), Self::Text(b)) => Rc::ptr_eq(a, b),
-            (Self::Sequence(a), Self::Sequence(b)) => Rc::ptr_eq(a, b),
-            _ => false,
+    /// The number of its elements.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Absent => 0,
+            Self::Tensor(tensor) | Self::Maps(_, tensor) => tensor.size(),
+            Self::Text(text) => text.codes.size(),
+            Self::Sequence(items) => items.iter().map(Self::size).fold(items.len(), usize::saturating_add),
         }
     }
 
@@ -127,6 +128,37 @@ impl Value {
             Self::Maps(..) => "maps",
         }
     }
+}
+
+/// Tells a value from all others, even equal ones, and does not keep its memory alive.
+pub struct Identity(Option<Weak<dyn Any>>);
+
+impl Identity {
+    pub fn of(value: &Value) -> Self {
+        Self(match value {
+            Value::Absent => None,
+            Value::Tensor(tensor) | Value::Maps(_, tensor) => Some(Rc::<Array>::downgrade(tensor)),
+            Value::Text(text) => Some(Rc::<Text>::downgrade(text)),
+            Value::Sequence(items) => Some(Rc::<Vec<Value>>::downgrade(items)),
+        })
+    }
+
+    pub fn is_of(&self, value: &Value) -> bool {
+        let address = |identity: &Self| identity.0.as_ref().map(|weak| weak.as_ptr().addr());
+        address(self) == address(&Self::of(value))
+    }
+}
+
+/// Gives all distinct words of some tensors of strings, and each tensor's codes among those.
+pub fn with_common_words(texts: &[Value]) -> Result<(Vec<Vec<u8>>, Vec<Tensor>)> {
+    let mut words = IndexSet::new();
+    let mut codes = Vec::new();
+    for value in texts {
+        let Value::Text(text) = value else { bail!("it has both strings and numbers") };
+        let positions: Vec<i64> = text.words.iter().map(|word| words.insert_full(word).0 as i64).collect();
+        codes.push(list_of(&text.codes.session, &positions)?.take(&text.codes, Some(0))?);
+    }
+    Ok((words.into_iter().cloned().collect(), codes))
 }
 
 /// A Rust number of which lists become tensors.

@@ -16,7 +16,7 @@ function work(array $options, string $progressFile): int
     $pool = new Pool();
     $recipes = context_recipes($pool) + event_recipes($pool) + buffer_recipes($pool) + image_recipes($pool)
         + svm_recipes($pool) + program_recipes($pool) + kernel_recipes($pool);
-    if ($missing = array_diff(get_extension_funcs('opencl'), array_keys($recipes))) {
+    if ($missing = array_diff(preg_grep('/^cl_/', get_extension_funcs('opencl')), array_keys($recipes))) {
         fail('no recipe calls ' . implode(', ', $missing));
     }
     $refusals = $options['replay'] ? new Refusals($options['replay'], $device->name) : null;

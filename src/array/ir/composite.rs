@@ -28,6 +28,10 @@ pub enum Composite {
         degrees: f64,
         is_root: bool,
     },
+    /// The Euclidean norm.
+    Length {
+        axes: Axes,
+    },
     Normalize {
         axis: i64,
     },

@@ -3,7 +3,7 @@
 //! They check and promote as a script's calls do. An operand is an array or a number.
 
 use super::operand::Operand;
-use crate::array::ir::{Array, ElementwiseOp};
+use crate::array::ir::{Array, ElementwiseOp, dtype};
 use crate::cl::Result;
 use std::rc::Rc;
 
@@ -55,6 +55,11 @@ impl Array {
     /// Any function of two values, of which this array has the first.
     pub fn combined(self: &Rc<Self>, op: ElementwiseOp, other: Operand) -> Result<Rc<Self>> {
         Self::binary(op, &self.into(), &other)
+    }
+
+    /// Turns short floats into floats.
+    pub fn widened(self: &Rc<Self>) -> Result<Rc<Self>> {
+        if dtype::is_short_float(self.dtype) { self.astype(dtype::computed_as(self.dtype)) } else { Ok(self.clone()) }
     }
 
     /// Takes `then` where this array is true, and `otherwise` elsewhere.

@@ -16,6 +16,9 @@ impl Array {
     /// The counts in bins of one width, and their edges. The bins cover `range`, or else all values.
     pub fn histogram(self: &Rc<Self>, bins: usize, range: Option<[f64; 2]>) -> Result<[Rc<Self>; 2]> {
         self.check_real("histogram()")?;
+        if range.is_none() {
+            self.refuse_gradient("histogram()")?;
+        }
         if !(1..=MAX_BINS).contains(&bins) {
             return Err(Error::value("bins", format!("must be between 1 and {MAX_BINS}, {bins} given")));
         }

@@ -16,7 +16,12 @@ impl Array {
         let magnitudes = values.unary(Absolute)?;
         let options = ReduceOptions { axes, keepdims, ..ReduceOptions::ALL_AXES };
         let norm = match order {
-            2.0 => options.axes_of(self)?.root_of_squares(&values, Length)?,
+            2.0 => {
+                let reduced = options.axes_of(self)?;
+                Self::composite(Composite::Length { axes: reduced.axes }, &[&values], || {
+                    reduced.root_of_squares(&values, Length)
+                })?
+            }
             1.0 => magnitudes.sum(options)?,
             0.0 => values.count_nonzero(options)?,
             f64::INFINITY => magnitudes.max_or_zero(options)?,

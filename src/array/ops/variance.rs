@@ -42,7 +42,12 @@ impl Array {
     fn spread(self: &Rc<Self>, options: ReduceOptions, is_root: bool) -> Result<Rc<Self>> {
         let compute = || {
             let (Scaled { value, unit }, result) = self.scaled_variance(options)?;
-            let scaled_once = if is_root { value.unary_op(Sqrt)? } else { value.times(&unit)? };
+            let scaled_once = match is_root {
+                // The root's slope at 0 must not reach the values.
+                true if value.is_traced() => value.equal(0)?.if_else(0, &value)?.sqrt()?,
+                true => value.sqrt()?,
+                false => value.times(&unit)?,
+            };
             scaled_once.times(&unit)?.astype(result)
         };
         if options.skips_nan_in(self) {

@@ -37,7 +37,7 @@ fn softplus(x: &Tensor) -> Result<Tensor> {
 
 fn elu(alpha: f64, gamma: f64) -> Result<Function> {
     formula(move |x, _| {
-        let below_zero = x.minimum(0)?.unary(ElementwiseOp::Expm1)?.mul(alpha)?;
+        let below_zero = x.greater(0)?.if_else(0, x)?.unary(ElementwiseOp::Expm1)?.mul(alpha)?;
         Ok(x.greater(0)?.if_else(x, below_zero)?.mul(gamma)?)
     })
 }
@@ -45,7 +45,7 @@ fn elu(alpha: f64, gamma: f64) -> Result<Function> {
 fn celu(node: &Node) -> Result<Function> {
     let alpha = node.float("alpha", 1.0)?;
     formula(move |x, _| {
-        let below_zero = x.minimum(0)?.div(alpha)?.unary(ElementwiseOp::Expm1)?.mul(alpha)?;
+        let below_zero = x.greater(0)?.if_else(0, x)?.div(alpha)?.unary(ElementwiseOp::Expm1)?.mul(alpha)?;
         Ok(x.greater(0)?.if_else(x, below_zero)?)
     })
 }

@@ -80,7 +80,7 @@ impl Attention {
 
     /// What is added to the scores, if anything.
     fn mask(&self, inputs: &Inputs, queries: &Tensor, key_count: usize, is_causal: bool) -> Result<Option<Tensor>> {
-        let zero = widened(queries)?.filled_like(&[], Number::Int(0))?;
+        let zero = queries.widened()?.filled_like(&[], Number::Int(0))?;
         let mut mask = None;
         if let Some(given) = inputs.optional(3)? {
             let added = if given.dtype == Scalar::Bool {
@@ -124,9 +124,9 @@ impl Attention {
         mask: Option<Tensor>,
     ) -> Result<(Tensor, Option<Tensor>)> {
         let repeats = queries.shape[1] / keys.shape[1].max(1);
-        let for_each_head = |x: &Tensor| -> Result<Tensor> { Ok(widened(x)?.repeat_each(repeats, Some(1))?) };
+        let for_each_head = |x: &Tensor| -> Result<Tensor> { Ok(x.widened()?.repeat_each(repeats, Some(1))?) };
         let scale = self.scale.unwrap_or((queries.shape[3] as f64).powf(-0.5));
-        let products = widened(queries)?.matmul(&for_each_head(keys)?.matrix_transpose()?, None, false)?.mul(scale)?;
+        let products = queries.widened()?.matmul(&for_each_head(keys)?.matrix_transpose()?, None, false)?.mul(scale)?;
         let capped =
             if self.softcap > 0.0 { products.div(self.softcap)?.tanh()?.mul(self.softcap)? } else { products.clone() };
         let masked = mask.map_or(Ok(capped.clone()), |mask| capped.add(mask))?;

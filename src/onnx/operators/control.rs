@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::onnx::graph::Graph;
+use crate::onnx::signature::{Dimension, Port, ValueType};
 
 pub const OPERATORS: &[Operator] = &[
     Operator("If", 1..=1, MANY, branch),
@@ -48,6 +49,21 @@ impl Rounds {
     }
 }
 
+/// Stacks what a loop has collected. After no round only the body's declaration tells the type and the shape.
+fn stacked(inputs: &Inputs, rows: &[Tensor], port: Option<&Port>, axis: i64) -> Result<Tensor> {
+    if !rows.is_empty() {
+        return Ok(Array::stack(rows, axis)?);
+    }
+    let Some(Port { value_type: ValueType::Tensor(dtype), shape, .. }) = port else {
+        bail!("no round, where its body leaves the type of an output open, is not supported");
+    };
+    let length = |dimension: &Dimension| if let Dimension::Fixed(length) = dimension { *length } else { 0 };
+    let row_shape: Vec<usize> = shape.iter().flatten().map(length).collect();
+    let row =
+        CreateOptions { session: inputs.session.clone(), dtype: Some(*dtype) }.full(&row_shape, Number::Int(0))?;
+    Ok(row.expand_dims(&[axis])?.narrow(axis, 0, 0)?)
+}
+
 fn repeat(node: &Node) -> Result<Function> {
     let body = node.graph("body")?;
     outputs(move |inputs| {
@@ -60,7 +76,7 @@ fn repeat(node: &Node) -> Result<Function> {
         let carried_count = carried.len();
         let mut rounds = Rounds::new(&body, carried)?;
         for round in 0..last_round {
-            if inputs.given(1).is_some() && !is_true(&rounds.carried[0])? {
+            if !is_true(&rounds.carried[0])? {
                 break;
             }
             ensure!(round < MAX_ROUNDS, "it has not ended after {MAX_ROUNDS} rounds");
@@ -69,10 +85,8 @@ fn repeat(node: &Node) -> Result<Function> {
             rounds.take_outputs(body.run(inputs.session, given, inputs.captured)?, carried_count)?;
         }
         let mut outputs: Outputs = rounds.carried.into_iter().skip(1).collect();
-        for list in rounds.collected {
-            // With no round nothing tells the type or the shape of a row.
-            let rows = if list.is_empty() { list_of::<f32>(inputs.session, &[])? } else { Array::stack(&list, 0)? };
-            outputs.push(rows.into());
+        for (list, port) in rounds.collected.iter().zip(&body.output_ports[carried_count..]) {
+            outputs.push(stacked(inputs, list, port.as_ref(), 0)?.into());
         }
         Ok(outputs)
     })
@@ -126,9 +140,9 @@ fn scan(node: &Node) -> Result<Function> {
             rounds.take_outputs(body.run(inputs.session, given, inputs.captured)?, carried_count)?;
         }
         let mut outputs: Outputs = rounds.carried.into();
-        for (number, list) in rounds.collected.iter().enumerate() {
-            ensure!(length > 0, "an empty input leaves the shape of its outputs open, which is not supported");
-            outputs.push(writing.in_order(number, &Array::stack(list, writing.axis(number))?)?.into());
+        for (number, (list, port)) in rounds.collected.iter().zip(&body.output_ports[carried_count..]).enumerate() {
+            outputs
+                .push(writing.in_order(number, &stacked(inputs, list, port.as_ref(), writing.axis(number))?)?.into());
         }
         Ok(outputs)
     })

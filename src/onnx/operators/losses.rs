@@ -13,7 +13,7 @@ fn loss(node: &Node, takes_logits: bool) -> Result<Function> {
     let reduction = node.choice("reduction", &Reduction::NAMED)?;
     tensors(move |inputs| {
         let given = inputs.tensor(0)?;
-        let logarithms = if takes_logits { widened(given)?.softmax(1, true)? } else { widened(given)? };
+        let logarithms = if takes_logits { given.widened()?.softmax(1, true)? } else { given.widened()? };
         let loss = logarithms.negative_log_likelihood(inputs.tensor(1)?, inputs.optional(2)?, ignored, reduction)?;
         Ok(vec![loss.astype(given.dtype)?, logarithms.astype(given.dtype)?])
     })

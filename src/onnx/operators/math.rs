@@ -2,8 +2,8 @@
 
 use super::prelude::*;
 use crate::onnx::tensors::dtype_of;
+use crate::onnx::value::with_common_words;
 use ElementwiseOp::*;
-use indexmap::IndexSet;
 
 pub const OPERATORS: &[Operator] = &[
     Operator("Abs", 1..=1, 1, |_| unary(Absolute)),
@@ -92,13 +92,9 @@ fn fold(op: ElementwiseOp, inputs: &Inputs) -> Result<Tensor> {
 
 /// Strings are compared by their positions among the words of both sides.
 fn equal(inputs: &Inputs) -> Result<Tensor> {
-    let [Value::Text(a), Value::Text(b)] = inputs.values else { return fold(Equal, inputs) };
-    let mut words = IndexSet::new();
-    let [a, b] = [a, b].map(|text| {
-        let positions: Vec<i64> = text.words.iter().map(|word| words.insert_full(word).0 as i64).collect();
-        anyhow::Ok(list_of(inputs.session, &positions)?.take(&text.codes, Some(0))?)
-    });
-    Ok(a?.equal(b?)?)
+    let Value::Text(_) = inputs.value(0)? else { return fold(Equal, inputs) };
+    let (_, codes) = with_common_words(inputs.values)?;
+    Ok(codes[0].equal(&codes[1])?)
 }
 
 fn cast(node: &Node) -> Result<Function> {
@@ -140,7 +136,8 @@ fn modulo(node: &Node) -> Result<Function> {
         Ok(match has_sign_of_dividend {
             false => a.combined(Mod, b.into())?,
             true if dtype::is_float(a.dtype) => {
-                a.abs()?.combined(Mod, b.abs()?.into())?.combined(CopySign, a.into())?
+                let signs = a.unary(SignBit)?.if_else(a.filled_like(&[], Number::Int(-1))?, 1)?;
+                a.mul(&signs)?.combined(Mod, b.abs()?.into())?.mul(signs)?
             }
             true => a.sub(divide(a, b)?.mul(b)?)?,
         })

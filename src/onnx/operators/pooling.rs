@@ -13,6 +13,9 @@ pub const OPERATORS: &[Operator] = &[
     Operator("MaxPool", 1..=1, 1, max_pool),
 ];
 
+/// The longest axis of an average whose windows differ in size, since those sizes are worked out on the host.
+const MAX_PADDED_LENGTH: usize = 1 << 24;
+
 struct Pooling {
     windows: Windows,
     size: Vec<usize>,
@@ -60,6 +63,10 @@ fn average_pool(node: &Node) -> Result<Function> {
         let mut means = pooling.apply(Pool::Average, x)?;
         for (number, axis) in pooling.windows.axes(x, &pooling.size)?.into_iter().enumerate() {
             let (length, size) = (x.shape[2 + number], pooling.size[number]);
+            if !pooling.rounds_up && (counts_padding || axis.padding == [0; 2]) {
+                continue;
+            }
+            ensure!(length <= MAX_PADDED_LENGTH, "an axis with padding must have at most {MAX_PADDED_LENGTH} elements");
             let start = if counts_padding { 0 } else { axis.padding[0] };
             let end = axis.padding[0] + length + if counts_padding { axis.padding[1] } else { 0 };
             let taps = |window| taps_within(axis, size, window, start..end);

@@ -58,7 +58,7 @@ impl Granularity {
 /// Rounds values that count in steps of the scale, adds the zero point, and limits them to what `dtype` holds.
 fn quantize(steps: &Tensor, zero_point: Option<Tensor>, dtype: Scalar) -> Result<Tensor> {
     let [least, most] = dtype::integer_limits(dtype).context("it must give integers")?;
-    let rounded = widened(steps)?.unary(ElementwiseOp::Round)?;
+    let rounded = steps.widened()?.unary(ElementwiseOp::Round)?;
     let shifted = zero_point.map_or(Ok(rounded.clone()), |point| rounded.add(point))?;
     Ok(clamp(&shifted, least as f64, most as f64)?.astype(dtype)?)
 }
@@ -146,7 +146,8 @@ fn conv_integer(node: &Node) -> Result<Function> {
 
 /// Quantizes the sums of a `QLinear` operator. The scales of its two operands lie along `axes` of the sums.
 fn requantize(sums: &Tensor, inputs: &Inputs, axes: [i64; 2]) -> Result<Tensor> {
-    let scale = |position: usize, axis: i64| Granularity::along(axis).spread(&widened(inputs.tensor(position)?)?, sums);
+    let scale =
+        |position: usize, axis: i64| Granularity::along(axis).spread(&inputs.tensor(position)?.widened()?, sums);
     let factor = scale(1, axes[0])?.mul(scale(4, axes[1])?)?.div(scale(6, axes[1])?)?;
     let zero_point = inputs.tensor(7)?;
     let steps = sums.mul(factor)?;

@@ -100,7 +100,11 @@ impl Layer {
         let order = if self.has_batch_first { [1, 0, 2, 3] } else { [0, 2, 1, 3] };
         let mut outputs = vec![results[0].transpose(Some(&order))?];
         for state in &results[1..] {
-            outputs.push(self.with_batch_second(state)?);
+            // A sample with no steps has no last state.
+            let has_steps = inputs.optional(4)?.map(|lengths| lengths.greater(0)?.with_trailing_axes(1)).transpose()?;
+            outputs.push(
+                self.with_batch_second(&has_steps.map_or(Ok(state.clone()), |has_steps| has_steps.if_else(state, 0))?)?,
+            );
         }
         Ok(outputs)
     }

@@ -10,7 +10,9 @@ pub const OPERATORS: &[Operator] = &[
     Operator("CumSum", 2..=2, 1, |node| running(node, Array::cumsum)),
     Operator("LogCumSumExp", 1..=1, 1, log_cum_sum_exp),
     Operator("ReduceL1", 1..=2, 1, |node| reduction(node, |x, along| Ok(x.abs()?.sum(along)?))),
-    Operator("ReduceL2", 1..=2, 1, |node| reduction(node, |x, along| Ok(x.square()?.sum(along)?.sqrt()?))),
+    Operator("ReduceL2", 1..=2, 1, |node| {
+        reduction(node, |x, along| Ok(x.vector_norm(along.axes, along.keepdims, 2.0)?))
+    }),
     Operator("ReduceLogSum", 1..=2, 1, |node| reduction(node, |x, along| Ok(x.sum(along)?.log()?))),
     Operator("ReduceLogSumExp", 1..=2, 1, |node| reduction(node, log_sum_exp)),
     Operator("ReduceMax", 1..=2, 1, |node| reduction(node, |x, along| extreme(x, along, true))),

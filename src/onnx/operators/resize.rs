@@ -50,6 +50,8 @@ struct Change {
     axis: usize,
     scale: f64,
     length: usize,
+    /// Whether the scale is just the ratio of the lengths.
+    is_ratio: bool,
     /// The part that a crop takes, as shares of the axis.
     region: [f64; 2],
 }
@@ -96,7 +98,7 @@ fn resize(node: &Node) -> Result<Function> {
 impl Resize {
     fn run(&self, x: &Tensor, inputs: &Inputs) -> Result<Tensor> {
         let is_rounded = self.mode != Mode::Nearest && !dtype::is_float(x.dtype);
-        let mut resized = if is_rounded { x.astype(Scalar::Float)? } else { widened(x)? };
+        let mut resized = if is_rounded { x.astype(Scalar::Float)? } else { x.widened()? };
         // The last axis goes first, while its scattered reads are few.
         for change in self.changes(x, inputs)?.iter().rev() {
             resized = self.resize_axis(&resized, change)?;
@@ -137,6 +139,7 @@ impl Resize {
                 axis,
                 scale,
                 length: length as usize,
+                is_ratio: has_sizes && common.is_none(),
                 region: [regions[number], regions[axes.len() + number]],
             });
         }
@@ -145,7 +148,13 @@ impl Resize {
 
     fn place_of(&self, pixel: f64, old_length: f64, change: &Change) -> f64 {
         let (scale, length) = (change.scale, change.length as f64);
-        let centre = (pixel + 0.5) / scale - 0.5;
+        // The nearest pixel hangs on the last digit, and a given scale such as 1/3 is right only as a float.
+        let unscaled = |place: f64| match self.mode {
+            _ if change.is_ratio => place * old_length / length,
+            Mode::Nearest => f64::from((place / scale) as f32),
+            _ => place / scale,
+        };
+        let centre = unscaled(pixel + 0.5) - 0.5;
         let [start, end] = change.region;
         match self.mapping {
             Mapping::PytorchHalfPixel | Mapping::AlignCorners if length == 1.0 => 0.0,
@@ -153,7 +162,7 @@ impl Resize {
             Mapping::HalfPixelSymmetric => centre + old_length / 2.0 * (1.0 - length / (scale * old_length)),
             Mapping::TensorflowHalfPixel => centre + 0.5,
             Mapping::AlignCorners => pixel * (old_length - 1.0) / (length - 1.0),
-            Mapping::Asymmetric => pixel / scale,
+            Mapping::Asymmetric => unscaled(pixel),
             Mapping::Crop if length == 1.0 => (start + end) / 2.0 * (old_length - 1.0),
             Mapping::Crop => start * (old_length - 1.0) + pixel * (end - start) * (old_length - 1.0) / (length - 1.0),
         }

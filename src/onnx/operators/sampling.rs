@@ -62,7 +62,7 @@ fn grid_sample(node: &Node) -> Result<Function> {
         outside: node.choice("padding_mode", &outsides)?,
         aligns_corners: node.flag("align_corners", false)?,
     };
-    formula(move |image, inputs| sampler.sample(image, &widened(inputs.tensor(1)?)?))
+    formula(move |image, inputs| sampler.sample(image, &inputs.tensor(1)?.widened()?))
 }
 
 impl Sampler {
@@ -105,7 +105,8 @@ impl Sampler {
             Mode::Linear => places.unary(ElementwiseOp::Floor)?.add(offsets(0, 2)?)?,
             Mode::Cubic => places.unary(ElementwiseOp::Floor)?.add(offsets(-1, 4)?)?,
         };
-        let distances = pixels.sub(&places)?.abs()?;
+        // Unlike `abs()`, this has a slope at a pixel's centre.
+        let distances = pixels.greater(&places)?.if_else(pixels.sub(&places)?, places.sub(&pixels)?)?;
         let mut weights = match self.mode {
             Mode::Nearest => pixels.filled_like(&pixels.shape, Number::Int(1))?,
             Mode::Linear => distances.neg()?.add(1)?,

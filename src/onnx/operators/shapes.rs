@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::array::{Margin, broadcast_shapes};
-use crate::onnx::value::Text;
+use crate::onnx::value::{Text, with_common_words};
 
 pub const OPERATORS: &[Operator] = &[
     Operator("CenterCropPad", 2..=2, 1, center_crop_pad),
@@ -63,7 +63,7 @@ fn flatten(node: &Node) -> Result<Function> {
 
 fn squeeze(node: &Node) -> Result<Function> {
     let axes = node.ints_or_input("axes", 1)?;
-    rearrangement(move |x, inputs| Ok(x.squeeze(axes.optional(inputs)?.as_deref())?))
+    rearrangement(move |x, inputs| Ok(x.squeeze(axes.optional(inputs)?.filter(|axes| !axes.is_empty()).as_deref())?))
 }
 
 fn unsqueeze(node: &Node) -> Result<Function> {
@@ -109,13 +109,7 @@ fn concat(node: &Node) -> Result<Function> {
 }
 
 fn concat_text(parts: &[Value], axis: i64) -> Result<Value> {
-    let mut words = Vec::new();
-    let mut codes = Vec::new();
-    for part in parts {
-        let Value::Text(text) = part else { bail!("it joins strings and numbers") };
-        codes.push(text.codes.add(words.len() as i64)?);
-        words.extend(text.words.iter().cloned());
-    }
+    let (words, codes) = with_common_words(parts)?;
     Ok(Value::Text(Rc::new(Text { codes: Array::concat(&codes, axis)?, words: Rc::new(words) })))
 }
 

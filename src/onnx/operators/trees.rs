@@ -25,7 +25,9 @@ const TESTS: [(&str, u32); 6] = [
 const IS_MEMBER: f64 = 6.0;
 
 /// The most weights of all nodes together.
-const MAX_WEIGHTS: usize = 1 << 30;
+const MAX_WEIGHTS: usize = 1 << 28;
+/// There may be this many targets even if the leaves have fewer votes.
+const MAX_IDLE_TARGETS: usize = 1 << 10;
 
 type Aggregate = fn(&Tensor, ReduceOptions) -> crate::cl::Result<Tensor>;
 
@@ -62,6 +64,7 @@ impl Draft {
             self.nodes.len().saturating_mul(targets) <= MAX_WEIGHTS,
             "its trees have more than {MAX_WEIGHTS} weights"
         );
+        ensure!(targets <= self.votes.len().max(MAX_IDLE_TARGETS), "it has far more targets than its leaves vote for");
         let mut bytes = zeroed(self.nodes.len() * targets * size_of::<f64>())?;
         let (weights, _) = bytes.as_chunks_mut();
         let mut are_floats = true;

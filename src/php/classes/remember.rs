@@ -77,6 +77,7 @@ fn arrays_in(returned: ValueRef, session: &Rc<Session>) -> Result<OneOrSet<Rc<ND
 /// Reads an `NDArray`, and refuses one that belongs to another context.
 fn array_of_session(value: ValueRef, session: &Rc<Session>) -> Result<Rc<NDArray>> {
     let array = value.expect_object::<NDArray>()?;
+    array.refuse_gradient("remember()")?;
     if !array.session.is_same(session) {
         return Err(Invalid::value("", "must be an array of this context").into());
     }

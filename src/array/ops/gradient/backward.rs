@@ -85,7 +85,7 @@ impl Totals {
 
     fn take(&mut self, number: Option<usize>, array: &Array) -> Result<Option<Rc<Array>>> {
         let Some(number) = number.filter(|_| array.size() > 0) else { return Ok(None) };
-        std::mem::take(&mut self.0[number]).finish(&array.shape)
+        std::mem::take(&mut self.0[number]).finish(&array.shape)?.map(|total| total.astype(array.dtype)).transpose()
     }
 
     /// Turns the cotangent of a step's result into those of its operands.

@@ -22,6 +22,9 @@ pub fn of_composite(rule: &Rule, composite: &Composite) -> Result<Cotangents> {
             only(of_standardize(rule, first_axis, eps, is_centred))
         }
         Composite::Variance { axes, degrees, is_root } => only(of_variance(rule, axes, degrees, is_root)),
+        Composite::Length { axes } => {
+            only(x.over_lengths(&y.with_reduced_axes(axes, x)?)?.mul(g.with_reduced_axes(axes, x)?))
+        }
         Composite::Normalize { axis } => {
             let across = g.sub(y.mul(g.mul(y)?.sum_keeping(&[axis])?)?)?;
             only(across.over_lengths(&x.vector_norm(Some(&[axis]), true, 2.0)?))
@@ -55,8 +58,8 @@ fn of_standardize(rule: &Rule, first_axis: usize, eps: Number, is_centred: bool)
 }
 
 fn of_variance(rule: &Rule, axes: Axes, degrees: f64, is_root: bool) -> Result<Rc<Array>> {
-    let x = rule.operand(0);
-    let g = rule.cotangent.with_reduced_axes(axes, x)?.div(degrees)?;
+    let x = &rule.operand(0).widened()?;
+    let g = rule.cotangent.with_reduced_axes(axes, x)?.widened()?.div(degrees)?;
     let deviations = x.sub(x.mean(ReduceOptions::along(&listed(axes, x)).keepdims())?)?;
     match is_root {
         true => deviations.over_lengths(&rule.result().with_reduced_axes(axes, x)?)?.mul(g),

@@ -10,7 +10,7 @@ use std::rc::Rc;
 /// The further operands of a reduction are positions, or the same values at another scale.
 pub fn of_reduction(rule: &Rule, op: ReduceOp, axes: Axes) -> Result<Rc<Array>> {
     let x = rule.operand(0);
-    let g = rule.cotangent.with_reduced_axes(axes, x)?;
+    let g = rule.cotangent.with_reduced_axes(axes, x)?.widened()?;
     let y = || rule.result().with_reduced_axes(axes, x);
     let count = (x.size() / g.size()) as f64;
     match op {

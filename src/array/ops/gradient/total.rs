@@ -15,7 +15,8 @@ pub struct Total {
 impl Total {
     pub fn add(&mut self, share: Rc<Array>) -> Result<()> {
         self.sum = Some(match self.sum.take() {
-            Some(sum) => sum.plus(&share)?,
+            // Short floats would soon stop growing.
+            Some(sum) => sum.widened()?.plus(&share.widened()?)?,
             None => share,
         });
         Ok(())

@@ -152,15 +152,16 @@ callables! {
     fn vjp(f: Callback, primals: Array, cotangents: Array) -> ArrayValue {
         let arguments: Vec<Value> = primals.values().map(ValueRef::to_value).collect();
         let positions: Vec<usize> = (0..arguments.len()).collect();
-        let mut given = Vec::new();
-        cotangents.convert::<_, Vec<Tree>>("cotangents", |_, cotangent| Tree::read(cotangent, &mut given, &Ok))?;
         let (trace, returned) = Trace::call(&f.0, arguments, &positions)?;
 
         let mut outputs = Vec::new();
         if returned.as_value_ref().number().is_some() {
             loss_in(returned.as_value_ref())?;
         }
-        Tree::read(returned.as_value_ref(), &mut outputs, &Ok).map_err(|failure| failure.within("the function's result"))?;
+        let tree = Tree::read(returned.as_value_ref(), &mut outputs, &Ok);
+        let tree = tree.map_err(|failure| failure.within("the function's result"))?;
+        let mut given = Vec::new();
+        tree.read_matching(cotangents, &mut given).map_err(|failure| failure.for_argument("cotangents"))?;
         if given.len() != outputs.len() {
             let message = format!("must hold an array for each of the {} outputs, {} given", outputs.len(), given.len());
             return Err(Invalid::value("cotangents", message).into());

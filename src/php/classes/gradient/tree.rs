@@ -27,6 +27,38 @@ impl Tree {
         Reader { leaves, convert, count: 0 }.read(value, 0)
     }
 
+    /// Appends the arrays that `given` has for this tree's, in the order of those. A list is taken in its own order, and
+    /// any other PHP array by its keys.
+    pub fn read_matching(&self, given: Array, leaves: &mut Vec<Rc<NDArray>>) -> Result<()> {
+        let (Self::Nested(entries), false) = (self, given.is_list()) else {
+            return given.convert("", |position, value| self.child(position).read_value(value, leaves));
+        };
+        for (key, tree) in entries {
+            let Some(value) = given.find(key.as_key()).filter(|_| given.len() == entries.len()) else {
+                return Err(Invalid::value("", "must have the keys of the function's result").into());
+            };
+            tree.read_value(value, leaves)?;
+        }
+        Ok(())
+    }
+
+    /// The part that an element of a list stands for.
+    fn child(&self, position: Key) -> &Self {
+        match (self, position) {
+            (Self::Nested(entries), Key::Int(position)) => {
+                entries.get(position as usize).map_or(&Self::Array, |(_, tree)| tree)
+            }
+            _ => &Self::Array,
+        }
+    }
+
+    fn read_value(&self, value: ValueRef, leaves: &mut Vec<Rc<NDArray>>) -> Result<()> {
+        match (self, value.array()) {
+            (Self::Nested(_), Some(given)) => self.read_matching(given, leaves),
+            _ => Self::read(value, leaves, &Ok).map(drop),
+        }
+    }
+
     /// Makes a value of this form from the next of the `leaves`.
     pub fn filled(&self, leaves: &mut dyn Iterator<Item = Rc<NDArray>>) -> Result<Value> {
         match self {

@@ -52,6 +52,7 @@ fn save<'a>(path: &[u8], arrays: impl IntoIterator<Item = &'a Rc<NDArray>>, writ
     check_path(path)?;
     // Whatever can fail on the device does so before a file is touched.
     for array in arrays {
+        array.refuse_gradient("saving to a file")?;
         array.read_into(0, &mut [])?;
         array.session.finish()?;
     }

@@ -117,6 +117,7 @@ callables! {
     }
 
     fn copyTo[this: Rc<NDArray>](target: CDataArg) -> () {
+        this.refuse_gradient("copyTo()")?;
         let in_target = |failure: Failure| failure.for_argument("target");
         let mut memory = CData::of(target.0).map_err(in_target)?.ok_or(Failure::TypeMismatch)?;
         let array = match memory.float_type() {

@@ -140,6 +140,7 @@ impl Probabilities {
             return Ok(Self { values: floats(list, "q")?, shape: vec![list.len()] });
         }
         let array = q.to_array("q")?;
+        array.refuse_gradient("the fraction of a quantile")?;
         let list = lists::to_lists(&*array.flatten()?)?;
         let values = floats(list.as_value_ref().expect_array()?, "q")?;
         Ok(Self { values, shape: array.shape.to_vec() })
