@@ -82,10 +82,37 @@ function skip_unless_device_has(int $query, string $capability): void
     }
 }
 
+/**
+ * For --SKIPIF--: skips on a machine that lacks a tool, as one with a GPU and no access to packages may. `./dev test`
+ * installs every tool, so there nothing is skipped, and a test that misses one fails.
+ */
+function skip_without(string $tool): void
+{
+    if (getenv('OPENCL_TEST_HAS_TOOLS')) {
+        return;
+    }
+    require_once __DIR__ . '/worker/servers.inc';
+    $python = fn (string $code) => exec('python3 -c ' . escapeshellarg($code) . ' 2>&1', $lines, $status) !== false && $status === 0;
+    $isPresent = match ($tool) {
+        'Oclgrind' => is_file(OCLGRIND_DRIVER),
+        'PoCL' => is_file('/etc/OpenCL/vendors/pocl.icd'),
+        'php-fpm' => Worker\Fpm::binary() !== null,
+        'fortunes' => is_file('/usr/share/games/fortunes/law'),
+        'the data of scikit-learn' => (bool) getenv('OPENCL_TEST_DIGITS'),
+        'array-api-strict' => $python('import array_api_strict'),
+        'onnx 1.24' => $python('import onnx; assert onnx.__version__.startswith("1.24.")'),
+    };
+    $isPresent or exit("skip this machine lacks $tool");
+}
+
 /** Runs PHP with this extension in a new process: [exit status, output]. $environment adds to this one's. */
 function run_php(array $arguments, array $environment = []): array
 {
     $php = [getenv('TEST_PHP_EXECUTABLE') ?: PHP_BINARY, '-d', 'display_errors=1', '-d', 'log_errors=0'];
+    if (isset($environment['OCL_ICD_VENDORS'])) {
+        // The drivers that this one names would be loaded too.
+        $environment['OCL_ICD_FILENAMES'] = null;
+    }
     $environment = array_filter($environment + getenv(), fn ($value) => $value !== null);
     $streams = [1 => ['pipe', 'w'], 2 => ['redirect', 1]];
     $process = proc_open([...$php, ...$arguments], $streams, $pipes, null, $environment);

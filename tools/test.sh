@@ -5,7 +5,8 @@
 # EXCLUDE is a regular expression for the paths of tests to leave out, and PATIENCE the seconds that each may take.
 set -uo pipefail
 
-export OPENCL_TEST_EXTENSION=$1
+# ./dev has installed the tools, so no test may skip for want of one.
+export OPENCL_TEST_EXTENSION=$1 OPENCL_TEST_HAS_TOOLS=1
 shift
 cd "$(dirname "$0")/.." || exit 1
 # Most of their time goes into compiling kernels, and real-models/ downloads a model.

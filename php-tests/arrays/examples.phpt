@@ -1,5 +1,7 @@
 --TEST--
 The NDArray examples work on real handwritten digits
+--SKIPIF--
+<?php require __DIR__ . '/../common.inc'; skip_without('the data of scikit-learn'); ?>
 --FILE--
 <?php
 require __DIR__ . '/arrays.inc';

@@ -1,5 +1,7 @@
 --TEST--
 Every CPU-shaped kernel is right with the vectors and tiles of a CPU with narrow registers
+--SKIPIF--
+<?php require __DIR__ . '/../functions/functions.inc'; skip_unless(fn () => OpenCL\Device::best()->kind === 'cpu', 'stack for the arrays of CPU-shaped kernels'); ?>
 --CAPTURE_STDIO--
 STDOUT
 --INI--

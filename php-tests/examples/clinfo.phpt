@@ -13,7 +13,7 @@ $sizes = implode(', ', cl_get_device_info(test_device(), CL_DEVICE_MAX_WORK_ITEM
 check('a list', preg_match("/^    max_work_item_sizes +$sizes$/m", $output), 1);
 check('names with versions', preg_match('/^    opencl_c_all_versions .*OpenCL C 1\.2\.0/m', $output), 1);
 
-[$status, $output] = run_php([$script], ['OCL_ICD_VENDORS' => __DIR__, 'OCL_ICD_FILENAMES' => null]);
+[$status, $output] = run_php([$script], ['OCL_ICD_VENDORS' => __DIR__]);
 check('no driver', [$status, str_contains($output, 'pocl-opencl-icd')], [1, true]);
 ?>
 --EXPECT--

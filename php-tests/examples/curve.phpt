@@ -1,5 +1,7 @@
 --TEST--
 examples/curve.php finds the curve of least squares that a search with NumPy finds
+--SKIPIF--
+<?php require __DIR__ . '/../common.inc'; skip_without('the data of scikit-learn'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../arrays/arrays.inc';

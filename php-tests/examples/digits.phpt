@@ -2,6 +2,8 @@
 examples/digits.php gets 97% of the held-out digits right, and draws a loss that falls
 --EXTENSIONS--
 gd
+--SKIPIF--
+<?php require __DIR__ . '/../common.inc'; skip_without('the data of scikit-learn'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../arrays/arrays.inc';

@@ -1,5 +1,7 @@
 --TEST--
 doctor.php survives a damaged or unwritable PoCL cache, and names the cause and the cure
+--SKIPIF--
+<?php require __DIR__ . '/../common.inc'; skip_without('PoCL'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../common.inc';

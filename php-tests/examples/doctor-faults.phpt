@@ -9,7 +9,7 @@ $doctor = __DIR__ . '/../../examples/doctor.php';
 check('no extension', [$status, str_contains($output, 'extension=opencl.so')], [1, true]);
 
 // This folder has no .icd file.
-[$status, $output] = run_php([$doctor], ['OCL_ICD_VENDORS' => __DIR__ . '/', 'OCL_ICD_FILENAMES' => null]);
+[$status, $output] = run_php([$doctor], ['OCL_ICD_VENDORS' => __DIR__ . '/']);
 check('no driver', [$status, str_contains($output, "Loaded drivers\n  none\nDevices\n  none\n")], [1, true]);
 check('advice', preg_match('/NVIDIA: .*\n  AMD: .*\n  Intel: .*\n  no GPU: pocl-opencl-icd/', $output), 1);
 check('no warning', str_contains($output, 'Warning'), false);

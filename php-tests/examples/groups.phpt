@@ -1,5 +1,7 @@
 --TEST--
 examples/groups.php gives NumPy's statistics of the penguins, some of whose values are missing
+--SKIPIF--
+<?php require __DIR__ . '/../common.inc'; skip_without('the data of scikit-learn'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../arrays/arrays.inc';

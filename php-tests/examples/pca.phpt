@@ -2,6 +2,8 @@
 examples/pca.php finds NumPy's principal components of the digits, and draws each row
 --EXTENSIONS--
 gd
+--SKIPIF--
+<?php require __DIR__ . '/../common.inc'; skip_without('the data of scikit-learn'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../arrays/arrays.inc';

@@ -1,5 +1,7 @@
 --TEST--
 examples/ridge.php finds NumPy's fit to the diabetes data
+--SKIPIF--
+<?php require __DIR__ . '/../common.inc'; skip_without('the data of scikit-learn'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../arrays/arrays.inc';

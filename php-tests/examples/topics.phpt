@@ -5,7 +5,7 @@ The model is downloaded, unless it is in the cache.
 --EXTENSIONS--
 curl
 --SKIPIF--
-<?php is_file('/usr/share/games/fortunes/law') || exit("skip needs Debian's package fortunes");
+<?php require __DIR__ . '/../common.inc'; skip_without('fortunes'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../common.inc';

@@ -1,5 +1,7 @@
 --TEST--
 A driver's error report reaches the callback of its own context, with the user data
+--SKIPIF--
+<?php require __DIR__ . '/../common.inc'; skip_without('Oclgrind'); ?>
 --FILE--
 <?php
 require __DIR__ . '/functions.inc';

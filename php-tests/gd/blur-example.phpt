@@ -1,5 +1,7 @@
 --TEST--
 examples/blur.php gives what GD's own Gaussian blur gives, to rounding
+--EXTENSIONS--
+gd
 --FILE--
 <?php
 require __DIR__ . '/gd.inc';

@@ -1,5 +1,7 @@
 --TEST--
 A kernel sees a GdImage's channels in RGBA order, and toGd() saves with its alpha
+--EXTENSIONS--
+gd
 --FILE--
 <?php
 require __DIR__ . '/gd.inc';

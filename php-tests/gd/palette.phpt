@@ -1,5 +1,7 @@
 --TEST--
 A palette GdImage goes to the device and back, with its alpha and its transparent colour
+--EXTENSIONS--
+gd
 --FILE--
 <?php
 require __DIR__ . '/gd.inc';

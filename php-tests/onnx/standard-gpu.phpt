@@ -1,7 +1,7 @@
 --TEST--
 Every 23rd operator case of the onnx package passes or is refused, in GPU-shaped kernels
 --SKIPIF--
-<?php require __DIR__ . '/../layers/layers.inc'; skip_unless_groups_of_256(); ?>
+<?php require __DIR__ . '/../layers/layers.inc'; skip_unless_groups_of_256(); skip_without('onnx 1.24'); ?>
 --INI--
 opencl.array_backend=device
 opencl.array_kernels=gpu

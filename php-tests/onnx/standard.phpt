@@ -1,5 +1,7 @@
 --TEST--
 Each operator case of the onnx package passes, or is refused by name
+--SKIPIF--
+<?php require __DIR__ . '/../common.inc'; skip_without('onnx 1.24'); ?>
 --FILE--
 <?php
 require __DIR__ . '/onnx.inc';

@@ -1,5 +1,7 @@
 --TEST--
 The oclgrind command finds a kernel's overrun, with its line
+--SKIPIF--
+<?php require __DIR__ . '/../common.inc'; skip_without('Oclgrind'); ?>
 --FILE--
 <?php
 $script = '$gpu = OpenCL\Context::default();

@@ -1,5 +1,7 @@
 --TEST--
 Each function of the Python Array API standard has a counterpart
+--SKIPIF--
+<?php require __DIR__ . '/../common.inc'; skip_without('array-api-strict'); ?>
 --FILE--
 <?php
 use OpenCL\{DType, FFT, Linalg, NDArray};

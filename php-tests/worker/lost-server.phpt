@@ -1,5 +1,7 @@
 --TEST--
 A wait for a remote device whose server dies throws, and so does every later call
+--SKIPIF--
+<?php require __DIR__ . '/../common.inc'; skip_without('PoCL'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../arrays/arrays.inc';

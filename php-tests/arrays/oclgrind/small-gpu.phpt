@@ -1,5 +1,7 @@
 --TEST--
 Every kernel for a small GPU is clean under Oclgrind, with race detection
+--SKIPIF--
+<?php require __DIR__ . '/../../common.inc'; skip_without('Oclgrind'); ?>
 --INI--
 opencl.array_backend=device
 --FILE--

@@ -1,5 +1,7 @@
 --TEST--
 The manual's pool for a GPU starts, and its command warms every worker
+--SKIPIF--
+<?php require __DIR__ . '/../../common.inc'; skip_without('php-fpm'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../worker.inc';

@@ -1,5 +1,7 @@
 --TEST--
 A pool chooses its device with opencl.device
+--SKIPIF--
+<?php require __DIR__ . '/../../common.inc'; skip_without('php-fpm'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../worker.inc';

@@ -1,5 +1,7 @@
 --TEST--
 remember() serves later requests from the device, and leaves nothing else behind
+--SKIPIF--
+<?php require __DIR__ . '/../../common.inc'; skip_without('php-fpm'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../worker.inc';

@@ -1,5 +1,7 @@
 --TEST--
 Four workers answer rightly and keep running while one request in twenty dies
+--SKIPIF--
+<?php require __DIR__ . '/../../common.inc'; skip_without('php-fpm'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../worker.inc';

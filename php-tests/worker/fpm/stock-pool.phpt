@@ -1,5 +1,7 @@
 --TEST--
 Both levels work under php-fpm's stock pool, as an unprivileged user with no configuration
+--SKIPIF--
+<?php require __DIR__ . '/../../common.inc'; skip_without('php-fpm'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../worker.inc';
