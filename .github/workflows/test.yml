@@ -48,9 +48,8 @@ jobs:
         env:
           EXCLUDE: ^php-tests/worker/fpm/
 
-  # The runners have no OpenCL device, so this only builds the extension and loads it.
-  macos:
-    runs-on: macos-15
+  oldest-rust:
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
@@ -58,5 +57,45 @@ jobs:
         with:
           php-version: '8.4'
           coverage: none
-      - run: cargo build --release --locked
-      - run: php -d extension="$PWD/target/release/libopencl.dylib" --ri opencl
+      - run: |
+          oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+          rustup toolchain install --profile minimal "$oldest"
+          . tools/libclang.sh
+          cargo "+$oldest" check --locked
+          cargo "+$oldest" check --locked --no-default-features
+
+  # The runners have no GPU, so NVIDIA's image is only shown to load the extension.
+  containers:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {file: Dockerfile, targets: no-driver pocl nvidia}
+          - {file: Dockerfile.alpine, targets: no-driver}
+    steps:
+      - uses: actions/checkout@v4
+      - run: |
+          read -ra targets <<<"${{ matrix.targets }}"
+          for target in "${targets[@]}"; do
+            docker build -f "packaging/docker/${{ matrix.file }}" --target "$target" -t "php-opencl:$target" .
+            docker run --rm "php-opencl:$target" php --ri opencl
+          done
+      - run: docker run --rm -v "$PWD:/src" php-opencl:no-driver /src/packaging/test-without-driver.sh
+      - run: docker run --rm -u www-data php-opencl:pocl php /usr/local/share/php-opencl/examples/doctor.php
+        if: contains(matrix.targets, 'pocl')
+
+  # The runners have no OpenCL device.
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: shivammathur/setup-php@v2
+        with:
+          php-version: '8.4'
+          coverage: none
+      - run: phpize && ./configure && make && sudo make install
+      - run: echo extension=opencl.so | sudo tee -a "$(php -r 'echo php_ini_loaded_file();')"
+      - run: packaging/test-without-driver.sh
