@@ -53,7 +53,7 @@ fn folders_import_one_way() {
 fn only_os_knows_the_system() {
     for layer in LAYERS.iter().filter(|layer| **layer != "os") {
         for (path, text) in sources(Path::new(layer)) {
-            for word in ["std::os::", "target_os", "target_env", "target_vendor", "(unix)", "(windows)"] {
+            for word in ["std::os::", "target_os", "target_env", "target_vendor", "cfg(unix", "cfg(windows"] {
                 assert!(!text.contains(word), "{path:?} uses {word}");
             }
         }

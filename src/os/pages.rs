@@ -19,11 +19,13 @@ pub fn physical_memory() -> usize {
 #[cfg(target_os = "linux")]
 pub fn prefer_huge_pages(start: *mut u8, length: usize) {
     const HUGE_PAGE: usize = 2 << 20;
-    if length >= 2 * HUGE_PAGE {
-        let skipped = start.align_offset(page_size());
-        // SAFETY: the advice changes no contents, and fails harmlessly where it is not supported.
-        unsafe { libc::madvise(start.wrapping_add(skipped).cast(), length - skipped, libc::MADV_HUGEPAGE) };
+    if length < HUGE_PAGE {
+        return;
     }
+    // PHP starts such an allocation on a huge page, and the bytes follow a small header. So take in their first page.
+    let before = start.addr() % page_size();
+    // SAFETY: the advice changes no contents, and fails harmlessly where it is not supported.
+    unsafe { libc::madvise(start.wrapping_sub(before).cast(), before + length, libc::MADV_HUGEPAGE) };
 }
 
 #[cfg(not(target_os = "linux"))]

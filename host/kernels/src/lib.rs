@@ -33,6 +33,7 @@ pub mod reduce;
 pub mod scan;
 pub mod search;
 pub mod select;
+pub mod short_product;
 mod simd;
 pub mod softmax;
 pub mod sort;

@@ -119,3 +119,26 @@ fn orders_agree_with_a_stable_sort() {
         assert!([length / 3, (length / 3 + 1).min(length - 1), length - 1].iter().all(|place| agrees(&sorted, *place)));
     }
 }
+
+#[test]
+fn products_of_shorts_equal_plain_sums() {
+    use crate::short_product::{ShortProduct, is_fast};
+    for seed in (0..200).filter(|_| is_fast()) {
+        let mut random = numbers(seed);
+        let [m, n, k] = [20, 40, 30].map(|most| 1 + (random.next().unwrap() % most) as usize);
+        let values: Vec<i16> = random.take(m * (k + 1) + (n + 1) * (k + 1)).map(|bits| bits as i16).collect();
+        let (a, b) = values.split_at(m * (k + 1));
+        let b_strides = if seed % 2 == 0 { [1, n + 1] } else { [k + 1, 1] };
+        let b = &b[..=(n - 1) * b_strides[0] + (k - 1) * b_strides[1]];
+        let is_added = seed % 3 == 0;
+        let mut sums = vec![7; m * (n + 2)];
+        ShortProduct { a, a_pitch: k + 1, b, b_strides, pitch: n + 2, size: [m, n, k], is_added }.multiply(&mut sums);
+        for (place, sum) in sums.iter().enumerate() {
+            let (row, column) = (place / (n + 2), place % (n + 2));
+            let product =
+                |i: usize| i64::from(a[row * (k + 1) + i]) * i64::from(b[column * b_strides[0] + i * b_strides[1]]);
+            let wanted = if column < n { (0..k).map(product).sum::<i64>() + 7 * i64::from(is_added) } else { 7 };
+            assert_eq!(*sum, wanted as i32, "seed {seed}, at [{row}, {column}]");
+        }
+    }
+}

@@ -7,6 +7,7 @@ use crate::types::Scalar;
 use host_kernels::CHUNK;
 use host_kernels::distances::{Distances, Pairs};
 use host_kernels::moves::Elements;
+use host_kernels::short_product::ShortProduct;
 use host_linalg::{Multiply, Strided};
 use host_threads::{Result, check_time, for_each, items_per_task};
 use smallvec::SmallVec;
@@ -50,8 +51,9 @@ impl MatmulPlan {
                 // SAFETY: the caller's promise, and no two tasks write the same element.
                 unsafe {
                     match blocking.dtype {
-                        Scalar::Double => self.run_task::<f64>(&task, &mut slots, blocks)?,
-                        _ => self.run_task::<f32>(&task, &mut slots, blocks)?,
+                        Scalar::Short => self.run_task(&task, &mut slots, blocks, Self::combine_shorts)?,
+                        Scalar::Double => self.run_task(&task, &mut slots, blocks, Self::combine::<f64>)?,
+                        _ => self.run_task(&task, &mut slots, blocks, Self::combine::<f32>)?,
                     }
                 }
             }
@@ -63,13 +65,13 @@ impl MatmulPlan {
     fn lay_out_blocks(&self, memory: &mut Vec<u64>) -> Blocks {
         const CACHE_LINE: usize = 64;
         let block = self.blocking.block;
-        let size = self.blocking.dtype.size();
+        let sizes = [self.blocking.dtype, self.blocking.dtype, self.blocking.sum_dtype()].map(Scalar::size);
         let packed = |side: usize| match self.factors[side] {
             Factor::Packed { .. } => block[side] * block[K],
             Factor::Direct { .. } => 0,
         };
         let counts = [packed(M), packed(N), block[M] * block[N]];
-        let bytes = counts.map(|count| ((count + CHUNK) * size).next_multiple_of(CACHE_LINE));
+        let bytes = [M, N, K].map(|which| ((counts[which] + CHUNK) * sizes[which]).next_multiple_of(CACHE_LINE));
         let words = (bytes.iter().sum::<usize>() + CACHE_LINE) / size_of::<u64>();
         if memory.len() < words {
             memory.resize(words, 0);
@@ -77,7 +79,11 @@ impl MatmulPlan {
         let unaligned = memory.as_mut_ptr().cast::<u8>();
         let first = unaligned.wrapping_add(unaligned.align_offset(CACHE_LINE));
         let starts = [0, bytes[0], bytes[0] + bytes[1]];
-        std::array::from_fn(|which| Elements { start: first.wrapping_add(starts[which]), count: counts[which], size })
+        std::array::from_fn(|which| Elements {
+            start: first.wrapping_add(starts[which]),
+            count: counts[which],
+            size: sizes[which],
+        })
     }
 
     fn task(&self, mut number: usize) -> Task {
@@ -97,8 +103,14 @@ impl MatmulPlan {
     }
 
     /// # Safety
-    /// As for `run`. `T` is the type of the sums.
-    unsafe fn run_task<T: Multiply + Distances>(&self, task: &Task, slots: &mut [Slot], blocks: Blocks) -> Result {
+    /// As for `run`. `T` is the type of the factors, and `Sum` that of the sums.
+    unsafe fn run_task<T, Sum>(
+        &self,
+        task: &Task,
+        slots: &mut [Slot],
+        blocks: Blocks,
+        combine: fn(&Self, Strided<T>, Strided<T>, &mut [Sum], bool),
+    ) -> Result {
         let [m, n, k] = task.ranges.clone();
         let pitch = self.blocking.block[N];
         let depth = self.blocking.block[K].min(MAX_DEPTH);
@@ -109,7 +121,7 @@ impl MatmulPlan {
                 let a = self.factor::<T>(M, task, stretch.clone(), slots, blocks[M])?;
                 let b = self.factor::<T>(N, task, stretch, slots, blocks[N])?;
                 let sums = std::slice::from_raw_parts_mut(blocks[K].start.cast(), blocks[K].count);
-                self.combine(a, b, sums, first > k.start);
+                combine(self, a, b, sums, first > k.start);
             }
             check_time()?;
         }
@@ -130,6 +142,13 @@ impl MatmulPlan {
             &Pairs { a: a.values, a_strides: a.strides, b: b.values, pitch, size, is_squared, is_added },
             sums,
         );
+    }
+
+    fn combine_shorts(&self, a: Strided<i16>, b: Strided<i16>, sums: &mut [i32], is_added: bool) {
+        let size = [a.size[0], b.size[0], a.size[1]];
+        let pitch = self.blocking.block[N];
+        ShortProduct { a: a.values, a_pitch: a.strides[0], b: b.values, b_strides: b.strides, pitch, size, is_added }
+            .multiply(sums);
     }
 
     /// Returns a task's part of A or B, with its side first and K second. It is packed into `block` if need be.

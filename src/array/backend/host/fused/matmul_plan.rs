@@ -3,11 +3,12 @@
 //! The result is cut into blocks. An operand that lies evenly in memory is read from there, and any other is first
 //! computed into a block of its own. A last plan, the epilogue, computes all that follows from a block of sums.
 
+use super::matmul_type::{float_for, push_factor, suits_shorts};
 use super::planner::Planner;
 use super::slots::SlotTable;
 use super::steps::{Grid, Plan};
 use super::tiling::tile_elements;
-use crate::array::ir::{Function, Summand, dtype};
+use crate::array::ir::{Function, Summand};
 use crate::array::schedule::{Access, Affine, Body, Id, Split, Store, Value, in_memory_order};
 use crate::types::Scalar;
 use smallvec::smallvec;
@@ -42,7 +43,7 @@ pub struct Blocking {
     operands: [Id; 2],
     sum: Id,
     pub summand: Summand,
-    /// The float type that faer multiplies in.
+    /// The type that is multiplied: floats or doubles, by faer, or shorts.
     pub dtype: Scalar,
     pub lengths: [usize; 4],
     /// The sides of a block along M, N and K.
@@ -71,8 +72,6 @@ impl Blocking {
     /// Returns `None` if the body has no matmul, or one that is better computed as an ordinary reduction.
     pub fn of(body: &Body) -> Option<Self> {
         let matmul = body.matmul()?;
-        let dtype = float_for(body.dtypes[matmul.operands[0]], body.dtypes[matmul.id], body.iterations(&body.reduced));
-        let dtype = dtype?;
         let mut operands = matmul.operands;
         let needs = operands.map(|operand| body.needed([operand]));
         let mut loops = [Vec::new(), Vec::new(), body.reduced.clone(), Vec::new()];
@@ -98,6 +97,11 @@ impl Blocking {
         if m == 1 || n == 1 || m.saturating_mul(n).saturating_mul(k) <= TINY_PRODUCT {
             return None;
         }
+        let dtype = if matmul.summand.is_product() && suits_shorts(body, operands, lengths) {
+            Scalar::Short
+        } else {
+            float_for(body.dtypes[matmul.operands[0]], body.dtypes[matmul.id], k)?
+        };
         let mut blocking = Self {
             loops,
             operands,
@@ -131,6 +135,11 @@ impl Blocking {
             self.parts = k.div_ceil(k.div_ceil(wanted_parts));
         }
         self.block[K] = self.part_length();
+    }
+
+    /// The type of a block's sums.
+    pub fn sum_dtype(&self) -> Scalar {
+        if self.dtype == Scalar::Short { Scalar::Int } else { self.dtype }
     }
 
     pub fn part_length(&self) -> usize {
@@ -170,22 +179,6 @@ impl Blocking {
     }
 }
 
-/// Returns the type to multiply in, for `k` products of an `operand` type that are added up as `sum`. Short integers are
-/// multiplied as floats that hold every partial sum exactly.
-fn float_for(operand: Scalar, sum: Scalar, k: usize) -> Option<Scalar> {
-    if dtype::is_float(sum) {
-        return Some(sum);
-    }
-    let [least, greatest] = dtype::integer_limits(operand).unwrap_or([0, 1]);
-    let largest_sum = (least.abs().max(greatest) as f64).powi(2) * k as f64;
-    let holds = |digits: u32| largest_sum <= f64::from(digits).exp2();
-    if holds(f32::MANTISSA_DIGITS) {
-        Some(Scalar::Float)
-    } else {
-        holds(f64::MANTISSA_DIGITS).then_some(Scalar::Double)
-    }
-}
-
 /// Whether an operand's memory runs along K more closely than along the loops of its side.
 fn is_k_major(body: &Body, operand: Id, side: &[Id]) -> bool {
     let loads = body.main_loads([operand]);
@@ -205,12 +198,14 @@ fn even_side(length: usize, most: usize) -> usize {
 impl MatmulPlan {
     /// Plans a body. If it is the first half of a split one, `part` is the counter of the parts.
     pub fn new(mut body: Body, mut blocking: Blocking, part: Option<Id>, slots: &mut SlotTable) -> Self {
-        let dtype = blocking.dtype;
+        let dtype = blocking.sum_dtype();
         // Our own loop for distances takes B only as a block whose rows run along N.
         let is_free = |side: usize| side == M || blocking.summand.is_product();
         let direct = [M, N].map(|side| is_free(side).then(|| blocking.direct_factor(&body, side, slots)).flatten());
-        let is_k_major =
+        let mut is_k_major =
             [M, N].map(|side| is_free(side) && is_k_major(&body, blocking.operands[side], &blocking.loops[side]));
+        // And that for shorts takes A only as a block whose rows run along K.
+        is_k_major[M] |= blocking.dtype == Scalar::Short;
         if direct.iter().any(Option::is_none) {
             blocking.block[K] = even_side(blocking.block[K], MAX_BLOCK[K]);
         } else if blocking.lengths[M] <= FEW_ROWS && blocking.block[N] >= MAX_BLOCK[N] / 2 && !is_k_major[N] {
@@ -270,7 +265,7 @@ impl Blocks<'_> {
     fn packed_factor(&self, mut body: Body, side: usize, is_k_major: bool, slots: &mut SlotTable) -> Factor {
         let sides = if is_k_major { [K, side] } else { [side, K] };
         let dtype = self.blocking.dtype;
-        let value = body.push(Value::Map(Function::Cast, smallvec![self.blocking.operands[side]]), dtype);
+        let value = push_factor(&mut body, self.blocking.operands[side], dtype);
         body.stores = vec![Store { slot: BLOCK_SLOTS[side], at: self.address(sides), value, is_inner: false }];
         let plan = self.plan(&body, sides, slots);
         Factor::Packed { plan, slot: slots.position(BLOCK_SLOTS[side], dtype.size(), true), is_k_major }

@@ -14,6 +14,7 @@ mod indexes;
 mod machine;
 mod matmul;
 mod matmul_plan;
+mod matmul_type;
 mod planner;
 mod reductions;
 mod registers;
