@@ -95,7 +95,8 @@ function skip_without(string $tool): void
     $python = fn (string $code) => exec('python3 -c ' . escapeshellarg($code) . ' 2>&1', $lines, $status) !== false && $status === 0;
     $isPresent = match ($tool) {
         'Oclgrind' => is_file(OCLGRIND_DRIVER),
-        'PoCL' => is_file('/etc/OpenCL/vendors/pocl.icd'),
+        'PoCL' => run_php(['-r', 'cl_get_platform_ids() or exit(1);'], ['OCL_ICD_VENDORS' => 'pocl.icd'])[0] === 0,
+        'cgi-fcgi' => (bool) shell_exec('command -v cgi-fcgi'),
         'php-fpm' => Worker\Fpm::binary() !== null,
         'fortunes' => is_file('/usr/share/games/fortunes/law'),
         'the data of scikit-learn' => (bool) getenv('OPENCL_TEST_DIGITS'),

@@ -1,5 +1,8 @@
 //! OpenCL for PHP. Imports run one way: `php`, `onnx`, `array`, `runtime`, `cl`, `text`, and then `os` and `types`.
 
+// Some of the engine serves only the optional parts.
+#![cfg_attr(not(all(feature = "onnx", feature = "tokenizer")), allow(dead_code, unused_imports))]
+
 mod array;
 mod cl;
 #[cfg(feature = "onnx")]

@@ -85,7 +85,12 @@ fn files_import_one_way() {
         for (path, text) in sources(Path::new(layer)) {
             let name = |rest: &str| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap().to_owned();
             let siblings = text.lines().filter_map(|line| line.strip_prefix("use super::")).map(name).collect();
-            imports.insert(path.file_stem().unwrap().to_str().unwrap().to_owned(), siblings);
+            let module = if path.ends_with("mod.rs") && !path.ends_with(format!("{layer}/mod.rs")) {
+                path.parent().unwrap()
+            } else {
+                &path
+            };
+            imports.insert(module.file_stem().unwrap().to_str().unwrap().to_owned(), siblings);
         }
         while let Some(leaf) = imports.iter().find(|(_, siblings)| siblings.is_empty()).map(|(name, _)| name.clone()) {
             imports.remove(&leaf);

@@ -11,6 +11,7 @@ check() {
 
 check cargo fmt --all --check
 check cargo clippy --release --locked --all-targets --quiet -- -D warnings
+check cargo clippy --release --locked --no-default-features --quiet -- -D warnings
 mapfile -t scripts < <(git ls-files dev .ci/run "*.sh" "packaging/debian/post*")
 check shellcheck -x "${scripts[@]}"
 check phpcs -q

@@ -66,5 +66,7 @@ function try_device(int $index): void
 /** Its place in Device::all(). */
 function default_device(): int
 {
-    return array_search(Context::default()->device, Device::all(), true);
+    $device = Context::default()->device
+        ?? throw new RuntimeException('arrays and models run on the processor, and kernels cannot run');
+    return array_search($device, Device::all(), true);
 }

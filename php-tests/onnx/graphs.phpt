@@ -7,4 +7,4 @@ require __DIR__ . '/onnx.inc';
 check_graphs();
 ?>
 --EXPECT--
-302 graphs
+304 graphs

@@ -139,6 +139,11 @@ def recurrent():
             more = {"linear_before_reset": count - 1} if operator == "GRU" else {}
             outputs = 3 if operator == "LSTM" else 2
             add_node(f"{operator}-{direction}", operator, [floats(5, 3, 4)], constants, outputs, hidden_size=6, direction=direction, **more)
+    # On a GPU, the weights of these do not all fit in registers.
+    for operator, gates, size in [("LSTM", 4, 131), ("GRU", 3, 300)]:
+        constants = [floats(1, gates * size, 4), floats(1, gates * size, size) / 20]
+        more = {"linear_before_reset": 1} if operator == "GRU" else {}
+        add_node(f"{operator}-wide", operator, [floats(5, 3, 4)], constants, 2, hidden_size=size, **more)
 
 
 def quantized():

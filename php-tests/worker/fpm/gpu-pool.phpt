@@ -1,7 +1,7 @@
 --TEST--
 The manual's pool for a GPU starts, and its command warms every worker
 --SKIPIF--
-<?php require __DIR__ . '/../../common.inc'; skip_without('php-fpm'); ?>
+<?php require __DIR__ . '/../../common.inc'; skip_without('php-fpm'); skip_without('cgi-fcgi'); ?>
 --FILE--
 <?php
 require __DIR__ . '/../worker.inc';

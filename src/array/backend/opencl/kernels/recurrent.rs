@@ -9,7 +9,10 @@ use crate::cl::Result;
 use std::rc::Rc;
 
 /// One group reads all weights in each step. Past this size a matmul, which shares them among groups, is quicker.
-const MAX_HIDDEN: usize = 384;
+const MAX_HIDDEN: usize = 320;
+/// The bytes of weights that a work-item keeps in registers, and those that it fetches at once.
+const KEPT_BYTES: usize = 640;
+const FETCHED_BYTES: usize = 128;
 /// The most multiplications of one launch, which no time limit can end.
 const MAX_WORK: usize = 1 << 34;
 const MAX_TIMES: usize = 4096;
@@ -36,6 +39,11 @@ pub fn run(operands: &[Rc<Array>], results: &[ArrayType]) -> Result<Operands> {
     spec.define_type("TYPE", shares.dtype);
     spec.define_number("SIZE", size);
     spec.define_number("GATES", width / size);
+    let columns = width.div_ceil(target.group);
+    let row_bytes = columns * shares.dtype.size();
+    spec.define_number("COLUMNS", columns);
+    spec.define_number("KEPT", size.min(KEPT_BYTES / row_bytes));
+    spec.define_number("AHEAD", (FETCHED_BYTES / row_bytes).max(1));
     spec.add_file(include_str!("recurrent.cl"));
     KernelLaunch::new(&spec)
         .buffer("all_hidden", &outputs[0].1)
