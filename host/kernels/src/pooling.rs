@@ -7,6 +7,9 @@ use crate::vectors::vectorized;
 use bytemuck::{cast_slice, cast_slice_mut};
 use host_threads::{Result, check_time, for_each_part, items_per_task};
 
+/// The windows whose best values stay in registers while all taps go by.
+const WINDOWS: usize = 16;
+
 pub struct MaxPool<'a> {
     pub lane: Lane,
     pub geometry: Geometry,
@@ -28,8 +31,10 @@ impl<T: Float> Search<T> {
     fn new(geometry: Geometry) -> Self {
         let phase_size = geometry.phase_size(geometry.result_size);
         let run = (geometry.result_size[0] - 1) * phase_size[1] + geometry.result_size[1];
+        let run = run.next_multiple_of(WINDOWS);
         let zeros = |length: usize| vec![T::zero(); length];
-        let phases = zeros(geometry.phases() * phase_size[0] * phase_size[1]);
+        // The last windows may read past the phases.
+        let phases = zeros(geometry.phases() * phase_size[0] * phase_size[1] + WINDOWS);
         Self {
             geometry,
             phase_size,
@@ -43,19 +48,33 @@ impl<T: Float> Search<T> {
     /// Finds the first of each window's largest values. NaN counts as the largest.
     #[inline(always)]
     fn run(&mut self, plane: &[T]) -> Result {
-        self.geometry.copy_phases(plane, [0; 2], self.phase_size, T::neg_infinity(), &mut self.phases);
-        self.largest.fill(T::neg_infinity());
-        self.taps.fill(T::zero());
-        for (number, offset) in self.offsets.iter().enumerate() {
-            let number = T::of(number as f64);
-            for ((largest, tap), value) in self.largest.iter_mut().zip(&mut self.taps).zip(&self.phases[*offset..]) {
-                let wins = (*value > *largest) | (value.is_nan() & !largest.is_nan());
-                *largest = if wins { *value } else { *largest };
-                *tap = if wins { number } else { *tap };
-            }
+        let length = self.phases.len() - WINDOWS;
+        self.geometry.copy_phases(plane, [0; 2], self.phase_size, T::neg_infinity(), &mut self.phases[..length]);
+        let results = self.largest.as_chunks_mut().0.iter_mut().zip(self.taps.as_chunks_mut().0);
+        for (first, (largest, taps)) in (0..).step_by(WINDOWS).zip(results) {
+            (*largest, *taps) = search_windows(&self.phases[first..], &self.offsets);
         }
         check_time()
     }
+}
+
+/// Returns the largest value of each of the first windows, and the number of its tap.
+#[inline(always)]
+fn search_windows<T: Float>(phases: &[T], offsets: &[usize]) -> ([T; WINDOWS], [T; WINDOWS]) {
+    let mut largest = [T::neg_infinity(); WINDOWS];
+    let mut taps = [T::zero(); WINDOWS];
+    let mut number = T::zero();
+    for offset in offsets {
+        let values = &phases[*offset..][..WINDOWS];
+        for window in 0..WINDOWS {
+            let (value, best) = (values[window], largest[window]);
+            let wins = (value > best) | (value.is_nan() & !best.is_nan());
+            largest[window] = if wins { value } else { best };
+            taps[window] = if wins { number } else { taps[window] };
+        }
+        number = number + T::one();
+    }
+    (largest, taps)
 }
 
 impl MaxPool<'_> {
@@ -104,7 +123,8 @@ impl MaxPool<'_> {
         let places: Vec<[usize; 2]> = (0..filter_size[0] * filter_size[1]).map(place_of).collect();
         self.each_plane(out, |number, search, out| {
             out.fill(T::zero());
-            let rows = cotangents[number * result_size[0] * result_size[1]..].chunks(result_size[1]);
+            let rows =
+                cotangents[number * result_size[0] * result_size[1]..].chunks(result_size[1]).take(result_size[0]);
             for (row, (cotangents, taps)) in rows.zip(search.taps.chunks(search.phase_size[1])).enumerate() {
                 for (column, (cotangent, tap)) in cotangents.iter().zip(taps).enumerate() {
                     let [down, across] = places[tap.widened() as u32 as usize];
