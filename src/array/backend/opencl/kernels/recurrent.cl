@@ -1,6 +1,7 @@
 // A group takes one sample of one direction through all steps. The states stay in local memory. Each work-item has COLUMNS
 // columns of the weights. It keeps their first KEPT rows in registers, and in each step fetches the others, AHEAD at a time.
 #define WIDTH (GATES * SIZE)
+#define UNROLLED _Pragma("unroll")
 #define EACH(at, count) for (int at = get_local_id(0); at < count; at += GROUP)
 #define EACH_COLUMN(own) UNROLLED for (int own = 0; own < COLUMNS; own++)
 // Work-items past the last column repeat it.
