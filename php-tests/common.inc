@@ -92,7 +92,7 @@ function skip_without(string $tool): void
         return;
     }
     require_once __DIR__ . '/worker/servers.inc';
-    $python = fn (string $code) => exec('python3 -c ' . escapeshellarg($code) . ' 2>&1', $lines, $status) !== false && $status === 0;
+    $python = fn (string $code) => proc_close(proc_open(['python3', '-c', $code], [2 => ['null']], $pipes)) === 0;
     $isPresent = match ($tool) {
         'Oclgrind' => is_file(OCLGRIND_DRIVER),
         'PoCL' => run_php(['-r', 'cl_get_platform_ids() or exit(1);'], ['OCL_ICD_VENDORS' => 'pocl.icd'])[0] === 0,

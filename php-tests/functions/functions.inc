@@ -92,5 +92,8 @@ function has_host_timer(): bool
 /** @return array<string, ReflectionFunction> */
 function all_functions(): array
 {
-    return array_filter((new ReflectionExtension('opencl'))->getFunctions(), fn ($function) => !$function->inNamespace());
+    return array_filter(
+        (new ReflectionExtension('opencl'))->getFunctions(),
+        fn ($function) => !$function->inNamespace(),
+    );
 }

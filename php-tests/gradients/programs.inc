@@ -30,13 +30,16 @@ final class RandomProgram
     /** Whether the function is itself made from a gradient. */
     public bool $isSecondOrder;
 
-    /** @param bool $hasTies whether the inputs take only a few values, at which finite differences would meet corners */
+    /** @param bool $hasTies whether the inputs take only a few values, where finite differences meet corners */
     public function __construct(int $seed, public bool $hasTies)
     {
         static $steps;
         $steps ??= gradient_steps();
         mt_srand($seed);
-        $shape = array_map(fn () => mt_rand(0, 24) ? pick([1, 2, 3, 5, 6, 9]) : 0, array_fill(0, pick([0, 1, 2, 2, 2, 3, 3]), 0));
+        $shape = array_map(
+            fn () => mt_rand(0, 24) ? pick([1, 2, 3, 5, 6, 9]) : 0,
+            array_fill(0, pick([0, 1, 2, 2, 2, 3, 3]), 0),
+        );
         $last = $this->input($shape);
         $values = $this->inputs;
         for ($length = mt_rand(1, 5); count($this->steps) < $length;) {
@@ -57,7 +60,13 @@ final class RandomProgram
             $parameters = implode(', ', array_map(fn ($letter) => "\$$letter", array_keys($names)));
             $run = eval("use OpenCL\\{Linalg, NDArray, NN}; return fn ($parameters) => $texts[0];");
             $last = 'v' . count($this->steps);
-            $this->steps[] = ['name' => $last, 'php' => $texts[0], 'python' => $texts[1], 'operands' => $names, 'run' => $run];
+            $this->steps[] = [
+                'name' => $last,
+                'php' => $texts[0],
+                'python' => $texts[1],
+                'operands' => $names,
+                'run' => $run,
+            ];
             $values = $this->values($this->inputs);
         }
         $this->constants['weights'] = NDArray::normal($values[$last]->shape, dtype: DType::Float64, seed: mt_rand());
@@ -80,7 +89,8 @@ final class RandomProgram
     private function values(array $values): array
     {
         foreach ($this->steps as $step) {
-            $values[$step['name']] = $step['run'](...array_map(fn ($name) => $values[$name] ?? $this->constants[$name], $step['operands']));
+            $values[$step['name']] = $step['run'](...array_map(fn ($name)
+                => $values[$name] ?? $this->constants[$name], $step['operands']));
         }
         return $values;
     }
@@ -110,14 +120,22 @@ final class RandomProgram
 /** Compares the slope along a random direction with the function's own. Gives null where that is not smooth. */
 function agrees_with_differences(RandomProgram $program): ?bool
 {
-    $directions = array_map(fn (NDArray $input) => NDArray::normal($input->shape, dtype: DType::Float64, seed: mt_rand()), $program->inputs);
+    $directions = array_map(
+        fn (NDArray $input) => NDArray::normal($input->shape, dtype: DType::Float64, seed: mt_rand()),
+        $program->inputs,
+    );
     $slope = 0.0;
     foreach (grad($program)($program->inputs) as $name => $gradient) {
-        $slope += $gradient->shape === $directions[$name]->shape ? ($gradient * $directions[$name])->sum()->item() : NAN;
+        $direction = $directions[$name];
+        $slope += $gradient->shape === $direction->shape ? ($gradient * $direction)->sum()->item() : NAN;
     }
     $at = fn (float $step) => $program(array_combine(
         array_keys($directions),
-        array_map(fn (NDArray $input, NDArray $direction) => $input + $step * $direction, $program->inputs, $directions),
+        array_map(
+            fn (NDArray $input, NDArray $direction) => $input + $step * $direction,
+            $program->inputs,
+            $directions,
+        ),
     ))->item();
     [$here, $ahead, $behind] = [$at(0), $at(1e-6), $at(-1e-6)];
     $difference = ($ahead - $behind) / 2e-6;
@@ -125,7 +143,8 @@ function agrees_with_differences(RandomProgram $program): ?bool
     if (abs($slope - $difference) <= $tolerance) {
         return true;
     }
-    $isSmooth = abs($ahead - 2 * $here + $behind) / 1e-6 < 100 * $tolerance && abs(($at(3e-6) - $at(-3e-6)) / 6e-6 - $difference) < $tolerance;
+    $isSmooth = abs($ahead - 2 * $here + $behind) / 1e-6 < 100 * $tolerance
+        && abs(($at(3e-6) - $at(-3e-6)) / 6e-6 - $difference) < $tolerance;
     return $isSmooth ? false : null;
 }
 

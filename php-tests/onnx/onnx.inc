@@ -35,7 +35,11 @@ function decoded(?array $value): mixed
     return match (true) {
         $value === null => null,
         isset($value['items']) => array_map(decoded(...), $value['items']),
-        isset($value['dtype']) => NDArray::fromBytes(base64_decode($value['bytes']), $dtypes[$value['dtype']], $value['shape']),
+        isset($value['dtype']) => NDArray::fromBytes(
+            base64_decode($value['bytes']),
+            $dtypes[$value['dtype']],
+            $value['shape'],
+        ),
         default => $value['map'] ?? $value['strings'],
     };
 }
@@ -45,7 +49,9 @@ function difference(mixed $actual, mixed $expected, float $rtol, float $atol): ?
 {
     if ($expected instanceof NDArray) {
         if (!$actual instanceof NDArray || [$actual->dtype, $actual->shape] !== [$expected->dtype, $expected->shape]) {
-            $describe = fn ($array) => $array instanceof NDArray ? $array->dtype->name . json_encode($array->shape) : get_debug_type($array);
+            $describe = fn ($array) => $array instanceof NDArray
+                ? $array->dtype->name . json_encode($array->shape)
+                : get_debug_type($array);
             return "{$describe($actual)} for {$describe($expected)}";
         }
         // The answers in short floats are rounded after each step, and ours once.
@@ -67,7 +73,9 @@ function difference(mixed $actual, mixed $expected, float $rtol, float $atol): ?
     $isClose = is_float($expected) && is_float($actual) && (is_nan($expected)
         ? is_nan($actual)
         : is_finite($expected) && abs($actual - $expected) <= $atol + $rtol * abs($expected));
-    return $actual === $expected || $isClose ? null : substr(var_export($actual, true) . ' for ' . var_export($expected, true), 0, 200);
+    return $actual === $expected || $isClose
+        ? null
+        : substr(var_export($actual, true) . ' for ' . var_export($expected, true), 0, 200);
 }
 
 /** Runs a case, and says what is wrong with it or gives null. */
