@@ -81,7 +81,7 @@ pub fn for_each_part<T: Send>(parts: impl Iterator<Item = T>, task: impl Fn(usiz
 /// Returns how many items make a task, if each takes about `nanoseconds`. A task must take long enough to pay for
 /// handing it to another thread.
 pub fn items_per_task(nanoseconds: usize) -> usize {
-    const TASK_NANOSECONDS: usize = 40_000;
+    const TASK_NANOSECONDS: usize = 20_000;
     (TASK_NANOSECONDS / nanoseconds.max(1)).max(1)
 }
 
