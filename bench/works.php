@@ -12,7 +12,8 @@ require __DIR__ . '/works/report.php';
 
 const USAGE = <<<'TEXT'
     works.php [OPTION...]
-      --suite=NAME         arrays (the default), products, convolutions, sets, or the fixed works of table or algebra
+      --suite=NAME         arrays (the default), products, convolutions, sets,
+                           or the fixed works of table, algebra or attention
       --seed=S --count=N   N works from number S on; by default one of each family
       --family=NAME,...    pass over the works of other families
       --only=SEED,...      just these works
@@ -33,7 +34,7 @@ function options(string ...$arguments): array
 {
     $options = ['suite' => 'arrays', 'seed' => '0', 'budget' => '1e9'];
     $valid = '/^--((seed|count|budget)=\d+|only=\d+(,\d+)*|family=[\w,]+|peer=(numpy|torch|torch-cpu)|verbose'
-        . '|suite=(arrays|products|convolutions|sets|table|algebra))$/';
+        . '|suite=(arrays|products|convolutions|sets|table|algebra|attention))$/';
     foreach ($arguments as $argument) {
         preg_match($valid, $argument) || refuse(USAGE);
         [$name, $value] = explode('=', substr($argument, 2) . '=');
@@ -69,7 +70,8 @@ $started = microtime(true);
 $options = options(...array_slice($argv, 1));
 $device = OpenCL\Context::default()->device;
 $onGpu = ($device->kind ?? 'cpu') !== 'cpu';
-$usual = $onGpu ? 'torch' : ($options['suite'] === 'convolutions' ? 'torch-cpu' : 'numpy');
+$numpyLacksIt = in_array($options['suite'], ['convolutions', 'attention'], true);
+$usual = $onGpu ? 'torch' : ($numpyLacksIt ? 'torch-cpu' : 'numpy');
 $peer = start_peer($options['peer'] ?? $usual, $onGpu, $options['suite']);
 ['name' => $peerName, 'families' => $families] = $peer('about');
 echo $device->name ?? 'No device', " beside $peerName\n";

@@ -13,7 +13,7 @@ from typing import Any
 from algebra import ALGEBRA
 from families import FAMILIES
 from numpy_peer import NumPy
-from products import CONVOLUTIONS, PRODUCTS, table
+from products import CONVOLUTIONS, PRODUCTS, attention_table, table
 from sets import SETS
 from to_php import to_php
 from trial import Trial
@@ -40,8 +40,11 @@ class Server:
 
     def __init__(self, peer: str, device: str, suite: str) -> None:
         self.on_gpu = device == "gpu"
-        listed = table(4096, 10**6, ["Float16", "BFloat16"]) if self.on_gpu else table(1024, 10**5, [])
-        self.families = SUITES.get(suite, listed)
+        fixed_suites = {
+            "table": table(4096, 10**6, ["Float16", "BFloat16"]) if self.on_gpu else table(1024, 10**5, []),
+            "attention": attention_table(8192 if self.on_gpu else 1024),
+        }
+        self.families = (SUITES | fixed_suites)[suite]
         if peer == "numpy":
             self.peer = NumPy()
         else:

@@ -152,3 +152,13 @@ def table(side: int, rows: int, half: list[str]) -> list[Callable[[Work], str]]:
         *(fixed("Float16", [[queries, 384], [rows, 384]], search) for queries in (1, 8)),
         fixed("Int8", [[8, 384], [rows, 384]], search.replace("se())", "se(), Int32)")),
     ]
+
+
+def attention_table(tokens: int) -> list[Callable[[Work], str]]:
+    """Attention with 12 heads of 64 numbers, for all tokens at once and for a single query."""
+    keys = [1, 12, tokens, 64]
+    return [
+        fixed("Float32", [keys, keys, keys], "attention(x, y, z)"),
+        fixed("Float16", [keys, keys, keys], "attention(x, y, z)"),
+        fixed("Float32", [[1, 12, 1, 64], keys, keys], "attention(x, y, z)"),
+    ]

@@ -9,7 +9,7 @@ OPERATORS = {
 TIGHTEST = 4
 OWNERS = {
     "noise": "",
-    **dict.fromkeys(["conv2d", "maxPool2d", "avgPool2d"], "NN::"),
+    **dict.fromkeys(["conv2d", "maxPool2d", "avgPool2d", "attention"], "NN::"),
     **dict.fromkeys(["solve", "cholesky", "lstsq", "svd"], "Linalg::"),
     **dict.fromkeys(["fft", "fftn"], "FFT::"),
 }

@@ -110,6 +110,7 @@ class PyTorch:
             "lstsq": lambda a, b: torch.linalg.lstsq(a, b).solution,
             "complex": torch.complex, "fft": torch.fft.fft, "fftn": torch.fft.fftn,
             "conv2d": torch.nn.functional.conv2d,
+            "attention": torch.nn.functional.scaled_dot_product_attention,
             "maxPool2d": torch.nn.functional.max_pool2d,
             "avgPool2d": torch.nn.functional.avg_pool2d,
             "uniform": lambda shape, _, __, dtype: torch.rand(shape, dtype=dtype, **on),
