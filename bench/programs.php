@@ -124,7 +124,7 @@ $programs = survivors($programs, $report, fn (Program $p) => $peer->giveInputs($
 if ($peerKind === 'compile') {
     $peer->startCompiling(array_keys($programs), (int) $options['compile-limit']);
 }
-$programs = survivors($programs, $report, fn (Program $p) => $peer->giveResults($p, $p->run($p->inputs($draw))));
+$programs = survivors($programs, $report, fn (Program $p) => $peer->giveResults($p, $p->run($peer->inputsOf($p))));
 $peer->finishCompiling();
 
 $report->heading();

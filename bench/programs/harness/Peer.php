@@ -41,6 +41,17 @@ final class Peer
         NDArray::saveAll("$this->folder/$program->name.inputs.safetensors", array_diff_key($inputs, $numbers));
     }
 
+    /**
+     * The inputs that the peer got. Drawing them again could round differently, once the work has moved to the device.
+     *
+     * @return array<string, NDArray|int>
+     */
+    public function inputsOf(Program $program): array
+    {
+        $about = json_decode(file_get_contents("$this->folder/$program->name.json"), true);
+        return NDArray::loadAll("$this->folder/$program->name.inputs.safetensors") + $about['numbers'];
+    }
+
     /** @param list<NDArray> $results */
     public function giveResults(Program $program, array $results): void
     {
