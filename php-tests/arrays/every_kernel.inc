@@ -87,6 +87,11 @@ function check_every_kernel(): void
     $reversing = NDArray::eye(18, dtype: device_float())->flip(0) * 2;
     $solution = OpenCL\Linalg::solve($reversing, $a[':18'] * 2);
     $expect('middling system', $solution, array_reverse(array_slice($values, 0, 18)));
+    // A query of zeros gives each key the same weight.
+    $cache = $a[':2560']->reshape([512, 5]);
+    $attended = OpenCL\NN::attention(NDArray::zeros([1, 5], device_float()), $cache, $cache);
+    $cacheColumns = array_map(null, ...array_chunk(array_slice($values, 0, 2560), 5));
+    $expect('attention', ($attended[0] * 512)->round(), array_map('array_sum', $cacheColumns));
     $wrong = array_keys($results, false);
     printf("%d of %d right%s\n", count($results) - count($wrong), count($results), implode(', ', ['', ...$wrong]));
 }

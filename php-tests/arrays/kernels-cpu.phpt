@@ -12,4 +12,4 @@ require __DIR__ . '/every_kernel.inc';
 check_every_kernel();
 ?>
 --EXPECT--
-35 of 35 right
+36 of 36 right

@@ -19,5 +19,5 @@ $lanes = Context::default()->device->platformName === 'rusticl' ? '[18]' : '8';
 check('vectors have 8 lanes', preg_match("/WIDTH $lanes\\b/", $source), 1);
 ?>
 --EXPECT--
-35 of 35 right
+36 of 36 right
 vectors have 8 lanes: ok

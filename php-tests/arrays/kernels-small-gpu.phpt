@@ -20,7 +20,7 @@ $source = Context::default()->profile(fn () => ($n / 3)->sum()->eval())[0]['sour
 check('the limits were lowered', [str_contains($source, 'GROUP 64'), str_contains($source, 'native_recip')], [true, true]);
 ?>
 --EXPECT--
-35 of 35 right
+36 of 36 right
 all right
 41 / 41: ok
 sevenths: ok

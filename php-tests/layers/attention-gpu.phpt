@@ -11,4 +11,4 @@ require __DIR__ . '/layers.inc';
 compare_layers('attention');
 ?>
 --EXPECT--
-26 cases
+33 cases

@@ -111,6 +111,13 @@ def attention():
         yield "attention", "BFloat16", operands(19, 130, 128, 40) | dict(mask=mask)
     yield "attention", "Float64", operands(13, 21, 5, 33) | dict(mask=made(21))
 
+    # So few queries that a GPU cuts the keys into parts. Some queries see none of the first parts, and some no key.
+    late = np.arange(777) >= np.reshape([0, 300, 776, 777, 5], (5, 1))
+    for dtype in "Float32", "Float16", "BFloat16":
+        yield "attention", dtype, operands(1, 1000, 64, heads=2, key_heads=1)
+        yield "attention", dtype, operands(5, 777, 32, 40, heads=1) | dict(mask=late)
+    yield "attention", "Float32", operands(70, 400, 32, heads=1) | dict(scale=30.0, mask=made(70, 400))
+
 
 def values(argument):
     return argument.values() if isinstance(argument, View) else argument

@@ -10,5 +10,5 @@ require __DIR__ . '/../every_kernel.inc';
 check_under_oclgrind('small-gpu');
 ?>
 --EXPECT--
-Oclgrind Simulator: 35 of 35 right
+Oclgrind Simulator: 36 of 36 right
 all right

@@ -1,5 +1,8 @@
 // What the kernels of attention share. A group takes ROWS queries of one head. For each it keeps the largest score so
 // far, and the sums of the weights and of the weighted values, which shrink whenever that score rises.
+//
+// On a GPU the keys may be cut into parts, each with a group of its own. Those groups write their sums to `partial`,
+// and join_parts() makes the result from them.
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("nounroll")
 #define INLINE inline __attribute__((always_inline))
@@ -26,17 +29,21 @@
 // A layout is the strides of the batch, the heads, the tokens and the depth, and then the offset.
 #define OPERAND(type, name) global const type *restrict name, JOIN(INDEX, 8) name##_at
 #define PARAMETERS                                                                                                    \
-    global HELD *restrict out, JOIN(INDEX, 8) sizes, float scale, OPERAND(HELD, q), OPERAND(HELD, k), OPERAND(HELD, v), \
-        OPERAND(JOIN(HELD_, MASK), mask)
+    global HELD *restrict out, global float *partial, JOIN(INDEX, 8) sizes, INDEX parts, INDEX part_length, float scale, \
+        OPERAND(HELD, q), OPERAND(HELD, k), OPERAND(HELD, v), OPERAND(JOIN(HELD_, MASK), mask)
 // The last queries come first, since under a causal mask they have the most to do.
 #define FIND_HEAD                                                                                                     \
     const INDEX heads = sizes.s0, queries = sizes.s2, depth = sizes.s4, width = sizes.s5, is_causal = sizes.s6;       \
-    const INDEX blocks = (queries + ROWS - 1) / ROWS, group = sizes.s7 + get_group_id(0), unit = group / blocks;      \
+    const INDEX launched = sizes.s7 + get_group_id(0), part = launched % parts, group = launched / parts;             \
+    const INDEX blocks = (queries + ROWS - 1) / ROWS, unit = group / blocks, first_key = part * part_length;          \
     const INDEX top = (blocks - 1 - group % blocks) * ROWS, batch = unit / heads, head = unit % heads;                \
-    const INDEX keys = is_causal ? min(sizes.s3, top + ROWS) : sizes.s3;                                              \
+    const INDEX keys = is_causal ? min(sizes.s3, top + ROWS) : min(sizes.s3, first_key + part_length);                \
     q += q_at.s4 + batch * q_at.s0 + head * q_at.s1, k += k_at.s4 + batch * k_at.s0 + head / sizes.s1 * k_at.s1;      \
     v += v_at.s4 + batch * v_at.s0 + head / sizes.s1 * v_at.s1;                                                       \
     mask += mask_at.s4 + batch * mask_at.s0 + head * mask_at.s1, out += (batch * queries * heads + head) * width;
+
+// One part's record for a query: the `width` weighted values, the largest score, and the sum of the weights.
+#define RECORD_OF(query) (partial + (((batch * queries + (query)) * heads + head) * parts + part) * (width + 2))
 
 #define MASK_AT(query, key) JOIN(READ_, MASK)(mask + min(query, queries - 1) * mask_at.s2 + min(key, keys - 1) * mask_at.s3)
 #define MASKED(score, by) (MASK_IS_BOOL && (by) < 0 ? -INFINITY : (score) + (by))

@@ -26,7 +26,7 @@ KERNEL attend_in_tiles(PARAMETERS) {
         largest[i] = -INFINITY, total[i] = 0;
         UNROLLED for (int slab = 0; slab < WIDTH / SLAB; slab++) mixed[slab][i] = 0;
     }
-    for (INDEX first = 0; first < keys; first += TILE) {
+    for (INDEX first = first_key; first < keys; first += TILE) {
         EACH(i) EACH(j) scores[i][j] = 0;
         ROLLED for (int from = 0; from < DEPTH; from += SLAB) {
             FETCH(held[0], q, top, queries, from, depth)
@@ -82,10 +82,14 @@ KERNEL attend_in_tiles(PARAMETERS) {
     EACH(i) {
         float4 four = (shared[y + i][0] + shared[y + i][1]) + (shared[y + i][2] + shared[y + i][3]);
         float sum = (four.x + four.y) + (four.z + four.w), share = sum == 0 ? 0 : 1 / sum;
+        const INDEX query = top + y + i;
+        if (parts > 1 && query < queries && x == 0) RECORD_OF(query)[width] = largest[i], RECORD_OF(query)[width + 1] = sum;
         UNROLLED for (int at = 0; at < 2 * WIDTH / SLAB; at++) {
             const int d = at / 2 * SLAB + 2 * x + at % 2;
-            const float value = (at % 2 ? mixed[at / 2][i].y : mixed[at / 2][i].x) * share;
-            if (top + y + i < queries && d < width) WRITE(out + (top + y + i) * heads * width + d, value);
+            const float weighted = at % 2 ? mixed[at / 2][i].y : mixed[at / 2][i].x, value = weighted * share;
+            if (query >= queries || d >= width) continue;
+            if (parts > 1) RECORD_OF(query)[d] = weighted;
+            else WRITE(out + query * heads * width + d, value);
         }
     }
 }

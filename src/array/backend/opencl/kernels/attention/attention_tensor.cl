@@ -28,7 +28,7 @@ KERNEL attend_on_tensor_cores(PARAMETERS) {
     local ushort offered[TILE][DEPTH + 8] __attribute__((aligned(16))), values[TILE][WIDTH + 8] __attribute__((aligned(16)));
     const int item = get_local_id(0), lane = item % 32, column = lane % 4 * 2;
     const INDEX warp_top = top + item / 32 * 16, row = warp_top + lane / 4;
-    START_COPY(offered, DEPTH, k, 0, depth)
+    START_COPY(offered, DEPTH, k, first_key, depth)
     uint asked[DEPTH / 16][4], words[4];
     EACH(step, DEPTH / 16) EACH(word, 4) {
         const int d = 16 * step + word / 2 * 8 + column;
@@ -36,7 +36,7 @@ KERNEL attend_on_tensor_cores(PARAMETERS) {
     }
     float largest[2] = { -INFINITY, -INFINITY }, total[2] = { 0, 0 }, scores[TILE / 8][4], mixed[WIDTH / 8][4];
     EACH(block, WIDTH / 8) EACH(at, 4) mixed[block][at] = 0;
-    for (INDEX first = 0; first < keys; first += TILE) {
+    for (INDEX first = first_key; first < keys; first += TILE) {
         const bool is_live = warp_top < queries && !(is_causal && first > warp_top + 15);
         START_COPY(values, WIDTH, v, first, width)
         AWAIT_COPIES(1);
@@ -91,10 +91,13 @@ KERNEL attend_on_tensor_cores(PARAMETERS) {
     EACH(i, 2) {
         total[i] += of_lane(total[i], 1), total[i] += of_lane(total[i], 2);
         const float share = total[i] == 0 ? 0 : 1 / total[i];
+        const INDEX query = row + 8 * i;
+        if (parts > 1 && query < queries && column == 0) RECORD_OF(query)[width] = largest[i], RECORD_OF(query)[width + 1] = total[i];
         EACH(block, WIDTH / 8) {
-            if (row + 8 * i < queries && 8 * block < width)
-                *(global uint *)(out + (row + 8 * i) * heads * width + 8 * block + column) =
-                    paired(mixed[block][2 * i] * share, mixed[block][2 * i + 1] * share);
+            const int d = 8 * block + column;
+            if (query >= queries || d >= width) continue;
+            if (parts > 1) RECORD_OF(query)[d] = mixed[block][2 * i], RECORD_OF(query)[d + 1] = mixed[block][2 * i + 1];
+            else *(global uint *)(out + query * heads * width + d) = paired(mixed[block][2 * i] * share, mixed[block][2 * i + 1] * share);
         }
     }
 }

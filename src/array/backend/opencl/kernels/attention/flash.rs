@@ -1,5 +1,6 @@
 //! Attention in one kernel, which meets the keys a tile at a time and never holds all scores.
 
+use super::key_parts::KeyParts;
 use crate::array::backend::attention_job::Job;
 use crate::array::backend::opencl::launch::KernelLaunch;
 use crate::array::backend::opencl::long_work::in_short_launches;
@@ -16,6 +17,7 @@ const MAX_DEPTH: usize = 256;
 const MAX_TENSOR_CORE_DEPTH: usize = 128;
 
 const SHARED_SOURCE: &str = include_str!("attention.cl");
+const JOIN_SOURCE: &str = include_str!("attention_parts.cl");
 
 /// One of the kernels, with the sizes that it is built for.
 struct Variant {
@@ -30,7 +32,7 @@ struct Variant {
 
 const TENSOR_CORES: Variant = Variant {
     name: "attend_on_tensor_cores",
-    files: &[SHARED_SOURCE, include_str!("../../codegen/ptx.cl"), include_str!("attention_tensor.cl")],
+    files: &[SHARED_SOURCE, include_str!("../../codegen/ptx.cl"), include_str!("attention_tensor.cl"), JOIN_SOURCE],
     rows: 128,
     depth_multiple: 16,
     has_ptx: true,
@@ -38,7 +40,7 @@ const TENSOR_CORES: Variant = Variant {
 
 const GPU: Variant = Variant {
     name: "attend_in_tiles",
-    files: &[SHARED_SOURCE, include_str!("attention_gpu.cl")],
+    files: &[SHARED_SOURCE, include_str!("attention_gpu.cl"), JOIN_SOURCE],
     rows: 64,
     depth_multiple: 32,
     has_ptx: false,
@@ -75,29 +77,24 @@ pub fn attend(job: &Job) -> Result<Rc<Array>> {
     // The heads of a token lie side by side, which is how the next layer wants them.
     let (result, out) = Array::allocate(&q.session, q.dtype, &[batch, queries, heads, width])?;
 
-    let mut reach = result.size().max(keys);
+    let whole_groups = batch * heads * queries.div_ceil(variant.rows);
+    // Under a causal mask, few queries see only a few keys.
+    let may_cut = target.is_gpu && !job.is_causal;
+    let parts =
+        if may_cut { KeyParts::to_fill(target.compute_units, whole_groups, keys) } else { KeyParts::whole(keys) };
+    let partial_size = if parts.count > 1 { batch * queries * heads * parts.count * (width + 2) } else { 0 };
+    // Keys that are not cut leave no partial sums. The result then stands in for those, and is not written as such.
+    let partial =
+        if parts.count > 1 { Array::allocate(&q.session, Scalar::Float, &[partial_size])?.1 } else { out.clone() };
+
+    let mut reach = result.size().max(partial_size).max(parts.count * parts.length);
     for (operand, view) in operands.iter().zip(&views) {
         reach = reach.max(view.storage.size / operand.dtype.size());
     }
     let layouts = views.each_ref().map(|view| layout_vector(&view.layout));
+    let spec = describe(variant.name, &variant, job, &target, reach);
 
-    let mask_type = mask.as_ref().map_or(Scalar::Bool, |mask| mask.dtype);
-    let mut spec = KernelSpec::new(variant.name, WorkGroup::large(&target), reach);
-    spec.define_text("GIVEN", dtype::name(q.dtype));
-    spec.define_text("MASK", dtype::name(mask_type));
-    spec.define_flag("HAS_MASK", mask.is_some());
-    spec.define_flag("MASK_IS_BOOL", mask_type == Scalar::Bool);
-    spec.define_number("ROWS", variant.rows);
-    spec.define_number("DEPTH", depth.next_multiple_of(variant.depth_multiple));
-    spec.define_number("WIDTH", width.next_multiple_of(variant.depth_multiple));
-    for file in variant.files {
-        spec.add_file(file);
-    }
-    if variant.has_ptx {
-        spec.require_ptx();
-    }
-
-    let groups = batch * heads * queries.div_ceil(variant.rows);
+    let groups = whole_groups * parts.count;
     let multiplications = result.size() as f64 / width as f64 * keys as f64 * (depth + width) as f64;
     let groups_at_once = target.groups_at_once(groups, target.matmul_work(multiplications, Scalar::Float));
     in_short_launches(&q.session, groups, groups_at_once, |first_group, groups| {
@@ -105,7 +102,10 @@ pub fn attend(job: &Job) -> Result<Rc<Array>> {
         let sizes = sizes.map(|size| size as u64);
         KernelLaunch::new(&spec)
             .buffer("out", &out)
+            .buffer("partial", &partial)
             .index_vector("sizes", &sizes)
+            .index("parts", parts.count)
+            .index("part_length", parts.length)
             .scalar("scale", Scalar::Float, (job.scale as f32).to_bits().into())
             .buffer("q", &views[0].storage)
             .index_vector("q_at", &layouts[0])
@@ -117,7 +117,36 @@ pub fn attend(job: &Job) -> Result<Rc<Array>> {
             .index_vector("mask_at", &layouts[3])
             .run(q, groups * target.gpu_or_cpu(GROUP, 1))
     })?;
+    if parts.count > 1 {
+        KernelLaunch::new(&describe("join_parts", &variant, job, &target, reach))
+            .buffer("out", &out)
+            .buffer("partial", &partial)
+            .index("size", result.size())
+            .index("width", width)
+            .index("parts", parts.count)
+            .run(q, result.size())?;
+    }
     result.swapped(1, 2)
+}
+
+/// Describes one kernel of a variant. Both have the same source, so a cache that grows long compiles nothing.
+fn describe(name: &'static str, variant: &Variant, job: &Job, target: &Target, reach: usize) -> KernelSpec<'static> {
+    let mask_type = job.mask.as_ref().map_or(Scalar::Bool, |mask| mask.dtype);
+    let mut spec = KernelSpec::new(name, WorkGroup::large(target), reach);
+    spec.define_text("GIVEN", dtype::name(job.q.dtype));
+    spec.define_text("MASK", dtype::name(mask_type));
+    spec.define_flag("HAS_MASK", job.mask.is_some());
+    spec.define_flag("MASK_IS_BOOL", mask_type == Scalar::Bool);
+    spec.define_number("ROWS", variant.rows);
+    spec.define_number("DEPTH", job.q.shape[3].next_multiple_of(variant.depth_multiple));
+    spec.define_number("WIDTH", job.v.shape[3].next_multiple_of(variant.depth_multiple));
+    for file in variant.files {
+        spec.add_file(file);
+    }
+    if variant.has_ptx {
+        spec.require_ptx();
+    }
+    spec
 }
 
 fn choose_variant(target: &Target, job: &Job, views: &[View; 4]) -> Variant {

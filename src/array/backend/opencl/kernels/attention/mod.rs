@@ -2,6 +2,7 @@
 
 mod decomposed;
 mod flash;
+mod key_parts;
 
 use crate::array::backend::attention_job::Job;
 use crate::array::backend::opencl::target::target_of;
