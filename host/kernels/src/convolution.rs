@@ -4,7 +4,7 @@
 //! holds neighbouring results, and a tile of sums stays in registers while the taps of many channels go by.
 
 use crate::Lane;
-use crate::phases::Geometry;
+use crate::phases::{Geometry, copy_row};
 use crate::simd::{Lanes, with_simd};
 use crate::vectors::vectorized;
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -49,12 +49,8 @@ struct Task<'a, T> {
 }
 
 impl Convolution<'_> {
-    /// With a stride of 1, the zeros before a row are those after the row above.
     fn phase_size(&self) -> [usize; 2] {
-        let Geometry { plane_size, padding, stride, result_size, .. } = self.geometry;
-        let [rows, columns] = self.geometry.phase_size(result_size);
-        let shared = (padding[1] + plane_size[1]).max(columns.saturating_sub(padding[1])).max(result_size[1]);
-        [rows, if stride[1] == 1 { shared.min(columns) } else { columns }]
+        self.geometry.narrow_phase_size(self.geometry.result_size[0])
     }
 
     /// The elements of all phases of one plane.
@@ -98,7 +94,8 @@ impl Convolution<'_> {
         let images = cast_slice::<u8, T>(self.images).chunks(share * plane_length);
         for_each_part(images.zip(phases.chunks_mut(share * length)), |_, (planes, phases)| {
             for (plane, phases) in planes.chunks(plane_length).zip(phases.chunks_mut(length)) {
-                vectorized!(self.geometry.copy_phases(plane, [0; 2], phase_size, T::zero(), phases));
+                phases.fill(T::zero());
+                vectorized!(self.geometry.copy_phases(plane, [0; 2], phase_size, phases));
             }
             Ok(())
         })
@@ -168,7 +165,7 @@ impl Convolution<'_> {
         }
         for (out, sums) in task.out.iter_mut().zip(sums.chunks(run)) {
             for (row, sums) in out.chunks_mut(width).zip(sums.chunks(pitch)) {
-                row.copy_from_slice(&sums[..width]);
+                copy_row(sums, row);
             }
         }
         Ok(())

@@ -3,13 +3,17 @@
 //! A piece of a plane is split into phases, and its sums stay in registers while all taps go by.
 
 use crate::Lane;
-use crate::float::Float;
-use crate::phases::Geometry;
-use crate::vectors::vectorized;
+use crate::phases::{Geometry, copy_row};
+use crate::simd::{Lanes, with_simd};
 use bytemuck::{cast_slice, cast_slice_mut};
 use host_threads::{Result, for_each_part, items_per_task};
+use pulp::Simd;
 
-/// The sums that are kept in registers.
+/// So many vectors of sums are kept in registers. With fewer, each addition would wait for the one before it.
+const MANY_VECTORS: usize = 8;
+/// The rest of a piece is computed so many at a time.
+const FEW_VECTORS: usize = 4;
+/// A piece's sums are rounded up to a multiple of this, which `FEW_VECTORS` of any type divide.
 const LANES: usize = 32;
 /// The most results of a piece.
 const PIECE: usize = 4096;
@@ -37,7 +41,7 @@ impl Filtering<'_> {
         for_floats!(self.lane, T => self.run_as::<T>(cast_slice_mut(out))).expect("filters are of floats")
     }
 
-    fn run_as<T: Float>(&self, out: &mut [T]) -> Result {
+    fn run_as<T: Lanes>(&self, out: &mut [T]) -> Result {
         let [height, width] = self.geometry.result_size;
         let piece_size = [(PIECE / width).clamp(1, height), width.min(PIECE)];
         let mut pieces = Vec::new();
@@ -49,22 +53,35 @@ impl Filtering<'_> {
             }
         }
 
-        let phase_size = self.geometry.phase_size(piece_size);
+        let has_whole_rows = piece_size[1] == width;
+        let phase_size = if has_whole_rows {
+            self.geometry.narrow_phase_size(piece_size[0])
+        } else {
+            self.geometry.phase_size(piece_size)
+        };
         let offsets = self.geometry.tap_offsets(phase_size);
         let plane_length = self.geometry.plane_size[0] * self.geometry.plane_size[1];
         let share = items_per_task(100 + piece_size[0] * piece_size[1] * (offsets.len() + 16) / 16);
         let phases_length = self.geometry.phases() * phase_size[0] * phase_size[1];
+        let spare = self.geometry.phase_size(piece_size)[1] + LANES;
         let share = share.max(pieces.len() / 64);
         for_each_part(pieces.chunks_mut(share), |_, pieces| {
-            let mut phases = vec![T::zero(); phases_length + phase_size[1] + LANES];
+            let mut phases = vec![T::zero(); phases_length + spare];
             let mut sums = vec![T::zero(); (piece_size[0] * phase_size[1]).next_multiple_of(LANES)];
+            let mut last_start = pieces[0].start;
             for piece in pieces {
+                // Pieces that start alike have their padding in the same places.
+                if std::mem::replace(&mut last_start, piece.start) != piece.start {
+                    phases.fill(T::zero());
+                }
                 let plane = &cast_slice::<u8, T>(self.planes)[piece.plane / self.multiplier * plane_length..];
-                vectorized!({
-                    self.geometry.copy_phases(plane, piece.start, phase_size, T::zero(), &mut phases[..phases_length]);
-                    self.add_taps(piece.plane, &phases, &offsets, &mut sums);
+                with_simd!(|simd| {
+                    self.geometry.copy_phases(plane, piece.start, phase_size, &mut phases[..phases_length]);
+                    let taps = self.taps_of(piece.plane, &offsets);
+                    let done = taps.write_sums::<_, MANY_VECTORS>(simd, &phases, &mut sums);
+                    taps.write_sums::<_, FEW_VECTORS>(simd, &phases[done..], &mut sums[done..]);
                     for (row, sums) in piece.out.chunks_mut(piece_size[1]).zip(sums.chunks(phase_size[1])) {
-                        row.copy_from_slice(&sums[..row.len()]);
+                        copy_row(sums, row);
                     }
                 });
             }
@@ -73,21 +90,41 @@ impl Filtering<'_> {
     }
 
     #[inline(always)]
-    fn add_taps<T: Float>(&self, plane: usize, phases: &[T], offsets: &[usize], sums: &mut [T]) {
+    fn taps_of<'a, T: Lanes>(&'a self, plane: usize, offsets: &'a [usize]) -> Taps<'a, T> {
         let filters = cast_slice::<u8, T>(self.filters);
         let number = plane % (filters.len() / offsets.len());
         let weights = &filters[number * offsets.len()..];
         let bias = self.biases.map_or(T::zero(), |biases| cast_slice(biases)[number]);
-        for (chunk, out) in sums.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-            let mut totals = [bias; LANES];
-            for (offset, weight) in offsets.iter().zip(weights) {
-                let values: &[T; LANES] =
-                    phases[offset + chunk * LANES..].first_chunk().expect("there is room to spare");
-                for (total, value) in totals.iter_mut().zip(values) {
-                    *total = value.mul_add(*weight, *total);
+        Taps { offsets, weights, bias }
+    }
+}
+
+/// The filter of one plane.
+struct Taps<'a, T> {
+    /// Where in the phases each weight's values start.
+    offsets: &'a [usize],
+    weights: &'a [T],
+    bias: T,
+}
+
+impl<T: Lanes> Taps<'_, T> {
+    /// Computes the sums in whole chunks of `VECTORS` vectors, and returns how many sums that made.
+    #[inline(always)]
+    fn write_sums<S: Simd, const VECTORS: usize>(&self, simd: S, phases: &[T], sums: &mut [T]) -> usize {
+        let lanes = size_of::<T::Vector<S>>() / size_of::<T>();
+        let length = VECTORS * lanes;
+        for (chunk, out) in sums.chunks_exact_mut(length).enumerate() {
+            let mut totals = [T::splat(simd, self.bias); VECTORS];
+            let phases = &phases[chunk * length..];
+            for (offset, weight) in self.offsets.iter().zip(self.weights) {
+                let weight = T::splat(simd, *weight);
+                let (values, _) = T::split::<S>(&phases[*offset..][..length]);
+                for (position, total) in totals.iter_mut().enumerate() {
+                    *total = T::multiply_add(simd, values[position], weight, *total);
                 }
             }
-            *out = totals;
+            out.copy_from_slice(cast_slice(&totals));
         }
+        sums.len() / length * length
     }
 }

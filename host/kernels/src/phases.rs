@@ -27,6 +27,15 @@ impl Geometry {
         [0, 1].map(|axis| results[axis] + (self.filter_size[axis] - 1) * self.dilation[axis] / self.stride[axis])
     }
 
+    /// As `phase_size` for so many whole rows of results, but narrower: with a stride of 1, the zeros before a row also
+    /// serve as those after the row above. So a row of zeros must follow the last phase.
+    pub(crate) fn narrow_phase_size(&self, result_rows: usize) -> [usize; 2] {
+        let [rows, columns] = self.phase_size([result_rows, self.result_size[1]]);
+        let padding = self.padding[1];
+        let shared = (padding + self.plane_size[1]).max(columns.saturating_sub(padding)).max(self.result_size[1]);
+        [rows, if self.stride[1] == 1 { shared.min(columns) } else { columns }]
+    }
+
     /// Where each tap reads the first result's value.
     pub(crate) fn tap_offsets(&self, [rows, columns]: [usize; 2]) -> Vec<usize> {
         let mut offsets = Vec::new();
@@ -39,14 +48,13 @@ impl Geometry {
         offsets
     }
 
-    /// Copies all that the results from `start` on read. The padding holds `filler`.
+    /// Copies all that the results from `start` on read. The places of the padding stay as they are.
     #[inline(always)]
     pub(crate) fn copy_phases<T: Float>(
         &self,
         plane: &[T],
         start: [usize; 2],
         [rows, columns]: [usize; 2],
-        filler: T,
         phases: &mut [T],
     ) {
         let [height, width] = self.plane_size;
@@ -57,7 +65,6 @@ impl Geometry {
             let left = start[1] * stride + number % stride;
             let first = self.padding[1].saturating_sub(left).div_ceil(stride).min(columns);
             let end = (self.padding[1] + width).saturating_sub(left).div_ceil(stride).min(columns);
-            phase.fill(filler);
             for (row, out) in phase.chunks_mut(columns).enumerate() {
                 let row = (top + row * row_stride).wrapping_sub(self.padding[0]);
                 if row >= height || first >= end {
@@ -65,13 +72,30 @@ impl Geometry {
                 }
                 let values = &plane[row * width + left + first * stride - self.padding[1]..];
                 match stride {
-                    1 => out[first..end].copy_from_slice(&values[..end - first]),
-                    // A stride that the compiler knows becomes shuffles of whole vectors.
-                    2 => copy_strided(values, 2, &mut out[first..end]),
+                    1 => copy_row(values, &mut out[first..end]),
+                    2 => copy_every_other(values, &mut out[first..end]),
                     _ => copy_strided(values, stride, &mut out[first..end]),
                 }
             }
         }
+    }
+}
+
+/// Fills `out` with the first of `values`. A short row is copied in place, since a call of memcpy would take longer.
+#[inline(always)]
+pub(crate) fn copy_row<T: Copy>(values: &[T], out: &mut [T]) {
+    /// Copies the two ends of a row, which overlap or meet in its middle.
+    #[inline(always)]
+    fn copy_ends<T: Copy, const END: usize>(values: &[T], out: &mut [T]) {
+        let last = out.len() - END;
+        out[..END].copy_from_slice(&values[..END]);
+        out[last..][..END].copy_from_slice(&values[last..][..END]);
+    }
+    match out.len() {
+        4..8 => copy_ends::<T, 4>(values, out),
+        8..16 => copy_ends::<T, 8>(values, out),
+        16..=32 => copy_ends::<T, 16>(values, out),
+        length => out.copy_from_slice(&values[..length]),
     }
 }
 
@@ -83,4 +107,20 @@ fn copy_strided<T: Copy>(values: &[T], stride: usize, out: &mut [T]) {
     // The last chunk may be short.
     let last = out.len() - 1;
     out[last] = values[last * stride];
+}
+
+/// `copy_strided` for a stride of 2, in blocks that become shuffles of whole vectors. The last block may overlap.
+#[inline(always)]
+fn copy_every_other<T: Copy>(values: &[T], out: &mut [T]) {
+    const BLOCK: usize = 8;
+    if out.len() < BLOCK || values.len() < 2 * out.len() {
+        return copy_strided(values, 2, out);
+    }
+    let last_block = out.len() - BLOCK;
+    for block in 0..out.len().div_ceil(BLOCK) {
+        let start = last_block.min(block * BLOCK);
+        let pairs: &[T; 2 * BLOCK] = values[2 * start..].first_chunk().expect("the length was checked");
+        let picked: [T; BLOCK] = std::array::from_fn(|position| pairs[2 * position]);
+        out[start..][..BLOCK].copy_from_slice(&picked);
+    }
 }

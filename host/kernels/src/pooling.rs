@@ -2,7 +2,7 @@
 
 use crate::Lane;
 use crate::float::Float;
-use crate::phases::Geometry;
+use crate::phases::{Geometry, copy_row};
 use crate::vectors::vectorized;
 use bytemuck::{cast_slice, cast_slice_mut};
 use host_threads::{Result, check_time, for_each_part, items_per_task};
@@ -33,8 +33,8 @@ impl<T: Float> Search<T> {
         let run = (geometry.result_size[0] - 1) * phase_size[1] + geometry.result_size[1];
         let run = run.next_multiple_of(WINDOWS);
         let zeros = |length: usize| vec![T::zero(); length];
-        // The last windows may read past the phases.
-        let phases = zeros(geometry.phases() * phase_size[0] * phase_size[1] + WINDOWS);
+        // The padding keeps this value. The last windows may read past the phases.
+        let phases = vec![T::neg_infinity(); geometry.phases() * phase_size[0] * phase_size[1] + WINDOWS];
         Self {
             geometry,
             phase_size,
@@ -49,7 +49,7 @@ impl<T: Float> Search<T> {
     #[inline(always)]
     fn run(&mut self, plane: &[T]) -> Result {
         let length = self.phases.len() - WINDOWS;
-        self.geometry.copy_phases(plane, [0; 2], self.phase_size, T::neg_infinity(), &mut self.phases[..length]);
+        self.geometry.copy_phases(plane, [0; 2], self.phase_size, &mut self.phases[..length]);
         let results = self.largest.as_chunks_mut().0.iter_mut().zip(self.taps.as_chunks_mut().0);
         for (first, (largest, taps)) in (0..).step_by(WINDOWS).zip(results) {
             (*largest, *taps) = search_windows(&self.phases[first..], &self.offsets);
@@ -112,7 +112,7 @@ impl MaxPool<'_> {
             for (row, largest) in
                 out.chunks_mut(self.geometry.result_size[1]).zip(search.largest.chunks(search.phase_size[1]))
             {
-                row.copy_from_slice(&largest[..row.len()]);
+                copy_row(largest, row);
             }
         })
     }

@@ -130,6 +130,15 @@ impl Blocking {
             }
             self.block[side] = even_side(self.lengths[side], self.block[side].div_ceil(2));
         }
+        // A second thread is worth more than long sides.
+        if self.tasks() == 1
+            && k < 2 * MIN_PART
+            && self.block.iter().product::<usize>() >= 2 * MIN_TASK
+            && m.max(n) >= MIN_SIDE
+        {
+            let side = if m > n { M } else { N };
+            self.block[side] = self.lengths[side].div_ceil(2).next_multiple_of(8);
+        }
         let wanted_parts = (4 * WANTED_TASKS / self.tasks()).min(k / MIN_PART);
         if self.tasks() < WANTED_TASKS && wanted_parts > 1 {
             self.parts = k.div_ceil(k.div_ceil(wanted_parts));
