@@ -87,6 +87,25 @@ pub fn dot<T: Lanes, S: Simd>(simd: S, a: &[T], b: &[T]) -> T {
     )
 }
 
+/// As `dot`, where `a` holds the bits of `BFloat16` values. Those are the upper halves of floats.
+#[inline(always)]
+pub fn dot_of_bfloats(a: &[u16], b: &[f32]) -> f32 {
+    const LANES: usize = 32;
+    let term = |a: u16, b: f32| f32::from_bits(u32::from(a) << 16) * b;
+    let (a_chunks, a_rest) = a.as_chunks::<LANES>();
+    let (b_chunks, b_rest) = b.as_chunks::<LANES>();
+    let mut totals = [-0.0; LANES];
+    for (a, b) in a_chunks.iter().zip(b_chunks) {
+        for lane in 0..LANES {
+            totals[lane] += term(a[lane], b[lane]);
+        }
+    }
+    let eighths: [f32; 8] =
+        std::array::from_fn(|lane| (totals[lane] + totals[lane + 8]) + (totals[lane + 16] + totals[lane + 24]));
+    let rest: f32 = a_rest.iter().zip(b_rest).map(|(a, b)| term(*a, *b)).sum();
+    eighths.iter().sum::<f32>() + rest
+}
+
 /// Adds up the squared distances from `center`, each times its weight.
 #[inline(always)]
 pub fn squared_deviations<T: Lanes, S: Simd>(simd: S, values: &[T], weights: &[T], center: T) -> T {

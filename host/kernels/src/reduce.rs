@@ -235,3 +235,15 @@ pub fn dot_rows(lane: Lane) -> Option<DotRows> {
         })
     }) as DotRows)
 }
+
+/// As `dot_rows` for floats, where the first tile holds the bits of `BFloat16` values.
+pub const DOT_BFLOAT_ROWS: DotRows = |out, [(a, a_pitch), (b, b_pitch)], width, height| {
+    // SAFETY: see `DotRows`.
+    let (out, a, b) = unsafe {
+        let length = |pitch: usize| (height - 1) * pitch + width;
+        (part_mut::<f32>(out, height), part::<u16>(a, length(a_pitch)), part::<f32>(b, length(b_pitch)))
+    };
+    vectorized!(for (row, sum) in out.iter_mut().enumerate() {
+        *sum = folds::dot_of_bfloats(&a[row * a_pitch..][..width], &b[row * b_pitch..][..width]);
+    })
+};

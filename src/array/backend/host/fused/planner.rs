@@ -150,12 +150,17 @@ impl<'a> Planner<'a> {
         self.push(out, 1, Step::Constant { out: out.register, slot, size })
     }
 
-    fn load(&mut self, slot: usize, at: &Affine, dtype: Scalar) -> Planned {
+    /// Loads values with the bits that they have in memory. So a float of 16 bits is not yet widened.
+    pub fn load_bits(&mut self, slot: usize, at: &Affine, dtype: Scalar) -> Planned {
         let slot = self.slots.position(slot, dtype.size(), false);
         let (at, section) = self.address(at);
         let out = self.new_register(at.extent, section, dtype.size());
         let cost = if at.lists.is_empty() { 4 } else { 16 };
-        let loaded = self.push(out, cost, Step::Load { out: out.register, slot, at });
+        self.push(out, cost, Step::Load { out: out.register, slot, at })
+    }
+
+    fn load(&mut self, slot: usize, at: &Affine, dtype: Scalar) -> Planned {
+        let loaded = self.load_bits(slot, at, dtype);
         match ShortFloat::of(dtype) {
             Some(short) => self.apply(short.widen, &[loaded], size_of::<f32>(), 1),
             None => loaded,

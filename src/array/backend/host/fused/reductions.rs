@@ -5,9 +5,9 @@ use super::registers;
 use super::steps::{Accumulator, Extent, Plan, Step, X};
 use crate::array::backend::host::functions::{lane_of, reduction_of, reduction_of_scan};
 use crate::array::ir::{ElementwiseOp, Function, ReduceOp, dtype};
-use crate::array::schedule::{Id, Value};
+use crate::array::schedule::{Affine, Id, Value};
 use crate::types::Scalar;
-use host_kernels::reduce::{Reducer, Reduction, dot_rows};
+use host_kernels::reduce::{DOT_BFLOAT_ROWS, Reducer, Reduction, dot_rows};
 use host_kernels::scan::scanner;
 use smallvec::{SmallVec, smallvec};
 
@@ -19,7 +19,7 @@ const BYTES_PER_NANOSECOND: usize = 32;
 
 type Parts = SmallVec<[Planned; 3]>;
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
     /// Plans all of the body's stores.
     pub fn finish(mut self) -> Plan {
         let body = self.body;
@@ -118,14 +118,28 @@ impl Planner<'_> {
         };
         let dtype = self.body.dtypes[summand];
         let kernel = dot_rows(lane_of(dtype)).filter(|_| !dtype::is_short_float(dtype))?;
-        let factors = factors.map(|factor| {
-            let value = self.value(factor);
+        // A model's weights often have 16 bits. They are then widened as they are multiplied.
+        let (kernel, values) = match (factors, factors.map(|factor| self.widened_bfloats(factor))) {
+            ([_, other], [Some((slot, at)), _]) | ([other, _], [_, Some((slot, at))]) => {
+                (DOT_BFLOAT_ROWS, [self.load_bits(slot, at, Scalar::BFloat), self.value(other)])
+            }
+            _ => (kernel, factors.map(|factor| self.value(factor))),
+        };
+        let factors = values.map(|value| {
             let is_row = value.extent == Extent::ROW;
             (if is_row { value } else { self.spread(value, self.full()) }.register, is_row)
         });
         let sums = self.new_row_state(dtype.size());
         self.push(Planned { extent: self.full(), ..sums }, 2, Step::DotRows { out: sums.register, factors, kernel });
         Some(sums)
+    }
+
+    /// Returns the slot and the address of the `BFloat16` values that a value only casts to floats.
+    fn widened_bfloats(&self, id: Id) -> Option<(usize, &'a Affine)> {
+        let body = self.body;
+        let Value::Map(Function::Cast, operands) = &body.values[id] else { return None };
+        let Value::Load(slot, at, _) = &body.values[operands[0]] else { return None };
+        (body.dtypes[operands[0]] == Scalar::BFloat && body.dtypes[id] == Scalar::Float).then_some((*slot, at))
     }
 
     /// Returns a position as the `i64` that the host's reductions keep it in.

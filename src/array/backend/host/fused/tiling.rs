@@ -1,13 +1,15 @@
 //! Chooses which of a body's loops run along a tile's rows, which across them, and how large a tile is.
 
 use super::steps::{Grid, X, Y};
-use crate::array::ir::dtype;
+use crate::array::ir::{ElementwiseOp, Function, dtype};
 use crate::array::schedule::{Affine, Body, Id, Split, Value, in_memory_order};
 
 /// The bytes of a tile in the body's widest type. A few such registers fit the first cache.
 const TILE_BYTES: usize = 4096;
 /// A reduced row of up to this many tiles stays in one piece, so that nothing in it is computed twice.
 const MAX_WHOLE_ROW: usize = 4;
+/// A sum of products of loads reads its tile in place, and fills no register. So that tile can be this much larger.
+const PRODUCT_TILES: usize = 4;
 /// With fewer elements than this, a tile's steps take longer to start than to run.
 const SMALL_TILE: usize = 128;
 /// The width of a tile that transposes.
@@ -85,7 +87,9 @@ impl Tiling {
             inner.extend(kept.iter().rfind(|id| body.length(**id) >= TRANSPOSING_WIDTH && suits_all(id)));
         }
         if body.iterations(&inner) * length < SMALL_TILE || inner.is_empty() {
-            return Self::new(body, [reduced, kept, Vec::new()], Some(X), elements, MAX_WHOLE_ROW * elements);
+            let is_product = body.reduction_used_within().is_none() && only_sums_products_of_loads(body);
+            let size = if is_product { PRODUCT_TILES * elements } else { elements };
+            return Self::new(body, [reduced, kept, Vec::new()], Some(X), size, MAX_WHOLE_ROW * elements);
         }
         kept.retain(|id| !inner.contains(id));
         Self::new(body, [inner, reduced, kept], Some(Y), elements, elements)
@@ -118,6 +122,23 @@ pub fn tile_elements(body: &Body) -> usize {
         }
     }
     TILE_BYTES / widest
+}
+
+/// Whether each of a body's reductions takes the product of two loads, as that of a matrix and a vector does.
+fn only_sums_products_of_loads(body: &Body) -> bool {
+    let is_load = |id: &Id| match &body.values[*id] {
+        Value::Map(Function::Cast, operands) => matches!(body.values[operands[0]], Value::Load(..)),
+        value => matches!(value, Value::Load(..)),
+    };
+    let is_product = |id: Id| match &body.values[id] {
+        Value::Map(Function::Table(ElementwiseOp::Multiply), factors) => factors.iter().all(is_load),
+        _ => false,
+    };
+    body.live().all(|(_, value)| match value {
+        Value::Reduce(_, operands, ..) => is_product(operands[0]),
+        Value::Scan(..) => false,
+        _ => true,
+    })
 }
 
 /// Returns the addresses of the loads that change along a reduced loop.

@@ -40,10 +40,16 @@
     const INDEX keys = is_causal ? min(sizes.s3, top + ROWS) : min(sizes.s3, first_key + part_length);                \
     q += q_at.s4 + batch * q_at.s0 + head * q_at.s1, k += k_at.s4 + batch * k_at.s0 + head / sizes.s1 * k_at.s1;      \
     v += v_at.s4 + batch * v_at.s0 + head / sizes.s1 * v_at.s1;                                                       \
-    mask += mask_at.s4 + batch * mask_at.s0 + head * mask_at.s1, out += (batch * queries * heads + head) * width;
+    mask += mask_at.s4 + batch * mask_at.s0 + head * mask_at.s1;                                             \
+    /* One pointer serves for either kind of result, since a second would cost registers throughout the loop. */     \
+    const INDEX first_row = batch * queries * heads + head;                                                           \
+    global void *const results = parts > 1 ? (global void *)(partial + (first_row * parts + part) * (width + 2))      \
+                                           : (global void *)(out + first_row * width);
 
 // One part's record for a query: the `width` weighted values, the largest score, and the sum of the weights.
-#define RECORD_OF(query) (partial + (((batch * queries + (query)) * heads + head) * parts + part) * (width + 2))
+#define RECORD_OF(query) ((global float *)results + (query) * heads * parts * (width + 2))
+// A query's result, where the keys are not cut.
+#define RESULT_OF(query) ((global HELD *)results + (query) * heads * width)
 
 #define MASK_AT(query, key) JOIN(READ_, MASK)(mask + min(query, queries - 1) * mask_at.s2 + min(key, keys - 1) * mask_at.s3)
 #define MASKED(score, by) (MASK_IS_BOOL && (by) < 0 ? -INFINITY : (score) + (by))

@@ -58,5 +58,5 @@ KERNEL attend_in_lanes(PARAMETERS) {
         ROLLED for (int d = 0; d < width; d++) mixed[d][j] *= share;
     }
     ROLLED for (int row = 0; row < rows; row++)
-        ROLLED for (int d = 0; d < width; d++) out[(top + row) * heads * width + d] = LANE(mixed[d], row);
+        ROLLED for (int d = 0; d < width; d++) RESULT_OF(top + row)[d] = LANE(mixed[d], row);
 }

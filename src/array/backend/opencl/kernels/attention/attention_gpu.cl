@@ -89,7 +89,7 @@ KERNEL attend_in_tiles(PARAMETERS) {
             const float weighted = at % 2 ? mixed[at / 2][i].y : mixed[at / 2][i].x, value = weighted * share;
             if (query >= queries || d >= width) continue;
             if (parts > 1) RECORD_OF(query)[d] = weighted;
-            else WRITE(out + query * heads * width + d, value);
+            else WRITE(RESULT_OF(query) + d, value);
         }
     }
 }

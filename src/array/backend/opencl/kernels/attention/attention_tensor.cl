@@ -97,7 +97,7 @@ KERNEL attend_on_tensor_cores(PARAMETERS) {
             const int d = 8 * block + column;
             if (query >= queries || d >= width) continue;
             if (parts > 1) RECORD_OF(query)[d] = mixed[block][2 * i], RECORD_OF(query)[d + 1] = mixed[block][2 * i + 1];
-            else *(global uint *)(out + query * heads * width + d) = paired(mixed[block][2 * i] * share, mixed[block][2 * i + 1] * share);
+            else *(global uint *)(RESULT_OF(query) + d) = paired(mixed[block][2 * i] * share, mixed[block][2 * i + 1] * share);
         }
     }
 }
