@@ -53,7 +53,10 @@ fn folders_import_one_way() {
 fn only_os_knows_the_system() {
     for layer in LAYERS.iter().filter(|layer| **layer != "os") {
         for (path, text) in sources(Path::new(layer)) {
-            for word in ["std::os::", "target_os", "target_env", "target_vendor", "cfg(unix", "cfg(windows"] {
+            // A bare "(windows)" is also an argument of the code for convolutions.
+            let windows =
+                ["cfg(windows", "cfg!(windows", "not(windows", "any(windows", "all(windows", "cfg_attr(windows"];
+            for word in ["std::os::", "target_os", "target_env", "target_vendor", "(unix"].into_iter().chain(windows) {
                 assert!(!text.contains(word), "{path:?} uses {word}");
             }
         }
