@@ -61,7 +61,13 @@ pub const ROUND_TO_ODD: Kernel = kernel!(|a: f64| -> f32 {
     if f64::from(near) == a { near } else { f32::from_bits(toward_zero | 1) }
 });
 
-pub const WIDEN_BFLOAT: Kernel = kernel!(|a: u16| -> f32 { f32::from_bits(u32::from(a) << 16) });
+/// A `BFloat16` value is the upper half of a float.
+#[inline(always)]
+pub(crate) fn widen_bfloat(bits: u16) -> f32 {
+    f32::from_bits(u32::from(bits) << 16)
+}
+
+pub const WIDEN_BFLOAT: Kernel = kernel!(|a: u16| -> f32 { widen_bfloat(a) });
 
 pub const NARROW_TO_BFLOAT: Kernel = kernel!(|a: f32| -> u16 {
     let bits = a.to_bits();

@@ -4,8 +4,9 @@
 //! holds neighbouring results, and a tile of sums stays in registers while the taps of many channels go by.
 
 use crate::Lane;
-use crate::phases::{Geometry, copy_row};
+use crate::phases::{Geometry, crop_rows};
 use crate::simd::{Lanes, with_simd};
+use crate::taps::add_taps;
 use crate::vectors::vectorized;
 use bytemuck::{cast_slice, cast_slice_mut};
 use host_threads::{Result, check_time, for_each_part, items_per_task};
@@ -164,9 +165,7 @@ impl Convolution<'_> {
             check_time()?;
         }
         for (out, sums) in task.out.iter_mut().zip(sums.chunks(run)) {
-            for (row, sums) in out.chunks_mut(width).zip(sums.chunks(pitch)) {
-                copy_row(sums, row);
-            }
+            crop_rows(sums, pitch, out, width);
         }
         Ok(())
     }
@@ -209,20 +208,9 @@ impl<T: Lanes> Tile<'_, T> {
         sums: &mut [T],
     ) {
         let lanes = size_of::<T::Vector<S>>() / size_of::<T>();
-        assert!(weights.iter().all(|weights| weights.len() == self.offsets.len()));
-        let mut totals = [[T::splat(simd, T::zero()); VECTORS]; FILTERS];
-        for (tap, offset) in self.offsets.iter().enumerate() {
-            // SAFETY: the caller's promise.
-            let values =
-                unsafe { self.inputs.as_ptr().add(*offset).cast::<[T::Vector<S>; VECTORS]>().read_unaligned() };
-            for (totals, weights) in totals.iter_mut().zip(weights) {
-                // SAFETY: each list of weights is as long as that of the offsets.
-                let weight = T::splat(simd, unsafe { *weights.get_unchecked(tap) });
-                for (total, value) in totals.iter_mut().zip(values) {
-                    *total = T::multiply_add(simd, value, weight, *total);
-                }
-            }
-        }
+        let zeros = [[T::splat(simd, T::zero()); VECTORS]; FILTERS];
+        // SAFETY: the caller's promise.
+        let totals = unsafe { add_taps(simd, self.inputs, self.offsets, weights, zeros) };
         for (row, totals) in totals.iter().enumerate() {
             for (sums, total) in sums[row * self.run..].chunks_exact_mut(lanes).zip(totals) {
                 let sum = T::add_lanes(simd, bytemuck::pod_read_unaligned(cast_slice(sums)), *total);

@@ -3,8 +3,9 @@
 //! A piece of a plane is split into phases, and its sums stay in registers while all taps go by.
 
 use crate::Lane;
-use crate::phases::{Geometry, copy_row};
+use crate::phases::{Geometry, crop_rows};
 use crate::simd::{Lanes, with_simd};
+use crate::taps::add_taps;
 use bytemuck::{cast_slice, cast_slice_mut};
 use host_threads::{Result, for_each_part, items_per_task};
 use pulp::Simd;
@@ -80,9 +81,7 @@ impl Filtering<'_> {
                     let taps = self.taps_of(piece.plane, &offsets);
                     let done = taps.write_sums::<_, MANY_VECTORS>(simd, &phases, &mut sums);
                     taps.write_sums::<_, FEW_VECTORS>(simd, &phases[done..], &mut sums[done..]);
-                    for (row, sums) in piece.out.chunks_mut(piece_size[1]).zip(sums.chunks(phase_size[1])) {
-                        copy_row(sums, row);
-                    }
+                    crop_rows(&sums, phase_size[1], piece.out, piece_size[1]);
                 });
             }
             Ok(())
@@ -93,7 +92,7 @@ impl Filtering<'_> {
     fn taps_of<'a, T: Lanes>(&'a self, plane: usize, offsets: &'a [usize]) -> Taps<'a, T> {
         let filters = cast_slice::<u8, T>(self.filters);
         let number = plane % (filters.len() / offsets.len());
-        let weights = &filters[number * offsets.len()..];
+        let weights = &filters[number * offsets.len()..][..offsets.len()];
         let bias = self.biases.map_or(T::zero(), |biases| cast_slice(biases)[number]);
         Taps { offsets, weights, bias }
     }
@@ -113,18 +112,14 @@ impl<T: Lanes> Taps<'_, T> {
     fn write_sums<S: Simd, const VECTORS: usize>(&self, simd: S, phases: &[T], sums: &mut [T]) -> usize {
         let lanes = size_of::<T::Vector<S>>() / size_of::<T>();
         let length = VECTORS * lanes;
+        let count = sums.len() / length * length;
+        assert!(self.offsets.iter().all(|offset| offset + count <= phases.len()));
+        let biases = [[T::splat(simd, self.bias); VECTORS]];
         for (chunk, out) in sums.chunks_exact_mut(length).enumerate() {
-            let mut totals = [T::splat(simd, self.bias); VECTORS];
-            let phases = &phases[chunk * length..];
-            for (offset, weight) in self.offsets.iter().zip(self.weights) {
-                let weight = T::splat(simd, *weight);
-                let (values, _) = T::split::<S>(&phases[*offset..][..length]);
-                for (position, total) in totals.iter_mut().enumerate() {
-                    *total = T::multiply_add(simd, values[position], weight, *total);
-                }
-            }
+            // SAFETY: the assertion above has checked all that is read.
+            let [totals] = unsafe { add_taps(simd, &phases[chunk * length..], self.offsets, [self.weights], biases) };
             out.copy_from_slice(cast_slice(&totals));
         }
-        sums.len() / length * length
+        count
     }
 }

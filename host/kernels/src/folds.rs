@@ -1,6 +1,7 @@
 //! Sums and extremes of one row of floats. Each keeps several vectors of totals side by side, which hides the time of an
 //! addition and also rounds less than one total would.
 
+use crate::convert::widen_bfloat;
 use crate::simd::Lanes;
 use pulp::Simd;
 
@@ -87,11 +88,11 @@ pub fn dot<T: Lanes, S: Simd>(simd: S, a: &[T], b: &[T]) -> T {
     )
 }
 
-/// As `dot`, where `a` holds the bits of `BFloat16` values. Those are the upper halves of floats.
+/// As `dot`, where `a` holds the bits of `BFloat16` values.
 #[inline(always)]
 pub fn dot_of_bfloats(a: &[u16], b: &[f32]) -> f32 {
     const LANES: usize = 32;
-    let term = |a: u16, b: f32| f32::from_bits(u32::from(a) << 16) * b;
+    let term = |a: u16, b: f32| widen_bfloat(a) * b;
     let (a_chunks, a_rest) = a.as_chunks::<LANES>();
     let (b_chunks, b_rest) = b.as_chunks::<LANES>();
     let mut totals = [-0.0; LANES];

@@ -37,6 +37,7 @@ pub mod short_product;
 mod simd;
 pub mod softmax;
 pub mod sort;
+mod taps;
 #[cfg(test)]
 mod tests;
 pub mod trees;

@@ -81,9 +81,17 @@ impl Geometry {
     }
 }
 
+/// Fills the rows of `out`, which are `width` long, from results whose rows are as long as a phase's: `pitch`.
+#[inline(always)]
+pub(crate) fn crop_rows<T: Copy>(results: &[T], pitch: usize, out: &mut [T], width: usize) {
+    for (row, results) in out.chunks_mut(width).zip(results.chunks(pitch)) {
+        copy_row(results, row);
+    }
+}
+
 /// Fills `out` with the first of `values`. A short row is copied in place, since a call of memcpy would take longer.
 #[inline(always)]
-pub(crate) fn copy_row<T: Copy>(values: &[T], out: &mut [T]) {
+fn copy_row<T: Copy>(values: &[T], out: &mut [T]) {
     /// Copies the two ends of a row, which overlap or meet in its middle.
     #[inline(always)]
     fn copy_ends<T: Copy, const END: usize>(values: &[T], out: &mut [T]) {

@@ -2,7 +2,7 @@
 
 use crate::Lane;
 use crate::float::Float;
-use crate::phases::{Geometry, copy_row};
+use crate::phases::{Geometry, crop_rows};
 use crate::vectors::vectorized;
 use bytemuck::{cast_slice, cast_slice_mut};
 use host_threads::{Result, check_time, for_each_part, items_per_task};
@@ -109,11 +109,7 @@ impl MaxPool<'_> {
 
     fn maxima<T: Float>(&self, out: &mut [T]) -> Result {
         self.each_plane(out, |_, search, out| {
-            for (row, largest) in
-                out.chunks_mut(self.geometry.result_size[1]).zip(search.largest.chunks(search.phase_size[1]))
-            {
-                copy_row(largest, row);
-            }
+            crop_rows(&search.largest, search.phase_size[1], out, self.geometry.result_size[1]);
         })
     }
 

@@ -224,26 +224,38 @@ fn moments<T: Lanes>(simd: impl Simd, [means, counts, squares]: [&[T]; 3]) -> [T
 pub type DotRows = unsafe fn(out: *mut u8, tiles: [(*mut u8, usize); 2], width: usize, height: usize);
 
 pub fn dot_rows(lane: Lane) -> Option<DotRows> {
-    for_floats!(lane, T => (|out, [(a, a_pitch), (b, b_pitch)]: [(*mut u8, usize); 2], width, height| {
+    for_floats!(lane, T => (|out, tiles, width, height| {
         // SAFETY: see `DotRows`.
-        let (out, a, b) = unsafe {
-            let length = |pitch: usize| (height - 1) * pitch + width;
-            (part_mut::<T>(out, height), part::<T>(a, length(a_pitch)), part::<T>(b, length(b_pitch)))
-        };
-        with_simd!(|simd| for (row, sum) in out.iter_mut().enumerate() {
-            *sum = folds::dot(simd, &a[row * a_pitch..][..width], &b[row * b_pitch..][..width]);
+        let rows = unsafe { rows_of_tiles::<T, T>(out, tiles, width, height) };
+        with_simd!(|simd| for (sum, a, b) in rows {
+            *sum = folds::dot(simd, a, b);
         })
     }) as DotRows)
 }
 
 /// As `dot_rows` for floats, where the first tile holds the bits of `BFloat16` values.
-pub const DOT_BFLOAT_ROWS: DotRows = |out, [(a, a_pitch), (b, b_pitch)], width, height| {
+pub const DOT_BFLOAT_ROWS: DotRows = |out, tiles, width, height| {
     // SAFETY: see `DotRows`.
-    let (out, a, b) = unsafe {
-        let length = |pitch: usize| (height - 1) * pitch + width;
-        (part_mut::<f32>(out, height), part::<u16>(a, length(a_pitch)), part::<f32>(b, length(b_pitch)))
-    };
-    vectorized!(for (row, sum) in out.iter_mut().enumerate() {
-        *sum = folds::dot_of_bfloats(&a[row * a_pitch..][..width], &b[row * b_pitch..][..width]);
+    let rows = unsafe { rows_of_tiles::<u16, f32>(out, tiles, width, height) };
+    vectorized!(for (sum, a, b) in rows {
+        *sum = folds::dot_of_bfloats(a, b);
     })
 };
+
+/// Gives the place of each sum, with its row of each tile.
+///
+/// # Safety
+/// See `DotRows`. The first tile holds `A`, and the second and the sums hold `T`.
+#[inline(always)]
+unsafe fn rows_of_tiles<'a, A: 'a, T: 'a>(
+    out: *mut u8,
+    [(a, a_pitch), (b, b_pitch)]: [(*mut u8, usize); 2],
+    width: usize,
+    height: usize,
+) -> impl Iterator<Item = (&'a mut T, &'a [A], &'a [T])> {
+    let length = |pitch: usize| (height - 1) * pitch + width;
+    // SAFETY: the caller's promise.
+    let (out, a, b) =
+        unsafe { (part_mut::<T>(out, height), part::<A>(a, length(a_pitch)), part::<T>(b, length(b_pitch))) };
+    out.iter_mut().enumerate().map(move |(row, sum)| (sum, &a[row * a_pitch..][..width], &b[row * b_pitch..][..width]))
+}

@@ -15,8 +15,7 @@ pub fn float_for(operand: Scalar, sum: Scalar, k: usize) -> Option<Scalar> {
     if dtype::is_float(sum) {
         return Some(sum);
     }
-    let [least, greatest] = dtype::integer_limits(operand).unwrap_or([0, 1]);
-    let largest_sum = (least.abs().max(greatest) as f64).powi(2) * k as f64;
+    let largest_sum = (largest_magnitude_in(operand) as f64).powi(2) * k as f64;
     let holds = |digits: u32| largest_sum <= f64::from(digits).exp2();
     if holds(f32::MANTISSA_DIGITS) {
         Some(Scalar::Float)
@@ -64,9 +63,15 @@ impl Bytes {
     }
 
     fn largest_magnitude(&self, body: &Body) -> usize {
-        let largest = |id: Id| if body.dtypes[id] == Scalar::Char { 128 } else { 255 };
+        let largest = |id: Id| largest_magnitude_in(body.dtypes[id]) as usize;
         largest(self.values) + self.zero_point.map_or(0, largest)
     }
+}
+
+/// The type is one of integers, or of bools.
+fn largest_magnitude_in(dtype: Scalar) -> u64 {
+    let [least, greatest] = dtype::integer_limits(dtype).unwrap_or([0, 1]);
+    least.abs().max(greatest) as u64
 }
 
 fn holds_differences(dtype: Scalar) -> bool {
